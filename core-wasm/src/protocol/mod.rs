@@ -1,0 +1,17 @@
+//! The plain data that crosses to TypeScript. `npm run types` generates its declarations.
+
+mod catalog;
+mod event;
+mod inspection;
+mod problem;
+mod report;
+mod scenario;
+mod view;
+
+pub use catalog::*;
+pub use event::*;
+pub use inspection::*;
+pub use problem::*;
+pub use report::*;
+pub use scenario::*;
+pub use view::*;

@@ -1,0 +1,103 @@
+use super::{Outcome, Problem};
+use serde::Serialize;
+use std::collections::BTreeMap;
+use ts_rs::TS;
+
+/// Metric key to value.
+pub type MetricValues = BTreeMap<String, f64>;
+
+/// What `offchip run --json` prints.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct Report {
+    pub format: u32,
+    pub version: &'static str,
+    /// "real" or "timing".
+    pub fidelity: &'static str,
+    pub results: Vec<CommandResult>,
+    pub expectations: Vec<Expectation>,
+    pub metrics: MetricValues,
+    pub notes: Vec<String>,
+    /// A hash of the outcomes and the main metrics, which links carry.
+    pub digest: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct CommandResult {
+    /// The script line, from 1.
+    pub line: u32,
+    pub command: String,
+    pub outcome: Outcome,
+    /// The step by which the outcome is known.
+    pub step: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct Expectation {
+    pub line: u32,
+    pub command: String,
+    pub passed: bool,
+    /// What the run gave.
+    pub found: String,
+    pub step: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+#[ts(export)]
+pub enum RunState {
+    Running,
+    /// A streamed trace needs more input.
+    Starved,
+    Finished,
+    /// A command was refused. The steps before it can still be shown.
+    Failed,
+}
+
+/// How far the first pass through the script has come.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(export)]
+pub struct Progress {
+    pub state: RunState,
+    /// Steps 1 to `steps` can be shown.
+    pub steps: u64,
+    pub line: u32,
+    /// How much of the current line is done, from 0 to 1.
+    pub line_done: f64,
+    pub time_ns: f64,
+    pub problem: Option<Problem>,
+}
+
+/// The run so far at a glance, for the scrubber and the charts.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct Overview {
+    pub lines: Vec<LineStart>,
+    /// The steps of the first alarms.
+    pub alarms: Vec<u64>,
+    /// At most a few hundred, evenly spread.
+    pub samples: Vec<Sample>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(export)]
+pub struct LineStart {
+    pub line: u32,
+    pub step: u64,
+    pub time_ns: f64,
+    /// The command's group in the catalog.
+    pub group: &'static str,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(export)]
+pub struct Sample {
+    pub step: u64,
+    pub time_ns: f64,
+    pub metrics: MetricValues,
+}

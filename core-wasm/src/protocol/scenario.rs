@@ -1,0 +1,54 @@
+use super::Problem;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use ts_rs::TS;
+
+/// The whole state of a run, as written in a scenario file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[ts(export)]
+pub struct Scenario {
+    pub title: String,
+    pub preset: String,
+    /// A 64-bit number in decimal.
+    pub seed: String,
+    pub script: String,
+    /// Dotted key to value, as the user wrote it.
+    pub set: BTreeMap<String, String>,
+}
+
+/// A scenario with the file lines that its pieces came from, to place problems in the file.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(export)]
+pub struct ScenarioFile {
+    pub scenario: Scenario,
+    /// The file line of the script's first line.
+    pub script_line: u64,
+    pub setting_lines: BTreeMap<String, u64>,
+    pub field_lines: BTreeMap<String, u64>,
+}
+
+/// What can be said of a scenario without running it.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(export)]
+pub struct Analysis {
+    /// The scenario runs only if this is empty.
+    pub problems: Vec<Problem>,
+    pub notes: Vec<String>,
+    /// Every declared setting, by key.
+    pub settings: BTreeMap<String, SettingState>,
+    /// The names in the script's `trace` lines.
+    pub traces: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(export)]
+pub struct SettingState {
+    pub value: String,
+    /// The value that it has when the scenario leaves it alone.
+    pub preset_value: String,
+    /// False when the other settings make this one idle.
+    pub applies: bool,
+}

@@ -1,0 +1,38 @@
+// The core's interface as TypeScript sees it. Calls are synchronous; refusals throw `InputError`.
+import type {
+  Analysis,
+  Catalog,
+  EventKind,
+  Frame,
+  Overview,
+  Place,
+  Progress,
+  Report,
+  Scenario,
+  ScenarioFile,
+} from "./protocol/index.ts";
+
+export interface Core {
+  catalog(): Catalog;
+  parseScenario(text: string): ScenarioFile;
+  printScenario(scenario: Scenario): string;
+  analyse(scenario: Scenario): Analysis;
+  /** Compresses text into characters that are safe in a link's fragment. */
+  pack(text: string): string;
+  unpack(packed: string): string;
+  /** `seekable` keeps checkpoints, which `frame` needs to be quick. */
+  load(scenario: Scenario, options: { seekable: boolean }): Simulation;
+  heapBytes(): number;
+}
+
+export interface Simulation {
+  /** Runs at most `units` more atomic units of the first pass. */
+  advance(units: number): Progress;
+  report(): Report;
+  overview(): Overview;
+  /** Any step that the first pass has reached. */
+  frame(step: number, selection: Place | null): Frame;
+  /** The nearest step of that kind after or before `step`. */
+  find(kind: EventKind, step: number, direction: "next" | "previous"): number | null;
+  free(): void;
+}
