@@ -1,0 +1,30 @@
+// Browser tests run against the built site, so build first.
+import { defineConfig } from "@playwright/test";
+import { findBrowser } from "./scripts/lib/browser.js";
+
+const port = Number(process.env.OFFCHIP_TEST_PORT ?? 4179);
+const baseURL = `http://127.0.0.1:${port}/`;
+
+export default defineConfig({
+  testDir: "e2e",
+  workers: 1,
+  timeout: 90_000,
+  expect: { timeout: 15_000 },
+  forbidOnly: Boolean(process.env.CI),
+  reporter: "list",
+  use: {
+    baseURL,
+    viewport: { width: 1280, height: 720 },
+    screenshot: "only-on-failure",
+    launchOptions: {
+      executablePath: findBrowser(),
+      args: [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--disable-quic",
+      ],
+    },
+  },
+  webServer: { command: `npx vite preview --strictPort --port ${port}`, url: baseURL },
+});

@@ -1,0 +1,94 @@
+// Finds or installs the Rust tools, and puts them first on this process's PATH.
+import { existsSync, readFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { fromRoot, TOOL_CACHE } from "./paths.js";
+import { findOnPath, outputOf, run, say, TaskError } from "./process.js";
+
+const RUST_VERSION = "1.96.0";
+const WASM_PACK_VERSION = "0.14.0";
+const TARGET = "wasm32-unknown-unknown";
+const CONDA_PREFIX = join(TOOL_CACHE, `rust-${RUST_VERSION}`);
+
+export const CRATE = fromRoot("core-wasm");
+
+/** @type {(folder: string) => void} */
+const prependToPath = (folder) => {
+  process.env.PATH = `${folder}${delimiter}${process.env.PATH ?? ""}`;
+};
+
+/** @type {() => boolean} */
+const rustIsReady = () => {
+  const version = outputOf("rustc", ["--version"])?.split(" ")[1] ?? "0";
+  if (version.localeCompare(RUST_VERSION, "en", { numeric: true }) < 0) return false;
+  const libraries = outputOf("rustc", ["--print", "target-libdir", "--target", TARGET]);
+  return libraries !== null && existsSync(libraries);
+};
+
+/** @type {() => void} */
+const installWithMicromamba = () => {
+  say(`installing Rust ${RUST_VERSION} into ${CONDA_PREFIX}`);
+  const rust = [`rust=${RUST_VERSION}`, `rust-std-${TARGET}=${RUST_VERSION}`];
+  const options = ["create", "-y", "-q", "-p", CONDA_PREFIX, "-c", "conda-forge"];
+  run("micromamba", [...options, ...rust, "wasm-pack", "binaryen"]);
+};
+
+/** @type {() => void} */
+const useRustup = () => {
+  const targets = outputOf("rustup", [
+    "target",
+    "list",
+    "--installed",
+    "--toolchain",
+    RUST_VERSION,
+  ]);
+  if (!targets?.includes(TARGET)) {
+    say(`installing Rust ${RUST_VERSION} with rustup`);
+    const parts = ["--profile=minimal", `--target=${TARGET}`, "--component=clippy,rustfmt"];
+    run("rustup", ["toolchain", "install", RUST_VERSION, "--no-self-update", ...parts]);
+  }
+  process.env.RUSTUP_TOOLCHAIN = RUST_VERSION;
+  const cargo = outputOf("rustup", ["which", "cargo"]);
+  if (cargo) prependToPath(dirname(cargo));
+};
+
+/** @type {() => void} */
+export const ensureRust = () => {
+  if (rustIsReady()) return;
+  prependToPath(join(CONDA_PREFIX, "bin"));
+  if (rustIsReady()) return;
+  if (findOnPath("micromamba")) installWithMicromamba();
+  else if (findOnPath("rustup")) useRustup();
+  if (rustIsReady()) return;
+  throw new TaskError(
+    `building needs Rust ${RUST_VERSION} or later with the ${TARGET} target. ` +
+      "Install rustup (https://rustup.rs) or micromamba, and run this command again.",
+  );
+};
+
+/** @type {(tool: { program: string, crate: string, version: string }) => void} */
+const useCargoTool = ({ program, crate, version }) => {
+  const root = join(TOOL_CACHE, `${program}-${version}`);
+  prependToPath(join(root, "bin"));
+  if (outputOf(program, ["--version"]) === `${program} ${version}`) return;
+  say(`compiling ${program} ${version} into ${root}; this takes a few minutes, once`);
+  run("cargo", ["install", crate, "--version", version, "--locked", "--root", root]);
+};
+
+/** @type {() => void} */
+export const ensureWasmTools = () => {
+  ensureRust();
+  // The program must be the very version of the library that the crate links.
+  const lock = readFileSync(join(CRATE, "Cargo.lock"), "utf8");
+  const version = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(lock)?.[1];
+  if (!version) throw new TaskError("core-wasm/Cargo.lock does not list wasm-bindgen");
+  useCargoTool({ program: "wasm-bindgen", crate: "wasm-bindgen-cli", version });
+  if (!findOnPath("wasm-pack")) {
+    useCargoTool({ program: "wasm-pack", crate: "wasm-pack", version: WASM_PACK_VERSION });
+  }
+};
+
+/** @type {(args: string[], env?: NodeJS.ProcessEnv) => void} */
+export const cargo = (args, env) => {
+  ensureRust();
+  run("cargo", args, { cwd: CRATE, env });
+};

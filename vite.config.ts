@@ -1,0 +1,21 @@
+// The site. `vite.node.config.ts` builds what runs on Node.
+import react from "@vitejs/plugin-react";
+import { realpathSync } from "node:fs";
+import { defineConfig } from "vite";
+import { fromRoot } from "./scripts/lib/paths.js";
+
+export default defineConfig({
+  root: fromRoot("web"),
+  publicDir: fromRoot("public"),
+  cacheDir: fromRoot(".cache/vite"),
+  // Relative addresses let the site live under any sub-path.
+  base: "./",
+  plugins: [react()],
+  worker: { format: "es" },
+  server: {
+    host: "127.0.0.1",
+    fs: { allow: [fromRoot("."), realpathSync(fromRoot("node_modules"))] },
+  },
+  preview: { host: "127.0.0.1" },
+  build: { outDir: fromRoot("dist/site"), emptyOutDir: true, reportCompressedSize: false },
+});

@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  cacheDir: ".cache/vitest",
+  test: {
+    include: ["{web/src,cli,bench,scripts}/**/*.test.{ts,tsx}"],
+    // A guard against hangs. Speed is measured by `npm run bench`.
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
+});
