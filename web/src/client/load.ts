@@ -1,0 +1,49 @@
+// Starts the wasm module and wraps its JSON-in, JSON-out exports as a `Core`.
+import init, * as wasm from "../../../core-wasm/pkg/offchip_core.js";
+import type { Core, Simulation } from "./core.ts";
+import { InputError } from "./problem.ts";
+import type { Problem } from "./protocol/index.ts";
+
+/**
+ * Takes the module's bytes or its address. A thread has one instance, which later calls share, so
+ * only a new worker or process recovers from a trap.
+ */
+export async function loadCore(module: BufferSource | URL | string): Promise<Core> {
+  await init({ module_or_path: module });
+  return {
+    catalog: () => reply(() => wasm.catalog()),
+    parseScenario: (text) => reply(() => wasm.parse_scenario(text)),
+    printScenario: (scenario) => call(() => wasm.print_scenario(JSON.stringify(scenario))),
+    analyse: (scenario) => reply(() => wasm.analyse(JSON.stringify(scenario))),
+    pack: (text) => call(() => wasm.pack(text)),
+    unpack: (packed) => call(() => wasm.unpack(packed)),
+    load: (scenario, { seekable }) =>
+      wrap(call(() => new wasm.Simulation(JSON.stringify(scenario), seekable))),
+    heapBytes: () => wasm.heap_bytes(),
+  };
+}
+
+function wrap(simulation: wasm.Simulation): Simulation {
+  return {
+    advance: (units) => reply(() => simulation.advance(units)),
+    report: () => reply(() => simulation.report()),
+    overview: () => reply(() => simulation.overview()),
+    frame: (step, selection) => reply(() => simulation.frame(step, JSON.stringify(selection))),
+    find: (kind, step, direction) =>
+      call(() => simulation.find(JSON.stringify(kind), step, direction === "next")) ?? null,
+    free: () => simulation.free(),
+  };
+}
+
+/** The core throws a string only to refuse input. Anything else is a fault, and passes through. */
+function call<Result>(action: () => Result): Result {
+  try {
+    return action();
+  } catch (thrown) {
+    throw typeof thrown === "string" ? new InputError(JSON.parse(thrown) as Problem[]) : thrown;
+  }
+}
+
+function reply<Result>(action: () => string): Result {
+  return JSON.parse(call(action)) as Result;
+}
