@@ -26,5 +26,5 @@ export default defineConfig({
       ],
     },
   },
-  webServer: { command: `npx vite preview --strictPort --port ${port}`, url: baseURL },
+  webServer: { command: `node dist/node/offchip.js serve --port ${port}`, url: baseURL },
 });

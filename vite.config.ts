@@ -3,6 +3,8 @@ import react from "@vitejs/plugin-react";
 import { realpathSync } from "node:fs";
 import { defineConfig } from "vite";
 import { fromRoot } from "./scripts/lib/paths.js";
+import { securityPolicy } from "./scripts/vite/security-policy.ts";
+import { watchCore } from "./scripts/vite/watch-core.ts";
 
 export default defineConfig({
   root: fromRoot("web"),
@@ -10,12 +12,17 @@ export default defineConfig({
   cacheDir: fromRoot(".cache/vite"),
   // Relative addresses let the site live under any sub-path.
   base: "./",
-  plugins: [react()],
+  plugins: [react(), securityPolicy(), watchCore()],
   worker: { format: "es" },
   server: {
     host: "127.0.0.1",
     fs: { allow: [fromRoot("."), realpathSync(fromRoot("node_modules"))] },
   },
   preview: { host: "127.0.0.1" },
-  build: { outDir: fromRoot("dist/site"), emptyOutDir: true, reportCompressedSize: false },
+  build: {
+    outDir: fromRoot("dist/site"),
+    emptyOutDir: true,
+    reportCompressedSize: false,
+    license: { fileName: "licenses.md" },
+  },
 });

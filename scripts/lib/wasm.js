@@ -1,9 +1,15 @@
 // Compiles the core into core-wasm/pkg.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { fromRoot } from "./paths.js";
 import { run, say } from "./process.js";
 import { CRATE, ensureWasmTools } from "./rust.js";
 import { unlessFresh } from "./stamp.js";
 
 /** @typedef {"release" | "dev"} Profile */
+
+// Apart from the stamp, which a failed build removes.
+const LAST_PROFILE = fromRoot(".cache/wasm-profile");
 
 export const WASM_INPUTS = [
   "core-wasm/src",
@@ -16,6 +22,8 @@ export const WASM_INPUTS = [
 
 /** @type {(profile: Profile) => void} */
 export const buildWasm = (profile) => {
+  mkdirSync(dirname(LAST_PROFILE), { recursive: true });
+  writeFileSync(LAST_PROFILE, profile);
   const inputs = [...WASM_INPUTS, "scripts/lib/wasm.js"];
   unlessFresh({ stamp: "core-wasm/pkg/.stamp", inputs, variant: profile }, () => {
     ensureWasmTools();
@@ -24,3 +32,10 @@ export const buildWasm = (profile) => {
     run("wasm-pack", ["--log-level=warn", "build", ...options], { cwd: CRATE });
   });
 };
+
+/**
+ * The profile of the last build, which tasks that serve either one keep to save a recompile.
+ * @type {() => Profile}
+ */
+export const lastProfile = () =>
+  existsSync(LAST_PROFILE) && readFileSync(LAST_PROFILE, "utf8") === "dev" ? "dev" : "release";

@@ -20,8 +20,9 @@ export class InputError extends Error {
   override readonly name = "InputError";
   readonly problems: Problem[];
 
-  constructor(problems: Problem[], source: Source = {}) {
-    super(problems.map((problem) => formatProblem(problem, source)).join("\n"));
+  constructor(problems: Problem[], source: Source | ((problem: Problem) => Source) = {}) {
+    const sourceOf = typeof source === "function" ? source : (): Source => source;
+    super(problems.map((problem) => formatProblem(problem, sourceOf(problem))).join("\n"));
     this.problems = problems;
   }
 }
@@ -68,11 +69,14 @@ function siteName(site: Site): string {
   }
 }
 
-export function describeProblem(problem: Problem, { name, file }: Source = {}): ProblemText {
-  const line = fileLine(problem.site, file);
+export function describePlace(site: Site, { name, file }: Source = {}): string {
+  const line = fileLine(site, file);
   const inFile = line === undefined ? name : name ? `${name}:${line}` : `line ${line}`;
-  const parts = new Set([inFile, siteName(problem.site)].filter(Boolean));
-  return { place: [...parts].join(": "), cause: problem.cause, fix: problem.fix };
+  return [...new Set([inFile, siteName(site)])].filter(Boolean).join(": ");
+}
+
+export function describeProblem({ site, cause, fix }: Problem, source: Source = {}): ProblemText {
+  return { place: describePlace(site, source), cause, fix };
 }
 
 /** The place and cause on one line, and the fix on the next. */

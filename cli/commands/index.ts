@@ -1,0 +1,8 @@
+import type { Command } from "../command.ts";
+import { link } from "./link.ts";
+import { list } from "./list.ts";
+import { run } from "./run.ts";
+import { serve } from "./serve.ts";
+
+/** In the order of the help. */
+export const COMMANDS: readonly Command[] = [serve, run, link, list];
