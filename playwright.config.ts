@@ -1,6 +1,6 @@
 // Browser tests run against the built site, so build first.
 import { defineConfig } from "@playwright/test";
-import { findBrowser } from "./scripts/lib/browser.js";
+import { launchOptions } from "./scripts/lib/browser.js";
 
 const port = Number(process.env.OFFCHIP_TEST_PORT ?? 4179);
 const baseURL = `http://127.0.0.1:${port}/`;
@@ -16,15 +16,7 @@ export default defineConfig({
     baseURL,
     viewport: { width: 1280, height: 720 },
     screenshot: "only-on-failure",
-    launchOptions: {
-      executablePath: findBrowser(),
-      args: [
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--disable-quic",
-      ],
-    },
+    launchOptions: launchOptions(),
   },
   webServer: { command: `node dist/node/offchip.js serve --port ${port}`, url: baseURL },
 });

@@ -10,7 +10,7 @@ export default defineConfig(({ mode }) => {
   return {
     publicDir: false,
     cacheDir: ".cache/vite-node",
-    ssr: { noExternal: true },
+    ssr: { noExternal: true, external: ["@playwright/test"] },
     build: {
       ssr: true,
       target: "node20",

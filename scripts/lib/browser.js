@@ -8,13 +8,24 @@ const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-s
  * The browser in OFFCHIP_CHROMIUM or on PATH. Undefined leaves Playwright to use its own.
  * @type {() => string | undefined}
  */
-export const findBrowser = () => {
+const findBrowser = () => {
   const chosen = process.env.OFFCHIP_CHROMIUM;
   if (chosen && !existsSync(chosen)) {
     throw new TaskError(`OFFCHIP_CHROMIUM names ${chosen}, which does not exist`);
   }
   return chosen || NAMES.map(findOnPath).find(Boolean);
 };
+
+/** @type {() => { executablePath: string | undefined, args: string[] }} */
+export const launchOptions = () => ({
+  executablePath: findBrowser(),
+  args: [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+  ],
+});
 
 /** @type {() => void} */
 export const ensureBrowser = () => {

@@ -29,7 +29,12 @@ export const buildCommand = () => {
 };
 
 /** @type {() => void} */
-export const buildDeclarations = () => runTool("tsc", ["--project", "tsconfig.library.json"]);
+export const buildDeclarations = () => {
+  const inputs = ["dist/node/.stamp", "tsconfig.json", "tsconfig.library.json"];
+  unlessFresh({ stamp: "dist/node/types/.stamp", inputs, variant: "types" }, () =>
+    runTool("tsc", ["--project", "tsconfig.library.json"]),
+  );
+};
 
 /** @type {() => string} */
 export const buildBench = () => {

@@ -29,7 +29,7 @@ export const buildWasm = (profile) => {
     ensureWasmTools();
     say(`compiling the core (${profile})`);
     const options = ["--target=web", "--mode=no-install", "--no-pack", `--${profile}`];
-    run("wasm-pack", ["--log-level=warn", "build", ...options], { cwd: CRATE });
+    run("wasm-pack", ["--log-level=error", "build", ...options], { cwd: CRATE });
   });
 };
 

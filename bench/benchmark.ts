@@ -1,0 +1,36 @@
+// What a file in `benchmarks/` exports by default, and helpers to measure with.
+import type { Core, Simulation } from "../web/src/client/core.ts";
+import type { Scenario } from "../web/src/client/protocol/index.ts";
+import { advanceToStop } from "../web/src/client/run.ts";
+
+/** Column heading, with its unit, to value. */
+export type Measurement = Record<string, number>;
+
+export interface Benchmark {
+  /** Says what is measured and on what, as it heads the table. */
+  readonly title: string;
+  /** Each runs in a fresh process, which gives it its own peak memory. */
+  readonly cases: Record<string, (core: Core) => Measurement | Promise<Measurement>>;
+}
+
+export function secondsOf(action: () => unknown): number {
+  const start = performance.now();
+  action();
+  return (performance.now() - start) / 1000;
+}
+
+export function scenarioOf(preset: string, script: string, set: Scenario["set"]): Scenario {
+  return { title: "", preset, seed: "1", script, set };
+}
+
+/** Times a whole run, but not building the machine. The process's end frees the simulation. */
+export function timeRun(
+  core: Core,
+  scenario: Scenario,
+  { seekable = false } = {},
+): { simulation: Simulation; steps: number; seconds: number } {
+  const simulation = core.load(scenario, { seekable });
+  let steps = 0;
+  const seconds = secondsOf(() => ({ steps } = advanceToStop(simulation)));
+  return { simulation, steps, seconds };
+}
