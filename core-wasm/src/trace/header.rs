@@ -1,0 +1,55 @@
+//! Titles and headers: telling them from a bad record, and what their names suggest.
+
+use super::clock::{self, TimeUnit};
+use super::columns::Role;
+use super::number;
+
+const NAMES: [(Role, &[&str]); 9] = [
+    (Role::Unused, &["response", "latency", "host", "hostname", "pc", "ip", "pid"]),
+    (Role::Sectors, &["sectors", "blocks", "nsectors", "nblocks"]),
+    (Role::Time, &["time", "timestamp", "ts", "ticks", "seconds", "cycle", "cycles", "arrival"]),
+    (Role::Gap, &["gap", "bubbles"]),
+    (Role::Op, &["op", "opcode", "operation", "type", "iotype", "rw", "r", "read", "direction"]),
+    (Role::Address, &["address", "addr", "0xaddress"]),
+    (Role::Offset, &["offset"]),
+    (Role::Sector, &["lba", "sector"]),
+    (Role::Volume, &["asu", "volume", "disk", "disknumber", "device", "lun", "file"]),
+];
+
+fn words(name: &str) -> impl Iterator<Item = String> {
+    name.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase)
+}
+
+/// What a column of this name is likely to hold.
+pub fn role_of(name: &str) -> Role {
+    let has = |names: &[&str]| words(name).any(|word| names.contains(&word.as_str()));
+    let is_size = has(&["size", "length", "len"]);
+    match NAMES.iter().find(|(_, names)| has(names)) {
+        Some((Role::Sector, _)) if is_size => Role::Sectors,
+        Some(&(role, _)) => role,
+        None if is_size || has(&["bytes"]) => Role::Bytes,
+        None => Role::Unused,
+    }
+}
+
+/// The unit in a name such as `time_us` or `Time (ms)`.
+pub fn unit_of(name: &str) -> Option<TimeUnit> {
+    words(&name.replace(['µ', 'μ'], "u"))
+        .find_map(|word| clock::UNITS.into_iter().find(|u| u.name == word || u.title == word))
+}
+
+/// Whether a line before the first record is words, rather than a record with a mistake in it.
+pub fn is_prose(line: &[u8]) -> bool {
+    let (mut numbers, mut words, mut letters) = (0, 0, 0);
+    for token in line.split(|byte| b" \t,;|\"".contains(byte)).filter(|token| !token.is_empty()) {
+        let is_hex = token.iter().any(u8::is_ascii_digit) && number::bare_hex(token).is_some();
+        if is_hex || token.starts_with(b"0x") || number::decimal(token).is_some() {
+            numbers += 1;
+        } else if token.len() > 2 {
+            words += 1;
+        } else {
+            letters += 1;
+        }
+    }
+    numbers == 0 || (words > 0 && words + letters >= numbers)
+}

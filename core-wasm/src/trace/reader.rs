@@ -1,0 +1,186 @@
+//! The two passes over a file: one that learns what it is, and one that streams it into a run.
+
+use super::MAX_HELD_RECORDS;
+use super::cursor::Trace;
+use super::detect::Sample;
+use super::fields::content;
+use super::footprint::Footprint;
+use super::input::{Input, LineSink};
+use super::options::{Overrides, TraceOptions};
+use super::parser::Parser;
+use super::store::Store;
+use super::summary::{TracePreview, TraceSummary};
+use super::tally::Tally;
+use crate::protocol::Problem;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keep {
+    /// Hold every record, so that a run can seek.
+    Records,
+    /// Only count. A [`TraceStream`] then supplies the records as the run needs them.
+    Summary,
+}
+
+/// Gathers a sample, detects its dialect, and from then on parses.
+struct Pass {
+    overrides: Overrides,
+    sample: Sample,
+    /// The tally until there is a parser to own it.
+    waiting: Tally,
+    parser: Option<Parser>,
+}
+
+impl Pass {
+    fn new(options: &TraceOptions, tally: Tally) -> Result<Self, Problem> {
+        let overrides = options.resolve()?;
+        Ok(Self { overrides, sample: Sample::default(), waiting: tally, parser: None })
+    }
+
+    fn tally(&mut self) -> &mut Tally {
+        self.parser.as_mut().map_or(&mut self.waiting, |parser| &mut parser.tally)
+    }
+
+    fn parser(&mut self) -> Result<&mut Parser, Problem> {
+        let parser = match self.parser.take() {
+            Some(parser) => parser,
+            None => {
+                let dialect = self.sample.detect(&self.overrides)?;
+                let tally = std::mem::take(&mut self.waiting);
+                let mut parser = Parser::new(dialect, tally, self.overrides.skip_bad_lines);
+                self.sample
+                    .lines
+                    .iter()
+                    .try_for_each(|(number, line)| parser.line(*number, line))?;
+                parser
+            }
+        };
+        Ok(self.parser.insert(parser))
+    }
+
+    fn finish(&mut self, input: &mut Input) -> Result<TraceSummary, Problem> {
+        input.push(&[], true, self)?;
+        self.parser()?.summary()
+    }
+}
+
+impl LineSink for Pass {
+    fn line(&mut self, number: u64, text: &[u8]) -> Result<(), Problem> {
+        let Some(text) = content(text) else { return Ok(()) };
+        if let Some(parser) = &mut self.parser {
+            return parser.line(number, text);
+        }
+        if self.sample.add(number, text) {
+            self.parser()?;
+        }
+        Ok(())
+    }
+}
+
+/// Takes a file's bytes in any chunking. After a problem only `preview` is of use.
+pub struct TraceReader {
+    input: Input,
+    pass: Pass,
+    options: TraceOptions,
+}
+
+impl TraceReader {
+    pub fn new(options: &TraceOptions, keep: Keep) -> Result<Self, Problem> {
+        let mut tally = Tally::default();
+        tally.footprint = Some(Footprint::default());
+        if keep == Keep::Records {
+            tally.store = Some(Store::default());
+            tally.record_limit = Some(MAX_HELD_RECORDS);
+        }
+        Ok(Self {
+            input: Input::default(),
+            pass: Pass::new(options, tally)?,
+            options: options.clone(),
+        })
+    }
+
+    /// Reads a file that is already in memory, and holds its records.
+    pub fn read_all(bytes: &[u8], options: &TraceOptions) -> Result<Rc<Trace>, Problem> {
+        let mut reader = Self::new(options, Keep::Records)?;
+        reader.push(bytes)?;
+        reader.finish()
+    }
+
+    pub fn push(&mut self, bytes: &[u8]) -> Result<(), Problem> {
+        self.input.push(bytes, false, &mut self.pass)
+    }
+
+    pub fn finish(&mut self) -> Result<Rc<Trace>, Problem> {
+        let summary = self.pass.finish(&mut self.input)?;
+        let tally = std::mem::take(self.pass.tally());
+        let mut footprint = tally.footprint.unwrap_or_default();
+        footprint.seal();
+        Ok(Rc::new(Trace {
+            summary,
+            options: self.options.clone(),
+            footprint,
+            stage: tally.stage,
+            entries: tally.entries,
+            streamed: tally.store.is_none(),
+            store: tally.store.unwrap_or_default().into(),
+        }))
+    }
+
+    pub fn preview(&self) -> TracePreview {
+        self.pass.sample.preview()
+    }
+
+    #[cfg(test)]
+    pub(super) fn limit_records(&mut self, limit: u64) {
+        self.pass.tally().record_limit = Some(limit);
+    }
+}
+
+/// Reads the file of a [`Keep::Summary`] trace again, for one cursor to take from the start.
+pub struct TraceStream {
+    input: Input,
+    pass: Pass,
+    trace: Rc<Trace>,
+}
+
+impl TraceStream {
+    pub fn new(trace: &Rc<Trace>) -> Result<Self, Problem> {
+        let mut tally = Tally::default();
+        tally.stage = trace.stage;
+        trace.store.take();
+        let pass = Pass::new(&trace.options, tally)?;
+        Ok(Self { input: Input::default(), pass, trace: trace.clone() })
+    }
+
+    pub fn push(&mut self, bytes: &[u8]) -> Result<(), Problem> {
+        self.with_store(|pass, input| input.push(bytes, false, pass))
+    }
+
+    pub fn finish(&mut self) -> Result<(), Problem> {
+        if self.with_store(Pass::finish)?.id == self.trace.summary.id {
+            return Ok(());
+        }
+        Err(changed())
+    }
+
+    /// Lends the trace's store to the tally.
+    fn with_store<T>(
+        &mut self,
+        read: impl FnOnce(&mut Pass, &mut Input) -> Result<T, Problem>,
+    ) -> Result<T, Problem> {
+        self.pass.tally().store = Some(self.trace.store.take());
+        let result = read(&mut self.pass, &mut self.input);
+        let tally = self.pass.tally();
+        self.trace.store.replace(tally.store.take().unwrap_or_default());
+        if tally.stage != self.trace.stage {
+            // The store was started again, so a cursor's place in it means nothing.
+            self.trace.store.take();
+            return Err(changed());
+        }
+        result
+    }
+}
+
+fn changed() -> Problem {
+    Problem::new("The trace changed while it was being run.", "Let the recording finish first.")
+}

@@ -1,0 +1,46 @@
+mod formats;
+mod placement;
+mod refusals;
+mod saved_files;
+
+use super::*;
+use crate::protocol::{Problem, Site};
+use flate2::{Compression, write::GzEncoder};
+use std::io::Write;
+use std::rc::Rc;
+
+const SPC: &str = "0,100,4096,w,0.000000\n1,8,512,R,0.250000\n0,108,1024,r,1.500001\n";
+
+fn options(json: &str) -> TraceOptions {
+    serde_json::from_str(json).unwrap()
+}
+
+fn read(file: impl AsRef<[u8]>) -> Rc<Trace> {
+    read_with(file, "{}")
+}
+
+fn read_with(file: impl AsRef<[u8]>, json: &str) -> Rc<Trace> {
+    TraceReader::read_all(file.as_ref(), &options(json)).unwrap()
+}
+
+fn refusal(file: impl AsRef<[u8]>, json: &str) -> Problem {
+    TraceReader::read_all(file.as_ref(), &options(json)).err().unwrap()
+}
+
+fn drain(cursor: &mut Cursor) -> Vec<Record> {
+    std::iter::from_fn(|| match cursor.take() {
+        Next::Record(record) => Some(record),
+        _ => None,
+    })
+    .collect()
+}
+
+fn records(trace: &Rc<Trace>) -> Vec<Record> {
+    drain(&mut Cursor::new(trace))
+}
+
+fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes.as_ref()).unwrap();
+    encoder.finish().unwrap()
+}

@@ -1,0 +1,97 @@
+use super::*;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use std::collections::BTreeSet;
+
+/// An SPC file of random requests, and the records that it should give.
+fn random_requests(count: u64) -> (String, Vec<Record>) {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let (mut file, mut expected) = (String::new(), Vec::new());
+    for index in 0..count {
+        let sector = random.random_range(0..5000u64) << random.random_range(0..40);
+        let (volume, bytes) = (index as u32 % 3, 512 * random.random_range(1..700));
+        let (letter, op) = if random.random() { ('r', Op::Read) } else { ('w', Op::Write) };
+        file += &format!("{volume},{sector},{bytes},{letter},{index}e-3\n");
+        expected.push(Record { time: index * 1_000_000, volume, address: sector * 512, bytes, op });
+    }
+    (file, expected)
+}
+
+#[test]
+fn the_store_gives_back_what_went_in() {
+    let (file, expected) = random_requests(10_000);
+    let trace = read(file);
+    assert_eq!(records(&trace), expected);
+    assert!(trace.held_bytes() < 10_000 * 20);
+}
+
+#[test]
+fn a_stream_gives_the_same_records_and_holds_few() {
+    let (file, expected) = random_requests(40_000);
+    let mut reader = TraceReader::new(&options("{}"), Keep::Summary).unwrap();
+    reader.push(file.as_bytes()).unwrap();
+    let trace = reader.finish().unwrap();
+    let (mut stream, mut cursor) = (TraceStream::new(&trace).unwrap(), Cursor::new(&trace));
+    let mut found = Vec::new();
+    for chunk in file.as_bytes().chunks(10_000) {
+        assert_eq!(cursor.take(), Next::Starved);
+        stream.push(chunk).unwrap();
+        found.extend(drain(&mut cursor));
+        assert!(trace.held_bytes() < 200_000);
+    }
+    stream.finish().unwrap();
+    assert_eq!((found, cursor.take()), (expected, Next::End));
+
+    let mut stream = TraceStream::new(&trace).unwrap();
+    stream.push(SPC.as_bytes()).unwrap();
+    assert!(stream.finish().unwrap_err().cause.contains("changed"));
+}
+
+#[test]
+fn packing_numbers_the_touched_pages_in_order() {
+    let (file, expected) = random_requests(500);
+    let pages: BTreeSet<(u32, u64)> = expected
+        .iter()
+        .flat_map(|r| {
+            (r.address / 4096..=(r.address + u64::from(r.bytes) - 1) / 4096).map(|p| (r.volume, p))
+        })
+        .collect();
+    let trace = read(file);
+    assert_eq!(trace.summary.footprint_bytes, pages.len() as u64 * 4096);
+    let map = AddressMap::new(&trace, 1 << 40);
+    for (rank, (volume, page)) in pages.into_iter().enumerate() {
+        assert_eq!(map.place(volume, page * 4096 + 77), rank as u64 * 4096 + 77);
+    }
+}
+
+#[test]
+fn addresses_move_only_when_they_must() {
+    let trace = read("0x1040 R\n0x9080 W\n0x5000 R\n");
+    for (capacity, placed, words) in
+        [(0xA000, 0x9080, "as they are"), (0x3000, 0x2080, "packed"), (0x2000, 0x80, "collide")]
+    {
+        let map = AddressMap::new(&trace, capacity);
+        assert_eq!(map.place(0, 0x9080), placed);
+        assert!(map.describe().contains(words));
+    }
+}
+
+#[test]
+fn block_requests_stay_on_the_drive() {
+    let trace = read(random_requests(500).0);
+    for drive_sectors in [64, 1000, 1 << 30] {
+        let (mut cursor, mut count) = (BlockCursor::new(&trace, drive_sectors), 0);
+        while let Next::Record(request) = cursor.take() {
+            assert!(
+                request.sectors > 0 && request.lba + u64::from(request.sectors) <= drive_sectors
+            );
+            count += 1;
+        }
+        assert_eq!(count, 500);
+    }
+    let unaligned = BlockCursor::new(&read("disk write 1000 100\n"), 64).take();
+    assert_eq!(
+        unaligned,
+        Next::Record(BlockRecord { arrival_ns: 0, lba: 1, sectors: 2, write: true })
+    );
+}
