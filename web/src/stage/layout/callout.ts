@@ -1,0 +1,66 @@
+// Finds the spot near a target where a callout hides least.
+import { least, range, sum } from "d3";
+import { labelBox } from "../shapes/label.ts";
+import type { Diagram } from "./diagram.ts";
+import {
+  around,
+  centre,
+  clamp,
+  distance,
+  inset,
+  overlapArea,
+  type Rect,
+  type Size,
+} from "./geometry.ts";
+import { length } from "./wires.ts";
+
+interface Obstacle {
+  readonly box: Rect;
+  /** The cost of hiding one square unit of it. */
+  readonly weight: number;
+}
+
+const CELL_WEIGHTS = { empty: 0.12, idle: 0.3, filled: 2 };
+const STEP = 6;
+const REACH = 20;
+
+function obstaclesOf({ cells, labels, heat }: Diagram): Obstacle[] {
+  return [
+    ...cells.map(({ box, tone, onPath }) => ({ box, weight: onPath ? 4 : CELL_WEIGHTS[tone] })),
+    ...labels.map((text) => ({ box: inset(labelBox(text), -2), weight: 1.6 })),
+    ...heat.map(({ box }) => ({ box, weight: 0.3 })),
+  ];
+}
+
+/** `keepClear` are boxes that it must not hide if there is any other way. */
+export function placeCallout(
+  diagram: Diagram,
+  size: Size,
+  target: Rect,
+  keepClear: readonly Rect[],
+): Rect {
+  const aim = centre(target);
+  const limits = inset(diagram.bounds, size.width / 2 + 2, size.height / 2 + 2);
+  const stride = { x: Math.max(STEP, size.width / 12), y: Math.max(STEP / 2, size.height / 8) };
+  const reach = around(aim, {
+    width: 2 * REACH * stride.x + size.width,
+    height: 2 * REACH * stride.y + size.height,
+  });
+  const obstacles = [
+    ...obstaclesOf(diagram),
+    ...keepClear.map((box) => ({ box: inset(box, -4), weight: 30 })),
+  ].filter(({ box }) => overlapArea(box, reach) > 0);
+  const offsets = range(-REACH, REACH + 1);
+  const spots = offsets.flatMap((across) =>
+    offsets.map((down) => {
+      const x = clamp(aim.x + across * stride.x, limits.x, limits.x + limits.width);
+      const y = clamp(aim.y + down * stride.y, limits.y, limits.y + limits.height);
+      return around({ x, y }, size);
+    }),
+  );
+  const cost = (spot: Rect): number =>
+    sum(obstacles, ({ box, weight }) => weight * overlapArea(spot, box)) +
+    14 * distance(spot, target) +
+    1.5 * length(centre(spot), aim);
+  return least(spots, cost) ?? around(aim, size);
+}

@@ -1,0 +1,84 @@
+// From a frame and a viewport to everything that stands still on the stage.
+import type { Frame } from "../../client/protocol/index.ts";
+import { merge, type Figure, type Wire, type WholeFigure } from "../figure.ts";
+import type { Part, Scene, StageModule } from "../parts/part.ts";
+import { label } from "../shapes/label.ts";
+import { namePlate } from "../shapes/panel.ts";
+import { floorplan } from "./floorplan.ts";
+import { furnishGap, type Bus } from "./gap.ts";
+import { rect, type Rect } from "./geometry.ts";
+import type { Viewport } from "./viewport.ts";
+import { connect } from "./wires.ts";
+
+export interface Diagram extends WholeFigure {
+  readonly bounds: Rect;
+  readonly chip: Rect;
+  readonly chipHeading: Rect;
+  readonly gap: Rect;
+  /** For each `Place.part` that lies within a part, that part's id. */
+  readonly holders: ReadonlyMap<string, string>;
+  readonly unpowered: readonly string[];
+}
+
+interface Drawn {
+  readonly part: Part;
+  readonly box: Rect;
+  readonly figure: Figure;
+}
+
+function partsOf(modules: readonly StageModule[], scene: Scene): Part[] {
+  return modules
+    .flatMap((module) => module.parts?.(scene) ?? [])
+    .map((part) => modules.reduce((soFar, { adjust }) => adjust?.(soFar, scene) ?? soFar, part));
+}
+
+function linkOf({ part, box, figure }: Drawn, all: readonly Drawn[]): Bus[] {
+  const other = all.find((candidate) => candidate.part.id === part.link?.to);
+  if (!other) return [];
+  const leavesChip = part.zone === "off-chip" && other.part.zone !== "off-chip";
+  const wire: Wire = {
+    from: part.id,
+    to: other.part.id,
+    points: connect({ box, hub: figure.hub }, { box: other.box, hub: other.figure.hub }),
+    look: leavesChip ? "bus" : "trace",
+  };
+  return [{ wire, names: part.link?.names ?? [] }];
+}
+
+export function drawDiagram(
+  modules: readonly StageModule[],
+  frame: Frame,
+  viewport: Viewport,
+): Diagram {
+  const scene = { frame, shape: viewport.shape };
+  const parts = partsOf(modules, scene);
+  const { placed, ...areas } = floorplan(parts, viewport);
+  const drawn = placed.map(([part, box]): Drawn => {
+    const { id, titles, folded } = part;
+    return { part, box, figure: folded ? namePlate({ part: id, titles }, box) : part.draw(box) };
+  });
+  const links = drawn.flatMap((one) => linkOf(one, drawn));
+  const heading = label(areas.chipHeading, ["PROCESSOR · TRUSTED"], {
+    face: "caps",
+    tone: "trusted",
+  });
+  const figure = merge([
+    { labels: [heading], wires: links.map(({ wire }) => wire) },
+    ...drawn.map((one) => one.figure),
+    furnishGap(
+      parts.filter(({ zone }) => zone === "gap"),
+      links.filter(({ wire }) => wire.look === "bus"),
+      areas.gap,
+    ),
+  ]);
+  return {
+    ...figure,
+    ...areas,
+    cells: figure.cells.map((cell) =>
+      modules.reduce((soFar, { decorate }) => decorate?.(soFar, scene) ?? soFar, cell),
+    ),
+    bounds: rect(0, 0, viewport.width, viewport.height),
+    holders: new Map(parts.flatMap(({ id, holds = [] }) => holds.map((held) => [held, id]))),
+    unpowered: modules.flatMap((module) => module.unpowered?.(scene) ?? []),
+  };
+}

@@ -1,0 +1,62 @@
+import type { ReactElement } from "react";
+import type { Cell } from "../figure.ts";
+import { centre, right, type Rect } from "../layout/geometry.ts";
+import { cellText } from "../shapes/cellText.ts";
+import { targetProps, type TargetState } from "./target.ts";
+
+interface Props extends TargetState {
+  readonly cell: Cell;
+}
+
+const STATES = ["dirty", "tampered", "outdated"] as const;
+
+export function cornerRadius({ box, round }: Pick<Cell, "box" | "round">): number {
+  const side = Math.min(box.width, box.height);
+  return round ? side / 2 : Math.min(4, side / 5);
+}
+
+/** A folded corner: top right for a dirty slot, top left for a flag. */
+export function cornerPath(box: Rect, side: "left" | "right"): string {
+  const size = Math.min(9, box.height * 0.6, box.width * 0.6);
+  const [x, reach] = side === "left" ? [box.x, size] : [right(box), -size];
+  return `M${[x, box.y].join()}h${String(reach)}L${[x, box.y + size].join()}Z`;
+}
+
+function Words({ cell }: { readonly cell: Cell }): ReactElement | null {
+  const { label, value, stacked, size } = cellText(cell);
+  if (label === "" && value === "") return null;
+  const { x, y } = centre(cell.box);
+  const both = label !== "" && value !== "";
+  return (
+    <text x={x} y={stacked ? y - 6 : y} fontSize={size}>
+      <tspan className={both ? "stage-cell-name" : undefined}>{label}</tspan>
+      <tspan {...(stacked ? { x, dy: 12 } : { dx: both ? 5 : 0 })}>{value}</tspan>
+    </text>
+  );
+}
+
+export function CellMark({ cell, ...state }: Props): ReactElement {
+  const states = STATES.filter((name) => cell[name]);
+  const name = [cell.name, ...states, ...(cell.flag ? [cell.flag.text] : [])].join(", ");
+  return (
+    <g
+      className="stage-cell"
+      data-kind={cell.kind}
+      data-tone={cell.tone}
+      data-state={[...states, ...(cell.onPath ? ["on-path"] : [])].join(" ") || undefined}
+      {...targetProps({ ...cell, name }, state)}
+    >
+      <title>{name}</title>
+      <rect {...cell.box} rx={cornerRadius(cell)} />
+      {cell.dirty && <path className="stage-corner" d={cornerPath(cell.box, "right")} />}
+      {cell.flag && (
+        <path
+          className="stage-corner"
+          data-kind={cell.flag.kind}
+          d={cornerPath(cell.box, "left")}
+        />
+      )}
+      <Words cell={cell} />
+    </g>
+  );
+}

@@ -1,0 +1,94 @@
+// Paints the diagram, back to front.
+import type { ReactElement } from "react";
+import type { Place } from "../../client/protocol/index.ts";
+import { placeKey, wholePart, type Target } from "../figure.ts";
+import { locate } from "../layout/anchors.ts";
+import type { Diagram } from "../layout/diagram.ts";
+import { right } from "../layout/geometry.ts";
+import type { Story } from "../story.ts";
+import { CellMark } from "./CellMark.tsx";
+import { Legend } from "./Legend.tsx";
+import { PanelMark } from "./PanelMark.tsx";
+import { Badge, HeatMark, LabelMark, WireMark } from "./plain.tsx";
+import type { TargetState } from "./target.ts";
+
+interface Props {
+  readonly diagram: Diagram;
+  readonly story: Story;
+  readonly selection: Place | null;
+  readonly tabStop: string | null;
+  /** Painted above the wires and blocks, and below their titles. */
+  readonly trail: ReactElement | null;
+}
+
+function Badges({ diagram, story }: Pick<Props, "diagram" | "story">): ReactElement[] {
+  return diagram.cells.flatMap(({ place, box, tampered }) => {
+    const key = placeKey(place);
+    const passed = story.verdicts.get(key);
+    const badges: ReactElement[] = [];
+    if (tampered) {
+      const at = { x: box.x, y: box.y };
+      badges.push(<Badge key={`${key} bolt`} at={at} sign="tampered" scale={0.85} />);
+    }
+    if (passed !== undefined) {
+      const at = { x: right(box), y: box.y + 1 };
+      badges.push(<Badge key={key} at={at} sign={passed ? "passed" : "failed"} scale={1.1} />);
+    }
+    return badges;
+  });
+}
+
+export function Machine({ diagram, story, selection, tabStop, trail }: Props): ReactElement {
+  const { event, verdicts } = story;
+  const here = event && event.kind !== "end" ? locate(diagram, event.at) : null;
+  const activeKeys = here ? [placeKey(here.place), here.place.part] : [];
+  const stateOf = ({ place }: Target): TargetState => ({
+    tabStop: placeKey(place) === tabStop,
+    selected: selection !== null && placeKey(place) === placeKey(selection),
+    active: activeKeys.includes(placeKey(place)),
+  });
+  const eventKind = event?.data ?? "control";
+  return (
+    <>
+      <rect className="stage-chip" {...diagram.chip} rx={11} />
+      {diagram.panels.map((panel) => (
+        <PanelMark key={placeKey(panel.place)} {...{ panel, eventKind }} {...stateOf(panel)} />
+      ))}
+      <g className="stage-inert">
+        {diagram.wires.map((wire) => (
+          <WireMark key={`${wire.from} ${wire.to}`} wire={wire} />
+        ))}
+        {diagram.strokes.map(({ path, look, kind, strong, proves }, index) => (
+          <path
+            key={index}
+            className="stage-stroke"
+            data-look={look}
+            data-kind={kind}
+            data-strong={strong === true || undefined}
+            data-passed={proves && verdicts.get(placeKey(proves))}
+            d={path}
+          />
+        ))}
+        {diagram.heat.map((cell, index) => (
+          <HeatMark key={index} cell={cell} />
+        ))}
+        {diagram.art}
+      </g>
+      {diagram.cells.map((cell) => (
+        <CellMark key={placeKey(cell.place)} cell={cell} {...stateOf(cell)} />
+      ))}
+      <g className="stage-inert" aria-hidden>
+        {trail}
+        {diagram.labels.map((label, index) => (
+          <LabelMark key={index} label={label} />
+        ))}
+        <Legend diagram={diagram} />
+        {diagram.unpowered.map((part) => {
+          const box = locate(diagram, wholePart(part))?.box;
+          return box && <rect key={part} className="stage-unpowered" {...box} rx={7} />;
+        })}
+        <Badges diagram={diagram} story={story} />
+      </g>
+    </>
+  );
+}

@@ -1,0 +1,52 @@
+// Outlines that draw the eye: a lesson's parts, this step's blocks, the selection and the focus.
+import type { ReactElement } from "react";
+import type { Event, Place } from "../../client/protocol/index.ts";
+import { wholePart, type Target } from "../figure.ts";
+import { locate } from "../layout/anchors.ts";
+import type { Diagram } from "../layout/diagram.ts";
+import { inset, union, type Rect } from "../layout/geometry.ts";
+import { cornerRadius } from "./CellMark.tsx";
+
+interface Props {
+  readonly diagram: Diagram;
+  readonly event: Event | null;
+  readonly selection: Place | null;
+  readonly focused: Target | null;
+  readonly highlight: readonly string[];
+}
+
+/** A part's box, with its cells: a region of memory is its name and its blocks together. */
+function extentOf(diagram: Diagram, part: string): Rect | undefined {
+  const box = locate(diagram, wholePart(part))?.box;
+  const cells = diagram.cells.filter(({ place }) => place.part === part);
+  return box && cells.reduce((all, cell) => union(all, cell.box), box);
+}
+
+export function Rings({ diagram, event, selection, focused, highlight }: Props): ReactElement {
+  const ring = (role: string, box: Rect | undefined, margin: number): ReactElement | null => {
+    if (!box) return null;
+    const cell = diagram.cells.find((candidate) => candidate.box === box);
+    const radius = cornerRadius(cell ?? { box }) + margin;
+    return <rect className="stage-ring" data-role={role} {...inset(box, -margin)} rx={radius} />;
+  };
+  const blockAt = (place: Place | null): Rect | undefined => {
+    const anchor = place && locate(diagram, place);
+    return anchor && anchor.place.index !== null ? anchor.box : undefined;
+  };
+  return (
+    <>
+      {highlight.map((part) => (
+        <g key={part}>{ring("highlight", extentOf(diagram, part), 2.5)}</g>
+      ))}
+      {event && event.kind !== "end" && (
+        <g data-kind={event.data}>
+          {ring("related", blockAt(event.block), 1.5)}
+          {ring("related", blockAt(event.from), 1.5)}
+          {ring("active", blockAt(event.at), 2)}
+        </g>
+      )}
+      {selection && ring("selected", locate(diagram, selection)?.box, 2)}
+      {ring("focus", focused?.box, 4)}
+    </>
+  );
+}

@@ -1,0 +1,122 @@
+// The memory controller: its metadata caches above an inner bus, its engines and queue below.
+import { range } from "d3";
+import type { ControllerView } from "../../client/protocol/index.ts";
+import { merge, type Figure, type Wire } from "../figure.ts";
+import {
+  arrange,
+  bottom,
+  centre,
+  clamp,
+  cutTop,
+  type Point,
+  type Rect,
+  type Share,
+} from "../layout/geometry.ts";
+import { namePlate, register, titledPanel } from "../shapes/panel.ts";
+import { cachePanel, heatStrip, slotGrid } from "../shapes/slots.ts";
+import type { StageModule } from "./part.ts";
+
+const ID = "controller";
+const TITLES = ["Memory controller", "Controller"];
+const GAP = 8;
+const MOST_SLOTS = 8;
+
+interface Unit {
+  readonly id: string;
+  readonly share: Share;
+  readonly draw: (box: Rect) => Figure;
+}
+
+function engine(id: string, title: string): Unit {
+  return {
+    id,
+    share: { min: 36, grow: 0.4 },
+    draw: (box) => namePlate({ part: id, titles: [title] }, box),
+  };
+}
+
+function rootRegister(value: string): Unit {
+  const heading = { part: "root", titles: ["Root register", "Root"], kind: "tree" } as const;
+  return { id: "root", share: { min: 60, grow: 1 }, draw: (box) => register(heading, value, box) };
+}
+
+function writeQueue({ queue, queueCapacity, hasAes }: ControllerView): Unit {
+  const data = hasAes ? "ciphertext" : "plaintext";
+  const holder = { part: "queue", label: "Write pending queue", data } as const;
+  const heading = {
+    part: holder.part,
+    titles: [holder.label, "Write queue", "Queue"],
+    notes: [`${String(queue.length)}/${String(queueCapacity)}`],
+  };
+  const slots = (count: number): number[] => range(count);
+  const body = (inside: Rect): Figure => {
+    if (queueCapacity <= MOST_SLOTS) {
+      return slotGrid(
+        holder,
+        slots(queueCapacity).map((slot) => queue[slot] ?? null),
+        inside,
+      );
+    }
+    const runs = Math.min(queueCapacity, 32);
+    const taken = slots(runs).map((run) => Number(run * queueCapacity < queue.length * runs));
+    return heatStrip(taken, data, inside);
+  };
+  return {
+    id: holder.part,
+    share: { min: 110, grow: 1.9 },
+    draw: (box) => (box.height < 24 ? namePlate(heading, box) : titledPanel(heading, box, body)),
+  };
+}
+
+function stub(id: string, box: Rect, hub: Point): Wire {
+  const { x, y } = centre(box);
+  const points = [{ x, y: y < hub.y ? bottom(box) : box.y }, { x, y: hub.y }, hub];
+  return { from: id, to: ID, points, look: "trace" };
+}
+
+function contents(view: ControllerView, box: Rect): Figure {
+  const upper = view.caches.map((cache): Unit => ({
+    id: cache.part,
+    share: { grow: 1 },
+    draw: (at) => cachePanel(cache, at),
+  }));
+  const lower = [
+    ...(view.hasAes ? [engine("aes", "AES")] : []),
+    ...(view.hasHash ? [engine("hash", "Hash")] : []),
+    ...(view.root === null ? [] : [rootRegister(view.root)]),
+  ];
+  const channel = clamp(box.height / 9, 6, 16);
+  const upperShare = box.height < 80 ? 0.64 : 0.53;
+  const [top, rest] = cutTop(box, upper.length > 0 ? (box.height - channel) * upperShare : 0);
+  const [spine, base] = cutTop(rest, channel);
+
+  // The memory bus leaves through a lane of its own, just before the queue.
+  const lane: Unit = { id: ID, share: { min: 1 }, draw: () => ({}) };
+  const row = (units: Unit[], at: Rect): [Unit, Rect][] =>
+    arrange(at, "across", GAP - 2, units, (unit) => unit.share);
+  const placed = [...row(upper, top), ...row([...lower, lane, writeQueue(view)], base)];
+  const laneBox = placed.find(([unit]) => unit === lane)?.[1] ?? base;
+  const hub = { x: centre(laneBox).x, y: centre(spine).y };
+  const units = placed.filter(([unit]) => unit !== lane);
+  const wires = units.map(([unit, at]) => stub(unit.id, at, hub));
+  return { ...merge([...units.map(([unit, at]) => unit.draw(at)), { wires }]), hub };
+}
+
+export const controller: StageModule = {
+  parts: ({ frame: { stage } }) => {
+    const view = stage.controller;
+    const heading = { part: ID, titles: TITLES, notes: [view.protection], look: "group" } as const;
+    return [
+      {
+        id: ID,
+        zone: "chip",
+        titles: TITLES,
+        share: { min: 150, grow: 0.6 + 0.55 * view.caches.length },
+        height: view.caches.length > 0 ? 132 : 88,
+        link: { to: stage.caches.at(-1)?.part ?? "core" },
+        holds: ["counter-cache", "mac-cache", "tree-cache", "aes", "hash", "root", "queue"],
+        draw: (box) => titledPanel(heading, box, (inside) => contents(view, inside)),
+      },
+    ];
+  },
+};

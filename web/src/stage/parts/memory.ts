@@ -1,0 +1,46 @@
+import type { MemoryView } from "../../client/protocol/index.ts";
+import { merge, type Figure } from "../figure.ts";
+import { cutLeft, type Rect } from "../layout/geometry.ts";
+import { shorten, TITLE } from "../layout/text.ts";
+import { label, labelBox } from "../shapes/label.ts";
+import { titledPanel } from "../shapes/panel.ts";
+import { wholeMemory } from "../shapes/wholeMemory.ts";
+import { zoomedMemory } from "../shapes/zoomedMemory.ts";
+import type { StageModule } from "./part.ts";
+
+/** The bytes of the line in use, which its own cell is often too small to show. */
+function lineInUse({ rows }: MemoryView, box: Rect): Figure {
+  const row = rows.find(({ part }) => part === "data");
+  const line = row?.cells.find(({ onPath }) => onPath);
+  if (!row || !line || line.value === "") return {};
+  const text = shorten(line.value, Math.min(box.width, 130), TITLE, "mono");
+  const style = { align: "end", face: "mono", size: TITLE, tone: "kind", kind: row.data } as const;
+  const value = label(box, [text], style);
+  const [before] = cutLeft(box, box.width - labelBox(value).width - 6);
+  const name = label(before, [`${line.label} holds`, line.label], { align: "end" });
+  return name.text === "" ? {} : { labels: [name, value] };
+}
+
+export const memory: StageModule = {
+  parts: ({ frame: { stage } }) => {
+    const view = stage.memory;
+    const heading = { part: "memory", titles: [view.label, "Memory"], notes: [view.size] };
+    return [
+      {
+        id: heading.part,
+        zone: "off-chip",
+        titles: heading.titles,
+        share: { min: 200, grow: 3 },
+        link: { to: "controller", names: ["Memory bus", "Bus"] },
+        holds: ["data", "counter", "mac", "node"],
+        draw: (box) =>
+          titledPanel(heading, box, (inside, besideTitle) =>
+            merge([
+              view.whole ? wholeMemory(view.rows, inside) : zoomedMemory(view, inside),
+              lineInUse(view, besideTitle),
+            ]),
+          ),
+      },
+    ];
+  },
+};

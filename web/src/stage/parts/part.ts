@@ -1,0 +1,48 @@
+import type { Frame } from "../../client/protocol/index.ts";
+import type { Cell, Figure } from "../figure.ts";
+import type { Rect, Share } from "../layout/geometry.ts";
+
+/** `tall` stacks the chip's parts, for a phone; `flat` puts them in one row, for a low box. */
+export type Shape = "wide" | "tall" | "flat";
+
+export interface Scene {
+  readonly frame: Frame;
+  readonly shape: Shape;
+}
+
+/**
+ * `compute` is the core and its caches, `chip` the rest of the processor, `gap` the strip that the
+ * buses cross, and `off-chip` all that lies below it.
+ */
+export type Zone = "compute" | "chip" | "gap" | "off-chip";
+
+/** One box of the block diagram. */
+export interface Part {
+  /** The `Place.part` of its outermost panel. */
+  readonly id: string;
+  readonly zone: Zone;
+  /** Its name, then ever shorter forms. */
+  readonly titles: readonly string[];
+  /** Its claim on its zone's width. A `grow` of 1 is an ordinary part's. */
+  readonly share: Share;
+  /** The height that it would like. The chip's parts get it if the stage has the room. */
+  readonly height?: number;
+  /** The part towards the core to which it is wired. A wire that leaves the chip is a bus. */
+  readonly link?: { readonly to: string; readonly names?: readonly string[] };
+  /** Other `Place.part`s that lie in it, and fall back to its box when they are not drawn. */
+  readonly holds?: readonly string[];
+  /** Drawn as a small box with only its name. */
+  readonly folded?: boolean;
+  readonly draw: (box: Rect) => Figure;
+}
+
+/** What one engine adds to the stage. Each hook returns nothing when the engine is absent. */
+export interface StageModule {
+  readonly parts?: (scene: Scene) => readonly Part[];
+  /** Changes any part before layout, for instance to fold it or give it more room. */
+  readonly adjust?: (part: Part, scene: Scene) => Part;
+  /** Changes any cell before it is painted, for instance to set its `flag`. */
+  readonly decorate?: (cell: Cell, scene: Scene) => Cell;
+  /** The ids of the panels that have no power. They go dark, with all that is in them. */
+  readonly unpowered?: (scene: Scene) => readonly string[];
+}

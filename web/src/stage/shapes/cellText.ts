@@ -1,0 +1,34 @@
+import type { Cell } from "../figure.ts";
+import { firstFit, shorten, SMALL, textWidth } from "../layout/text.ts";
+
+export interface CellText {
+  readonly label: string;
+  readonly value: string;
+  readonly stacked: boolean;
+  readonly size: number;
+}
+
+const LARGEST = 14;
+
+/** As much of a cell's label and value as fits in it. */
+export function cellText({ box, label = "", value = "", prefer, round }: Cell): CellText {
+  const room = box.height < SMALL ? 0 : box.width - (round ? 4 : 2);
+  const fits = (text: string): boolean => textWidth(text, SMALL, "mono") <= room;
+  const plain = { label: "", value: "", stacked: false, size: SMALL };
+  // A hash is as good from its first four digits; other values must show that they are cut.
+  const isHash = /^[0-9a-f]{5,}$/.test(value);
+  const brief = isHash ? value.slice(0, 4) : value;
+  if (label !== "" && value !== "") {
+    if (box.height >= 25 && fits(label) && fits(brief)) {
+      return { ...plain, label, value: fits(value) ? value : brief, stacked: true };
+    }
+    if (fits(`${label} ${brief} `)) return { ...plain, label, value: brief };
+  }
+  const cut = isHash
+    ? firstFit([value, brief], room, SMALL, "mono")
+    : shorten(value, room, SMALL, "mono");
+  if (prefer === "value" && cut !== "") return { ...plain, value: cut };
+  if (!fits(label)) return plain;
+  const size = Math.min(LARGEST, box.height * 0.55, (room - 10) / (0.6 * label.length));
+  return { ...plain, label, size: Math.max(SMALL, Math.floor(size)) };
+}

@@ -1,0 +1,137 @@
+// A memory small enough to draw every block. Each block stands above the lines that it protects.
+import { groups, mean, min, pairs, sort } from "d3";
+import type { BlockCell, BlockRow } from "../../client/protocol/index.ts";
+import { merge, placeKey, type Cell, type Figure } from "../figure.ts";
+import {
+  around,
+  arrange,
+  bestColumns,
+  bottom,
+  centre,
+  clamp,
+  cutLeft,
+  gridCell,
+  rect,
+  type Rect,
+  type Share,
+} from "../layout/geometry.ts";
+import { blockCell, regionName, treeEdges } from "./blocks.ts";
+
+const GAP = 3;
+const NODE_WIDTH = 84;
+const TEXT_HEIGHT = 12.5;
+const LINES_PER_COLUMN = 16;
+
+/** A horizontal band: the whole tree, the data, or rows of metadata that lie side by side. */
+interface Band {
+  readonly role: "tree" | "metadata" | "data";
+  readonly rows: readonly BlockRow[];
+}
+
+function bandsOf(rows: readonly BlockRow[]): Band[] {
+  const metadata = rows.filter(({ part }) => part !== "node" && part !== "data");
+  const isLeaf = (row: BlockRow): boolean => row.cells.some(({ parent }) => parent !== null);
+  const bands: Band[] = [
+    { role: "tree", rows: rows.filter(({ part }) => part === "node") },
+    { role: "metadata", rows: metadata.filter(isLeaf) },
+    ...metadata
+      .filter((row) => !isLeaf(row))
+      .map((row): Band => ({ role: "metadata", rows: [row] })),
+    { role: "data", rows: rows.filter(({ part }) => part === "data") },
+  ];
+  return bands.filter((band) => band.rows.length > 0);
+}
+
+function shareOf({ role, rows }: Band): Share {
+  if (role === "tree") return { min: 19 * rows.length, grow: 0.9 * rows.length };
+  return role === "data" ? { min: 34, grow: 2.6 } : { min: 17, grow: 0.3 };
+}
+
+function metadataCells(rows: readonly BlockRow[], box: Rect): Cell[] {
+  const blocks = rows.flatMap((row) => row.cells.map((block) => ({ row, block })));
+  const grid = { count: blocks.length, columns: blocks.length, gap: GAP };
+  return sort(blocks, ({ block }) => block.parent?.index ?? 0).map(({ row, block }, index) =>
+    blockCell(row, block, gridCell(box, grid, index)),
+  );
+}
+
+/** Lines in groups, one group below each block of the finest metadata. */
+function dataCells(row: BlockRow, groupSize: number, box: Rect): Cell[] {
+  const count = Math.ceil(row.cells.length / groupSize);
+  const groupBox = (group: number): Rect =>
+    gridCell(box, { count, columns: count, gap: GAP }, group);
+  const { width, height } = groupBox(0);
+  const widestWithText = [1, 2, 4, 8].find(
+    (columns) => height / Math.ceil(groupSize / columns) >= TEXT_HEIGHT && width / columns >= 36,
+  );
+  const columns =
+    widestWithText ?? bestColumns({ width, height }, groupSize, { width: 1.3, height: 1 });
+  const grid = { count: groupSize, columns, gap: 1 };
+  return row.cells.map((block, line) =>
+    blockCell(row, block, gridCell(groupBox(Math.floor(line / groupSize)), grid, line % groupSize)),
+  );
+}
+
+/** Levels from the bottom up, each node centred over its children. */
+function treeCells(
+  levels: readonly BlockRow[],
+  blocks: readonly BlockCell[],
+  leaves: readonly Cell[],
+  box: Rect,
+): Cell[] {
+  const centres = new Map(leaves.map((cell) => [placeKey(cell.place), centre(cell.box).x]));
+  const children = new Map(groups(blocks, ({ parent }) => parent && placeKey(parent)));
+  const pitch = box.height / levels.length;
+  const height = Math.min(clamp(pitch * 0.62, 13, 24), pitch - 1);
+  return [...levels].reverse().flatMap((row, level) => {
+    const xs = row.cells.map(({ place }) => {
+      const below = children.get(placeKey(place)) ?? [];
+      const x = mean(below, (child) => centres.get(placeKey(child.place))) ?? centre(box).x;
+      centres.set(placeKey(place), x);
+      return x;
+    });
+    const margins = xs.map((x) => 2 * Math.min(x - box.x, box.x + box.width - x));
+    const spacings = pairs(xs, (left, next) => (next - left) * 0.92);
+    const width = min([NODE_WIDTH, ...spacings, ...margins]) ?? NODE_WIDTH;
+    const y = bottom(box) - (level + 1) * pitch + height / 2;
+    return row.cells.map((block, index) =>
+      blockCell(row, block, around({ x: xs[index] ?? 0, y }, { width, height })),
+    );
+  });
+}
+
+function names({ role, rows }: Band, box: Rect): Figure[] {
+  const named = role === "tree" ? rows.slice(0, 1) : rows;
+  // Two names share a band that is one row high, so they reach into the space above it.
+  const height = Math.max(box.height, named.length > 1 ? 12 * named.length : 0);
+  const room = rect(box.x, bottom(box) - height, box.width - GAP, height);
+  return arrange(room, "down", 0, named, () => ({ grow: 1 })).map(([row, nameBox]) => {
+    const short = { node: "Tree", counter: "Counters", mac: "MACs", data: "Data" }[row.part];
+    return regionName(row, [short ?? row.label], nameBox);
+  });
+}
+
+export function wholeMemory(rows: readonly BlockRow[], box: Rect): Figure {
+  const bands = arrange(box, "down", GAP + 1, bandsOf(rows), shareOf);
+  const gutter = bands.length > 1 ? 58 : 0;
+  const blocks = rows.flatMap((row) => row.cells);
+  const finest = min(
+    rows.filter(({ part }) => part === "mac" || part === "counter"),
+    (row) => row.cells[0]?.lines,
+  );
+  const cellsOf = (role: Band["role"], draw: (band: Band, field: Rect) => Cell[]): Cell[] =>
+    bands
+      .filter(([band]) => band.role === role)
+      .flatMap(([band, bandBox]) => draw(band, cutLeft(bandBox, gutter)[1]));
+
+  const metadata = cellsOf("metadata", (band, field) => metadataCells(band.rows, field));
+  const tree = cellsOf("tree", (band, field) => treeCells(band.rows, blocks, metadata, field));
+  const data = cellsOf("data", (band, field) =>
+    band.rows.flatMap((row) => dataCells(row, finest ?? LINES_PER_COLUMN, field)),
+  );
+  const cells = [...sort(tree, (cell) => cell.box.y), ...metadata, ...data];
+  const rowNames = bands.flatMap(([band, bandBox]) =>
+    gutter === 0 ? [] : names(band, cutLeft(bandBox, gutter)[0]),
+  );
+  return merge([...rowNames, { cells, strokes: treeEdges(blocks, cells) }]);
+}
