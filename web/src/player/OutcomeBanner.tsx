@@ -1,0 +1,52 @@
+import { CircleCheck, Info, type LucideIcon, ShieldAlert, TriangleAlert } from "lucide-react";
+import type { ReactElement } from "react";
+import type { CommandResult } from "../client/protocol/index.ts";
+import { useSessionState } from "../session/context.ts";
+import { reached, type SessionState } from "../session/state.ts";
+import { OUTCOMES, type Tone } from "./outcomes.ts";
+
+const ICONS: Record<Tone, LucideIcon> = {
+  good: CircleCheck,
+  bad: TriangleAlert,
+  alarm: ShieldAlert,
+  neutral: Info,
+};
+
+/** The latest outcome, until a later command starts to change the machine. */
+function standingResult(state: SessionState): CommandResult | undefined {
+  const result = reached(state).results.at(-1);
+  const step = state.frame?.step ?? 0;
+  const script = state.run?.scenario.script.split("\n") ?? [];
+  const overtaken = state.run?.overview.lines.some(
+    (start) =>
+      start.step > (result?.step ?? 0) &&
+      start.step <= step &&
+      !/^\s*(say|expect)\b/i.test(script[start.line - 1] ?? ""),
+  );
+  return overtaken ? undefined : result;
+}
+
+export function OutcomeBanner(): ReactElement {
+  const result = useSessionState(standingResult);
+  return (
+    <div role="status" aria-label="Outcome">
+      {result && <Banner result={result} />}
+    </div>
+  );
+}
+
+function Banner({ result }: { result: CommandResult }): ReactElement {
+  const { headline, tone } = OUTCOMES[result.outcome];
+  const Icon = ICONS[tone];
+  return (
+    <div className="outcome" data-verdict={tone}>
+      <Icon aria-hidden />
+      <div>
+        <strong>{headline}</strong>
+        <span>
+          Line {result.line}: <code>{result.command}</code>
+        </span>
+      </div>
+    </div>
+  );
+}

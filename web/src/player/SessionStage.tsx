@@ -1,0 +1,36 @@
+import { type ReactElement, useCallback } from "react";
+import type { Place } from "../client/protocol/index.ts";
+import { useSession, useSessionState } from "../session/context.ts";
+import { NORMAL_SPEED, stepMsAt } from "../session/speed.ts";
+import { isOutdated } from "../session/state.ts";
+import { Stage } from "../stage/Stage.tsx";
+import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
+import { RunBar } from "./RunBar.tsx";
+import "./session-stage.css";
+
+/** The session's frame on the stage, with the state of its run above it. */
+export function SessionStage(): ReactElement {
+  const session = useSession();
+  const frame = useSessionState((state) => state.frame);
+  const selection = useSessionState((state) => state.selection);
+  const stepMs = useSessionState(({ playing, speed }) => stepMsAt(playing ? speed : NORMAL_SPEED));
+  const outdated = useSessionState(isOutdated);
+  const refused = useSessionState(({ review }) => Boolean(review?.problems.length));
+  const select = useCallback((place: Place | null) => session.select(place), [session]);
+  return (
+    <section className="session-stage" aria-label="Stage" data-outdated={outdated || undefined}>
+      <RunBar />
+      <div className="session-stage-box">
+        <ErrorBoundary>
+          {frame ? (
+            <Stage frame={frame} selection={selection} onSelect={select} stepMs={stepMs} />
+          ) : (
+            <p className="placeholder">
+              {refused ? "The machine starts once the scenario is mended." : "Starting the machine…"}
+            </p>
+          )}
+        </ErrorBoundary>
+      </div>
+    </section>
+  );
+}
