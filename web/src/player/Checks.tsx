@@ -2,6 +2,7 @@ import { Check as Tick, X } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Check } from "../client/protocol/index.ts";
 import { useSessionState } from "../session/context.ts";
+import "./checks.css";
 
 const MOST_SHOWN = 12;
 

@@ -169,7 +169,7 @@ export class Session {
       if (!(error instanceof InputError)) throw error;
       this.#loaded = before;
       if (isComputing(this.state)) inBackground(this.#firstPass());
-      return [error.problem];
+      return error.problems;
     }
     this.#loaded = { scenario };
     this.#aim(scenario === this.#scenario);
@@ -216,7 +216,7 @@ export class Session {
       this.#set({ run });
       return;
     }
-    const step = target ?? 0;
+    const step = target ?? (goal ? 0 : Math.min(this.state.step, run.progress.steps));
     const { selection } = this.state;
     const frame = await this.connection.call((core) => core.runner.frame(step, selection));
     if (loaded !== this.#loaded) return;

@@ -10,11 +10,11 @@ export function carryRefusals(): void {
     canHandle: plain.canHandle.bind(plain),
     serialize(thrown: { value: unknown }): [unknown, Transferable[]] {
       return thrown.value instanceof InputError
-        ? [{ problem: thrown.value.problem }, []]
+        ? [{ problems: thrown.value.problems }, []]
         : plain.serialize(thrown);
     },
-    deserialize(sent: { problem?: Problem }): unknown {
-      if (sent.problem) throw new InputError(sent.problem);
+    deserialize(sent: { problems?: Problem[] }): unknown {
+      if (sent.problems) throw new InputError(sent.problems);
       return plain.deserialize(sent);
     },
   });

@@ -1,0 +1,36 @@
+import { type ReactElement, Suspense } from "react";
+import { formatLink, WORKBENCH } from "../client/link.ts";
+import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
+import { NoticeStack } from "../ui/NoticeStack.tsx";
+import { AppHeader } from "./AppHeader.tsx";
+import { PAGES } from "./pages.ts";
+import { useCurrentPage } from "./route.ts";
+
+/** Each page draws its own `AppHeader`, so that it can add tools to it or do without. */
+export function App(): ReactElement {
+  const path = useCurrentPage();
+  const View = PAGES.find((page) => page.path === path)?.View ?? MissingPage;
+  return (
+    <>
+      <ErrorBoundary key={path}>
+        <Suspense fallback={<AppHeader />}>
+          <View />
+        </Suspense>
+      </ErrorBoundary>
+      <NoticeStack />
+    </>
+  );
+}
+
+function MissingPage(): ReactElement {
+  return (
+    <>
+      <AppHeader />
+      <main className="placeholder">
+        <h1>There is no page called “{useCurrentPage().slice(0, 40)}”</h1>
+        <p>The link may have been cut short. Copy the whole of it again.</p>
+        <a href={formatLink({ page: WORKBENCH })}>Go to the workbench</a>
+      </main>
+    </>
+  );
+}

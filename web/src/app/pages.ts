@@ -1,0 +1,15 @@
+import { type ComponentType, lazy } from "react";
+
+export interface Page {
+  /** The first part of the fragment's path: `#/workbench`. */
+  path: string;
+  /** Its name in the header. A page without one is reached only by link. */
+  label?: string;
+  View: ComponentType;
+}
+
+/** Every page, in the header's order. */
+// prettier-ignore
+export const PAGES: Page[] = [
+  { path: "workbench", label: "Workbench", View: lazy(() => import("../pages/workbench/Workbench.tsx")) },
+];

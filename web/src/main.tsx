@@ -1,0 +1,15 @@
+import "./styles/tokens.css";
+import "./styles/base.css";
+import "./styles/controls.css";
+import "./styles/overlays.css";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { App } from "./app/App.tsx";
+import { applyTheme } from "./app/theme.ts";
+
+applyTheme();
+createRoot(document.getElementById("root") ?? document.body).render(
+  <StrictMode>
+    <App />
+  </StrictMode>,
+);

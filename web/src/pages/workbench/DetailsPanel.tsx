@@ -1,0 +1,38 @@
+import { Tabs } from "radix-ui";
+import { lazy, type ReactElement, Suspense } from "react";
+import { Checks } from "../../player/Checks.tsx";
+import { ErrorBoundary } from "../../ui/ErrorBoundary.tsx";
+import { useLayout } from "./layout.ts";
+import { Inspector } from "./readouts/Inspector.tsx";
+import "./readouts/readouts.css";
+
+const Metrics = lazy(() => import("./readouts/Metrics.tsx"));
+
+export function DetailsPanel(): ReactElement {
+  const tab = useLayout((layout) => layout.tab);
+  return (
+    <Tabs.Root
+      asChild
+      value={tab}
+      onValueChange={(value) => useLayout.setState({ tab: value as typeof tab })}
+    >
+      <section className="details-panel panel" aria-label="Details">
+        <Tabs.List className="tabs" aria-label="Details">
+          <Tabs.Trigger value="inspector">Inspector</Tabs.Trigger>
+          <Tabs.Trigger value="metrics">Metrics</Tabs.Trigger>
+        </Tabs.List>
+        <Tabs.Content value="inspector" className="tab-body">
+          <Inspector />
+        </Tabs.Content>
+        <Tabs.Content value="metrics" className="tab-body">
+          <ErrorBoundary>
+            <Suspense>
+              <Metrics />
+            </Suspense>
+          </ErrorBoundary>
+        </Tabs.Content>
+        {tab === "inspector" && <Checks />}
+      </section>
+    </Tabs.Root>
+  );
+}

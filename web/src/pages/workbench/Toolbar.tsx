@@ -1,0 +1,60 @@
+import { Keyboard, PanelLeft, PanelRight, Redo2, Undo2 } from "lucide-react";
+import type { ReactElement } from "react";
+import { IconButton } from "../../ui/Button.tsx";
+import { showDialog, toggle, useShown } from "./layout.ts";
+import { ExamplesMenu, FileMenu } from "./menus.tsx";
+import { ShareButton } from "./ShareButton.tsx";
+import { useWorkspace, useWorkspaceState } from "./work/context.ts";
+
+export function Toolbar(): ReactElement {
+  const workspace = useWorkspace();
+  const title = useWorkspaceState(({ work }) => work?.scenario.title ?? "");
+  const canUndo = useWorkspaceState(({ past }) => past.length > 0);
+  const canRedo = useWorkspaceState(({ future }) => future.length > 0);
+  return (
+    <>
+      <title>{title ? `${title} · Offchip` : "Offchip"}</title>
+      <ExamplesMenu />
+      <FileMenu />
+      <IconButton
+        icon={Undo2}
+        label="Undo"
+        shortcut="Ctrl+Z"
+        aria-disabled={!canUndo}
+        onClick={() => workspace.undo()}
+      />
+      <IconButton
+        icon={Redo2}
+        label="Redo"
+        shortcut="Ctrl+Shift+Z"
+        aria-disabled={!canRedo}
+        onClick={() => workspace.redo()}
+      />
+      <input
+        className="scenario-title"
+        aria-label="Title"
+        value={title}
+        onChange={(event) => workspace.type("title", event.target.value)}
+        onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
+      />
+      <ShareButton />
+      <div className="desk-tools">
+        <IconButton
+          icon={PanelLeft}
+          label="Scenario panel"
+          shortcut="["
+          aria-expanded={useShown("scenario")}
+          onClick={() => toggle("scenario")}
+        />
+        <IconButton
+          icon={PanelRight}
+          label="Inspector panel"
+          shortcut="]"
+          aria-expanded={useShown("details")}
+          onClick={() => toggle("details")}
+        />
+        <IconButton icon={Keyboard} label="Keys" shortcut="?" onClick={() => showDialog("keys")} />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,74 @@
+import { lazy, type ReactElement, Suspense, useEffect, useMemo, useState } from "react";
+import { AppHeader } from "../../app/AppHeader.tsx";
+import { Player } from "../../player/Player.tsx";
+import { SessionStage } from "../../player/SessionStage.tsx";
+import { SessionContext } from "../../session/context.ts";
+import { ErrorBoundary } from "../../ui/ErrorBoundary.tsx";
+import { KeyHelp } from "../../ui/KeyHelp.tsx";
+import { useShortcuts } from "../../ui/shortcuts.ts";
+import { DetailsPanel } from "./DetailsPanel.tsx";
+import { DropZone } from "./DropZone.tsx";
+import { workbenchShortcuts } from "./keys.ts";
+import { showDialog, toggle, useLayout, useShown } from "./layout.ts";
+import { ScenarioPanel } from "./ScenarioPanel.tsx";
+import { Toolbar } from "./Toolbar.tsx";
+import { followAddress } from "./work/address.ts";
+import { autosave } from "./work/autosave.ts";
+import { WorkspaceContext } from "./work/context.ts";
+import { Workspace } from "./work/workspace.ts";
+import "./workbench.css";
+
+const SettingsDialog = lazy(() => import("./settings/SettingsDialog.tsx"));
+
+export default function Workbench(): ReactElement {
+  const [workspace] = useState(() => new Workspace());
+  useEffect(() => {
+    const stops = [autosave(workspace), followAddress(workspace), revealSelection(workspace)];
+    return () => {
+      for (const stop of stops) stop();
+      workspace.close();
+    };
+  }, [workspace]);
+
+  const keys = useMemo(() => workbenchShortcuts(workspace), [workspace]);
+  useShortcuts(useMemo(() => Object.values(keys).flat(), [keys]));
+  const dialog = useLayout((layout) => layout.dialog);
+  const showScenario = useShown("scenario");
+  const showDetails = useShown("details");
+  const showTimeline = useShown("timeline");
+
+  return (
+    <WorkspaceContext value={workspace}>
+      <SessionContext value={workspace.session}>
+        <AppHeader>
+          <Toolbar />
+        </AppHeader>
+        <main className="workbench">
+          <h1 className="visually-hidden">Workbench</h1>
+          {showScenario && <ScenarioPanel />}
+          <SessionStage />
+          {showDetails && <DetailsPanel />}
+          <Player showTimeline={showTimeline} onToggleTimeline={() => toggle("timeline")} />
+          <DropZone />
+        </main>
+        {dialog === "keys" && <KeyHelp groups={keys} onClose={() => showDialog(null)} />}
+        {dialog === "settings" && (
+          <ErrorBoundary>
+            <Suspense>
+              <SettingsDialog onClose={() => showDialog(null)} />
+            </Suspense>
+          </ErrorBoundary>
+        )}
+      </SessionContext>
+    </WorkspaceContext>
+  );
+}
+
+/** Whoever picks a part wants to see inside it. */
+function revealSelection({ session }: Workspace): () => void {
+  return session.store.subscribe(({ selection }, before) => {
+    if (!selection || selection === before.selection) return;
+    useLayout.setState({ tab: "inspector" });
+    if (useLayout.getState().folded.includes("details")) toggle("details");
+  });
+}

@@ -1,0 +1,31 @@
+import { create } from "zustand";
+import { readStored, writeStored } from "../../ui/storage.ts";
+
+const FOLDABLE = ["scenario", "details", "timeline"] as const;
+type Foldable = (typeof FOLDABLE)[number];
+
+interface Layout {
+  folded: Foldable[];
+  tab: "inspector" | "metrics";
+  dialog: "keys" | "settings" | null;
+}
+
+export const useLayout = create<Layout>(() => {
+  const stored = readStored("localStorage", "folded");
+  const folded = FOLDABLE.filter((part) => Array.isArray(stored) && stored.includes(part));
+  return { folded, tab: "inspector", dialog: null };
+});
+
+export const useShown = (part: Foldable): boolean =>
+  useLayout(({ folded }) => !folded.includes(part));
+
+export function toggle(part: Foldable): void {
+  const before = useLayout.getState().folded;
+  const folded = FOLDABLE.filter((other) => before.includes(other) !== (other === part));
+  useLayout.setState({ folded });
+  writeStored("localStorage", "folded", folded);
+}
+
+export function showDialog(dialog: Layout["dialog"]): void {
+  useLayout.setState({ dialog });
+}

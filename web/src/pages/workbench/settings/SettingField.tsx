@@ -1,0 +1,128 @@
+import { RotateCcw } from "lucide-react";
+import { type ReactElement, type ReactNode, useId, useState } from "react";
+import { useShallow } from "zustand/react/shallow";
+import type { Problem, SettingInfo } from "../../../client/protocol/index.ts";
+import { useSessionState } from "../../../session/context.ts";
+import { problemsOf } from "../../../session/state.ts";
+import { IconButton } from "../../../ui/Button.tsx";
+import { ProblemNote } from "../ProblemNote.tsx";
+import { useWorkspace, useWorkspaceState } from "../work/context.ts";
+
+/** The key of the setting or top-level field that a problem is about. */
+export const problemKey = ({ site }: Problem): string | null => ("key" in site ? site.key : null);
+
+interface FieldProps {
+  name: string;
+  label: string;
+  hint: string;
+  value: string;
+  /** With none, the value is typed. */
+  choices: { value: string; label: string }[];
+  changed?: boolean;
+  onChange: (value: string) => void;
+  /** What is said under the label and control. */
+  children?: ReactNode;
+}
+
+/** A labelled control with the problems that concern it. */
+export function Field(props: FieldProps): ReactElement {
+  const { name, label, hint, value, choices, changed, onChange, children } = props;
+  const id = useId();
+  const problems = useSessionState(
+    useShallow((state) => problemsOf(state).filter((problem) => problemKey(problem) === name)),
+  );
+  const [draft, setDraft] = useState<string | null>(null);
+  const commit = (): void => {
+    if (draft !== null && draft.trim() !== value) onChange(draft.trim());
+    setDraft(null);
+  };
+  const shared = {
+    id,
+    title: hint,
+    "aria-invalid": problems.length > 0,
+    "aria-describedby": `${id}-problems`,
+  };
+  return (
+    <div className="setting" data-changed={changed || undefined}>
+      <label htmlFor={id}>{label}</label>
+      {choices.length > 0 ? (
+        <select {...shared} value={value} onChange={(event) => onChange(event.target.value)}>
+          {!choices.some((choice) => choice.value === value) && <option>{value}</option>}
+          {choices.map((choice) => (
+            <option key={choice.value} value={choice.value}>
+              {choice.label}
+            </option>
+          ))}
+        </select>
+      ) : (
+        <input
+          {...shared}
+          value={draft ?? value}
+          spellCheck={false}
+          onChange={(event) => setDraft(event.target.value)}
+          onBlur={commit}
+          onKeyDown={(event) => event.key === "Enter" && commit()}
+        />
+      )}
+      {children}
+      <div id={`${id}-problems`} className="setting-problems">
+        {problems.map((problem, index) => (
+          <ProblemNote key={index} problem={problem} atField />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+const FLAG_CHOICES = [
+  { value: "true", label: "On" },
+  { value: "false", label: "Off" },
+];
+
+interface SettingFieldProps {
+  info: SettingInfo;
+  /** Adds the help, range, source and a reset button. */
+  explained?: boolean;
+}
+
+export function SettingField({ info, explained = false }: SettingFieldProps): ReactElement {
+  const workspace = useWorkspace();
+  const written = useWorkspaceState(({ work }) => work?.scenario.set[info.key]);
+  const state = useSessionState(({ review }) => review?.analysis.settings[info.key]);
+  const presetValue = state?.presetValue ?? info.default;
+  const value = written ?? presetValue;
+  const choiceHelp = info.choices.find((choice) => choice.value === value)?.help ?? "";
+  const change = (chosen: string): void =>
+    workspace.changeSettings({ [info.key]: chosen === "" || chosen === presetValue ? null : chosen });
+  return (
+    <Field
+      name={info.key}
+      label={info.label}
+      hint={choiceHelp || info.help}
+      value={value}
+      choices={info.kind === "flag" ? FLAG_CHOICES : info.choices}
+      changed={written !== undefined}
+      onChange={change}
+    >
+      {explained && written !== undefined && (
+        <IconButton
+          icon={RotateCcw}
+          label={`Reset ${info.label} to ${presetValue}`}
+          onClick={() => change(presetValue)}
+        />
+      )}
+      {explained && (
+        <div className="setting-help">
+          <p>
+            {info.help} {choiceHelp}{" "}
+            {state?.applies === false && <em>It has no effect on this machine.</em>}
+          </p>
+          <p>
+            <code>{info.key}</code>
+            {info.kind !== "choice" && ` · ${info.range}`} · Source: {info.source}
+          </p>
+        </div>
+      )}
+    </Field>
+  );
+}

@@ -1,0 +1,56 @@
+import { inputError } from "../../../client/problem.ts";
+import { decodeText } from "../../../client/text.ts";
+import { download } from "../../../ui/download.ts";
+import { formatBytes } from "../../../ui/format.ts";
+import { openInNewEntry } from "./address.ts";
+import { attempt } from "./refusal.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** The core's limit is 1 MiB of text, which UTF-16 doubles. Larger files are not even read. */
+const LARGEST_FILE = 2 * 2 ** 20 + 2;
+
+export function newScenario(workspace: Workspace): void {
+  const blank = { title: "Untitled", preset: "classroom", seed: "1", script: "", set: {} };
+  openInNewEntry(workspace, blank);
+}
+
+async function readScenario(workspace: Workspace, file: File): Promise<void> {
+  if (file.size > LARGEST_FILE) {
+    const cause = `The file has ${formatBytes(file.size)}, and a scenario has at most 1 MiB.`;
+    throw inputError(cause, "Choose a scenario's .toml file.");
+  }
+  const bytes = await file.arrayBuffer().catch(() => {
+    throw inputError("It cannot be read, or is a folder.", "Choose a scenario's .toml file.");
+  });
+  const text = decodeText(new Uint8Array(bytes));
+  const { scenario } = await workspace.session.connection.call((core) => core.parseScenario(text));
+  openInNewEntry(workspace, scenario);
+}
+
+/** For a file that was chosen or dropped. */
+export function openFile(workspace: Workspace, file: File): void {
+  attempt("This file could not be opened.", readScenario(workspace, file), file.name);
+}
+
+export function chooseFile(workspace: Workspace): void {
+  const input = document.createElement("input");
+  input.type = "file";
+  input.addEventListener("change", () => {
+    const file = input.files?.[0];
+    if (file) openFile(workspace, file);
+  });
+  input.click();
+}
+
+export function saveScenario({ session, work }: Workspace): void {
+  if (!work) return;
+  const printed = session.connection.call((core) => core.printScenario(work.scenario));
+  const saved = printed.then((text) => download(work.scenario.title, "toml", text));
+  attempt("The scenario could not be saved.", saved);
+}
+
+export function downloadReport({ session, work }: Workspace): void {
+  const report = session.state.run?.report;
+  if (!work || !report) return;
+  download(`${work.scenario.title} report`, "json", `${JSON.stringify(report, null, 2)}\n`);
+}

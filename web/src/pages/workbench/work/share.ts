@@ -1,0 +1,29 @@
+import { formatLink, WORKBENCH } from "../../../client/link.ts";
+import type { Scenario } from "../../../client/protocol/index.ts";
+import type { Session } from "../../../session/session.ts";
+import { notify } from "../../../ui/notices.ts";
+import { runsAlike, type Workspace } from "./workspace.ts";
+
+/** The address that restores the scenario, step and selection as they are now. */
+export async function linkTo({ session, work }: Workspace): Promise<string> {
+  if (!work) return formatLink({ page: WORKBENCH }, location.href);
+  const { run, step, selection } = session.state;
+  const finished = run?.progress.state === "finished" && runsAlike(run.scenario, work.scenario);
+  const digest = finished ? run.report.digest : undefined;
+  const packed = await session.connection.call((core) => core.packScenario(work.scenario));
+  return formatLink({ page: WORKBENCH, packed, step, selection, digest }, location.href);
+}
+
+/** Once a link's scenario has run, warns if its result is not the one that the sender saw. */
+export function checkDigest(session: Session, scenario: Scenario, digest: string): void {
+  const stop = session.store.subscribe(({ run }) => {
+    if (run?.scenario !== scenario || run.progress.state === "running") return;
+    stop();
+    if (run.report.digest === digest) return;
+    notify({
+      tone: "warning",
+      title: "This run's result differs from the one that was shared.",
+      detail: `The link was made by another version of Offchip, or with other inputs. You are seeing what version ${run.report.version} computes.`,
+    });
+  });
+}

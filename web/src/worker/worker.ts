@@ -1,0 +1,30 @@
+// The worker's entry: the core behind Comlink. `Connection` is its other end.
+import { expose, proxy, type ProxyMarked } from "comlink";
+import wasmUrl from "../../../core-wasm/pkg/offchip_core_bg.wasm?url";
+import type { Core } from "../client/core.ts";
+import { packScenario, unpackScenario } from "../client/link.ts";
+import { loadCore } from "../client/load.ts";
+import type { Scenario, ScenarioFile } from "../client/protocol/index.ts";
+import { carryRefusals } from "./refusals.ts";
+import { Runner } from "./runner.ts";
+
+export interface Service extends Omit<Core, "load"> {
+  runner: Runner & ProxyMarked;
+  packScenario(scenario: Scenario): string;
+  unpackScenario(packed: string): ScenarioFile;
+}
+
+async function start(): Promise<Service & ProxyMarked> {
+  const core = await loadCore(wasmUrl);
+  return proxy({
+    ...core,
+    runner: proxy(new Runner(core)),
+    packScenario: (scenario: Scenario) => packScenario(core, scenario),
+    unpackScenario: (packed: string) => unpackScenario(core, packed),
+  });
+}
+
+export type WorkerEntry = typeof start;
+
+carryRefusals();
+expose(start);
