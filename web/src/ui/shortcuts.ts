@@ -24,7 +24,7 @@ function chordOf(event: KeyboardEvent): string {
 
 /** True when the focused control has its own use for the key. */
 function isTaken(chord: string, target: Element): boolean {
-  if (target.closest("dialog, [role=menu]")) return true;
+  if (target.closest("dialog, [role=dialog], [role=menu]")) return true;
   const isField = target.closest("input:not([type=range]), textarea") !== null;
   if (chord.startsWith("Ctrl+")) return isField && /\+[ZY]$/.test(chord);
   if (isField || target.closest("select, [contenteditable=true]")) return true;

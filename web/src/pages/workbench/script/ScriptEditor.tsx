@@ -1,0 +1,15 @@
+import { type ReactElement, useEffect, useRef } from "react";
+import { useSessionState } from "../../../session/context.ts";
+import { useWorkspace } from "../work/context.ts";
+import { mountEditor } from "./editor.ts";
+import "./script.css";
+
+export default function ScriptEditor(): ReactElement {
+  const workspace = useWorkspace();
+  const catalog = useSessionState((state) => state.catalog);
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    return box.current && catalog ? mountEditor(box.current, workspace, catalog) : undefined;
+  }, [workspace, catalog]);
+  return <div ref={box} className="script-editor" />;
+}

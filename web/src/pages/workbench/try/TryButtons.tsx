@@ -1,0 +1,64 @@
+import { Popover } from "radix-ui";
+import { lazy, type ReactElement, Suspense, useState } from "react";
+import type { CommandInfo } from "../../../client/protocol/index.ts";
+import { useSessionState } from "../../../session/context.ts";
+import { Button } from "../../../ui/Button.tsx";
+import { ErrorBoundary } from "../../../ui/ErrorBoundary.tsx";
+import { useWorkspace } from "../work/context.ts";
+import { TRY_BUTTONS, type TryButton } from "./buttons.ts";
+import "./try.css";
+
+const CommandForm = lazy(() => import("./CommandForm.tsx"));
+
+export function TryButtons(): ReactElement {
+  const commands = useSessionState(({ catalog }) => catalog?.commands) ?? [];
+  return (
+    <div className="try-buttons" role="group" aria-label="Add to the script">
+      {TRY_BUTTONS.map((button) => (
+        <Try key={button.label} button={button} commands={commands.filter(button.offers)} />
+      ))}
+    </div>
+  );
+}
+
+function Try({ button, commands }: { button: TryButton; commands: CommandInfo[] }): ReactElement | null {
+  const workspace = useWorkspace();
+  const [open, setOpen] = useState(false);
+  const [first] = commands;
+  if (!first) return null;
+  const tone = button.attack ? "attack" : "plain";
+  const add = (line: string): void => {
+    setOpen(false);
+    workspace.append(line);
+  };
+  if (commands.length === 1 && first.usage === first.name) {
+    return (
+      <Button tone={tone} title={first.help} onClick={() => add(first.name)}>
+        {button.label}
+      </Button>
+    );
+  }
+  return (
+    <Popover.Root open={open} onOpenChange={setOpen}>
+      <Popover.Trigger asChild>
+        <Button tone={tone}>{button.label}</Button>
+      </Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content
+          className="popover"
+          aria-label={button.label}
+          side="top"
+          align="start"
+          sideOffset={6}
+          collisionPadding={8}
+        >
+          <ErrorBoundary>
+            <Suspense>
+              <CommandForm commands={commands} first={first} onAdd={add} />
+            </Suspense>
+          </ErrorBoundary>
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}

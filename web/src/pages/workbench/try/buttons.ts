@@ -1,0 +1,17 @@
+import type { CommandInfo } from "../../../client/protocol/index.ts";
+
+export interface TryButton {
+  label: string;
+  attack?: boolean;
+  /** Picks the catalog's commands that its form offers. With none, the button is not shown. */
+  offers: (command: CommandInfo) => boolean;
+}
+
+/** The buttons under the script. An engine adds a line here, and the catalog supplies the form. */
+export const TRY_BUTTONS: TryButton[] = [
+  { label: "Read", offers: ({ name }) => name === "read" },
+  { label: "Write", offers: ({ name }) => name === "write" },
+  { label: "Flush", offers: ({ name }) => name.startsWith("flush") },
+  { label: "Workload…", offers: ({ group }) => group === "Workloads" },
+  { label: "Attack…", attack: true, offers: ({ group }) => group === "Attacks" },
+];
