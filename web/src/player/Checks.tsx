@@ -21,7 +21,11 @@ export function Checks(): ReactElement | null {
         {checks.slice(-MOST_SHOWN).map((check) => (
           <li key={check.step} data-passed={check.passed} ref={reveal}>
             <span>{check.subject}</span>
-            {check.passed ? <Tick role="img" aria-label="passed" /> : <X role="img" aria-label="failed" />}
+            {check.passed ? (
+              <Tick role="img" aria-label="passed" />
+            ) : (
+              <X role="img" aria-label="failed" />
+            )}
             {!check.passed && <Mismatch check={check} />}
           </li>
         ))}

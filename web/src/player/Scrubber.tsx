@@ -59,7 +59,14 @@ const Marks = memo(function Marks(props: { overview: Overview; perStep: number }
         <rect key={step} className="scrubber-cut" {...TRACK} x={at(step) - 0.75} width={1.5} />
       ))}
       {spaced(attacks, left, () => 3).map(({ step }) => (
-        <rect key={step} className="scrubber-attack" x={at(step) - 1.5} y={14} width={3} height={14} />
+        <rect
+          key={step}
+          className="scrubber-attack"
+          x={at(step) - 1.5}
+          y={14}
+          width={3}
+          height={14}
+        />
       ))}
       {spaced(lines, left, ({ line }) => String(line).length * DIGIT_WIDTH + 8).map((start) => (
         <text key={start.step} x={left(start)} y={10} textAnchor="middle">

@@ -26,7 +26,9 @@ export function SessionStage(): ReactElement {
             <Stage frame={frame} selection={selection} onSelect={select} stepMs={stepMs} />
           ) : (
             <p className="placeholder">
-              {refused ? "The machine starts once the scenario is mended." : "Starting the machine…"}
+              {refused
+                ? "The machine starts once the scenario is mended."
+                : "Starting the machine…"}
             </p>
           )}
         </ErrorBoundary>

@@ -32,15 +32,7 @@ export function jumpShortcuts(session: Session, direction: Direction): Shortcut[
 }
 
 type Move =
-  | "play"
-  | "forward"
-  | "back"
-  | "nextLine"
-  | "previousLine"
-  | "start"
-  | "end"
-  | "faster"
-  | "slower";
+  "play" | "forward" | "back" | "nextLine" | "previousLine" | "start" | "end" | "faster" | "slower";
 
 export function transportShortcuts(session: Session): Record<Move, Shortcut> {
   const changeSpeed = (change: 1 | -1): void => {

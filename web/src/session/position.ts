@@ -18,7 +18,10 @@ export function stepAt(position: Position, { progress, overview }: Extent): numb
   const start = overview.lines[index];
   if (!start) return beyond;
   const lastOfLine = (overview.lines[index + 1]?.step ?? Infinity) - 1;
-  return stepAt({ step: Math.min(start.step + position.offset, lastOfLine) }, { progress, overview });
+  return stepAt(
+    { step: Math.min(start.step + position.offset, lastOfLine) },
+    { progress, overview },
+  );
 }
 
 export function positionOf(step: number, { progress, overview }: Extent): Position {

@@ -139,7 +139,7 @@ export class Session {
     try {
       const catalog = this.state.catalog ?? (await this.connection.call((core) => core.catalog()));
       this.#set({ catalog, fault: null });
-      for (let tried = null; this.#scenario && this.#scenario !== tried; ) {
+      for (let tried = null; this.#scenario && this.#scenario !== tried;) {
         tried = this.#scenario;
         await this.#tryLoading(tried);
       }

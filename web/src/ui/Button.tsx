@@ -6,7 +6,12 @@ interface ButtonProps extends ComponentProps<"button"> {
   icon?: LucideIcon;
 }
 
-export function Button({ tone = "plain", icon: Icon, children, ...rest }: ButtonProps): ReactElement {
+export function Button({
+  tone = "plain",
+  icon: Icon,
+  children,
+  ...rest
+}: ButtonProps): ReactElement {
   return (
     <button type="button" className="button" data-tone={tone} {...rest}>
       {Icon && <Icon aria-hidden />}

@@ -39,7 +39,13 @@ export function MenuItem({ icon: Icon, hint, children, ...rest }: MenuItemProps)
   );
 }
 
-export function MenuGroup({ label, children }: { label: string; children: ReactNode }): ReactElement {
+export function MenuGroup({
+  label,
+  children,
+}: {
+  label: string;
+  children: ReactNode;
+}): ReactElement {
   return (
     <DropdownMenu.Group className="menu-group" aria-label={label}>
       <DropdownMenu.Label className="eyebrow">{label}</DropdownMenu.Label>

@@ -12,7 +12,10 @@ import { allExamples } from "./work/examples.ts";
 import { chooseFile, downloadReport, newScenario, saveScenario } from "./work/files.ts";
 import { attempt } from "./work/refusal.ts";
 
-const savedAtFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const savedAtFormat = new Intl.DateTimeFormat(undefined, {
+  dateStyle: "medium",
+  timeStyle: "short",
+});
 
 function trigger(label: string): ReactElement {
   return (

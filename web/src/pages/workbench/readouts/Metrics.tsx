@@ -12,7 +12,9 @@ export default function Metrics(): ReactElement {
   const notes = useSessionState(({ run }) => run?.report.notes) ?? [];
   const [charted, setCharted] = useState(["memory.reads"]);
   const toggle = (key: string): void =>
-    setCharted(charted.includes(key) ? charted.filter((other) => other !== key) : [...charted, key]);
+    setCharted(
+      charted.includes(key) ? charted.filter((other) => other !== key) : [...charted, key],
+    );
 
   // Rows come from the whole run, so that none appears or vanishes during playback.
   const groups = breakDown(declared, { ...final, ...values });
@@ -52,7 +54,11 @@ export default function Metrics(): ReactElement {
   );
 }
 
-function Parts({ total, parts, values }: Breakdown & { values: Record<string, number> }): ReactElement {
+function Parts({
+  total,
+  parts,
+  values,
+}: Breakdown & { values: Record<string, number> }): ReactElement {
   const whole = values[total.key] || 1;
   return (
     <ul className="metric-parts">
@@ -60,7 +66,11 @@ function Parts({ total, parts, values }: Breakdown & { values: Record<string, nu
         <li key={key} data-kind={data ?? "control"} title={help}>
           <span>{label}</span>
           <svg aria-hidden>
-            <rect width={`${Math.min((values[key] ?? 0) / whole, 1) * 100}%`} height="100%" rx={2} />
+            <rect
+              width={`${Math.min((values[key] ?? 0) / whole, 1) * 100}%`}
+              height="100%"
+              rx={2}
+            />
           </svg>
           <span>{formatValue(values[key] ?? 0, unit)}</span>
         </li>

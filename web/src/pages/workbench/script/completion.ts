@@ -9,12 +9,21 @@ function offer({ name, usage, help }: CommandInfo): Completion {
 }
 
 /** What may follow a command's name, judged from its usage. */
-function argumentsOf(command: CommandInfo, typed: string[], catalog: Catalog, script: string): Completion[] {
+function argumentsOf(
+  command: CommandInfo,
+  typed: string[],
+  catalog: Catalog,
+  script: string,
+): Completion[] {
   const { name, usage, group } = command;
   if (name.startsWith("expect")) {
     if (typed.length > 0) return [];
     return [
-      ...Object.entries(OUTCOMES).map(([label, { headline }]) => ({ label, info: headline, boost: 1 })),
+      ...Object.entries(OUTCOMES).map(([label, { headline }]) => ({
+        label,
+        info: headline,
+        boost: 1,
+      })),
       { label: "value", detail: '"text"', boost: 1 },
       ...catalog.metrics.map(({ key, help }) => ({ label: key, info: help })),
     ];

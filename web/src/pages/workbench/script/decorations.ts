@@ -7,7 +7,11 @@ import { tokenise } from "./syntax.ts";
 export function highlighting(catalog: Catalog): Extension {
   return EditorView.outerDecorations.of(({ state: { doc }, viewport }) => {
     const ranges: Range<Decoration>[] = [];
-    for (let number = doc.lineAt(viewport.from).number; number <= doc.lineAt(viewport.to).number; number++) {
+    for (
+      let number = doc.lineAt(viewport.from).number;
+      number <= doc.lineAt(viewport.to).number;
+      number++
+    ) {
       const line = doc.line(number);
       for (const { from, to, style } of tokenise(line.text, catalog)) {
         const mark = Decoration.mark({ class: `script-${style}` });
@@ -54,7 +58,9 @@ export const marksField = StateField.define<Marks>({
       const ranges = verdicts
         .filter(({ line }) => intact(line))
         .map((verdict) =>
-          Decoration.widget({ widget: new VerdictChip(verdict), side: 1 }).range(doc.line(verdict.line).to),
+          Decoration.widget({ widget: new VerdictChip(verdict), side: 1 }).range(
+            doc.line(verdict.line).to,
+          ),
         );
       if (intact(current)) {
         ranges.push(Decoration.line({ class: "script-current" }).range(doc.line(current).from));

@@ -13,7 +13,11 @@ import { marksOf, sameMarks } from "./marks.ts";
 const fromWorkspace = Annotation.define<true>();
 
 /** Puts an editor for the workspace's script in `parent`. Returns the function that removes it. */
-export function mountEditor(parent: HTMLElement, workspace: Workspace, catalog: Catalog): () => void {
+export function mountEditor(
+  parent: HTMLElement,
+  workspace: Workspace,
+  catalog: Catalog,
+): () => void {
   const { session } = workspace;
   const goToLine = (view: EditorView, position: number): boolean => {
     session.goTo({ line: view.state.doc.lineAt(position).number, offset: 0 });
@@ -51,10 +55,16 @@ export function mountEditor(parent: HTMLElement, workspace: Workspace, catalog: 
       view.dispatch({ effects: setMarks.of(marks) });
       if (!view.hasFocus) reveal(view, marks.current);
     }
-    if (state.review === before?.review && state.run?.progress.problem === before.run?.progress.problem) return;
+    if (
+      state.review === before?.review &&
+      state.run?.progress.problem === before.run?.progress.problem
+    )
+      return;
     const { doc } = view.state;
     const current = state.review?.scenario.script === doc.toString();
-    const diagnostics = current ? problemsOf(state).flatMap((problem) => diagnose(problem, doc)) : [];
+    const diagnostics = current
+      ? problemsOf(state).flatMap((problem) => diagnose(problem, doc))
+      : [];
     view.dispatch(setDiagnostics(view.state, diagnostics));
   };
   show(session.state);
@@ -98,7 +108,9 @@ function reveal(view: EditorView, line: number): void {
   if (line < 1 || line > view.state.doc.lines) return;
   view.requestMeasure({
     read: ({ state, scrollDOM: { scrollTop, clientHeight } }) => {
-      const { top, bottom } = view.lineBlockAt(state.doc.line(Math.min(line, state.doc.lines)).from);
+      const { top, bottom } = view.lineBlockAt(
+        state.doc.line(Math.min(line, state.doc.lines)).from,
+      );
       const hidden = top < scrollTop || bottom + view.defaultLineHeight > scrollTop + clientHeight;
       return hidden ? top - clientHeight / 4 : scrollTop;
     },
@@ -111,6 +123,8 @@ function diagnose({ site, cause, fix }: Problem, doc: Text): Diagnostic[] {
   const line = doc.line(site.line);
   const offset = [...line.text].slice(0, Math.max(site.column - 1, 0)).join("").length;
   const word = /^\S+/.exec(line.text.slice(offset))?.[0];
-  const [from, to] = word ? [line.from + offset, line.from + offset + word.length] : [line.from, line.to];
+  const [from, to] = word
+    ? [line.from + offset, line.from + offset + word.length]
+    : [line.from, line.to];
   return [{ from, to, severity: "error", message: `${cause} ${fix}` }];
 }

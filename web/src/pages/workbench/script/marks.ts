@@ -21,9 +21,15 @@ export function marksOf(state: SessionState): Marks {
     script: state.run?.scenario.script ?? "",
     current: currentLine(state),
     verdicts: [
-      ...results.map(({ line, outcome }) => ({ line, text: outcome, tone: OUTCOMES[outcome].tone })),
+      ...results.map(({ line, outcome }) => ({
+        line,
+        text: outcome,
+        tone: OUTCOMES[outcome].tone,
+      })),
       ...expectations.map(({ line, passed, found }): Verdict => {
-        return passed ? { line, text: "met", tone: "good" } : { line, text: `not met: ${found}`, tone: "bad" };
+        return passed
+          ? { line, text: "met", tone: "good" }
+          : { line, text: `not met: ${found}`, tone: "bad" };
       }),
     ],
   };

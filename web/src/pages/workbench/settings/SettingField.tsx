@@ -93,7 +93,9 @@ export function SettingField({ info, explained = false }: SettingFieldProps): Re
   const value = written ?? presetValue;
   const choiceHelp = info.choices.find((choice) => choice.value === value)?.help ?? "";
   const change = (chosen: string): void =>
-    workspace.changeSettings({ [info.key]: chosen === "" || chosen === presetValue ? null : chosen });
+    workspace.changeSettings({
+      [info.key]: chosen === "" || chosen === presetValue ? null : chosen,
+    });
   return (
     <Field
       name={info.key}

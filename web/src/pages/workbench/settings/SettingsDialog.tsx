@@ -46,7 +46,10 @@ export default function SettingsDialog({ onClose }: { onClose: () => void }): Re
         <Button aria-pressed={changedOnly} onClick={() => setChangedOnly(!changedOnly)}>
           Changed only
         </Button>
-        <Button disabled={Object.keys(set).length === 0} onClick={() => workspace.edit({ set: {} })}>
+        <Button
+          disabled={Object.keys(set).length === 0}
+          onClick={() => workspace.edit({ set: {} })}
+        >
           Reset all
         </Button>
       </div>

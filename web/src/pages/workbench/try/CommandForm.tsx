@@ -14,9 +14,15 @@ interface CommandFormProps {
   onAdd: (line: string) => void;
 }
 
-const LABELS: Record<string, string> = { ADDR: "Address", LBA: "Sector", N: "Number", '"text"': "Text" };
+const LABELS: Record<string, string> = {
+  ADDR: "Address",
+  LBA: "Sector",
+  N: "Number",
+  '"text"': "Text",
+};
 
-const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1).toLowerCase();
+const capitalised = (word: string): string =>
+  word.charAt(0).toUpperCase() + word.slice(1).toLowerCase();
 
 const labelOf = ({ keyword, placeholder }: Blank): string =>
   keyword ? capitalised(keyword) : (LABELS[placeholder] ?? capitalised(placeholder));
@@ -24,7 +30,9 @@ const labelOf = ({ keyword, placeholder }: Blank): string =>
 /** Starts from the address and the captures that the script already uses; else from the example. */
 function suggestFrom(script: string, command: CommandInfo): Fill {
   const used: Record<string, string[]> = {
-    ADDR: [...script.matchAll(/^[ \t]*(?:read|write)[ \t]+(\d\w*)/gim)].slice(-1).map(([, address = ""]) => address),
+    ADDR: [...script.matchAll(/^[ \t]*(?:read|write)[ \t]+(\d\w*)/gim)]
+      .slice(-1)
+      .map(([, address = ""]) => address),
     NAME: command.group === "Attacks" && command.name !== "capture" ? captureNames(script) : [],
   };
   return ({ placeholder, optional }, example) => {
@@ -54,7 +62,9 @@ export default function CommandForm({ commands, first, onAdd }: CommandFormProps
     const scenario = workspace.work?.scenario;
     if (!scenario) return;
     const { script, line: number } = withLines(scenario.script, line);
-    const { problems } = await workspace.session.connection.call((core) => core.analyse({ ...scenario, script }));
+    const { problems } = await workspace.session.connection.call((core) =>
+      core.analyse({ ...scenario, script }),
+    );
     const problem = problems.find(({ site }) => site.in === "script" && site.line === number);
     if (problem) setRefused({ line, problem });
     else onAdd(line);
@@ -105,7 +115,12 @@ export default function CommandForm({ commands, first, onAdd }: CommandFormProps
                 ))}
               </select>
             ) : (
-              <input {...control} placeholder={blank.optional ? "optional" : undefined} spellCheck={false} autoCapitalize="off" />
+              <input
+                {...control}
+                placeholder={blank.optional ? "optional" : undefined}
+                spellCheck={false}
+                autoCapitalize="off"
+              />
             )}
           </Fragment>
         );

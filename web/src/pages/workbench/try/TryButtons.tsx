@@ -21,7 +21,13 @@ export function TryButtons(): ReactElement {
   );
 }
 
-function Try({ button, commands }: { button: TryButton; commands: CommandInfo[] }): ReactElement | null {
+function Try({
+  button,
+  commands,
+}: {
+  button: TryButton;
+  commands: CommandInfo[];
+}): ReactElement | null {
   const workspace = useWorkspace();
   const [open, setOpen] = useState(false);
   const [first] = commands;

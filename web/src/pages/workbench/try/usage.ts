@@ -29,12 +29,10 @@ export function quote(text: string): string {
 
 /** What stands for each placeholder of a clause in the example. */
 function exampleValues(clause: string, example: string): string[] {
-  const pattern = clause
-    .replace(/[.*+?^${}()|\\]/g, "\\$&")
-    .replace(PLACEHOLDER, (placeholder) => {
-      if (placeholder === "TARGET") return String.raw`([a-z-]+(?: \d\w*)*)`;
-      return placeholder === '"text"' ? '"(.*)"' : String.raw`(\S+)`;
-    });
+  const pattern = clause.replace(/[.*+?^${}()|\\]/g, "\\$&").replace(PLACEHOLDER, (placeholder) => {
+    if (placeholder === "TARGET") return String.raw`([a-z-]+(?: \d\w*)*)`;
+    return placeholder === '"text"' ? '"(.*)"' : String.raw`(\S+)`;
+  });
   return new RegExp(pattern).exec(example)?.slice(1) ?? [];
 }
 

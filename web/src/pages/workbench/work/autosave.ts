@@ -30,7 +30,8 @@ export function recentWork(): RecentWork[] {
   const stored = readStored("localStorage", "recent");
   const list: unknown[] = Array.isArray(stored) ? stored : [];
   return list.filter(
-    (item): item is RecentWork => isWork(item) && "savedAt" in item && Number.isFinite(item.savedAt),
+    (item): item is RecentWork =>
+      isWork(item) && "savedAt" in item && Number.isFinite(item.savedAt),
   );
 }
 

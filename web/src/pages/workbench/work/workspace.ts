@@ -61,7 +61,8 @@ export class Workspace {
     if (!work) return;
     const typed = { ...work, scenario: { ...work.scenario, [field]: text } };
     const now = performance.now();
-    if (field === this.#burst.field && now < this.#burst.endsAt) this.store.setState({ work: typed });
+    if (field === this.#burst.field && now < this.#burst.endsAt)
+      this.store.setState({ work: typed });
     else this.#record(typed);
     this.#burst = { field, endsAt: now + TYPING_BURST_MS };
     if (field === "title") return;
@@ -111,7 +112,11 @@ export class Workspace {
   #record(work: Work): void {
     const { work: before, past } = this.store.getState();
     this.#burst.endsAt = 0;
-    this.store.setState({ work, past: before ? [...past, before].slice(-UNDO_DEPTH) : [], future: [] });
+    this.store.setState({
+      work,
+      past: before ? [...past, before].slice(-UNDO_DEPTH) : [],
+      future: [],
+    });
   }
 
   #run(options: LoadOptions): void {
