@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import { useSessionState } from "../session/context.ts";
+import "./player.css";
 
 /** Above this speed a screen reader could not keep up, so it hears only where playback stops. */
 const FASTEST_SPOKEN = 1;

@@ -4,6 +4,7 @@ import type { CommandResult } from "../client/protocol/index.ts";
 import { useSessionState } from "../session/context.ts";
 import { reached, type SessionState } from "../session/state.ts";
 import { OUTCOMES, type Tone } from "./outcomes.ts";
+import "./player.css";
 
 const ICONS: Record<Tone, LucideIcon> = {
   good: CircleCheck,

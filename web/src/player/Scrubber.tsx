@@ -4,6 +4,7 @@ import { useSession, useSessionState } from "../session/context.ts";
 import { currentLine, isComputing, lastStep } from "../session/state.ts";
 import { formatNumber, formatTime } from "../ui/format.ts";
 import { useWidth } from "../ui/useWidth.ts";
+import "./player.css";
 
 const TRACK = { y: 17, height: 8 };
 const DIGIT_WIDTH = 7;

@@ -4,6 +4,7 @@ import type { Busy, Event } from "../client/protocol/index.ts";
 import { useSession, useSessionState } from "../session/context.ts";
 import { formatTime } from "../ui/format.ts";
 import { useWidth } from "../ui/useWidth.ts";
+import "./player.css";
 
 const LABEL_WIDTH = 60;
 const LANE_HEIGHT = 14;

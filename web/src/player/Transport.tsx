@@ -14,18 +14,19 @@ import {
 import type { ReactElement } from "react";
 import { useSession, useSessionState } from "../session/context.ts";
 import { SPEEDS } from "../session/speed.ts";
-import { isComputing, lastStep } from "../session/state.ts";
+import { isAtEnd } from "../session/state.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { formatCompact } from "../ui/format.ts";
 import { Menu, MenuGroup, MenuItem } from "../ui/Menu.tsx";
 import type { Shortcut } from "../ui/shortcuts.ts";
 import { jumpShortcuts, transportShortcuts } from "./keys.ts";
+import "./player.css";
 
 export function Transport(): ReactElement {
   const session = useSession();
   const playing = useSessionState((state) => state.playing);
   const atStart = useSessionState((state) => state.step === 0);
-  const atEnd = useSessionState((state) => state.step >= lastStep(state) && !isComputing(state));
+  const atEnd = useSessionState(isAtEnd);
   const moves = transportShortcuts(session);
   const [icon, label] = playing
     ? [Pause, "Pause"]

@@ -1,77 +1,31 @@
-import { createStore, type StoreApi } from "zustand/vanilla";
-import { InputError } from "../client/problem.ts";
-import type { EventKind, Place, Problem, Scenario } from "../client/protocol/index.ts";
-import { Connection, inBackground } from "../worker/connection.ts";
+import type { EventKind } from "../client/protocol/index.ts";
 import type { Direction } from "../worker/runner.ts";
-import { Clock } from "./clock.ts";
-import { lineStep, type Position, positionOf, stepAt } from "./position.ts";
+import { Driver } from "./driver.ts";
+import { lineStep, type Position, stepAt } from "./position.ts";
 import { stepMsAt } from "./speed.ts";
-import { INITIAL_STATE, isComputing, lastStep, type Run, type SessionState } from "./state.ts";
+import { isAtEnd } from "./state.ts";
 
-export interface LoadOptions {
-  /** By default, the same point of the same script line as now. */
-  at?: Position;
-  /** By default the selection stays. */
-  selection?: Place | null;
-  /** By default playback carries on as it is. */
-  play?: boolean;
-}
+export type { LoadOptions } from "./driver.ts";
 
-const SUMMARY_EVERY_MS = 250;
+const SHORTEST_TICK_MS = 30;
 
 /** One scenario being run and watched, with a worker of its own. A page may hold several. */
-export class Session {
-  readonly store: StoreApi<SessionState> = createStore(() => INITIAL_STATE);
-  readonly connection = new Connection((reason) => {
-    this.#recover(reason);
-  });
+export class Session extends Driver {
+  #clock: ReturnType<typeof setInterval> | undefined;
 
-  readonly #clock = new Clock();
-  #scenario: Scenario | null = null;
-  /** Where to go in the scenario that is being loaded. It waits while the scenario is refused. */
-  #pending: LoadOptions = {};
-  #goal: Position | null = null;
-  /** The scenario that the worker holds. Answers about any other are dropped. */
-  #loaded: { scenario: Scenario } | null = null;
-  #switching = false;
-  #drawing = false;
-  #passes = 0;
-  #restarted = false;
-
-  get state(): SessionState {
-    return this.store.getState();
-  }
-
-  /** Runs a scenario. If it is refused, the last good run stays and `review` says why. */
-  load(scenario: Scenario, options: LoadOptions = {}): void {
-    this.#scenario = scenario;
-    this.#pending = { ...this.#pending, ...options };
-    this.#restarted = false;
-    inBackground(this.#switch());
-  }
-
-  /** Stops the first pass where it is. */
-  cancel(): void {
-    const { run } = this.state;
-    if (!run || !isComputing(this.state)) return;
-    this.#passes++;
-    this.#goal = null;
-    this.#set({ run: { ...run, cancelled: true }, arriving: false });
-  }
-
-  resume(): void {
-    if (this.state.run?.cancelled) inBackground(this.#firstPass());
-  }
-
-  /** Starts again from the scenario, at the same place. */
-  retry(): void {
-    if (this.#scenario) this.load(this.#scenario);
+  constructor() {
+    super();
+    this.store.subscribe(({ playing, speed, arriving }, before) => {
+      if (playing === before.playing && speed === before.speed && arriving === before.arriving)
+        return;
+      clearInterval(this.#clock);
+      if (playing && !arriving) this.#startClock(stepMsAt(speed));
+    });
   }
 
   seek(step: number): void {
     this.pause();
-    this.#goal = null;
-    this.#show(step);
+    this.show(step);
   }
 
   stepBy(steps: number): void {
@@ -89,30 +43,24 @@ export class Session {
 
   /** Goes to the nearest event of a kind, and says whether there was one. */
   async jump(kind: EventKind, direction: Direction): Promise<boolean> {
-    const loaded = this.#loaded;
-    if (!loaded) return false;
     this.pause();
-    const { step } = this.state;
+    const { run, step, fault } = this.state;
+    if (!run || fault !== null) return false;
     const found = await this.connection.call((core) => core.runner.find(kind, step, direction));
-    if (found !== null && loaded === this.#loaded && step === this.state.step) this.seek(found);
+    const unmoved = run.scenario === this.state.run?.scenario && step === this.state.step;
+    if (found !== null && unmoved) this.seek(found);
     return found !== null;
   }
 
-  select(selection: Place | null): void {
-    this.#set({ selection });
-    inBackground(this.#draw());
-  }
-
+  /** At the end, starts over. */
   play(): void {
     if (!this.state.run) return;
-    this.#goal = null;
-    this.#startClock();
-    this.#show(this.#atEnd() ? 1 : this.state.step + 1);
+    this.show(isAtEnd(this.state) ? 1 : this.state.step + 1);
+    this.store.setState({ playing: true });
   }
 
   pause(): void {
-    this.#clock.stop();
-    if (this.state.playing) this.#set({ playing: false });
+    if (this.state.playing) this.store.setState({ playing: false });
   }
 
   togglePlay(): void {
@@ -121,164 +69,16 @@ export class Session {
   }
 
   setSpeed(speed: number): void {
-    this.#set({ speed });
-    if (this.state.playing) this.#startClock();
+    this.store.setState({ speed });
   }
 
-  /** Frees the worker. A later `load` starts another. */
-  close(): void {
-    this.pause();
-    this.#loaded = null;
-    this.connection.close();
-  }
-
-  /** Brings the worker to the newest scenario, one load at a time, skipping any that were overtaken. */
-  async #switch(): Promise<void> {
-    if (this.#switching) return;
-    this.#switching = true;
-    try {
-      const catalog = this.state.catalog ?? (await this.connection.call((core) => core.catalog()));
-      this.#set({ catalog, fault: null });
-      for (let tried = null; this.#scenario && this.#scenario !== tried;) {
-        tried = this.#scenario;
-        await this.#tryLoading(tried);
-      }
-    } finally {
-      this.#switching = false;
-    }
-  }
-
-  async #tryLoading(scenario: Scenario): Promise<void> {
-    const analysis = await this.connection.call((core) => core.analyse(scenario));
-    if (scenario !== this.#scenario) return;
-    let { problems } = analysis;
-    if (problems.length === 0) problems = await this.#start(scenario);
-    this.#set({ review: { scenario, analysis, problems } });
-    // After a restart, the last good run has to be brought back as well.
-    const { run } = this.state;
-    if (run && !this.#loaded) await this.#start(run.scenario);
-  }
-
-  /** Gives the core's refusal, if there is one. */
-  async #start(scenario: Scenario): Promise<Problem[]> {
-    const before = this.#loaded;
-    this.#loaded = null;
-    try {
-      await this.connection.call((core) => core.runner.load(scenario));
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      this.#loaded = before;
-      if (isComputing(this.state)) inBackground(this.#firstPass());
-      return error.problems;
-    }
-    this.#loaded = { scenario };
-    this.#aim(scenario === this.#scenario);
-    inBackground(this.#firstPass());
-    return [];
-  }
-
-  #aim(isNewest: boolean): void {
-    const { run, step, selection: selected, playing } = this.state;
-    const { at, selection = selected, play = playing } = isNewest ? this.#pending : {};
-    if (isNewest) this.#pending = {};
-    this.#goal = at ?? this.#goal ?? (run ? positionOf(step, run) : { step: 0 });
-    this.#set({ selection, arriving: true });
-    if (play) this.#startClock();
-    else this.pause();
-  }
-
-  async #firstPass(): Promise<void> {
-    const loaded = this.#loaded;
-    const pass = ++this.#passes;
-    let summary: Pick<Run, "overview" | "report"> | null = null;
-    let summarised = 0;
-    while (loaded && loaded === this.#loaded) {
-      const progress = await this.connection.call((core) => core.runner.advance());
-      const done = progress.state !== "running";
-      const due = done || this.#goal !== null || performance.now() > summarised + SUMMARY_EVERY_MS;
-      if (!summary || due) {
-        summary = await this.connection.call((core) => core.runner.summary());
-        summarised = performance.now();
-      }
-      if (loaded !== this.#loaded || pass !== this.#passes) return;
-      await this.#publish({ ...summary, scenario: loaded.scenario, progress, cancelled: false });
-      if (done || pass !== this.#passes) return;
-    }
-  }
-
-  /** A new run appears together with its first frame, so that the screen never mixes two runs. */
-  async #publish(run: Run): Promise<void> {
-    const loaded = this.#loaded;
-    const goal = this.#goal;
-    const target = goal && stepAt(goal, run);
-    const isNew = this.state.run?.scenario !== run.scenario;
-    if (target === null && !isNew) {
-      this.#set({ run });
-      return;
-    }
-    const step = target ?? (goal ? 0 : Math.min(this.state.step, run.progress.steps));
-    const { selection } = this.state;
-    const frame = await this.connection.call((core) => core.runner.frame(step, selection));
-    if (loaded !== this.#loaded) return;
-    if (target !== null && goal === this.#goal) this.#goal = null;
-    this.#set({ run, step, frame, arriving: this.#goal !== null });
-    if (selection !== this.state.selection) await this.#draw();
-  }
-
-  #show(step: number): void {
-    this.#set({ step: Math.max(0, Math.min(step, lastStep(this.state))), arriving: false });
-    inBackground(this.#draw());
-  }
-
-  /** Keeps one request in flight, so a fast scrub skips steps instead of queueing them. */
-  async #draw(): Promise<void> {
-    if (this.#drawing) return;
-    this.#drawing = true;
-    try {
-      for (;;) {
-        const loaded = this.#loaded;
-        const { step, selection, run } = this.state;
-        if (!loaded || loaded.scenario !== run?.scenario || step > run.progress.steps) return;
-        if (this.#goal !== null && step > 0) return;
-        const frame = await this.connection.call((core) => core.runner.frame(step, selection));
-        if (loaded !== this.#loaded) continue;
-        this.#set({ frame });
-        if (step === this.state.step && selection === this.state.selection) return;
-      }
-    } finally {
-      this.#drawing = false;
-    }
-  }
-
-  #startClock(): void {
-    this.#set({ playing: true });
-    this.#clock.start(stepMsAt(this.state.speed), (steps) => {
-      if (this.#goal !== null || this.#drawing) return;
-      this.#show(this.state.step + steps);
-      if (this.#atEnd()) this.pause();
-    });
-  }
-
-  #atEnd(): boolean {
-    return this.state.step >= lastStep(this.state) && !isComputing(this.state);
-  }
-
-  /** Restarts once by itself. A second death would only repeat, so it is shown instead. */
-  #recover(reason: string): void {
-    this.#loaded = null;
-    if (this.#restarted) {
-      this.pause();
-      this.#set({ fault: reason });
-      return;
-    }
-    this.#restarted = true;
-    // The calls that died with the worker unwind first.
-    setTimeout(() => {
-      inBackground(this.#switch());
-    });
-  }
-
-  #set(change: Partial<SessionState>): void {
-    this.store.setState(change);
+  /** Steps that come faster than the screen can draw are taken several at a time. */
+  #startClock(stepMs: number): void {
+    const tickMs = Math.max(stepMs, SHORTEST_TICK_MS);
+    this.#clock = setInterval(() => {
+      if (this.behind) return;
+      this.show(this.state.step + Math.round(tickMs / stepMs));
+      if (isAtEnd(this.state)) this.pause();
+    }, tickMs);
   }
 }

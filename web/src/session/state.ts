@@ -61,6 +61,9 @@ export const lastStep = (state: SessionState): number => state.run?.progress.ste
 export const isComputing = ({ run, fault }: SessionState): boolean =>
   run?.progress.state === "running" && !run.cancelled && fault === null;
 
+export const isAtEnd = (state: SessionState): boolean =>
+  state.step >= lastStep(state) && !isComputing(state);
+
 /** The run on screen belongs to an earlier scenario, as the present one is refused. */
 export const isOutdated = ({ run, review }: SessionState): boolean =>
   run !== null && review !== null && review.problems.length > 0;

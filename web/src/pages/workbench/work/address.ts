@@ -88,10 +88,10 @@ export function followAddress(workspace: Workspace): () => void {
       if (work && work.id !== entryId()) history.replaceState({ work: work.id }, "");
       rewriteSoon();
     }),
-    workspace.session.store.subscribe(({ playing, fault }, before) => {
+    workspace.session.store.subscribe(({ playing, catalog }, before) => {
       if (!playing) rewriteSoon();
-      // The worker died before anything could be opened, and has been given another chance.
-      if (!workspace.work && before.fault !== null && fault === null) navigate();
+      // The worker died before anything could be opened, and its successor is up.
+      if (!workspace.work && catalog !== before.catalog) navigate();
     }),
   ];
   navigate();

@@ -1,0 +1,116 @@
+// What a user does on the workbench, for the browser tests.
+import { test as base, expect, type Page } from "@playwright/test";
+import axe from "axe-core";
+
+export class Workbench {
+  readonly page: Page;
+
+  constructor(page: Page) {
+    this.page = page;
+  }
+
+  get script() {
+    return this.page.getByRole("textbox", { name: "Script" });
+  }
+
+  get title() {
+    return this.page.getByRole("textbox", { name: "Title" });
+  }
+
+  get slider() {
+    return this.page.getByRole("slider", { name: "Step" });
+  }
+
+  get caption() {
+    return this.page.getByRole("status", { name: "Caption" });
+  }
+
+  get outcome() {
+    return this.page.getByRole("status", { name: "Outcome" });
+  }
+
+  get stage() {
+    return this.page.getByRole("region", { name: "Stage" });
+  }
+
+  get details() {
+    return this.page.getByRole("region", { name: "Details" });
+  }
+
+  get notices() {
+    return this.page.getByRole("region", { name: "Notices" });
+  }
+
+  button(name: string | RegExp) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  setting(label: string) {
+    return this.page.getByRole("region", { name: "Scenario" }).getByLabel(label, { exact: true });
+  }
+
+  async open(address = "./") {
+    await this.page.goto(address);
+    await expect(this.script).toBeVisible();
+  }
+
+  async step() {
+    return Number(await this.slider.inputValue());
+  }
+
+  /** Waits until the stage has drawn that step. */
+  async expectStep(step: number) {
+    await expect(this.stage.locator("svg[data-step]")).toHaveAttribute("data-step", String(step));
+  }
+
+  async choose(menu: string, item: string | RegExp) {
+    await this.button(menu).click();
+    await this.page.getByRole("menuitem", { name: item }).first().click();
+  }
+
+  async openFile(name: string, contents: string | Buffer) {
+    const chooser = this.page.waitForEvent("filechooser");
+    await this.choose("File", "Open…");
+    await (await chooser).setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(contents) });
+  }
+
+  /** Opens a scenario, and waits for it to be on the bench. */
+  async openScenario(title: string, script: string, set = "", preset = "classroom") {
+    await this.openFile("test.toml", scenarioText(title, script, set, preset));
+    await expect(this.title).toHaveValue(title);
+  }
+
+  async share() {
+    await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await this.button("Share").click();
+    await expect(this.notices).toContainText("Link copied");
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+}
+
+export function scenarioText(title: string, script: string, set = "", preset = "classroom") {
+  return `format = 1\ntitle = "${title}"\npreset = "${preset}"\nscript = '''\n${script}\n'''\n[set]\n${set}\n`;
+}
+
+export async function expectAccessible(page: Page) {
+  await page.evaluate(axe.source);
+  // Half-faded text would be reported as lacking contrast.
+  await page.evaluate(() => document.getAnimations().forEach((animation) => animation.cancel()));
+  const { violations } = await page.evaluate(() =>
+    (window as unknown as { axe: typeof axe }).axe.run(),
+  );
+  expect(
+    violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ target }) => target).join(" | ")}`),
+  ).toEqual([]);
+}
+
+/** Any error in the page fails the test. */
+export const test = base.extend<{ bench: Workbench }>({
+  bench: async ({ page }, use) => {
+    const errors: string[] = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    await use(new Workbench(page));
+    expect(errors).toEqual([]);
+  },
+});
