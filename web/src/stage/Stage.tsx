@@ -30,6 +30,7 @@ import type { Size } from "./layout/geometry.ts";
 import { layStep } from "./layout/step.ts";
 import { viewportFor } from "./layout/viewport.ts";
 import { AlarmCard } from "./marks/AlarmCard.tsx";
+import { Badges } from "./marks/Badges.tsx";
 import { Machine } from "./marks/Machine.tsx";
 import { travelMs } from "./marks/motion.ts";
 import { Packet } from "./marks/Packet.tsx";
@@ -74,7 +75,8 @@ function Drawing(props: StageProps & { readonly pixels: Size }): ReactElement {
     >
       <Machine {...{ diagram, story, selection, tabStop, trail }} />
       <g className="stage-inert" aria-hidden>
-        <Rings {...{ diagram, event, selection, focused, highlight }} />
+        <Rings {...{ diagram, story, selection, focused, highlight }} />
+        <Badges diagram={diagram} story={story} />
         {step.alarm && <AlarmCard alarm={step.alarm} />}
         {event && step.tag && (
           <Packet

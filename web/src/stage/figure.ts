@@ -33,8 +33,8 @@ export interface Cell extends Target {
   readonly tampered?: boolean;
   readonly outdated?: boolean;
   readonly onPath?: boolean;
-  /** The off-chip block of which this is a copy. */
-  readonly copyOf?: Place;
+  /** The head of an aisle: blocks for this cell go there first, then down it, to cross no others. */
+  readonly via?: Point;
   /** A corner flag, such as an ownership bit or a key. */
   readonly flag?: { readonly kind: DataKind; readonly text: string };
 }
@@ -76,7 +76,13 @@ export interface Wire {
   readonly from: string;
   readonly to: string;
   readonly points: readonly Point[];
-  readonly look: "trace" | "bus" | "probe";
+  /** A `stub` joins a unit to its part's inner bus; its first point is on the unit. */
+  readonly look: "trace" | "stub" | "bus" | "probe";
+}
+
+export interface Hub extends Point {
+  /** Where a wire from above comes down, if something stands over the hub. */
+  readonly laneX?: number;
 }
 
 export interface Figure {
@@ -89,7 +95,7 @@ export interface Figure {
   /** Any other SVG, each with a key. It is painted above the panels and below the cells. */
   readonly art?: readonly ReactElement[];
   /** Where wires from other parts end. Without it they end at the part's edge. */
-  readonly hub?: Point;
+  readonly hub?: Hub;
 }
 
 export type WholeFigure = Required<Omit<Figure, "hub">>;

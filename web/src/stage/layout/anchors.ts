@@ -11,18 +11,19 @@ export interface Anchor {
   readonly box: Rect;
   /** False for a part as a whole. */
   readonly isBlock: boolean;
+  readonly via?: Point | undefined;
 }
 
 /** The place's own cell; else its square of a heat map, its part, or the part that holds that. */
 export function locate(diagram: Diagram, place: Place): Anchor | null {
   const { part, index } = place;
   if (index !== null) {
-    const block =
-      diagram.cells.find((cell) => placeKey(cell.place) === placeKey(place)) ??
-      diagram.heat.find(
-        ({ covers }) => covers?.part === part && covers.first <= index && index < covers.end,
-      );
-    if (block) return { place, box: block.box, isBlock: true };
+    const cell = diagram.cells.find((candidate) => placeKey(candidate.place) === placeKey(place));
+    const square = diagram.heat.find(
+      ({ covers }) => covers?.part === part && covers.first <= index && index < covers.end,
+    );
+    const box = (cell ?? square)?.box;
+    if (box) return { place, box, isBlock: true, via: cell?.via };
   }
   const panel = diagram.panels.find((candidate) => candidate.place.part === part);
   if (panel) return { place: panel.place, box: panel.box, isBlock: panel.look === "region" };
@@ -36,24 +37,27 @@ function terminalOf({ wires, holders }: Diagram, { part }: Place): string {
   return wired ? part : (holders.get(part) ?? part);
 }
 
-/** The points of each wire on the way, in the direction of travel. */
-function wiresBetween(wires: readonly Wire[], start: string, goal: string): Point[][] {
-  const ways = new Map<string, Point[][]>([[start, []]]);
+/** The wires on the way, each with its points in the direction of travel. */
+function wiresBetween(wires: readonly Wire[], start: string, goal: string): Wire[] {
+  const ways = new Map<string, Wire[]>([[start, []]]);
   // A map's iterator also visits what is added meanwhile, so this is a breadth-first search.
   for (const [here, way] of ways) {
-    for (const { from, to, points } of wires) {
-      if (from === here && !ways.has(to)) ways.set(to, [...way, [...points]]);
-      if (to === here && !ways.has(from)) ways.set(from, [...way, [...points].reverse()]);
+    for (const wire of wires) {
+      const { from, to, points } = wire;
+      if (from === here && !ways.has(to)) ways.set(to, [...way, wire]);
+      if (to === here && !ways.has(from)) {
+        ways.set(from, [...way, { ...wire, points: [...points].reverse() }]);
+      }
     }
   }
   return ways.get(goal) ?? [];
 }
 
 const LANE = 2;
+const BESIDE_AISLE = 12;
 
-/** From a wire's end to a block's edge, along the lane beside the block's row. */
-function approach(port: Point, { box, isBlock }: Anchor): Point[] {
-  if (!isBlock) return [];
+/** From a point to a block's edge, along the lane above or below the block's row. */
+function byLane(port: Point, box: Rect): Point[] {
   const { x, y } = centre(box);
   if (port.x > box.x + LANE && port.x < right(box) - LANE) {
     return [{ x: port.x, y: clamp(port.y, box.y, bottom(box)) }];
@@ -66,25 +70,52 @@ function approach(port: Point, { box, isBlock }: Anchor): Point[] {
   ];
 }
 
+function byAisle(via: Point, box: Rect): Point[] {
+  const { y } = centre(box);
+  if (box.x - via.x > BESIDE_AISLE) return byLane(via, box);
+  return [
+    { x: via.x, y },
+    { x: box.x, y },
+  ];
+}
+
+/** Carries a way that ends with `wire` on to the anchor. */
+function extend(way: readonly Point[], wire: Wire, { box, isBlock, via }: Anchor): Point[] {
+  const [before, port] = [way.at(-2), way.at(-1)];
+  if (!isBlock || !before || !port) return [...way];
+  if (via) return [...way, { x: port.x, y: via.y }, via, ...byAisle(via, box)];
+  if (wire.look === "stub" && before.x === port.x) {
+    // A slot is reached straight from the inner bus.
+    const { x } = centre(box);
+    return [...way.slice(0, -1), { x, y: before.y }, { x, y: clamp(before.y, box.y, bottom(box)) }];
+  }
+  const level = before.y === port.y && port.y > box.y && port.y < bottom(box);
+  const side = clamp(port.x, box.x, right(box));
+  const adjacent = level && Math.abs(side - port.x) < BESIDE_AISLE;
+  return [...way, ...(adjacent ? [{ x: side, y: port.y }] : byLane(port, box))];
+}
+
 /** Between two places in one part. */
-function direct(start: Anchor, end: Anchor): Point[] {
-  const [from, to] = [centre(start.box), centre(end.box)];
-  const port = { x: from.x, y: to.y < from.y ? start.box.y : bottom(start.box) };
-  return [port, ...approach(port, { ...end, isBlock: true })];
+function direct(start: Rect, end: Rect): Point[] {
+  const port = { x: centre(start).x, y: bottom(end) <= start.y ? start.y : bottom(start) };
+  return [port, ...byLane(port, end)];
+}
+
+/** Where the way passes through a part, it turns once between the two wires. */
+function joined(wires: readonly Wire[]): Point[] {
+  return wires.flatMap(({ points }, index) => {
+    const [last, first] = [wires[index - 1]?.points.at(-1), points[0]];
+    return last && first ? [{ x: last.x, y: first.y }, ...points] : points;
+  });
 }
 
 /** A right-angled line from one place to another; empty if either is nowhere on the stage. */
 export function route(diagram: Diagram, from: Place, to: Place): Point[] {
   const [start, end] = [locate(diagram, from), locate(diagram, to)];
   if (!start || !end || start.box === end.box) return [];
-  const legs = wiresBetween(diagram.wires, terminalOf(diagram, from), terminalOf(diagram, to));
-  const points: Point[] = [];
-  for (const point of legs.flat()) {
-    const last = points.at(-1);
-    // Where the way passes through a part, it turns once between the two wires.
-    points.push(...(last ? [{ x: last.x, y: point.y }] : []), point);
-  }
-  const [first, last] = [points[0], points.at(-1)];
-  if (!first || !last) return simplify(direct(start, end));
-  return simplify([...approach(first, start).reverse(), ...points, ...approach(last, end)]);
+  const wires = wiresBetween(diagram.wires, terminalOf(diagram, from), terminalOf(diagram, to));
+  const [first, last] = [wires[0], wires.at(-1)];
+  if (!first || !last) return simplify(direct(start.box, end.box));
+  const outward = extend(joined(wires), last, end);
+  return simplify(extend(outward.reverse(), first, start).reverse());
 }

@@ -1,5 +1,5 @@
 // Finds the spot near a target where a callout hides least.
-import { least, range, sum } from "d3";
+import { range, sum } from "d3";
 import { labelBox } from "../shapes/label.ts";
 import type { Diagram } from "./diagram.ts";
 import {
@@ -58,9 +58,14 @@ export function placeCallout(
       return around({ x, y }, size);
     }),
   );
-  const cost = (spot: Rect): number =>
-    sum(obstacles, ({ box, weight }) => weight * overlapArea(spot, box)) +
-    14 * distance(spot, target) +
-    1.5 * length(centre(spot), aim);
-  return least(spots, cost) ?? around(aim, size);
+  const remoteness = (spot: Rect): number =>
+    14 * distance(spot, target) + 1.5 * length(centre(spot), aim);
+  let best = { spot: around(aim, size), cost: Infinity };
+  const ranked = spots.map((spot) => ({ spot, away: remoteness(spot) }));
+  for (const { spot, away } of ranked.sort((a, b) => a.away - b.away)) {
+    if (away >= best.cost) break;
+    const cost = away + sum(obstacles, ({ box, weight }) => weight * overlapArea(spot, box));
+    if (cost < best.cost) best = { spot, cost };
+  }
+  return best.spot;
 }

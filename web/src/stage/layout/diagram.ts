@@ -36,10 +36,15 @@ function linkOf({ part, box, figure }: Drawn, all: readonly Drawn[]): Bus[] {
   const other = all.find((candidate) => candidate.part.id === part.link?.to);
   if (!other) return [];
   const leavesChip = part.zone === "off-chip" && other.part.zone !== "off-chip";
+  const boxes = all.filter((one) => one !== other && one.part !== part).map((one) => one.box);
   const wire: Wire = {
     from: part.id,
     to: other.part.id,
-    points: connect({ box, hub: figure.hub }, { box: other.box, hub: other.figure.hub }),
+    points: connect(
+      { box, hub: figure.hub },
+      { box: other.box, hub: other.figure.hub },
+      { boxes, clearance: leavesChip ? 11 : 4 },
+    ),
     look: leavesChip ? "bus" : "trace",
   };
   return [{ wire, names: part.link?.names ?? [] }];
@@ -53,10 +58,13 @@ export function drawDiagram(
   const scene = { frame, shape: viewport.shape };
   const parts = partsOf(modules, scene);
   const { placed, ...areas } = floorplan(parts, viewport);
-  const drawn = placed.map(([part, box]): Drawn => {
-    const { id, titles, folded } = part;
-    return { part, box, figure: folded ? namePlate({ part: id, titles }, box) : part.draw(box) };
-  });
+  const drawn: Drawn[] = [];
+  for (const [part, box] of placed) {
+    const { id, titles, folded, link } = part;
+    const inlet = drawn.find((earlier) => earlier.part.id === link?.to)?.figure.hub;
+    const figure = folded ? namePlate({ part: id, titles }, box) : part.draw(box, inlet);
+    drawn.push({ part, box, figure });
+  }
   const links = drawn.flatMap((one) => linkOf(one, drawn));
   const heading = label(areas.chipHeading, ["PROCESSOR · TRUSTED"], {
     face: "caps",

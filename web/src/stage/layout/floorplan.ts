@@ -17,9 +17,15 @@ export interface Floorplan {
 
 const MARGIN = 4;
 const SPACING = 12;
-const FOLDED_WIDTH = 64;
+const FOLDED_WIDTH = 74;
 const FOLDED_HEIGHT = 28;
 const USUAL_HEIGHT = 88;
+/** Kept free at the right of a tall stage, for wires that pass parts. */
+const LANE = 14;
+
+function narrowed(box: Rect, by: number): Rect {
+  return { ...box, width: box.width - by };
+}
 
 function widthOf(part: Part): Share {
   return part.folded ? { min: FOLDED_WIDTH } : part.share;
@@ -57,14 +63,18 @@ function sideBySide(compute: readonly Part[], others: readonly Part[], box: Rect
 /** On a phone: the core's row, any further parts, and last the controller, next to its bus. */
 function tallRows(compute: readonly Part[], others: readonly Part[]): Part[][] {
   const low = compute.map((part) => ({ ...part, height: 64 }));
-  return [low, others.slice(1), others.slice(0, 1)].filter((row) => row.length > 0);
+  const further = others
+    .slice(1)
+    .map((part) => ({ ...part, height: (part.height ?? USUAL_HEIGHT) * 0.7 }));
+  return [low, further, others.slice(0, 1)].filter((row) => row.length > 0);
 }
 
 function offChip(parts: readonly Part[], shape: Shape, box: Rect): Placed[] {
   if (shape !== "tall") return across(parts, box);
-  return arrange(box, "down", SPACING, parts, (part) =>
+  const rows = arrange(box, "down", SPACING, parts, (part) =>
     part.folded ? { min: FOLDED_HEIGHT } : { min: 40, grow: part.share.grow ?? 0 },
   );
+  return rows.map(([part, at]) => [part, part === parts.at(-1) ? at : narrowed(at, LANE + 8)]);
 }
 
 export function floorplan(parts: readonly Part[], viewport: Viewport): Floorplan {
@@ -85,7 +95,10 @@ export function floorplan(parts: readonly Part[], viewport: Viewport): Floorplan
   const [gap, outside] = cutTop(below, clamp(height * 0.085, 26, 48));
   const [chipHeading, rest] = cutTop(inset(chip, 8, 0), headingHeight);
   const [inside] = cutTop(rest, rest.height - 7);
-  const onChip = shape === "tall" ? stack(rows, inside) : sideBySide(compute, others, inside);
+  const onChip =
+    shape === "tall"
+      ? stack(rows, narrowed(inside, others.length > 1 ? LANE : 0))
+      : sideBySide(compute, others, inside);
   return {
     chip,
     chipHeading,

@@ -4,7 +4,7 @@ import type { Alarm, Story } from "../story.ts";
 import { locate, route } from "./anchors.ts";
 import { placeCallout } from "./callout.ts";
 import type { Diagram } from "./diagram.ts";
-import { around, centre, rect, type Point, type Rect } from "./geometry.ts";
+import { around, centre, type Point, type Rect } from "./geometry.ts";
 import { shorten, textWidth } from "./text.ts";
 
 export const TAG_TEXT = 13;
@@ -29,8 +29,7 @@ export interface AlarmLayout {
 
 export interface StepLayout {
   readonly way: readonly Point[];
-  /** The blocks that the step concerns, apart from where it happens. */
-  readonly related: readonly Rect[];
+
   readonly tag: Tag | null;
   readonly alarm: AlarmLayout | null;
 }
@@ -71,23 +70,24 @@ function layAlarm(diagram: Diagram, { check, at, block }: Alarm): AlarmLayout {
   return { check, values: differingDigits(check.computed, check.expected), box, targets };
 }
 
-function wayBoxes(way: readonly Point[]): Rect[] {
-  return way.slice(-1).map(({ x, y }) => rect(x - 5, y - 5, 10, 10));
+/** The arrowhead, which a label must not hide. */
+function arrowBox(way: readonly Point[]): Rect[] {
+  return way.slice(-1).map((tip) => around(tip, { width: 10, height: 10 }));
 }
 
 export function layStep(diagram: Diagram, story: Story): StepLayout {
   const { event } = story;
   const alarm = story.alarm && layAlarm(diagram, story.alarm);
-  if (!event || event.kind === "end") return { way: [], related: [], tag: null, alarm };
+  if (!event || event.kind === "end") return { way: [], tag: null, alarm };
 
   const way = event.from ? route(diagram, event.from, event.at) : [];
   const related = boxesOf(diagram, [event.from, event.block]);
   const target = locate(diagram, event.at)?.box;
   const text = shorten(tagText(event), Math.min(260, diagram.bounds.width - 40), TAG_TEXT);
-  if (!target || text === "") return { way, related, tag: null, alarm };
+  if (!target || text === "") return { way, tag: null, alarm };
 
   const size = { width: textWidth(text, TAG_TEXT) + 18, height: 22 };
-  const keepClear = [...boxesOf(diagram, [event.at]), ...related, ...wayBoxes(way)];
+  const keepClear = [...boxesOf(diagram, [event.at]), ...related, ...arrowBox(way)];
   const box = placeCallout(diagram, size, target, [...keepClear, ...(alarm ? [alarm.box] : [])]);
-  return { way, related, tag: { text, box, target }, alarm };
+  return { way, tag: { text, box, target }, alarm };
 }

@@ -10,13 +10,13 @@ function sansWidth(character: string): number {
   if (/[ .,:;'·|ijlI]/.test(character)) return 0.29;
   if (/[ftr"()-]/.test(character)) return 0.41;
   if (/[mwMW…]/.test(character)) return 0.92;
-  return /[a-z]/.test(character) ? 0.6 : 0.68;
+  return /[a-z]/.test(character) ? 0.58 : 0.67;
 }
 
 export function textWidth(text: string, size = SMALL, face: Face = "sans"): number {
   const characters = Array.from(text);
   if (face === "mono") return characters.length * 0.6 * size;
-  const tracking = face === "caps" ? 0.06 : 0;
+  const tracking = face === "caps" ? 0.04 : 0;
   return characters.reduce((total, next) => total + sansWidth(next) + tracking, 0) * size;
 }
 

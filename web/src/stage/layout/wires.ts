@@ -1,45 +1,83 @@
 // Right-angled lines: the wire between two boxes, and paths made of wires.
 import { path, pairs } from "d3";
-import { bottom, centre, clamp, right, type Point, type Rect } from "./geometry.ts";
+import type { Hub } from "../figure.ts";
+import {
+  bottom,
+  centre,
+  clamp,
+  inset,
+  overlapArea,
+  rect,
+  right,
+  union,
+  type Point,
+  type Rect,
+} from "./geometry.ts";
 
 export interface Terminal {
   readonly box: Rect;
-  readonly hub?: Point | undefined;
+  readonly hub?: Hub | undefined;
+}
+
+export interface Avoid {
+  readonly boxes: readonly Rect[];
+  readonly clearance: number;
 }
 
 const near = (a: number, b: number): boolean => Math.abs(a - b) < 0.01;
 const flipPoint = ({ x, y }: Point): Point => ({ x: y, y: x });
 
+function flipBox(box: Rect): Rect {
+  return { ...flipPoint(box), width: box.height, height: box.width };
+}
+
 function flip({ box, hub }: Terminal): Terminal {
-  return {
-    box: { ...flipPoint(box), width: box.height, height: box.width },
-    hub: hub && flipPoint(hub),
-  };
+  return { box: flipBox(box), hub: hub && flipPoint(hub) };
 }
 
 /** From a box to one below it: straight if they face each other, else with a jog between them. */
-function downwards(upper: Terminal, lower: Terminal): Point[] {
+function straightDown(upper: Terminal, lower: Terminal): Point[] {
   const shared =
     (Math.max(upper.box.x, lower.box.x) + Math.min(right(upper.box), right(lower.box))) / 2;
-  const wanted = upper.hub?.x ?? lower.hub?.x ?? shared;
-  const xOn = ({ box, hub }: Terminal): number => {
-    const margin = Math.min(8, box.width / 2);
-    return hub?.x ?? clamp(wanted, box.x + margin, right(box) - margin);
-  };
-  const jog = (bottom(upper.box) + lower.box.y) / 2;
+  const landing = lower.hub?.laneX ?? lower.hub?.x;
+  const wanted = upper.hub?.x ?? landing ?? shared;
+  const within = (box: Rect): number => clamp(wanted, box.x + 3, right(box) - 3);
+  const [start, end] = [upper.hub?.x ?? within(upper.box), landing ?? within(lower.box)];
+  const jog = lower.box.y - Math.min(4, (lower.box.y - bottom(upper.box)) / 2);
   return simplify([
-    { x: xOn(upper), y: upper.hub?.y ?? bottom(upper.box) },
-    { x: xOn(upper), y: jog },
-    { x: xOn(lower), y: jog },
-    { x: xOn(lower), y: lower.hub?.y ?? lower.box.y },
+    { x: start, y: upper.hub?.y ?? bottom(upper.box) },
+    { x: start, y: jog },
+    { x: end, y: jog },
+    { x: end, y: lower.hub?.y ?? lower.box.y },
+    ...(lower.hub ? [lower.hub] : []),
   ]);
 }
 
-export function connect(from: Terminal, to: Terminal): Point[] {
-  if (bottom(from.box) <= to.box.y) return downwards(from, to);
-  if (bottom(to.box) <= from.box.y) return downwards(to, from).reverse();
-  if (centre(from.box).x > centre(to.box).x) return connect(to, from).reverse();
-  return downwards(flip(from), flip(to)).map(flipPoint);
+export function crosses(points: readonly Point[], box: Rect): boolean {
+  return pairs(points).some(
+    ([a, b]) =>
+      overlapArea(inset(union(rect(a.x, a.y, 0, 0), rect(b.x, b.y, 0, 0)), -0.5), box) > 0,
+  );
+}
+
+/** As `straightDown`, but round the right of any boxes in the way. */
+function downwards(upper: Terminal, lower: Terminal, { boxes, clearance }: Avoid): Point[] {
+  const straight = straightDown(upper, lower);
+  const crossed = boxes.filter((box) => crosses(straight, box));
+  if (crossed.length === 0) return straight;
+  const x = Math.max(...crossed.map(right)) + clearance;
+  const side = ({ box, hub }: Terminal, edge: number): Point =>
+    hub ?? (x < right(box) ? { x, y: edge } : { x: right(box), y: centre(box).y });
+  const [start, end] = [side(upper, bottom(upper.box)), side(lower, lower.box.y)];
+  return simplify([start, { x, y: start.y }, { x, y: end.y }, end]);
+}
+
+export function connect(from: Terminal, to: Terminal, avoid: Avoid): Point[] {
+  if (bottom(from.box) <= to.box.y) return downwards(from, to, avoid);
+  if (bottom(to.box) <= from.box.y) return downwards(to, from, avoid).reverse();
+  if (centre(from.box).x > centre(to.box).x) return connect(to, from, avoid).reverse();
+  const flipped = { ...avoid, boxes: avoid.boxes.map(flipBox) };
+  return downwards(flip(from), flip(to), flipped).map(flipPoint);
 }
 
 /** Drops points that lie in line with their neighbours, and so also any doubling back. */

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
-import { centre, inset } from "../layout/geometry.ts";
+import { centre } from "../layout/geometry.ts";
 import { ALARM_DIGITS, type AlarmLayout } from "../layout/step.ts";
-import { shorten, SMALL, TITLE } from "../layout/text.ts";
+import { firstFit, shorten, SMALL, TITLE } from "../layout/text.ts";
 import { leaderPath } from "./Packet.tsx";
 import { Badge } from "./plain.tsx";
 
@@ -9,6 +9,7 @@ import { Badge } from "./plain.tsx";
 export function AlarmCard({ alarm }: { readonly alarm: AlarmLayout }): ReactElement {
   const { box, check, targets, values } = alarm;
   const { x } = centre(box);
+  const room = box.width - 34;
   const sides = [
     { name: "computed", value: values[0], x: x - box.width / 4 - 3 },
     { name: "expected", value: values[1], x: x + box.width / 4 + 3 },
@@ -16,15 +17,13 @@ export function AlarmCard({ alarm }: { readonly alarm: AlarmLayout }): ReactElem
   return (
     <g className="stage-alarm">
       {targets.map((target, index) => (
-        <g key={index}>
-          <path className="stage-leader" d={leaderPath(box, target)} />
-          <rect className="stage-alarm-ring" {...inset(target, -1.5)} rx={7} />
-        </g>
+        <path key={index} className="stage-leader" d={leaderPath(box, target)} />
       ))}
       <rect className="stage-alarm-card" {...box} rx={9} />
       <Badge at={{ x: box.x + 15, y: box.y + 14 }} sign="failed" />
       <text className="stage-alarm-title" x={box.x + 27} y={box.y + 14} fontSize={TITLE}>
-        {shorten(`Check failed: ${check.subject}`, box.width - 34, TITLE)}
+        {firstFit([`Check failed: ${check.subject}`], room, TITLE) ||
+          shorten(check.subject, room, TITLE)}
       </text>
       <text className="stage-alarm-value" x={x} y={box.y + 37} fontSize={ALARM_DIGITS + 4}>
         ≠

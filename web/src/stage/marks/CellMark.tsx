@@ -23,14 +23,20 @@ export function cornerPath(box: Rect, side: "left" | "right"): string {
 }
 
 function Words({ cell }: { readonly cell: Cell }): ReactElement | null {
-  const { label, value, stacked, size } = cellText(cell);
+  const { label, value, stacked, size, pressedTo } = cellText(cell);
   if (label === "" && value === "") return null;
   const { x, y } = centre(cell.box);
-  const both = label !== "" && value !== "";
+  if (label === "" || value === "") {
+    return (
+      <text x={x} y={y} fontSize={size} textLength={pressedTo} lengthAdjust="spacingAndGlyphs">
+        {label + value}
+      </text>
+    );
+  }
   return (
     <text x={x} y={stacked ? y - 6 : y} fontSize={size}>
-      <tspan className={both ? "stage-cell-name" : undefined}>{label}</tspan>
-      <tspan {...(stacked ? { x, dy: 12 } : { dx: both ? 5 : 0 })}>{value}</tspan>
+      <tspan className="stage-cell-name">{label}</tspan>
+      <tspan {...(stacked ? { x, dy: 12 } : { dx: 5 })}>{value}</tspan>
     </text>
   );
 }

@@ -4,12 +4,12 @@ import type { Place } from "../../client/protocol/index.ts";
 import { placeKey, wholePart, type Target } from "../figure.ts";
 import { locate } from "../layout/anchors.ts";
 import type { Diagram } from "../layout/diagram.ts";
-import { right } from "../layout/geometry.ts";
+
 import type { Story } from "../story.ts";
 import { CellMark } from "./CellMark.tsx";
 import { Legend } from "./Legend.tsx";
 import { PanelMark } from "./PanelMark.tsx";
-import { Badge, HeatMark, LabelMark, WireMark } from "./plain.tsx";
+import { HeatMark, LabelMark, WireMark } from "./plain.tsx";
 import type { TargetState } from "./target.ts";
 
 interface Props {
@@ -19,23 +19,6 @@ interface Props {
   readonly tabStop: string | null;
   /** Painted above the wires and blocks, and below their titles. */
   readonly trail: ReactElement | null;
-}
-
-function Badges({ diagram, story }: Pick<Props, "diagram" | "story">): ReactElement[] {
-  return diagram.cells.flatMap(({ place, box, tampered }) => {
-    const key = placeKey(place);
-    const passed = story.verdicts.get(key);
-    const badges: ReactElement[] = [];
-    if (tampered) {
-      const at = { x: box.x, y: box.y };
-      badges.push(<Badge key={`${key} bolt`} at={at} sign="tampered" scale={0.85} />);
-    }
-    if (passed !== undefined) {
-      const at = { x: right(box), y: box.y + 1 };
-      badges.push(<Badge key={key} at={at} sign={passed ? "passed" : "failed"} scale={1.1} />);
-    }
-    return badges;
-  });
 }
 
 export function Machine({ diagram, story, selection, tabStop, trail }: Props): ReactElement {
@@ -87,7 +70,6 @@ export function Machine({ diagram, story, selection, tabStop, trail }: Props): R
           const box = locate(diagram, wholePart(part))?.box;
           return box && <rect key={part} className="stage-unpowered" {...box} rx={7} />;
         })}
-        <Badges diagram={diagram} story={story} />
       </g>
     </>
   );

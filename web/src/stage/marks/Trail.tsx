@@ -25,7 +25,7 @@ export function Trail({ points, kind, duration }: Props): ReactElement | null {
   const path = roundedPath(points);
   const degrees = (Math.atan2(end.y - before.y, end.x - before.x) * 180) / Math.PI;
   // On a very short last leg the arrow reaches into the block rather than back past the corner.
-  const overshoot = length(before, end) < 6 ? 3 : 1;
+  const overshoot = Math.max(2, 6 - length(before, end));
   return (
     <g className="stage-trail" data-kind={kind}>
       <g ref={line}>
@@ -36,7 +36,7 @@ export function Trail({ points, kind, duration }: Props): ReactElement | null {
       <path
         ref={head}
         className="stage-trail-head"
-        d={`M${String(overshoot)},0l-8,-5.5v11Z`}
+        d={`M${String(overshoot)},0l-7.5,-5v10Z`}
         transform={`translate(${[end.x, end.y].join()}) rotate(${String(degrees)})`}
       />
     </g>

@@ -8,6 +8,7 @@ import {
   centre,
   clamp,
   cutTop,
+  right,
   type Point,
   type Rect,
   type Share,
@@ -70,8 +71,11 @@ function writeQueue({ queue, queueCapacity, hasAes }: ControllerView): Unit {
 
 function stub(id: string, box: Rect, hub: Point): Wire {
   const { x, y } = centre(box);
-  const points = [{ x, y: y < hub.y ? bottom(box) : box.y }, { x, y: hub.y }, hub];
-  return { from: id, to: ID, points, look: "trace" };
+  const level = hub.y > box.y && hub.y < bottom(box);
+  const points = level
+    ? [{ x: box.x, y: hub.y }, hub]
+    : [{ x, y: y < hub.y ? bottom(box) : box.y }, { x, y: hub.y }, hub];
+  return { from: id, to: ID, points, look: level ? "trace" : "stub" };
 }
 
 function contents(view: ControllerView, box: Rect): Figure {
@@ -85,18 +89,22 @@ function contents(view: ControllerView, box: Rect): Figure {
     ...(view.hasHash ? [engine("hash", "Hash")] : []),
     ...(view.root === null ? [] : [rootRegister(view.root)]),
   ];
-  const channel = clamp(box.height / 9, 6, 16);
+  // A queue on its own needs no inner bus: the wires meet beside it.
+  const bare = upper.length + lower.length === 0;
+  const channel = bare ? 0 : clamp(box.height / 7.5, 6, 18);
   const upperShare = box.height < 80 ? 0.64 : 0.53;
   const [top, rest] = cutTop(box, upper.length > 0 ? (box.height - channel) * upperShare : 0);
   const [spine, base] = cutTop(rest, channel);
 
   // The memory bus leaves through a lane of its own, just before the queue.
-  const lane: Unit = { id: ID, share: { min: 1 }, draw: () => ({}) };
+  const lane: Unit = { id: ID, share: { min: bare ? 14 : 1 }, draw: () => ({}) };
   const row = (units: Unit[], at: Rect): [Unit, Rect][] =>
     arrange(at, "across", GAP - 2, units, (unit) => unit.share);
   const placed = [...row(upper, top), ...row([...lower, lane, writeQueue(view)], base)];
   const laneBox = placed.find(([unit]) => unit === lane)?.[1] ?? base;
-  const hub = { x: centre(laneBox).x, y: centre(spine).y };
+  const hub = bare
+    ? centre(laneBox)
+    : { x: centre(laneBox).x, y: centre(spine).y, laneX: right(box) + 4 };
   const units = placed.filter(([unit]) => unit !== lane);
   const wires = units.map(([unit, at]) => stub(unit.id, at, hub));
   return { ...merge([...units.map(([unit, at]) => unit.draw(at)), { wires }]), hub };
@@ -112,7 +120,7 @@ export const controller: StageModule = {
         zone: "chip",
         titles: TITLES,
         share: { min: 150, grow: 0.6 + 0.55 * view.caches.length },
-        height: view.caches.length > 0 ? 132 : 88,
+        height: view.caches.length > 0 ? 134 : 96,
         link: { to: stage.caches.at(-1)?.part ?? "core" },
         holds: ["counter-cache", "mac-cache", "tree-cache", "aes", "hash", "root", "queue"],
         draw: (box) => titledPanel(heading, box, (inside) => contents(view, inside)),

@@ -1,6 +1,6 @@
 import type { MemoryView } from "../../client/protocol/index.ts";
 import { merge, type Figure } from "../figure.ts";
-import { cutLeft, type Rect } from "../layout/geometry.ts";
+import { cutLeft, right, type Point, type Rect } from "../layout/geometry.ts";
 import { shorten, TITLE } from "../layout/text.ts";
 import { label, labelBox } from "../shapes/label.ts";
 import { titledPanel } from "../shapes/panel.ts";
@@ -21,6 +21,14 @@ function lineInUse({ rows }: MemoryView, box: Rect): Figure {
   return name.text === "" ? {} : { labels: [name, value] };
 }
 
+/** The side of the box that the bus leaves free: the right one, if it is wide enough. */
+function clearOf(bus: Point | undefined, box: Rect): Rect {
+  if (!bus || bus.x < box.x || bus.x > right(box)) return box;
+  const [before] = cutLeft(box, bus.x - box.x - 12);
+  const [, after] = cutLeft(box, bus.x - box.x + 8);
+  return after.width >= Math.min(150, before.width) ? after : before;
+}
+
 export const memory: StageModule = {
   parts: ({ frame: { stage } }) => {
     const view = stage.memory;
@@ -33,11 +41,11 @@ export const memory: StageModule = {
         share: { min: 200, grow: 3 },
         link: { to: "controller", names: ["Memory bus", "Bus"] },
         holds: ["data", "counter", "mac", "node"],
-        draw: (box) =>
+        draw: (box, inlet) =>
           titledPanel(heading, box, (inside, besideTitle) =>
             merge([
               view.whole ? wholeMemory(view.rows, inside) : zoomedMemory(view, inside),
-              lineInUse(view, besideTitle),
+              lineInUse(view, clearOf(inlet, besideTitle)),
             ]),
           ),
       },

@@ -1,6 +1,6 @@
 import type { Frame } from "../../client/protocol/index.ts";
 import type { Cell, Figure } from "../figure.ts";
-import type { Rect, Share } from "../layout/geometry.ts";
+import type { Point, Rect, Share } from "../layout/geometry.ts";
 
 /** `tall` stacks the chip's parts, for a phone; `flat` puts them in one row, for a low box. */
 export type Shape = "wide" | "tall" | "flat";
@@ -33,7 +33,8 @@ export interface Part {
   readonly holds?: readonly string[];
   /** Drawn as a small box with only its name. */
   readonly folded?: boolean;
-  readonly draw: (box: Rect) => Figure;
+  /** `inlet` is the hub from which its link comes, if there is one: keep text out of its way. */
+  readonly draw: (box: Rect, inlet?: Point) => Figure;
 }
 
 /** What one engine adds to the stage. Each hook returns nothing when the engine is absent. */

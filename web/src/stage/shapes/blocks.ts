@@ -1,23 +1,31 @@
 // What the two drawings of memory share: a block, a row's name, and the edges of the tree.
-import { linkVertical } from "d3";
+
 import type { BlockCell, BlockRow } from "../../client/protocol/index.ts";
 import { placeKey, wholePart, type Cell, type Figure, type Stroke } from "../figure.ts";
-import { bottom, centre, inset, type Rect } from "../layout/geometry.ts";
+import { centre, type Rect } from "../layout/geometry.ts";
+import { SMALL, textWidth } from "../layout/text.ts";
+import { SQUEEZE } from "./cellText.ts";
 import { label } from "./label.ts";
+
+/** How far left of the rows their blocks travel. */
+export const AISLE = 8;
 
 export function blockCell(row: BlockRow, block: BlockCell, box: Rect): Cell {
   const { place, value, written, tampered, outdated, onPath } = block;
   const changed = written || tampered;
   const isData = row.part === "data";
+  // Untouched blocks stay quiet: no value, and a name only if the row's longest would fit too.
+  const quiet = !changed && !onPath;
+  const named =
+    !quiet || textWidth(row.cells.at(-1)?.label ?? "", SMALL, "mono") * SQUEEZE <= box.width - 4;
   return {
     place,
     box,
     name: `${row.label}, ${block.label}: ${value}`,
     kind: row.data,
     tone: changed ? "filled" : "idle",
-    label: block.label,
-    // A field of untouched lines reads better as addresses than as noise.
-    value: isData && !changed ? "" : value,
+    label: named ? block.label : "",
+    value: quiet || (isData && !changed) ? "" : value,
     prefer: (isData || row.part === "counter") && changed ? "value" : "label",
     round: row.part === "node",
     tampered,
@@ -31,25 +39,20 @@ export function regionName(row: BlockRow, wordings: readonly string[], box: Rect
   const name = wordings[0] ?? row.label;
   return {
     panels: [{ place: wholePart(row.part), box, name, look: "region", kind: row.data }],
-    labels: [label(inset(box, 2, 0), wordings, { tone: "kind", kind: row.data })],
+    labels: [label(box, wordings, { tone: "kind", kind: row.data })],
   };
 }
 
-const curve = linkVertical();
-
-/** A curve from each drawn block up to its parent. */
+/** A line from each drawn block up to its parent. */
 export function treeEdges(blocks: readonly BlockCell[], cells: readonly Cell[]): Stroke[] {
   const boxes = new Map(cells.map((cell) => [placeKey(cell.place), cell.box]));
   return blocks.flatMap((block): Stroke[] => {
     const child = boxes.get(placeKey(block.place));
     const parent = block.parent && boxes.get(placeKey(block.parent));
     if (!child || !parent) return [];
-    const path = curve({
-      source: [centre(child).x, child.y],
-      target: [centre(parent).x, bottom(parent)],
-    });
-    return [
-      { path: path ?? "", look: "edge", kind: "tree", strong: block.onPath, proves: block.place },
-    ];
+    const [from, to] = [centre(child), centre(parent)];
+    const foot = block.place.part === "node" ? from.y : child.y + 1;
+    const path = `M${[from.x, foot].join()}L${[to.x, to.y].join()}`;
+    return [{ path, look: "edge", kind: "tree", strong: block.onPath, proves: block.place }];
   });
 }

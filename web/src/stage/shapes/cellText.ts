@@ -6,9 +6,13 @@ export interface CellText {
   readonly value: string;
   readonly stacked: boolean;
   readonly size: number;
+  /** The width into which the text is pressed, if it is a little too long. */
+  readonly pressedTo?: number;
 }
 
 const LARGEST = 14;
+/** The share of its width to which text may be pressed. */
+export const SQUEEZE = 0.84;
 
 /** As much of a cell's label and value as fits in it. */
 export function cellText({ box, label = "", value = "", prefer, round }: Cell): CellText {
@@ -24,11 +28,16 @@ export function cellText({ box, label = "", value = "", prefer, round }: Cell): 
     }
     if (fits(`${label} ${brief} `)) return { ...plain, label, value: brief };
   }
+  const pressed = (text: string): Pick<CellText, "pressedTo"> =>
+    fits(text) ? {} : { pressedTo: room };
   const cut = isHash
     ? firstFit([value, brief], room, SMALL, "mono")
-    : shorten(value, room, SMALL, "mono");
-  if (prefer === "value" && cut !== "") return { ...plain, value: cut };
-  if (!fits(label)) return plain;
+    : shorten(value, room / SQUEEZE, SMALL, "mono");
+  if (prefer === "value" && cut !== "") return { ...plain, value: cut, ...pressed(cut) };
+  if (!fits(label)) {
+    const close = textWidth(label, SMALL, "mono") * SQUEEZE <= room;
+    return close ? { ...plain, label, pressedTo: room } : plain;
+  }
   const size = Math.min(LARGEST, box.height * 0.55, (room - 10) / (0.6 * label.length));
   return { ...plain, label, size: Math.max(SMALL, Math.floor(size)) };
 }

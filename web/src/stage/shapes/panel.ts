@@ -28,7 +28,7 @@ export function titledPanel(
   const [head, rest] = cutTop(inset(box, padding + 1, 0), clamp(box.height * 0.4, 15, 22));
   const size = box.height < 60 ? SMALL : TITLE;
   const title = label(head, heading.titles, { tone: "title", size });
-  const [, afterTitle] = cutLeft(head, labelBox(title).width + 7);
+  const [, afterTitle] = cutLeft(head, labelBox(title).width + 9);
   const note = label(afterTitle, heading.notes ?? []);
   const [, free] = cutLeft(afterTitle, labelBox(note).width + 10);
   const contents = body(rect(rest.x, rest.y, rest.width, rest.height - padding), free);

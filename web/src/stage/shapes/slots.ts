@@ -3,6 +3,7 @@ import type { CacheView, DataKind, SlotView } from "../../client/protocol/index.
 import type { Cell, Figure, HeatCell } from "../figure.ts";
 import { bestColumns, gridCell, type Rect } from "../layout/geometry.ts";
 import { SMALL, textWidth } from "../layout/text.ts";
+import { SQUEEZE } from "./cellText.ts";
 import { titledPanel } from "./panel.ts";
 
 interface Holder {
@@ -15,14 +16,14 @@ interface Holder {
 export function slotGrid(holder: Holder, slots: readonly (SlotView | null)[], box: Rect): Figure {
   // The shape must not depend on the contents, or slots would move as they fill.
   const longest = holder.data === "plaintext" ? "0x1fc0" : "T1.0";
-  const ideal = { width: textWidth(longest, SMALL, "mono") + 8, height: 16 };
+  const ideal = { width: textWidth(longest, SMALL, "mono") * SQUEEZE + 4, height: 15 };
   const grid = { count: slots.length, columns: bestColumns(box, slots.length, ideal), gap: 3 };
   const cells = slots.map((slot, index): Cell => {
     const cell = { place: { part: holder.part, index }, box: gridCell(box, grid, index) };
     const name = `${holder.label}, slot ${String(index)}: ${slot?.label ?? "empty"}`;
     if (!slot) return { ...cell, name, kind: holder.data, tone: "empty" };
-    const { data: kind, label, dirty, block: copyOf } = slot;
-    return { ...cell, name, kind, tone: "filled", label, dirty, copyOf };
+    const { data: kind, label, dirty } = slot;
+    return { ...cell, name, kind, tone: "filled", label, dirty };
   });
   return { cells };
 }

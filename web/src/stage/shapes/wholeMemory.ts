@@ -12,13 +12,14 @@ import {
   cutLeft,
   gridCell,
   rect,
+  right,
   type Rect,
   type Share,
 } from "../layout/geometry.ts";
-import { blockCell, regionName, treeEdges } from "./blocks.ts";
+import { AISLE, blockCell, regionName, treeEdges } from "./blocks.ts";
 
 const GAP = 3;
-const NODE_WIDTH = 84;
+const NODE_WIDTH = 76;
 const TEXT_HEIGHT = 12.5;
 const LINES_PER_COLUMN = 16;
 
@@ -43,8 +44,8 @@ function bandsOf(rows: readonly BlockRow[]): Band[] {
 }
 
 function shareOf({ role, rows }: Band): Share {
-  if (role === "tree") return { min: 19 * rows.length, grow: 0.9 * rows.length };
-  return role === "data" ? { min: 34, grow: 2.6 } : { min: 17, grow: 0.3 };
+  if (role === "tree") return { min: 19 * rows.length, grow: 1.1 * rows.length };
+  return role === "data" ? { min: 34, grow: 2.2 } : { min: 17, grow: 0.3 };
 }
 
 function metadataCells(rows: readonly BlockRow[], box: Rect): Cell[] {
@@ -82,7 +83,7 @@ function treeCells(
   const centres = new Map(leaves.map((cell) => [placeKey(cell.place), centre(cell.box).x]));
   const children = new Map(groups(blocks, ({ parent }) => parent && placeKey(parent)));
   const pitch = box.height / levels.length;
-  const height = Math.min(clamp(pitch * 0.62, 13, 24), pitch - 1);
+  const height = Math.min(clamp(pitch * 0.6, 13, 24), pitch - 1);
   return [...levels].reverse().flatMap((row, level) => {
     const xs = row.cells.map(({ place }) => {
       const below = children.get(placeKey(place)) ?? [];
@@ -91,7 +92,7 @@ function treeCells(
       return x;
     });
     const margins = xs.map((x) => 2 * Math.min(x - box.x, box.x + box.width - x));
-    const spacings = pairs(xs, (left, next) => (next - left) * 0.92);
+    const spacings = pairs(xs, (left, next) => (next - left) * 0.9);
     const width = min([NODE_WIDTH, ...spacings, ...margins]) ?? NODE_WIDTH;
     const y = bottom(box) - (level + 1) * pitch + height / 2;
     return row.cells.map((block, index) =>
@@ -104,7 +105,7 @@ function names({ role, rows }: Band, box: Rect): Figure[] {
   const named = role === "tree" ? rows.slice(0, 1) : rows;
   // Two names share a band that is one row high, so they reach into the space above it.
   const height = Math.max(box.height, named.length > 1 ? 12 * named.length : 0);
-  const room = rect(box.x, bottom(box) - height, box.width - GAP, height);
+  const room = rect(box.x, bottom(box) - height, box.width - AISLE - 1, height);
   return arrange(room, "down", 0, named, () => ({ grow: 1 })).map(([row, nameBox]) => {
     const short = { node: "Tree", counter: "Counters", mac: "MACs", data: "Data" }[row.part];
     return regionName(row, [short ?? row.label], nameBox);
@@ -113,7 +114,7 @@ function names({ role, rows }: Band, box: Rect): Figure[] {
 
 export function wholeMemory(rows: readonly BlockRow[], box: Rect): Figure {
   const bands = arrange(box, "down", GAP + 1, bandsOf(rows), shareOf);
-  const gutter = bands.length > 1 ? 58 : 0;
+  const gutter = bands.length > 1 ? 64 : 0;
   const blocks = rows.flatMap((row) => row.cells);
   const finest = min(
     rows.filter(({ part }) => part === "mac" || part === "counter"),
@@ -129,7 +130,16 @@ export function wholeMemory(rows: readonly BlockRow[], box: Rect): Figure {
   const data = cellsOf("data", (band, field) =>
     band.rows.flatMap((row) => dataCells(row, finest ?? LINES_PER_COLUMN, field)),
   );
-  const cells = [...sort(tree, (cell) => cell.box.y), ...metadata, ...data];
+  // Blocks travel round a tree; without one they go straight down beside their own column.
+  const aisleOf = (cell: Cell): number => {
+    if (tree.length > 0) return box.x + gutter - AISLE;
+    const { x } = centre(cell.box);
+    return (metadata.find((above) => right(above.box) > x) ?? cell).box.x - GAP / 2;
+  };
+  const cells = [...sort(tree, (cell) => cell.box.y), ...metadata, ...data].map((cell) => ({
+    ...cell,
+    via: { x: aisleOf(cell), y: box.y - 2 },
+  }));
   const rowNames = bands.flatMap(([band, bandBox]) =>
     gutter === 0 ? [] : names(band, cutLeft(bandBox, gutter)[0]),
   );

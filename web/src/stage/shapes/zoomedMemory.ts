@@ -1,8 +1,8 @@
-// A memory too large to draw: of each row, the neighbours on the path of the line in use. Each
-// row fans out from its parent, and a strip shows where the requests fall in the whole.
-import { format } from "d3";
-import type { BlockRow, MemoryView } from "../../client/protocol/index.ts";
-import { merge, placeKey, type Cell, type Figure, type Stroke } from "../figure.ts";
+// A memory too large to draw: of each row, the neighbours on the path of the line in use, with the
+// row's true length. A strip shows where the requests fall in the whole.
+import { format, sum } from "d3";
+import type { BlockCell, BlockRow, MemoryView } from "../../client/protocol/index.ts";
+import { merge, type Cell, type Figure } from "../figure.ts";
 import {
   arrange,
   around,
@@ -11,12 +11,12 @@ import {
   clamp,
   cutLeft,
   cutTop,
-  gridCell,
+  inset,
   rect,
-  right,
   type Rect,
 } from "../layout/geometry.ts";
-import { blockCell, regionName } from "./blocks.ts";
+import { SMALL, textWidth } from "../layout/text.ts";
+import { AISLE, blockCell, regionName, treeEdges } from "./blocks.ts";
 import { label } from "./label.ts";
 import { heatStrip } from "./slots.ts";
 
@@ -32,39 +32,29 @@ interface Columns {
 
 function columnsOf(box: Rect): Columns {
   const roomy = box.width > 520;
-  const [name, rest] = cutLeft(box, roomy ? 78 : 58);
+  const [name, rest] = cutLeft(box, roomy ? 84 : 64);
   const [field, total] = cutLeft(rest, rest.width - (roomy ? 86 : 42));
-  return { name, field, total: cutLeft(total, 4)[1] };
+  return { name: cutLeft(name, name.width - AISLE - 1)[0], field, total: cutLeft(total, 4)[1] };
 }
 
-function rowCells(row: BlockRow, field: Rect): Cell[] {
-  const count = row.cells.length;
-  const width = (field.width * count) / Math.max(count, NEIGHBOURS);
+/** `spread` is the share of the field that a full row takes; the tree narrows towards its top. */
+function rowCells(row: BlockRow, field: Rect, spread: number): Cell[] {
+  const isTree = row.part === "node";
+  const widthOnPath = ({ label: name }: BlockCell): number =>
+    Math.min(field.width * 0.45, textWidth(`${name} 0000`, SMALL, "mono") + 16);
+  const used = row.cells.find(({ onPath }) => onPath);
+  const reserved = used ? widthOnPath(used) : 0;
+  const each = Math.max(6, field.width * spread - reserved) / (NEIGHBOURS - (used ? 1 : 0));
+  const widthOf = (block: BlockCell): number => (block === used ? Math.max(reserved, each) : each);
+  const width = Math.min(field.width, sum(row.cells, widthOf));
   const box = around(centre(field), { width, height: field.height });
-  return row.cells.map((block, index) =>
-    blockCell(row, block, gridCell(box, { count, columns: count, gap: 3 }, index)),
+  return arrange(box, "across", 3, row.cells, (block) => ({ min: widthOf(block) })).map(
+    ([block, at]) => {
+      // Slim neighbours let the path through the tree stand out.
+      const slim = isTree && block !== used && at.height < 18;
+      return blockCell(row, block, slim ? inset(at, 0, at.height * 0.24) : at);
+    },
   );
-}
-
-function fan(from: Rect, first: Rect, last: Rect): string {
-  const corners = [
-    [from.x + 4, bottom(from)],
-    [right(from) - 4, bottom(from)],
-    [right(last), last.y],
-    [right(last), bottom(last)],
-    [first.x, bottom(first)],
-    [first.x, first.y],
-  ];
-  return `M${corners.join("L")}Z`;
-}
-
-/** The wedge from a row's parent to the row, when the parent is in the row just above. */
-function wedge(row: BlockRow, cells: readonly Cell[], above: readonly Cell[]): Stroke[] {
-  const parent = row.cells.find(({ onPath }) => onPath)?.parent;
-  const from = parent && above.find(({ place }) => placeKey(place) === placeKey(parent));
-  const [first, last] = [cells[0], cells.at(-1)];
-  if (!from || !first || !last) return [];
-  return [{ path: fan(from.box, first.box, last.box), look: "area", kind: "tree" }];
 }
 
 function overview(memory: MemoryView, box: Rect): Figure {
@@ -79,38 +69,48 @@ function overview(memory: MemoryView, box: Rect): Figure {
     {
       strokes: [{ path: pointer, look: "area", kind, strong: true }],
       labels: [
-        label(cutLeft(line(name), 2)[1], ["Requests"]),
+        label(line(name), ["Requests"]),
         label(line(total), [`all ${memory.size}`, memory.size], { align: "end" }),
       ],
     },
   ]);
 }
 
+/** Names and totals. Rows thinner than their text are named in turns. */
+function captions(rows: readonly [BlockRow, Rect][]): Figure[] {
+  let takenTo = -Infinity;
+  return rows.flatMap(([row, box], index) => {
+    const { name, total } = columnsOf(around(centre(box), { ...box, height: SMALL }));
+    const crowded = box.height < SMALL && rows[index + 1]?.[0].part !== row.part;
+    if (name.y < takenTo || crowded) return [];
+    takenTo = bottom(name);
+    const wordings = [row.label, row.label.replace(/^Tree l/, "L"), row.label.split(" ")[0] ?? ""];
+    const { panels = [], labels = [] } = regionName(row, wordings, name);
+    const totals = [`of ${exact(row.total)}`, exact(row.total), rounded(row.total)];
+    return {
+      panels: rows[index - 1]?.[0].part === row.part ? [] : panels,
+      labels: [...labels, label(total, totals, { align: "end" })],
+    };
+  });
+}
+
 export function zoomedMemory(memory: MemoryView, box: Rect): Figure {
   const [table, foot] = cutTop(box, box.height - clamp(box.height / 12, 13, 26));
-  const gap = clamp(table.height / memory.rows.length - 13.5, 1, 8);
-  const figures: Figure[] = [overview(memory, foot)];
-  const named = new Set<string>();
-  let above: Cell[] = [];
-  let labelledTo = -Infinity;
-  for (const [row, rowBox] of arrange(table, "down", gap, memory.rows, () => ({ grow: 1 }))) {
-    const { name, field, total } = columnsOf(rowBox);
-    const cells = rowCells(row, field);
-    figures.push({ cells, strokes: wedge(row, cells, above) });
-    above = cells;
-
-    // Rows thinner than their text are named in turns.
-    const line = (column: Rect): Rect => around(centre(column), { ...column, height: 11 });
-    if (line(name).y < labelledTo) continue;
-    labelledTo = bottom(line(name));
-    const wordings = [row.label, row.label.replace(/^Tree l/, "L"), row.label.split(" ")[0] ?? ""];
-    const { panels = [], labels = [] } = regionName(row, wordings, line(name));
-    const totals = [`of ${exact(row.total)}`, exact(row.total), rounded(row.total)];
-    figures.push({
-      panels: named.has(row.part) ? [] : panels,
-      labels: [...labels, label(line(total), totals, { align: "end" })],
-    });
-    named.add(row.part);
-  }
-  return merge(figures);
+  const pitch = table.height / memory.rows.length;
+  const rows = arrange(table, "down", clamp(pitch - 14, 1, 8), memory.rows, ({ part }) =>
+    part !== "node" && pitch < 14 ? { min: 13 } : { grow: 1 },
+  );
+  const levels = memory.rows.filter(({ part }) => part === "node").length;
+  const via = { x: columnsOf(table).field.x - AISLE, y: box.y - 2 };
+  const cells = rows
+    .flatMap(([row, at], depth) =>
+      rowCells(row, columnsOf(at).field, depth < levels ? 0.42 + (0.58 * depth) / levels : 1),
+    )
+    .map((cell) => ({ ...cell, via }));
+  const path = memory.rows.flatMap((row) => row.cells.filter(({ onPath }) => onPath));
+  return merge([
+    overview(memory, foot),
+    ...captions(rows),
+    { cells, strokes: treeEdges(path, cells) },
+  ]);
 }
