@@ -1,3 +1,20 @@
 //! Everything that Offchip simulates. `docs/architecture.md` is the map.
 
+pub mod attacker;
+pub mod cache;
+pub mod catalog;
+pub mod commands;
+pub mod cpu;
+pub mod crypto;
+pub mod inspect;
+pub mod integrity;
+pub mod kernel;
+pub mod machine;
+pub mod memory;
+pub mod observer;
 pub mod protocol;
+pub mod scenario;
+pub mod simulation;
+mod wasm;
+pub mod workload;
+pub mod world;

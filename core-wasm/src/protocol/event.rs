@@ -93,6 +93,24 @@ pub enum Outcome {
     Different,
 }
 
+impl Outcome {
+    pub const NAMED: [(&str, Self); 9] = [
+        ("ok", Self::Ok),
+        ("stale", Self::Stale),
+        ("corrupt", Self::Corrupt),
+        ("detected", Self::Detected),
+        ("unchecked", Self::Unchecked),
+        ("leaked", Self::Leaked),
+        ("hidden", Self::Hidden),
+        ("equal", Self::Equal),
+        ("different", Self::Different),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
+}
+
 /// Two values that the hardware compared, as hex.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[ts(export)]

@@ -17,10 +17,22 @@ pub struct Inspection {
 #[serde(tag = "kind", rename_all = "kebab-case")]
 #[ts(export)]
 pub enum Section {
-    Text { heading: String, text: String, data: DataKind },
+    Text {
+        heading: String,
+        text: String,
+        data: DataKind,
+    },
     /// `marked` lists the bytes to point out, such as those that an attack changed.
-    Bytes { heading: String, hex: String, data: DataKind, marked: Vec<u32> },
-    Fields { heading: String, fields: Vec<Field> },
+    Bytes {
+        heading: String,
+        hex: String,
+        data: DataKind,
+        marked: Vec<u32>,
+    },
+    Fields {
+        heading: String,
+        fields: Vec<Field>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

@@ -22,11 +22,20 @@ pub enum Site {
     /// The input as a whole.
     Whole,
     /// A line of the file being read.
-    File { line: u64 },
-    Script { line: u32, column: u32 },
-    Setting { key: String },
+    File {
+        line: u64,
+    },
+    Script {
+        line: u32,
+        column: u32,
+    },
+    Setting {
+        key: String,
+    },
     /// A top-level field of the scenario, such as `preset`.
-    Field { key: String },
+    Field {
+        key: String,
+    },
     Link,
 }
 

@@ -1,0 +1,74 @@
+use crate::kernel::Kernel;
+use crate::machine::Machine;
+use crate::memory::{Block, LINE_BYTES, to_line};
+use crate::protocol::Place;
+use std::ops::Range;
+
+/// A block that an attacker can reach.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum OffChip {
+    Memory(Block),
+}
+
+impl OffChip {
+    pub fn read(self, machine: &Machine) -> Vec<u8> {
+        match self {
+            Self::Memory(block) => machine.device().store.get(block).to_vec(),
+        }
+    }
+
+    pub fn write(self, k: &Kernel, machine: &mut Machine, bytes: &[u8]) {
+        match self {
+            Self::Memory(block) => machine.device_mut().store.put(k, block, &to_line(bytes)),
+        }
+    }
+}
+
+/// Some of a block's bytes.
+#[derive(Clone)]
+pub struct Extent {
+    pub block: OffChip,
+    pub bytes: Range<usize>,
+}
+
+impl Extent {
+    pub fn line(block: Block) -> Self {
+        Self { block: OffChip::Memory(block), bytes: 0..LINE_BYTES as usize }
+    }
+
+    /// The `position`th 64-bit value of a line.
+    pub fn word(block: Block, position: usize) -> Self {
+        Self { block: OffChip::Memory(block), bytes: position * 8..(position + 1) * 8 }
+    }
+
+    /// The extents' bytes, end to end.
+    pub fn read_all(extents: &[Self], machine: &Machine) -> Vec<u8> {
+        extents
+            .iter()
+            .flat_map(|extent| extent.block.read(machine)[extent.bytes.clone()].to_vec())
+            .collect()
+    }
+}
+
+/// The bytes that an attack's target names.
+#[derive(Clone)]
+pub struct Aim {
+    /// As a sentence names it: "the MAC of line 0x40".
+    pub name: String,
+    pub place: Place,
+    pub extents: Vec<Extent>,
+    /// The first bit of the target's own field, which `tamper` flips by default.
+    pub own_bit: usize,
+    /// Its MAC or tag, which a splice moves with it.
+    pub seal: Vec<Extent>,
+}
+
+impl Aim {
+    pub fn new(name: String, place: Place, extents: Vec<Extent>) -> Self {
+        Self { name, place, extents, own_bit: 0, seal: Vec::new() }
+    }
+
+    pub fn read(&self, machine: &Machine) -> Vec<u8> {
+        Extent::read_all(&self.extents, machine)
+    }
+}

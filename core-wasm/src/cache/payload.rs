@@ -1,0 +1,45 @@
+use super::Slot;
+
+const CHUNK_SLOTS: usize = 64;
+static ZEROS: [u8; 512] = [0; 512];
+
+/// A cache's bytes. A chunk exists only once it holds something other than zeros, so a cache
+/// costs only its tags in `timing`.
+#[derive(Clone)]
+pub(super) struct Payload {
+    pub block_bytes: usize,
+    chunks: Vec<Option<Box<[u8]>>>,
+}
+
+impl Payload {
+    pub fn new(slots: usize, block_bytes: usize) -> Self {
+        Self { block_bytes, chunks: vec![None; slots.div_ceil(CHUNK_SLOTS)] }
+    }
+
+    pub fn zeros(&self) -> &'static [u8] {
+        &ZEROS[..self.block_bytes]
+    }
+
+    #[inline]
+    pub fn get(&self, slot: Slot) -> &[u8] {
+        match &self.chunks[slot / CHUNK_SLOTS] {
+            Some(chunk) => &chunk[slot % CHUNK_SLOTS * self.block_bytes..][..self.block_bytes],
+            None => self.zeros(),
+        }
+    }
+
+    pub fn copy(&self, slot: Slot) -> Option<Box<[u8]>> {
+        self.chunks[slot / CHUNK_SLOTS].as_ref().map(|_| self.get(slot).into())
+    }
+
+    #[inline]
+    pub fn write(&mut self, slot: Slot, offset: usize, bytes: &[u8]) {
+        let chunk = &mut self.chunks[slot / CHUNK_SLOTS];
+        if chunk.is_none() && bytes.iter().fold(0, |any, byte| any | byte) == 0 {
+            return;
+        }
+        let chunk = chunk.get_or_insert_with(|| vec![0; CHUNK_SLOTS * self.block_bytes].into());
+        chunk[slot % CHUNK_SLOTS * self.block_bytes + offset..][..bytes.len()]
+            .copy_from_slice(bytes);
+    }
+}

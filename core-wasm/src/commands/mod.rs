@@ -1,0 +1,135 @@
+//! The script language. A file declares its commands in a table, and `TABLES` lists the tables.
+
+mod attacks;
+mod checks;
+mod flush;
+mod program;
+pub mod script;
+pub mod targets;
+mod workload;
+
+pub use script::Plan;
+
+use crate::kernel::{Draft, Time};
+use crate::protocol::{CommandInfo, DataKind, Outcome, Place, Problem};
+use crate::scenario::Words;
+use crate::world::World;
+use dyn_clone::DynClone;
+use std::rc::Rc;
+
+static TABLES: &[&[CommandSpec]] =
+    &[program::COMMANDS, flush::COMMANDS, workload::COMMANDS, attacks::COMMANDS, checks::COMMANDS];
+
+pub fn all() -> impl Iterator<Item = &'static CommandSpec> {
+    TABLES.iter().copied().flatten()
+}
+
+pub type Parsed = Result<Box<dyn Command>, Problem>;
+
+pub struct CommandSpec {
+    pub info: CommandInfo,
+    pub role: Role,
+    /// Reads what follows the name, and tells the plan what the command needs.
+    pub parse: fn(&mut Words<'_>, &mut Plan<'_>) -> Parsed,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// The machine's own work. It ends only when its misses and queued writes are done.
+    Program,
+    /// It needs real bytes.
+    Attack,
+    Other,
+}
+
+/// A command, which is also its own cursor: the run steps a fresh clone of it.
+pub trait Command: DynClone {
+    /// The event that opens the command.
+    fn intro(&self, world: &World) -> Draft;
+
+    /// Does one bounded unit of work.
+    fn step(&mut self, world: &mut World) -> Result<Next, Problem>;
+
+    /// How much is done, from 0 to 1.
+    fn progress(&self, _world: &World) -> f64 {
+        0.0
+    }
+}
+
+dyn_clone::clone_trait_object!(Command);
+
+pub enum Next {
+    At(Time),
+    /// Another action will schedule `Action::Script`.
+    Wait,
+    /// Step again when more input has come.
+    Starved,
+    /// A command with no verdict of its own ends `detected` if it raised an alarm.
+    Done(Option<Box<Verdict>>),
+}
+
+impl Next {
+    pub const DONE: Self = Self::Done(None);
+}
+
+/// A command's outcome, and the event that tells it.
+#[derive(Clone)]
+pub struct Verdict {
+    pub outcome: Outcome,
+    pub draft: Draft,
+}
+
+impl Verdict {
+    pub fn new(outcome: Outcome, draft: Draft) -> Self {
+        Self { outcome, draft: draft.label(outcome.name()).outcome(outcome) }
+    }
+
+    pub fn end(outcome: Outcome, draft: Draft) -> Next {
+        Next::Done(Some(Box::new(Self::new(outcome, draft))))
+    }
+}
+
+type Act = dyn Fn(&mut World) -> Result<Next, Problem>;
+
+#[derive(Clone)]
+struct Stateless {
+    intro: Draft,
+    act: Rc<Act>,
+}
+
+impl Command for Stateless {
+    fn intro(&self, _: &World) -> Draft {
+        self.intro.clone()
+    }
+
+    fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
+        (self.act)(world)
+    }
+}
+
+/// A command that needs no cursor.
+pub fn stateless(
+    intro: Draft,
+    act: impl Fn(&mut World) -> Result<Next, Problem> + 'static,
+) -> Parsed {
+    Ok(Box::new(Stateless { intro, act: Rc::new(act) }))
+}
+
+/// An opening event that concerns no data.
+pub fn announce(at: Place, caption: impl Into<String>) -> Draft {
+    Draft::new(at, DataKind::Control, caption)
+}
+
+type Text = &'static str;
+
+/// A command's name is the lower-case words that begin its usage.
+pub const fn info(group: Text, usage: Text, example: Text, help: Text) -> CommandInfo {
+    let (bytes, mut end, mut position) = (usage.as_bytes(), 0, 0);
+    while position < bytes.len() && matches!(bytes[position], b'a'..=b'z' | b'-' | b' ') {
+        position += 1;
+        if position == bytes.len() || bytes[position] == b' ' {
+            end = position;
+        }
+    }
+    CommandInfo { name: usage.split_at(end).0, usage, example, help, group }
+}

@@ -1,0 +1,91 @@
+//! The program's literal loads and stores.
+
+use super::{CommandSpec, Next, Parsed, Plan, Role, Verdict, info, stateless};
+use crate::crypto::Fidelity;
+use crate::kernel::text::glimpse;
+use crate::kernel::{Draft, Moment};
+use crate::memory::parts::CORE;
+use crate::memory::{LINE_BYTES, LineAddr, ZERO_LINE, to_line};
+use crate::protocol::{DataKind, Outcome};
+use crate::scenario::Words;
+use crate::world::World;
+
+pub const COMMANDS: &[CommandSpec] = &[
+    CommandSpec {
+        info: info(
+            "Program",
+            "write ADDR \"text\"",
+            "write 0x40 \"balance=100\"",
+            "Stores the line that holds ADDR; the text is padded with zeros.",
+        ),
+        role: Role::Program,
+        parse: write,
+    },
+    CommandSpec {
+        info: info(
+            "Program",
+            "read ADDR",
+            "read 0x40",
+            "Loads the line that holds ADDR, and grades it: ok, stale, corrupt or detected.",
+        ),
+        role: Role::Program,
+        parse: read,
+    },
+];
+
+fn by_the_core(line: LineAddr, caption: String) -> Draft {
+    Draft::new(CORE, DataKind::Plaintext, caption).block(line.place())
+}
+
+fn write(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
+    let line = plan.address(words)?;
+    let bytes = to_line(&words.text(LINE_BYTES as usize)?);
+    plan.wants_real = true;
+    let caption = format!(
+        "The program writes {} to line {line}, which must first be in the cache.",
+        glimpse(&bytes)
+    );
+    stateless(by_the_core(line, caption).label("write"), move |world| {
+        let timing = world.machine.keys.fidelity == Fidelity::Timing;
+        world.store(line, (0, if timing { &ZERO_LINE } else { &bytes }));
+        Ok(Next::DONE)
+    })
+}
+
+fn read(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
+    let line = plan.address(words)?;
+    plan.wants_real = true;
+    let intro = by_the_core(line, format!("The program reads line {line}.")).label("read");
+    stateless(intro, move |world| Ok(read_line(world, line)))
+}
+
+fn read_line(world: &mut World, line: LineAddr) -> Next {
+    let (bytes, grade) = world.load(line);
+    world.findings.last_read = bytes.map(Vec::from);
+    let latest = world.observer.memory.latest(Moment::NOW, line.index()).unwrap_or(&ZERO_LINE);
+    let caption = read_caption(grade, bytes.as_ref().map(|bytes| &bytes[..]), latest);
+    Verdict::end(grade, by_the_core(line, caption))
+}
+
+/// Tells how a read of memory or of the disk ended.
+pub fn read_caption(grade: Outcome, read: Option<&[u8]>, latest: &[u8]) -> String {
+    let (got, latest) = (read.map(glimpse).unwrap_or_default(), glimpse(latest));
+    match grade {
+        Outcome::Ok if got == "zeros" => "The program gets zeros, which is right.".into(),
+        Outcome::Ok => format!("The program gets {got}, just what it last wrote."),
+        Outcome::Stale => format!(
+            "The program gets {got}, an old value, instead of {latest}, and no alarm tells it so."
+        ),
+        Outcome::Corrupt => {
+            format!("The program gets {got}, which it never wrote there, and no alarm tells it so.")
+        }
+        Outcome::Detected if read.is_some() => {
+            "The read is answered, but a check failed on the way, so the chip raises an alarm."
+                .into()
+        }
+        Outcome::Detected => {
+            "A check failed, so the chip raises an alarm and gives the program nothing.".into()
+        }
+        _ => "The read is done; `timing` fidelity has no bytes to grade.".into(),
+    }
+}

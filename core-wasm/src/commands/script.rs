@@ -1,0 +1,208 @@
+//! Turns a scenario into commands that are ready to run, or into everything wrong with it.
+
+use super::{Command, CommandSpec, Role};
+use crate::catalog::SETTING_GROUPS;
+use crate::crypto::{Fidelity, Keys};
+use crate::kernel::random::{Random, rng};
+use crate::kernel::text::{nearest, quoted, size, suggestion};
+use crate::memory::LineAddr;
+use crate::memory::hierarchy::settings::LLC_SIZE;
+use crate::memory::settings::SIZE;
+use crate::protocol::{Analysis, Choice, Problem, Scenario, Site};
+use crate::scenario::{
+    SCENARIO_LIMIT, Setting, SettingGroup, Settings, Words, preset, too_long, units,
+};
+use crate::world::Needs;
+use std::collections::BTreeSet;
+
+const REAL_LLC_LIMIT: u64 = 128 << 20;
+const MOST_PROBLEMS: usize = 50;
+
+static FIDELITY: Setting = Setting::new(
+    "fidelity",
+    "Fidelity",
+    "auto",
+    "Whether real bytes are encrypted. Counts and times are the same either way.",
+)
+.choices(|| {
+    vec![
+        Choice {
+            value: "auto",
+            label: "Automatic",
+            help: "Real if the script reads, writes, attacks or expects an outcome.",
+        },
+        Choice { value: "real", label: "Real", help: "Real ciphertext, MACs and hashes." },
+        Choice {
+            value: "timing",
+            label: "Timing",
+            help: "No ciphers and no data: faster, but nothing can be attacked or graded.",
+        },
+    ]
+});
+
+pub static FIDELITY_SETTINGS: SettingGroup =
+    SettingGroup { name: "Simulation", settings: &[&FIDELITY], check: |_| Ok(()) };
+
+/// What the commands know and ask for while the script is being read.
+pub struct Plan<'a> {
+    pub settings: &'a Settings,
+    pub seed: u64,
+    pub needs: Needs,
+    /// Whether `auto` fidelity must be real.
+    pub wants_real: bool,
+    pub captures: BTreeSet<String>,
+    pub traces: Vec<String>,
+    streams: u64,
+}
+
+impl Plan<'_> {
+    /// A fresh stream for one command. Comments, narration and attacks do not change it.
+    pub fn random(&mut self) -> Random {
+        self.streams += 1;
+        rng(self.seed, "command", self.streams)
+    }
+
+    /// Reads a program address, and gives the line that holds it.
+    pub fn address(&self, words: &mut Words<'_>) -> Result<LineAddr, Problem> {
+        let (address, memory) = (words.number("The address")?, self.settings.whole(&SIZE));
+        if address >= memory {
+            return Err(words.problem(
+                format!("Address {address:#x} lies beyond the {} of memory.", size(memory)),
+                format!("Use an address below {memory:#x}, or raise `memory.size`."),
+            ));
+        }
+        Ok(LineAddr::holding(address))
+    }
+}
+
+pub struct ScriptLine {
+    pub number: u32,
+    /// The command as written, without its comment.
+    pub text: String,
+    pub spec: &'static CommandSpec,
+    pub command: Box<dyn Command>,
+}
+
+pub struct Script {
+    pub settings: Settings,
+    pub keys: Keys,
+    pub needs: Needs,
+    pub lines: Vec<ScriptLine>,
+    pub analysis: Analysis,
+}
+
+impl Script {
+    /// The script can run only if `analysis.problems` is empty.
+    pub fn compile(scenario: &Scenario) -> Self {
+        let mut problems = Vec::new();
+        let preset = preset::load(&scenario.preset)
+            .map_err(|problem| problems.push(problem))
+            .unwrap_or_default();
+        let seed =
+            read_seed(&scenario.seed).map_err(|problem| problems.push(problem)).unwrap_or_default();
+        let settings = Settings::resolve(SETTING_GROUPS, &preset.set, &scenario.set, &mut problems);
+        let mut plan = Plan {
+            settings: &settings,
+            seed,
+            needs: Needs::default(),
+            wants_real: false,
+            captures: BTreeSet::new(),
+            traces: Vec::new(),
+            streams: 0,
+        };
+        let lines = read_lines(&scenario.script, &mut plan, &mut problems);
+
+        let Plan { needs, wants_real, traces, .. } = plan;
+        let fidelity = match settings.choice(&FIDELITY) {
+            "real" => Fidelity::Real,
+            "auto" if wants_real => Fidelity::Real,
+            _ => Fidelity::Timing,
+        };
+        if fidelity == Fidelity::Real && settings.whole(&LLC_SIZE) > REAL_LLC_LIMIT {
+            let cause = "The last-level cache is over its limit of 128 MiB for `real` fidelity; `timing` allows 512 MiB.";
+            problems.push(LLC_SIZE.refuse(cause, &size(REAL_LLC_LIMIT)));
+        }
+        let states = settings.states();
+        let idle =
+            scenario.set.keys().filter(|key| states.get(*key).is_some_and(|state| !state.applies));
+        let notes = idle
+            .map(|key| format!("`{key}` is ignored: it does not apply with the other settings."))
+            .collect();
+        let analysis = Analysis { problems, notes, settings: states, traces };
+        Self { settings, keys: Keys { seed, fidelity, generation: 0 }, needs, lines, analysis }
+    }
+}
+
+fn read_seed(text: &str) -> Result<u64, Problem> {
+    units::whole(text.trim()).ok_or_else(|| {
+        Problem::new(
+            format!("The seed cannot be {}.", quoted(text)),
+            "Use a whole number, such as 1.",
+        )
+        .at(Site::Field { key: "seed".into() })
+    })
+}
+
+fn read_lines(script: &str, plan: &mut Plan<'_>, problems: &mut Vec<Problem>) -> Vec<ScriptLine> {
+    if script.len() > SCENARIO_LIMIT {
+        problems.push(too_long("script").at(Site::Field { key: "script".into() }));
+        return Vec::new();
+    }
+    // Longest name first, so that `flush all` is tried before `flush`.
+    let mut specs: Vec<&CommandSpec> = super::all().collect();
+    specs.sort_by_key(|spec| std::cmp::Reverse(spec.info.name.len()));
+    let mut lines = Vec::new();
+    for (source, number) in script.lines().zip(1..) {
+        let mut words = Words::new(source, number);
+        if words.is_done() || problems.len() >= MOST_PROBLEMS {
+            continue;
+        }
+        match read_line(&mut words, &specs, plan) {
+            Ok(line) => lines.push(line),
+            Err(problem) if problem.site == Site::Whole => problems.push(words.place(problem)),
+            Err(problem) => problems.push(problem),
+        }
+    }
+    lines
+}
+
+fn read_line(
+    words: &mut Words<'_>,
+    specs: &[&'static CommandSpec],
+    plan: &mut Plan<'_>,
+) -> Result<ScriptLine, Problem> {
+    let Some(&spec) = specs.iter().find(|spec| words.accept(spec.info.name)) else {
+        return Err(unknown_command(words));
+    };
+    if spec.role == Role::Attack {
+        plan.wants_real = true;
+        if plan.settings.choice(&FIDELITY) == "timing" {
+            let cause =
+                format!("`{}` needs real bytes, and `timing` fidelity has none.", spec.info.name);
+            return Err(words.place(FIDELITY.refuse(cause, "auto")));
+        }
+    }
+    words.usage = spec.info.usage;
+    let command = (spec.parse)(words, plan)?;
+    words.finish()?;
+    Ok(ScriptLine { number: words.line(), text: words.consumed().into(), spec, command })
+}
+
+fn unknown_command(words: &mut Words<'_>) -> Problem {
+    let first = words.word("The command").unwrap_or_default();
+    let names =
+        || super::all().map(|spec| spec.info.name.split_once(' ').unwrap_or((spec.info.name, "")));
+    let seconds: Vec<&str> =
+        names().filter(|name| name.0.eq_ignore_ascii_case(first)).map(|name| name.1).collect();
+    if !seconds.is_empty() {
+        let second = words.word("").unwrap_or_default();
+        let cause = format!("There is no command {}.", quoted(format!("{first} {second}").trim()));
+        return words.problem(cause, suggestion(second, &seconds));
+    }
+    let fix = match nearest(first, names().map(|name| name.0)) {
+        Some(near) => format!("Did you mean `{near}`?"),
+        None => "Begin with a command such as `read`, `write` or `say`, or with `#` for a comment."
+            .into(),
+    };
+    words.problem(format!("There is no command {}.", quoted(first)), fix)
+}

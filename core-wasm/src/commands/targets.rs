@@ -1,0 +1,200 @@
+//! What an attack can aim at.
+
+use super::{Plan, info};
+use crate::attacker::{Aim, Extent, MemorySnapshot, Snapshot};
+use crate::integrity::HASH_BYTES;
+use crate::machine::Machine;
+use crate::memory::LineAddr;
+use crate::memory::metadata::{Meta, MetadataMap};
+use crate::memory::protection::{Features, PROTECTION, chosen};
+use crate::protocol::{CommandInfo, Problem};
+use crate::scenario::Words;
+use std::rc::Rc;
+
+static TABLES: &[&[TargetSpec]] = &[MEMORY_TARGETS];
+
+pub fn all() -> impl Iterator<Item = &'static TargetSpec> {
+    TABLES.iter().copied().flatten()
+}
+
+pub struct TargetSpec {
+    pub info: CommandInfo,
+    pub parse: fn(&mut Words<'_>, &mut Plan<'_>) -> Result<Target, Problem>,
+}
+
+/// Finds a target's bytes when the attack runs.
+pub type Locate = Rc<dyn Fn(&Machine) -> Result<Aim, Problem>>;
+
+#[derive(Clone)]
+pub enum Target {
+    Block(Locate),
+    /// A whole medium, with its name in a sentence.
+    Whole(&'static str, fn(&Machine) -> Rc<dyn Snapshot>),
+}
+
+impl Target {
+    pub fn block(
+        locate: impl Fn(&Machine) -> Result<Aim, Problem> + 'static,
+    ) -> Result<Self, Problem> {
+        Ok(Self::Block(Rc::new(locate)))
+    }
+
+    pub fn parse(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Result<Self, Problem> {
+        let specs: Vec<&TargetSpec> = all().collect();
+        let names: Vec<&str> = specs.iter().map(|spec| spec.info.name).collect();
+        let spec = specs[words.one_of("The target", &names)?];
+        let usage = std::mem::replace(&mut words.usage, spec.info.usage);
+        let target = (spec.parse)(words, plan)?;
+        words.usage = usage;
+        Ok(target)
+    }
+
+    pub fn parse_block(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Result<Locate, Problem> {
+        match Self::parse(words, plan)? {
+            Self::Block(locate) => Ok(locate),
+            Self::Whole(name, _) => Err(words.problem(
+                format!("Only `capture` can take {name}."),
+                "Name one block, such as `data 0x40`.",
+            )),
+        }
+    }
+}
+
+const MEMORY_TARGETS: &[TargetSpec] = &[
+    TargetSpec {
+        info: info(
+            "Memory",
+            "data ADDR",
+            "data 0x40",
+            "The 64 B line that holds ADDR, without its MAC.",
+        ),
+        parse: |words, plan| {
+            let line = plan.address(words)?;
+            Target::block(move |machine| Ok(data(machine, line)))
+        },
+    },
+    TargetSpec {
+        info: info("Memory", "mac ADDR", "mac 0x40", "That line's 8 B MAC."),
+        parse: |words, plan| {
+            require(words, plan, "MACs", |has| has.macs, "ctr-mac")?;
+            let line = plan.address(words)?;
+            Target::block(move |machine| mac(machine, line).ok_or_else(absent))
+        },
+    },
+    TargetSpec {
+        info: info(
+            "Memory",
+            "counter ADDR",
+            "counter 0x40",
+            "The block that holds that line's counter.",
+        ),
+        parse: |words, plan| {
+            require(words, plan, "counters", |has| has.counters, "ctr")?;
+            let line = plan.address(words)?;
+            Target::block(move |machine| {
+                let map = map(machine).ok_or_else(absent)?;
+                let (block, position) = map.counter_of(line);
+                Ok(metadata(machine, map, block, map.format.first_bit(position)))
+            })
+        },
+    },
+    TargetSpec {
+        info: info(
+            "Memory",
+            "node LEVEL ADDR",
+            "node 1 0x40",
+            "A tree node above that line's counter; level 1 is the counter block's parent.",
+        ),
+        parse: |words, plan| {
+            require(words, plan, "tree", |has| has.tree, "bmt")?;
+            node(words, plan, |map, line| Some(map.counter_of(line).0))
+        },
+    },
+    TargetSpec {
+        info: info(
+            "Memory",
+            "mac-node LEVEL ADDR",
+            "mac-node 1 0x40",
+            "Under `merkle`, a tree node above that line's MAC block.",
+        ),
+        parse: |words, plan| {
+            require(words, plan, "tree over its MACs", |has| has.tree_over_data, "merkle")?;
+            node(words, plan, |map, line| Some(map.mac_of(line)?.0))
+        },
+    },
+    TargetSpec {
+        info: info(
+            "Memory",
+            "memory",
+            "memory",
+            "For `capture`: all of main memory, metadata included.",
+        ),
+        parse: |_, _| {
+            Ok(Target::Whole("all of memory", |machine| {
+                Rc::new(MemorySnapshot(machine.device().store.image().clone()))
+            }))
+        },
+    },
+];
+
+fn require(
+    words: &Words<'_>,
+    plan: &Plan<'_>,
+    what: &str,
+    has: fn(Features) -> bool,
+    remedy: &str,
+) -> Result<(), Problem> {
+    let scheme = chosen(plan.settings);
+    if has(scheme.features) {
+        return Ok(());
+    }
+    let cause = format!("Memory protected by `{}` has no {what} to attack.", scheme.choice.value);
+    Err(words.place(PROTECTION.refuse(cause, remedy)))
+}
+
+fn absent() -> Problem {
+    Problem::new("This memory has no such metadata.", "Choose another target.")
+}
+
+fn map(machine: &Machine) -> Option<&MetadataMap> {
+    Some(&machine.memory.controller.protection.metadata()?.map)
+}
+
+fn data(machine: &Machine, line: LineAddr) -> Aim {
+    let seal = mac(machine, line).map(|mac| mac.extents).unwrap_or_default();
+    Aim { seal, ..Aim::new(format!("line {line}"), line.place(), vec![Extent::line(line.block())]) }
+}
+
+fn mac(machine: &Machine, line: LineAddr) -> Option<Aim> {
+    let map = map(machine)?;
+    let (meta, position) = map.mac_of(line)?;
+    let (block, name) = (map.block(meta), format!("the MAC of line {line}"));
+    Some(Aim::new(name, machine.device().layout.place(block), vec![Extent::word(block, position)]))
+}
+
+fn metadata(machine: &Machine, map: &MetadataMap, meta: Meta, own_bit: usize) -> Aim {
+    let (first, layout) = (map.block(meta), &machine.device().layout);
+    let extents = (0..map.lines(meta)).map(|line| Extent::line(first.plus(line))).collect();
+    Aim { own_bit, ..Aim::new(layout.describe(first), layout.place(first), extents) }
+}
+
+fn node(
+    words: &mut Words<'_>,
+    plan: &Plan<'_>,
+    leaf: fn(&MetadataMap, LineAddr) -> Option<Meta>,
+) -> Result<Target, Problem> {
+    let level = words.number("The level")?;
+    let line = plan.address(words)?;
+    Target::block(move |machine| {
+        let map = map(machine).ok_or_else(absent)?;
+        let path = || leaf(map, line).into_iter().flat_map(|leaf| map.path(leaf));
+        let (node, position) =
+            path().find(|(node, _)| u64::from(node.level) == level).ok_or_else(|| {
+                Problem::new(
+                    format!("The tree has no level {level}."),
+                    format!("Use a level from 1 to {}.", path().count()),
+                )
+            })?;
+        Ok(metadata(machine, map, Meta::Node(node), position * HASH_BYTES * 8))
+    })
+}

@@ -1,0 +1,48 @@
+//! Thin wrappers over library ciphers.
+//!
+//! In `timing` fidelity every pad and hash is zero. Data then stays zero, which the stores do not
+//! keep, and every check compares zero with zero: the same code runs, without its cost.
+
+mod authenticator;
+mod pad;
+mod units;
+
+pub use authenticator::Authenticator;
+pub use pad::{PadCipher, PadDomain, PadSeed};
+pub use units::{CryptoUnits, CryptoWork, HashUse, SETTINGS};
+
+use crate::kernel::random::rng;
+use rand::Rng;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fidelity {
+    Real,
+    Timing,
+}
+
+impl Fidelity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Real => "real",
+            Self::Timing => "timing",
+        }
+    }
+}
+
+/// The source of every key. They follow from the scenario's seed, so they keep no real secret.
+#[derive(Clone, Copy)]
+pub struct Keys {
+    pub seed: u64,
+    pub fidelity: Fidelity,
+    /// Raised by a boot that makes new keys.
+    pub generation: u64,
+}
+
+impl Keys {
+    /// The key for a purpose, or nothing in `timing`.
+    pub fn derive<const N: usize>(&self, purpose: &str) -> Option<[u8; N]> {
+        let mut key = [0; N];
+        rng(self.seed, purpose, self.generation).fill_bytes(&mut key);
+        (self.fidelity == Fidelity::Real).then_some(key)
+    }
+}

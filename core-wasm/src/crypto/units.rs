@@ -1,0 +1,114 @@
+//! The memory controller's AES and hash engines, as resources.
+
+use crate::kernel::{Kernel, Metrics, Pool, Span, Time, Tracked};
+use crate::protocol::DataKind;
+use crate::scenario::{Setting, SettingGroup, Settings};
+
+static AES_LATENCY: Setting = Setting::new(
+    "aes.latency",
+    "AES time",
+    "40 cycles",
+    "The time to make the pad for one 64 B line.",
+)
+.time()
+.source("Horus, Table I");
+static AES_UNITS: Setting =
+    Setting::new("aes.units", "AES units", "4", "How many pads can be made at once.").count(1, 64);
+static HASH_LATENCY: Setting =
+    Setting::new("hash.latency", "Hash time", "160 cycles", "The time for one MAC or tree hash.")
+        .time()
+        .source("Horus, Table I");
+static HASH_UNITS: Setting =
+    Setting::new("hash.units", "Hash units", "4", "How many hashes can be computed at once.")
+        .count(1, 64);
+
+pub static SETTINGS: SettingGroup = SettingGroup {
+    name: "Cipher engines",
+    settings: &[&AES_LATENCY, &AES_UNITS, &HASH_LATENCY, &HASH_UNITS],
+    check: |_| Ok(()),
+};
+
+/// Why a hash is computed.
+#[derive(Clone, Copy)]
+pub enum HashUse {
+    DataMac,
+    TreeCheck,
+    TreeUpdate,
+    /// The MAC of one drained line.
+    Vault,
+    /// A hash over other hashes of drained lines.
+    VaultTree,
+}
+
+const HASH_USES: [(&str, &str, DataKind); 5] = [
+    ("mac", "Data MACs", DataKind::Mac),
+    ("tree_check", "Tree checks", DataKind::Tree),
+    ("tree_update", "Tree updates", DataKind::Tree),
+    ("vault", "Vault MACs", DataKind::Mac),
+    ("vault_tree", "MACs over vault MACs", DataKind::Tree),
+];
+
+#[derive(Clone, Copy, Default)]
+pub struct CryptoWork {
+    pub pads: u64,
+    pub hashes: [u64; HASH_USES.len()],
+}
+
+impl CryptoWork {
+    pub fn since(&self, earlier: &Self) -> Self {
+        let hashes = std::array::from_fn(|n| self.hashes[n].saturating_sub(earlier.hashes[n]));
+        Self { pads: self.pads.saturating_sub(earlier.pads), hashes }
+    }
+
+    pub fn metrics(work: Option<&Self>, prefix: &str, out: &mut Metrics) {
+        out.count(
+            format_args!("{prefix}.pads"),
+            "AES operations",
+            "Lines put through AES.",
+            work.map(|w| w.pads),
+        );
+        let total = work.map(|work| work.hashes.iter().sum());
+        out.count(
+            format_args!("{prefix}.hashes"),
+            "Hashes",
+            "MACs and tree hashes computed.",
+            total,
+        );
+        for (n, (name, label, data)) in HASH_USES.into_iter().enumerate() {
+            let count = work.map(|work| work.hashes[n]).filter(|&count| count > 0 || n < 3);
+            let help = "The hashes computed for this purpose.";
+            out.count(format_args!("{prefix}.hashes.{name}"), label, help, count).colour(data);
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct CryptoUnits {
+    aes: Pool,
+    hash: Pool,
+    aes_latency: Time,
+    hash_latency: Time,
+    pub work: Tracked<CryptoWork>,
+}
+
+impl CryptoUnits {
+    pub fn new(settings: &Settings) -> Self {
+        Self {
+            aes: Pool::new("AES", settings.whole(&AES_UNITS)),
+            hash: Pool::new("Hash", settings.whole(&HASH_UNITS)),
+            aes_latency: settings.time(&AES_LATENCY),
+            hash_latency: settings.time(&HASH_LATENCY),
+            work: Tracked::default(),
+        }
+    }
+
+    pub fn aes(&mut self, k: &mut Kernel, earliest: Time) -> Span {
+        self.work.edit(k).pads += 1;
+        self.aes.book(k, earliest, self.aes_latency)
+    }
+
+    pub fn hash(&mut self, k: &mut Kernel, earliest: Time, purpose: HashUse) -> Span {
+        self.work.edit(k).hashes[purpose as usize] += 1;
+        self.hash.book(k, earliest, self.hash_latency)
+    }
+}

@@ -1,0 +1,246 @@
+//! One block of main memory: its bytes off chip, its copy on chip, and its decoded fields.
+
+use super::sections::field;
+use super::{Scene, loot};
+use crate::attacker::OffChip;
+use crate::cache::{Cache, Entry};
+use crate::integrity::{Node, word};
+use crate::kernel::text::{as_text, capitalised, digest};
+use crate::memory::metadata::{Guard, MACS_PER_BLOCK, Meta, MetadataMap};
+use crate::memory::{Block, LineAddr, Region, ZERO_LINE};
+use crate::protocol::{DataKind, Field, Inspection, Place};
+
+/// A block as the attacker finds it.
+pub struct Outside {
+    pub bytes: Vec<u8>,
+    /// The same, but for what the attacker changed.
+    pub genuine: Vec<u8>,
+    pub written: bool,
+}
+
+impl Outside {
+    pub fn of(scene: &Scene<'_>, first: Block) -> Self {
+        let mut outside = Self { bytes: Vec::new(), genuine: Vec::new(), written: false };
+        for block in (0..scene.layout().lines_per_place(first.region)).map(|line| first.plus(line))
+        {
+            let (bytes, written) = scene.device().store.at(scene.moment, block);
+            let genuine =
+                scene.world.attacker.genuine(scene.moment, OffChip::Memory(block), &bytes);
+            outside.bytes.extend(bytes);
+            outside.genuine.extend(genuine.unwrap_or(&bytes));
+            outside.written |= written;
+        }
+        outside
+    }
+
+    pub fn is_tampered(&self) -> bool {
+        self.bytes != self.genuine
+    }
+
+    pub fn show(&self, scene: &Scene<'_>, inspection: &mut Inspection, data: DataKind) {
+        if scene.world.is_real() || data == DataKind::Counter {
+            let heading = if self.is_tampered() {
+                "In memory, changed by the attacker"
+            } else {
+                "The attacker sees"
+            };
+            inspection.bytes(heading, &self.bytes, data, Some(&self.genuine));
+        } else {
+            inspection.summary += " `timing` fidelity keeps no bytes for it.";
+        }
+    }
+}
+
+/// The copies of a block in the caches, nearest the core first.
+pub fn cached<'a>(scene: &Scene<'a>, block: Block) -> Vec<(&'a Cache, Entry, &'a [u8])> {
+    let copy = |cache: &'a Cache, tag| {
+        let then = cache.at(scene.moment);
+        then.find(tag).map(|(slot, entry)| (cache, entry, then.bytes(slot)))
+    };
+    if block.region == Region::Data {
+        return scene
+            .world
+            .machine
+            .memory
+            .caches
+            .iter()
+            .filter_map(|cache| copy(cache, block.index))
+            .collect();
+    }
+    let metadata =
+        scene.metadata().and_then(|metadata| Some((metadata, metadata.map.meta(block)?)));
+    metadata
+        .and_then(|(metadata, meta)| copy(metadata.cache(meta), metadata.map.number(meta)))
+        .into_iter()
+        .collect()
+}
+
+fn whereabouts(scene: &Scene<'_>, block: Block) -> Field {
+    let copies = cached(scene, block);
+    let state = if copies.iter().any(|copy| copy.1.dirty) { "dirty" } else { "clean" };
+    field(
+        "On chip",
+        copies.first().map_or("no".into(), |copy| format!("{state}, in the {}", copy.0.spec.name)),
+    )
+}
+
+/// The bytes that the chip would go by: its own copy, or else memory's.
+fn current(scene: &Scene<'_>, block: Block) -> Vec<u8> {
+    cached(scene, block)
+        .first()
+        .map_or_else(|| Outside::of(scene, block).bytes, |copy| copy.2.to_vec())
+}
+
+pub(super) fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
+    let block = scene.layout().block_at(place)?;
+    if block.region == Region::Data {
+        return Some(data_line(scene, LineAddr(block.index)));
+    }
+    let map = &scene.metadata()?.map;
+    Some(metadata_block(scene, map, map.meta(block)?))
+}
+
+fn offer_attacks(scene: &Scene<'_>, inspection: &mut Inspection, target: &str) {
+    inspection.attack("Flip a bit", format!("tamper {target}"));
+    loot::offer_capture(scene, inspection, target);
+}
+
+fn data_line(scene: &Scene<'_>, line: LineAddr) -> Inspection {
+    let is_programs = line.index() < scene.layout().program_lines();
+    let summary = if is_programs {
+        "64 bytes of the program's data."
+    } else {
+        "64 bytes that the system uses, above the program's addresses."
+    };
+    let mut inspection = Inspection::new(format!("Line {line}"), summary);
+    if scene.world.is_real() && is_programs {
+        let latest = scene.world.observer.memory.latest(scene.moment, line.index());
+        inspection.plaintext(
+            if latest.is_some() { "The program last wrote" } else { "Never written" },
+            latest.unwrap_or(&ZERO_LINE),
+        );
+        if let Some(copy) = cached(scene, line.block())
+            .first()
+            .filter(|copy| copy.2 != latest.unwrap_or(&ZERO_LINE))
+        {
+            inspection.plaintext("But the cache holds", copy.2);
+        }
+    }
+    let outside = Outside::of(scene, line.block());
+    let readable = scene.world.is_real() && as_text(&outside.bytes).is_some();
+    outside.show(
+        scene,
+        &mut inspection,
+        if readable || !scene.features().encrypts {
+            DataKind::Plaintext
+        } else {
+            DataKind::Ciphertext
+        },
+    );
+    if readable {
+        inspection.plaintext("Which reads as", &outside.bytes);
+    }
+
+    let mut fields = vec![whereabouts(scene, line.block())];
+    if let Some(map) = scene.metadata().map(|metadata| &metadata.map) {
+        let within = |meta| format!("in {}", scene.layout().name(map.block(meta)));
+        let (meta, position) = map.counter_of(line);
+        fields.push(field(
+            format!("Counter, {}", within(meta)),
+            map.format.get(&current(scene, map.block(meta)), position),
+        ));
+        if let Some((meta, position)) = map.mac_of(line).filter(|_| scene.world.is_real()) {
+            fields.push(field(
+                format!("MAC, {}", within(meta)),
+                digest(word(&current(scene, map.block(meta)), position)),
+            ));
+        }
+    }
+    inspection.fields("State", fields);
+    if is_programs {
+        inspection.action("Read", format!("read {line}"));
+        inspection.action("Flush", format!("flush {line}"));
+        offer_attacks(scene, &mut inspection, &format!("data {line}"));
+    }
+    inspection
+}
+
+fn metadata_block(scene: &Scene<'_>, map: &MetadataMap, meta: Meta) -> Inspection {
+    let (block, lines) = (map.block(meta), map.lines_under(meta));
+    let range = format!("lines {} to {}", LineAddr(lines.start), LineAddr(lines.end - 1));
+    // Attacks aim at the line last in use if it is one of the block's, so that its next read shows them.
+    let in_use = super::memory::line_in_use(scene).filter(|line| lines.contains(&line.0));
+    let line = in_use.unwrap_or(LineAddr(lines.start));
+    let (summary, target) = match meta {
+        Meta::Counter(_) => (
+            format!("Counts the writes to {range}, so that no pad is used twice."),
+            format!("counter {line}"),
+        ),
+        Meta::Mac(_) => (format!("The MACs of {range}."), format!("mac {line}")),
+        Meta::Node(node) => {
+            let over_counter = map.path(map.counter_of(line).0).any(|(above, _)| above == node);
+            let target =
+                format!("{} {} {line}", if over_counter { "node" } else { "mac-node" }, node.level);
+            (format!("Holds the hash of each block below it, and so guards {range}."), target)
+        }
+    };
+    let mut inspection = Inspection::new(capitalised(&scene.layout().describe(block)), summary);
+    let guard = match map.guard(meta) {
+        Guard::None => "nowhere".into(),
+        Guard::Root => "in the root register".into(),
+        Guard::Node(parent, _) => {
+            format!("in {}", scene.layout().name(map.block(Meta::Node(parent))))
+        }
+    };
+    inspection.fields("State", [whereabouts(scene, block), field("Its hash is kept", guard)]);
+    let outside = Outside::of(scene, block);
+    if scene.world.is_real() || matches!(meta, Meta::Counter(_)) {
+        let in_memory = decode(scene, map, meta, &outside.bytes);
+        let on_chip = decode(scene, map, meta, &current(scene, block));
+        inspection.fields(
+            "On chip, unlike memory",
+            on_chip.into_iter().filter(|field| !in_memory.contains(field)),
+        );
+        inspection.fields("In memory", in_memory);
+    }
+    outside.show(scene, &mut inspection, block.region.info().data);
+    if line.index() < scene.layout().program_lines() {
+        offer_attacks(scene, &mut inspection, &target);
+    }
+    inspection
+}
+
+fn decode(scene: &Scene<'_>, map: &MetadataMap, meta: Meta, bytes: &[u8]) -> Vec<Field> {
+    let lines = map.lines_under(meta).map(LineAddr).enumerate();
+    match (meta, &map.shape) {
+        (Meta::Node(node), Some(shape)) => {
+            let first = node.index * shape.arity();
+            let children = first..(first + shape.arity()).min(shape.width(node.level - 1));
+            let name = |index| {
+                scene.layout().name(map.block(map.at_node(Node { level: node.level - 1, index })))
+            };
+            children
+                .enumerate()
+                .map(|(position, child)| {
+                    field(format!("Hash of {}", name(child)), digest(word(bytes, position)))
+                })
+                .collect()
+        }
+        (Meta::Counter(_), _) => {
+            let counters = lines.map(|(position, line)| (line, map.format.get(bytes, position)));
+            let (idle, used): (Vec<_>, Vec<_>) = counters
+                .partition(|(_, counter)| counter.minor.map_or(counter.major, u64::from) == 0);
+            let others = idle.first().map(|(_, counter)| {
+                field(if used.is_empty() { "Every line" } else { "The other lines" }, counter)
+            });
+            used.into_iter()
+                .map(|(line, counter)| field(format!("Line {line}"), counter))
+                .chain(others)
+                .collect()
+        }
+        _ => lines
+            .take(MACS_PER_BLOCK as usize)
+            .map(|(position, line)| field(format!("Line {line}"), digest(word(bytes, position))))
+            .collect(),
+    }
+}

@@ -1,0 +1,128 @@
+//! Any cache, drawn slot by slot or as a heat map.
+
+use super::Scene;
+use super::sections::field;
+use crate::cache::{Cache, Entry};
+use crate::kernel::Moment;
+use crate::kernel::text::{grouped, size};
+use crate::memory::{Block, LineAddr};
+use crate::protocol::{CacheContents, CacheView, DataKind, Inspection, Place, SlotView};
+
+const MOST_SLOTS_DRAWN: usize = 32;
+const HEAT_RUNS: usize = 64;
+
+/// `describe` tells what a slot's entry is.
+pub fn view(cache: &Cache, moment: Moment, describe: impl Fn(Entry) -> SlotView) -> CacheView {
+    let (then, run) = (cache.at(moment), cache.slots().div_ceil(HEAT_RUNS));
+    let occupancy = then.occupancy(run);
+    let shares = |count: fn(&(u64, u64)) -> u64| {
+        let share =
+            |(number, counts)| count(counts) as f32 / run.min(cache.slots() - number * run) as f32;
+        occupancy.iter().enumerate().map(share).collect()
+    };
+    CacheView {
+        part: cache.spec.part,
+        label: cache.spec.label,
+        size: size(cache.size()),
+        data: cache.spec.data,
+        sets: cache.sets(),
+        ways: cache.ways() as u64,
+        filled: occupancy.iter().map(|counts| counts.0).sum(),
+        dirty: occupancy.iter().map(|counts| counts.1).sum(),
+        contents: if cache.slots() <= MOST_SLOTS_DRAWN {
+            CacheContents::Slots {
+                slots: (0..cache.slots()).map(|slot| then.entry(slot).map(&describe)).collect(),
+            }
+        } else {
+            CacheContents::Heat {
+                filled: shares(|counts| counts.0),
+                dirty: shares(|counts| counts.1),
+            }
+        },
+    }
+}
+
+/// The inspection of a cache as a whole.
+pub fn summary(cache: &Cache, moment: Moment, purpose: &str) -> Inspection {
+    let stats = cache.stats.at(moment);
+    let (filled, dirty) = cache.at(moment).occupancy(cache.slots())[0];
+    let counts = [
+        ("Filled", filled),
+        ("Dirty", dirty),
+        ("Hits", stats.hits),
+        ("Misses", stats.misses),
+        ("Written back", stats.writebacks),
+    ];
+    let mut inspection = Inspection::new(cache.spec.label, purpose);
+    inspection.fields(
+        "Shape",
+        [
+            field("Size", size(cache.size())),
+            field("Sets", grouped(cache.sets())),
+            field("Ways", cache.ways()),
+        ],
+    );
+    inspection.fields("So far", counts.map(|(name, count)| field(name, grouped(count))));
+    inspection
+}
+
+pub fn slot_view(scene: &Scene<'_>, block: Block, data: DataKind, dirty: bool) -> SlotView {
+    SlotView { label: scene.layout().name(block), block: scene.layout().place(block), data, dirty }
+}
+
+/// The block of memory that a tag stands for in one of the memory's caches.
+fn tagged(scene: &Scene<'_>, cache: &Cache, tag: u64) -> Block {
+    let metadata = scene.metadata().and_then(|metadata| {
+        let kind = metadata.caches().position(|own| own.spec.part == cache.spec.part)?;
+        Some(metadata.map.block(metadata.map.numbered(kind, tag)))
+    });
+    metadata.unwrap_or(LineAddr(tag).block())
+}
+
+fn memory_cache(scene: &Scene<'_>, cache: &Cache) -> CacheView {
+    view(cache, scene.moment, |entry| {
+        slot_view(scene, tagged(scene, cache, entry.tag), cache.spec.data, entry.dirty)
+    })
+}
+
+pub(super) fn data_caches(scene: &Scene<'_>) -> Vec<CacheView> {
+    scene.world.machine.memory.caches.iter().map(|cache| memory_cache(scene, cache)).collect()
+}
+
+pub(super) fn metadata_caches(scene: &Scene<'_>) -> Vec<CacheView> {
+    scene
+        .metadata()
+        .iter()
+        .flat_map(|metadata| metadata.caches())
+        .map(|cache| memory_cache(scene, cache))
+        .collect()
+}
+
+pub(super) fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
+    let metadata = scene.metadata().into_iter().flat_map(|metadata| metadata.caches());
+    let cache = scene
+        .world
+        .machine
+        .memory
+        .caches
+        .iter()
+        .chain(metadata)
+        .find(|cache| cache.spec.part == place.part)?;
+    let slot = place.index.filter(|&slot| slot < cache.slots() as u64);
+    if let Some(entry) = slot.and_then(|slot| cache.at(scene.moment).entry(slot as usize)) {
+        return scene.inspect(&scene.layout().place(tagged(scene, cache, entry.tag)));
+    }
+    let purpose = match cache.spec.data {
+        DataKind::Counter => {
+            "Keeps counter blocks on chip, so that a pad can be made while its line is still on the way."
+        }
+        DataKind::Mac => {
+            "Keeps MAC blocks on chip. Each holds the MACs of eight neighbouring lines."
+        }
+        DataKind::Tree => {
+            "Keeps checked tree nodes on chip. A check climbs only as far as the first node that is here."
+        }
+        _ => "Keeps recent lines near the core. A dirty line is newer than memory's copy.",
+    };
+    Some(summary(cache, scene.moment, purpose))
+}

@@ -1,0 +1,93 @@
+//! The core, the memory controller and their fixed parts.
+
+use super::sections::field;
+use super::{Scene, caches};
+use crate::kernel::text::{digest, grouped, size};
+use crate::memory::{LINE_BYTES, Region};
+use crate::protocol::{ControllerView, Field, Inspection, Place};
+
+fn root(scene: &Scene<'_>) -> Option<String> {
+    let root = scene.metadata()?.root.as_ref()?;
+    Some(digest(*root.at(scene.moment)))
+}
+
+pub fn controller(scene: &Scene<'_>) -> ControllerView {
+    let queue = scene.device().queue.at(scene.moment).iter();
+    ControllerView {
+        protection: scene.world.machine.memory.controller.scheme.choice.label,
+        caches: caches::metadata_caches(scene),
+        has_aes: scene.features().encrypts,
+        has_hash: scene.features().macs,
+        root: root(scene),
+        queue: queue
+            .map(|pending| caches::slot_view(scene, pending.block, pending.data, true))
+            .collect(),
+        queue_capacity: scene.device().queue_capacity as u64,
+    }
+}
+
+pub fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
+    let machine = &scene.world.machine;
+    let (scheme, work) = (
+        machine.memory.controller.scheme.choice,
+        machine.memory.controller.port.units.work.at(scene.moment),
+    );
+    let (title, summary, fields): (_, _, Vec<Field>) = match &*place.part {
+        "core" => {
+            let stats = machine.core.stats.at(scene.moment);
+            let fields =
+                vec![field("Loads", grouped(stats.loads)), field("Stores", grouped(stats.stores))];
+            ("Core", "Runs the program, which sees only plaintext.", fields)
+        }
+        "controller" => ("Memory controller", scheme.help, vec![field("Protection", scheme.label)]),
+        "aes" => (
+            "AES engine",
+            "Encrypts under a key that never leaves the chip.",
+            vec![field("Lines so far", grouped(work.pads))],
+        ),
+        "hash" => {
+            let fields = vec![field("Hashes so far", grouped(work.hashes.iter().sum()))];
+            (
+                "Hash engine",
+                "Computes MACs and tree hashes under keys that never leave the chip.",
+                fields,
+            )
+        }
+        "root" => {
+            let summary = "The hash of the tree's top node. It never leaves the chip, so it cannot be rolled back with memory.";
+            ("Root register", summary, vec![field("Value", root(scene)?)])
+        }
+        "queue" => {
+            let waiting = scene.device().queue.at(scene.moment).iter().zip(1..);
+            let fields = waiting
+                .map(|(pending, number)| field(number, scene.layout().describe(pending.block)))
+                .collect();
+            (
+                "Write pending queue",
+                "Writes wait here, still on chip, until memory has taken them.",
+                fields,
+            )
+        }
+        part if part == "memory" || Region::of_part(part).is_some() => {
+            let regions =
+                Region::ALL.into_iter().filter(|&region| scene.layout().lines(region) > 0);
+            let fields = regions
+                .map(|region| {
+                    field(region.info().label, size(scene.layout().lines(region) * LINE_BYTES))
+                })
+                .collect();
+            (
+                "Main memory",
+                "It lies off chip: the attacker can read and change every byte.",
+                fields,
+            )
+        }
+        _ => return None,
+    };
+    let mut inspection = Inspection::new(title, summary);
+    inspection.fields("State", fields);
+    if place.part == "memory" {
+        super::loot::offer_capture(scene, &mut inspection, "memory");
+    }
+    Some(inspection)
+}

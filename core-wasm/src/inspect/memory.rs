@@ -1,0 +1,198 @@
+//! Main memory's rows: whole if it is small, or else the neighbours of the line in use.
+
+use super::Scene;
+use super::blocks::{Outside, cached};
+use crate::integrity::{Node, word};
+use crate::kernel::text::{as_text, hex, short_digest, size};
+use crate::memory::metadata::{Guard, Meta, MetadataMap};
+use crate::memory::{Block, LINE_BYTES, LineAddr, Region};
+use crate::protocol::{BlockCell, BlockRow, DataKind, MemoryView};
+use std::ops::Range;
+
+const WHOLE_LINES: u64 = 256;
+const WHOLE_LEAVES: u64 = 32;
+const NEIGHBOURS: u64 = 8;
+
+fn concerned_blocks(scene: &Scene<'_>) -> impl Iterator<Item = Block> {
+    scene.events.iter().rev().filter_map(|event| scene.layout().block_at(event.block.as_ref()?))
+}
+
+/// The data line that the events last concerned.
+pub fn line_in_use(scene: &Scene<'_>) -> Option<LineAddr> {
+    concerned_blocks(scene)
+        .find(|block| block.region == Region::Data)
+        .map(|block| LineAddr(block.index))
+}
+
+/// A line with the metadata that belongs to it.
+struct Focus {
+    line: LineAddr,
+    /// The path that the step is on comes first.
+    blocks: Vec<Meta>,
+    is_idle: bool,
+}
+
+impl Focus {
+    fn new(scene: &Scene<'_>, map: Option<&MetadataMap>) -> Self {
+        let in_use = line_in_use(scene);
+        let line = in_use.unwrap_or(LineAddr(0));
+        let Some(map) = map else {
+            return Self { line, blocks: Vec::new(), is_idle: in_use.is_none() };
+        };
+        let latest = concerned_blocks(scene).next().and_then(|block| map.meta(block));
+        let paths = |line: LineAddr| {
+            let leaves = [Some(map.counter_of(line)), map.mac_of(line)].into_iter().flatten();
+            let path = |leaf| {
+                [leaf].into_iter().chain(map.path(leaf).map(|(node, _)| Meta::Node(node))).collect()
+            };
+            let mut paths: Vec<Vec<Meta>> = leaves.map(|(leaf, _)| path(leaf)).collect();
+            paths.sort_by_key(|path| latest.is_none_or(|latest| !path.contains(&latest)));
+            paths.concat()
+        };
+        // An evicted block may belong to another line altogether.
+        let strayed = latest.filter(|latest| !paths(line).contains(latest));
+        let line = strayed.map_or(line, |meta| LineAddr(map.lines_under(meta).start));
+        Self { line, blocks: paths(line), is_idle: in_use.is_none() && latest.is_none() }
+    }
+}
+
+struct Rows<'a> {
+    scene: &'a Scene<'a>,
+    focus: Focus,
+    whole: bool,
+}
+
+impl Rows<'_> {
+    fn shown(&self, total: u64, focus: u64) -> Range<u64> {
+        let first = focus / NEIGHBOURS * NEIGHBOURS;
+        if self.whole { 0..total } else { first..(first + NEIGHBOURS).min(total) }
+    }
+
+    fn cell(
+        &self,
+        block: Block,
+        lines: Range<u64>,
+        on_path: bool,
+        value: impl FnOnce(&[u8]) -> String,
+    ) -> BlockCell {
+        let (scene, outside) = (self.scene, Outside::of(self.scene, block));
+        let queued =
+            scene.device().queue.at(scene.moment).iter().any(|pending| pending.block == block);
+        BlockCell {
+            place: scene.layout().place(block),
+            label: scene.layout().name(block),
+            value: if scene.world.is_real() || block.region == Region::Counter {
+                value(&outside.bytes)
+            } else {
+                String::new()
+            },
+            parent: None,
+            first_line: lines.start,
+            lines: lines.end - lines.start,
+            written: outside.written,
+            tampered: outside.is_tampered(),
+            outdated: queued || cached(scene, block).iter().any(|copy| copy.1.dirty),
+            on_path: on_path && !self.focus.is_idle,
+        }
+    }
+
+    fn data(&self) -> BlockRow {
+        let (info, total) = (Region::Data.info(), self.scene.layout().lines(Region::Data));
+        let value = |bytes: &[u8]| as_text(bytes).map_or_else(|| hex(&bytes[..4]), str::to_owned);
+        let cell = |line| {
+            self.cell(LineAddr(line).block(), line..line + 1, line == self.focus.line.0, value)
+        };
+        let data =
+            if self.scene.features().encrypts { DataKind::Ciphertext } else { DataKind::Plaintext };
+        BlockRow {
+            part: info.part,
+            label: info.label.into(),
+            data,
+            total,
+            cells: self.shown(total, self.focus.line.0).map(cell).collect(),
+        }
+    }
+
+    /// `nth` gives the row's blocks.
+    fn metadata(
+        &self,
+        map: &MetadataMap,
+        label: String,
+        total: u64,
+        nth: impl Fn(u64) -> Meta,
+    ) -> BlockRow {
+        let index = |meta: &Meta| match *meta {
+            Meta::Counter(index) | Meta::Mac(index) | Meta::Node(Node { index, .. }) => index,
+        };
+        let focus =
+            self.focus.blocks.iter().find(|meta| nth(index(meta)) == **meta).map_or(0, index);
+        let cell = |meta: Meta| {
+            let (lines, on_path) = (map.lines_under(meta), self.focus.blocks.contains(&meta));
+            let position = if lines.contains(&self.focus.line.0) {
+                (self.focus.line.0 - lines.start) as usize
+            } else {
+                0
+            };
+            let value = |bytes: &[u8]| match (meta, self.scene.metadata()) {
+                (Meta::Node(_), Some(metadata)) => short_digest(metadata.sealer.hash(meta, bytes)),
+                (Meta::Counter(_), _) => map.format.get(bytes, position).to_string(),
+                _ => short_digest(word(bytes, position)),
+            };
+            let parent = match map.guard(meta) {
+                Guard::Node(parent, _) => {
+                    Some(self.scene.layout().place(map.block(Meta::Node(parent))))
+                }
+                Guard::None | Guard::Root => None,
+            };
+            BlockCell { parent, ..self.cell(map.block(meta), lines, on_path, value) }
+        };
+        let info = nth(0).region().info();
+        BlockRow {
+            part: info.part,
+            label,
+            data: info.data,
+            total,
+            cells: self.shown(total, focus).map(nth).map(cell).collect(),
+        }
+    }
+
+    fn all(&self, map: Option<&MetadataMap>) -> Vec<BlockRow> {
+        let Some(map) = map else { return vec![self.data()] };
+        let levels = map
+            .shape
+            .iter()
+            .flat_map(|shape| (1..=shape.height()).rev().map(|level| (level, shape.width(level))));
+        let nodes = levels.map(|(level, total)| {
+            self.metadata(map, format!("Level {level}"), total, |index| {
+                Meta::Node(Node { level, index })
+            })
+        });
+        let leaves = [Meta::Counter, Meta::Mac].into_iter().filter_map(|nth| {
+            let region = nth(0).region();
+            let total = self.scene.layout().lines(region);
+            (total > 0).then(|| self.metadata(map, region.info().label.into(), total, nth))
+        });
+        nodes.chain(leaves).chain([self.data()]).collect()
+    }
+}
+
+pub(super) fn view(scene: &Scene<'_>) -> MemoryView {
+    let (map, layout) = (scene.metadata().map(|metadata| &metadata.map), scene.layout());
+    let lines = layout.lines(Region::Data);
+    let leaves = map
+        .and_then(|map| map.shape.as_ref())
+        .map_or(layout.lines(Region::Counter), |shape| shape.width(0));
+    let rows = Rows {
+        scene,
+        focus: Focus::new(scene, map),
+        whole: lines <= WHOLE_LINES && leaves <= WHOLE_LEAVES,
+    };
+    MemoryView {
+        label: if scene.device().persistent { "Persistent memory" } else { "DRAM" },
+        size: size(layout.program_lines() * LINE_BYTES),
+        whole: rows.whole,
+        rows: rows.all(map),
+        heat: scene.device().heat.at(scene.moment).to_vec(),
+        focus: rows.focus.line.0 as f64 / lines as f64,
+    }
+}

@@ -1,0 +1,72 @@
+//! State as the screen asks for it, at any step of the latest unit.
+
+pub mod blocks;
+pub mod caches;
+mod chip;
+pub mod loot;
+mod memory;
+pub mod sections;
+
+use crate::kernel::Moment;
+use crate::memory::metadata::Metadata;
+use crate::memory::protection::Features;
+use crate::memory::{Device, Layout};
+use crate::protocol::{Event, Frame, Inspection, Place, StageView};
+use crate::world::World;
+
+/// Each knows some places, and gives nothing for the others.
+const INSPECTORS: &[fn(&Scene<'_>, &Place) -> Option<Inspection>] =
+    &[blocks::inspect, caches::inspect, chip::inspect, loot::inspect];
+
+/// The world at one step.
+pub struct Scene<'a> {
+    pub world: &'a World,
+    pub moment: Moment,
+    /// The latest events, ending with this step's.
+    pub events: &'a [Event],
+}
+
+impl<'a> Scene<'a> {
+    pub fn device(&self) -> &'a Device {
+        self.world.machine.device()
+    }
+
+    pub fn layout(&self) -> &'a Layout {
+        &self.device().layout
+    }
+
+    pub fn metadata(&self) -> Option<&'a Metadata> {
+        self.world.machine.memory.controller.protection.metadata()
+    }
+
+    pub fn features(&self) -> Features {
+        self.world.machine.memory.controller.scheme.features
+    }
+
+    pub fn inspect(&self, place: &Place) -> Option<Inspection> {
+        INSPECTORS.iter().find_map(|inspect| inspect(self, place))
+    }
+
+    /// What the latest event that concerns anything is about.
+    fn subject(&self) -> Option<Inspection> {
+        self.events
+            .iter()
+            .rev()
+            .filter_map(|event| event.block.as_ref())
+            .find_map(|block| self.inspect(block))
+    }
+}
+
+pub fn frame(world: &World, step: u64, selection: Option<&Place>) -> Frame {
+    let moment = Moment(step);
+    let events = world.k.recorder.events_until(moment);
+    let scene = Scene { world, moment, events: &events };
+    let stage = StageView {
+        caches: caches::data_caches(&scene),
+        controller: chip::controller(&scene),
+        memory: memory::view(&scene),
+        attacker: loot::view(&scene),
+    };
+    let inspection = selection.and_then(|place| scene.inspect(place)).or_else(|| scene.subject());
+    Frame { step, events, stage, metrics: world.metric_values(moment), inspection }
+}

@@ -1,0 +1,63 @@
+//! Time, resources, events and metrics: what every engine is built from.
+
+mod agenda;
+mod draft;
+pub mod heap;
+mod journal;
+mod metrics;
+pub mod random;
+mod recorder;
+mod resource;
+mod sparse;
+pub mod text;
+mod time;
+mod wiretap;
+
+pub use agenda::Agenda;
+pub use draft::Draft;
+pub use journal::{Journal, Moment, Tracked};
+pub use metrics::{Metrics, ratio};
+pub use recorder::{Listener, Recorder, WINDOW};
+pub use resource::{Pool, Resource, Span};
+pub use sparse::SparseMap;
+pub use time::Time;
+pub use wiretap::{Sighting, Wiretap};
+
+use crate::protocol::EventKind;
+
+/// What every part of the machine shares. Engines take it as `k`.
+#[derive(Clone, Default)]
+pub struct Kernel {
+    /// When the current unit began. Nothing is booked before it.
+    pub now: Time,
+    /// On a machine that overlaps nothing: when its latest booking ends.
+    serial_until: Option<Time>,
+    pub recorder: Recorder,
+    pub wiretap: Wiretap,
+    /// When present, receives the key and seed of every pad that encrypts.
+    pub pad_log: Option<Vec<(u64, u128)>>,
+}
+
+impl Kernel {
+    pub fn new(overlap: bool) -> Self {
+        Self { serial_until: (!overlap).then_some(Time::ZERO), ..Self::default() }
+    }
+
+    /// Counts one step. `draft` runs only if someone listens, so it must change nothing.
+    /// Change the state first and emit after: the step then shows the change.
+    #[inline]
+    pub fn emit(&mut self, kind: EventKind, draft: impl FnOnce() -> Draft) {
+        if self.recorder.count(kind) {
+            self.recorder.record(kind, self.now, draft());
+        }
+    }
+
+    pub fn alarms(&self) -> u64 {
+        self.recorder.total(EventKind::Alarm)
+    }
+
+    /// The latest time that the run had reached at a step.
+    pub fn time_at(&self, moment: Moment) -> Time {
+        if moment == Moment::NOW { self.now } else { self.recorder.time_at(moment) }
+    }
+}

@@ -1,0 +1,157 @@
+use super::{Draft, Moment, Time};
+use crate::protocol::{Busy, Event, EventKind};
+use std::collections::VecDeque;
+
+/// How many of the latest events a frame carries.
+pub const WINDOW: u64 = 96;
+const ALARMS_KEPT: usize = 200;
+
+/// What is wanted of the events to come.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Listener {
+    Nobody,
+    /// Whole events and journalled state, from this step on.
+    From(u64),
+    /// Only the steps of this kind.
+    Kind(EventKind),
+}
+
+/// Numbers the events, and builds those that someone listens to.
+#[derive(Clone)]
+pub struct Recorder {
+    steps: u64,
+    steps_before_unit: u64,
+    totals: [u64; EventKind::COUNT],
+    /// The script line that causes the events.
+    pub line: u32,
+    first_heard: u64,
+    sought: Option<EventKind>,
+    found: Vec<u64>,
+    alarms: Vec<u64>,
+    /// Each event with the latest time reached by then.
+    window: VecDeque<(Event, Time)>,
+}
+
+impl Default for Recorder {
+    fn default() -> Self {
+        Self {
+            steps: 0,
+            steps_before_unit: 0,
+            totals: [0; EventKind::COUNT],
+            line: 0,
+            first_heard: u64::MAX,
+            sought: None,
+            found: Vec::new(),
+            alarms: Vec::new(),
+            window: VecDeque::new(),
+        }
+    }
+}
+
+impl Recorder {
+    pub fn listen(&mut self, listener: Listener) {
+        (self.first_heard, self.sought) = match listener {
+            Listener::Nobody => (u64::MAX, None),
+            Listener::From(step) => (step, None),
+            Listener::Kind(kind) => (u64::MAX, Some(kind)),
+        };
+        if self.first_heard > self.steps + 1 {
+            self.window.clear();
+        }
+        self.found.clear();
+    }
+
+    #[inline]
+    pub fn begin_unit(&mut self) {
+        self.steps_before_unit = self.steps;
+        while self.window.len() > WINDOW as usize {
+            self.window.pop_front();
+        }
+    }
+
+    /// Counts an event, and says whether it is wanted whole.
+    #[inline]
+    pub(super) fn count(&mut self, kind: EventKind) -> bool {
+        self.steps += 1;
+        self.totals[kind as usize] += 1;
+        if kind == EventKind::Alarm && self.alarms.len() < ALARMS_KEPT {
+            self.alarms.push(self.steps);
+        }
+        if self.sought == Some(kind) {
+            self.found.push(self.steps);
+        }
+        self.is_journalling()
+    }
+
+    #[cold]
+    pub(super) fn record(&mut self, kind: EventKind, now: Time, draft: Draft) {
+        let previous = self.window.back();
+        let reached = previous.map_or(now, |entry| entry.1.max(now));
+        let same_unit = previous.filter(|entry| entry.0.step > self.steps_before_unit);
+        let inherited = same_unit.map_or(now.ns(), |entry| entry.0.time_ns);
+        let event = Event {
+            step: self.steps,
+            unit: self.steps_before_unit + 1,
+            line: self.line,
+            kind,
+            data: draft.data,
+            at: draft.at,
+            from: draft.from,
+            block: draft.block,
+            time_ns: draft.time.map_or(inherited, Time::ns),
+            busy: draft.span.map(|span| Busy {
+                lane: span.lane,
+                start_ns: span.start.ns(),
+                end_ns: span.end.ns(),
+            }),
+            label: draft.label,
+            caption: draft.caption.replace("….", "…"),
+            check: draft.check,
+            outcome: draft.outcome,
+        };
+        self.window.push_back((event, reached.max(draft.time.unwrap_or(now))));
+    }
+
+    #[inline]
+    pub fn is_journalling(&self) -> bool {
+        self.steps >= self.first_heard
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    pub fn steps_before_unit(&self) -> u64 {
+        self.steps_before_unit
+    }
+
+    pub fn total(&self, kind: EventKind) -> u64 {
+        self.totals[kind as usize]
+    }
+
+    /// How many events of a kind had happened by a step of the latest unit.
+    pub fn total_at(&self, kind: EventKind, moment: Moment) -> u64 {
+        let later = self.window.iter().filter(|(event, _)| event.step > moment.0);
+        self.total(kind) - later.filter(|(event, _)| event.kind == kind).count() as u64
+    }
+
+    /// The steps that `Listener::Kind` has found.
+    pub fn found(&self) -> &[u64] {
+        &self.found
+    }
+
+    pub fn first_alarms(&self) -> &[u64] {
+        &self.alarms
+    }
+
+    pub fn events_until(&self, moment: Moment) -> Vec<Event> {
+        let wanted = moment.0.saturating_sub(WINDOW) + 1..=moment.0;
+        let events = self.window.iter().map(|entry| &entry.0);
+        events.filter(|event| wanted.contains(&event.step)).cloned().collect()
+    }
+
+    pub(super) fn time_at(&self, moment: Moment) -> Time {
+        let entry = self.window.iter().rfind(|entry| entry.0.step <= moment.0);
+        entry.map_or(Time::ZERO, |entry| entry.1)
+    }
+}

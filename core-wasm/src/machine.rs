@@ -1,0 +1,80 @@
+//! Owns the simulated parts and wires them. Nothing here sees the attacker or the observer.
+
+use crate::cpu::Core;
+use crate::crypto::Keys;
+use crate::kernel::{Kernel, Metrics, Moment, Time, Tracked, ratio};
+use crate::memory::settings::SIZE;
+use crate::memory::{Controller, Device, Hierarchy, Layout};
+use crate::protocol::Unit;
+use crate::scenario::Settings;
+
+#[derive(Clone)]
+pub struct Machine {
+    pub settings: Settings,
+    pub keys: Keys,
+    pub core: Core,
+    pub memory: Hierarchy,
+    /// When the metrics were last reset.
+    measured_since: Tracked<Time>,
+}
+
+impl Machine {
+    pub fn new(settings: &Settings, keys: Keys) -> Self {
+        let layout = Layout::new(settings.whole(&SIZE));
+        let memory = Hierarchy::new(settings, Controller::new(settings, &keys, layout));
+        Self {
+            settings: settings.clone(),
+            keys,
+            core: Core::new(settings),
+            memory,
+            measured_since: Tracked::default(),
+        }
+    }
+
+    pub fn device(&self) -> &Device {
+        &self.memory.controller.port.device
+    }
+
+    pub fn device_mut(&mut self) -> &mut Device {
+        &mut self.memory.controller.port.device
+    }
+
+    /// When the next piece of the program's unfinished work is done, if any is left.
+    pub fn busy_until(&self, now: Time) -> Option<Time> {
+        let idle = self.core.idle_at().max(self.memory.idle_at());
+        self.device().next_retirement().or((idle > now).then_some(idle))
+    }
+
+    pub fn reset_metrics(&mut self, k: &Kernel) {
+        self.measured_since.set(k, k.now);
+        self.core.stats.set(k, Default::default());
+        self.memory.reset_metrics(k);
+    }
+
+    /// `now` is the time reached at `moment`.
+    pub fn metrics(this: Option<&Self>, moment: Moment, now: Time, out: &mut Metrics) {
+        let elapsed = this.map(|machine| now - *machine.measured_since.at(moment));
+        out.group("Run");
+        out.time(
+            "time_ns",
+            "Time",
+            "Simulated time since boot, or since `metrics reset`.",
+            elapsed,
+        );
+        Core::metrics(this.map(|machine| &machine.core), moment, elapsed.unwrap_or_default(), out);
+        let help = "Last-level misses in 1,000 instructions.";
+        out.add(
+            "core.mpki",
+            "Misses in 1,000 instructions",
+            help,
+            Unit::Ratio,
+            this.and_then(|machine| machine.mpki(moment)),
+        );
+        Hierarchy::metrics(this.map(|machine| &machine.memory), moment, out);
+    }
+
+    fn mpki(&self, moment: Moment) -> Option<f64> {
+        let misses = self.memory.caches.last()?.stats.at(moment).misses;
+        ratio(1000.0 * misses as f64, self.core.stats.at(moment).instructions() as f64)
+    }
+}

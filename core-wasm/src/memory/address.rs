@@ -1,0 +1,135 @@
+use crate::protocol::{DataKind, Place};
+use std::fmt;
+
+pub const LINE_BYTES: u64 = 64;
+pub const PAGE_BYTES: u64 = 4096;
+pub type Line = [u8; LINE_BYTES as usize];
+pub const ZERO_LINE: Line = [0; LINE_BYTES as usize];
+
+/// Up to 64 bytes, zero-padded.
+#[inline]
+pub fn to_line(bytes: &[u8]) -> Line {
+    bytes.try_into().unwrap_or_else(|_| {
+        let mut line = ZERO_LINE;
+        line[..bytes.len()].copy_from_slice(bytes);
+        line
+    })
+}
+
+/// A line of data as the caches tag it: its number, with a KeyID in the bits above.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct LineAddr(pub u64);
+
+impl LineAddr {
+    const KEY_SHIFT: u32 = 40;
+
+    pub fn holding(byte_address: u64) -> Self {
+        Self(byte_address / LINE_BYTES)
+    }
+
+    pub fn with_key(self, key_id: u16) -> Self {
+        Self(u64::from(key_id) << Self::KEY_SHIFT | self.index())
+    }
+
+    pub fn key_id(self) -> u16 {
+        (self.0 >> Self::KEY_SHIFT) as u16
+    }
+
+    /// The line's number in memory, without the KeyID.
+    pub fn index(self) -> u64 {
+        self.0 & ((1 << Self::KEY_SHIFT) - 1)
+    }
+
+    pub fn block(self) -> Block {
+        Block { region: Region::Data, index: self.index() }
+    }
+
+    pub fn place(self) -> Place {
+        Place::at(Region::Data.info().part, self.index())
+    }
+}
+
+impl fmt::Display for LineAddr {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{:#x}", self.index() * LINE_BYTES)
+    }
+}
+
+/// The areas of main memory. Only `Data` has addresses that a program can use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Region {
+    Data,
+    Counter,
+    Mac,
+    Node,
+    Vault,
+    VaultAddress,
+    VaultMac,
+}
+
+pub struct RegionInfo {
+    pub part: &'static str,
+    /// Its name in metric keys.
+    pub metric: &'static str,
+    pub label: &'static str,
+    pub data: DataKind,
+    /// What one block is called in a sentence, and before its number.
+    pub noun: &'static str,
+    pub letter: &'static str,
+}
+
+impl Region {
+    pub const ALL: [Self; 7] = [
+        Self::Data,
+        Self::Counter,
+        Self::Mac,
+        Self::Node,
+        Self::Vault,
+        Self::VaultAddress,
+        Self::VaultMac,
+    ];
+
+    pub fn info(self) -> RegionInfo {
+        use DataKind::{Ciphertext, Control, Counter, Mac, Tree};
+        let (part, metric, label, data, noun, letter) = match self {
+            Self::Data => ("data", "data", "Data", Ciphertext, "line", ""),
+            Self::Counter => ("counter", "counter", "Counters", Counter, "counter block", "C"),
+            Self::Mac => ("mac", "mac", "MACs", Mac, "MAC block", "M"),
+            Self::Node => ("node", "tree", "Tree", Tree, "tree node", "T"),
+            Self::Vault => ("vault", "vault", "Vault lines", Ciphertext, "vault line", "V"),
+            Self::VaultAddress => (
+                "vault-address",
+                "vault_address",
+                "Vault addresses",
+                Control,
+                "address block",
+                "VA",
+            ),
+            Self::VaultMac => {
+                ("vault-mac", "vault_mac", "Vault MACs", Mac, "vault MAC block", "VM")
+            }
+        };
+        RegionInfo { part, metric, label, data, noun, letter }
+    }
+
+    pub fn of_part(part: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|region| region.info().part == part)
+    }
+}
+
+/// One 64 B line of main memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Block {
+    pub region: Region,
+    pub index: u64,
+}
+
+impl Block {
+    pub fn new(region: Region, index: u64) -> Self {
+        Self { region, index }
+    }
+
+    pub fn plus(self, lines: u64) -> Self {
+        Self { index: self.index + lines, ..self }
+    }
+}

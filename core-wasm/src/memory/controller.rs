@@ -1,0 +1,103 @@
+use super::metadata::Metadata;
+use super::protection::{self, Fetched, Protection, Scheme};
+use super::{Device, LINE_BYTES, Layout, Line, LineAddr, Region, Store, Traffic};
+use crate::crypto::{CryptoUnits, CryptoWork, Keys};
+use crate::kernel::{Kernel, Metrics, Moment, Time, ratio};
+use crate::protocol::Unit;
+use crate::scenario::Settings;
+
+/// What a protection or a drain works with: raw memory, and the cipher engines.
+#[derive(Clone)]
+pub struct Port {
+    pub device: Device,
+    pub units: CryptoUnits,
+}
+
+/// The memory controller: protected reads and writes of whole lines.
+#[derive(Clone)]
+pub struct Controller {
+    pub scheme: &'static Scheme,
+    pub protection: Box<dyn Protection>,
+    pub port: Port,
+}
+
+impl Controller {
+    pub fn new(settings: &Settings, keys: &Keys, mut layout: Layout) -> Self {
+        let scheme = protection::chosen(settings);
+        let protection = (scheme.build)(settings, keys, &mut layout);
+        let store = Store::new(keys.fidelity, protection.boot_image());
+        let port = Port {
+            device: Device::new(settings, layout, store),
+            units: CryptoUnits::new(settings),
+        };
+        Self { scheme, protection, port }
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.port.device.layout
+    }
+
+    pub fn read(&mut self, k: &mut Kernel, at: Time, line: LineAddr) -> Fetched {
+        self.protection.read(k, &mut self.port, at, line)
+    }
+
+    /// Gives the time at which the controller is done with the line.
+    pub fn write(&mut self, k: &mut Kernel, at: Time, line: LineAddr, bytes: &Line) -> Time {
+        self.protection.write(k, &mut self.port, at, line, bytes)
+    }
+
+    /// The protection's counters, MACs and tree, if it has any, with the port that they need.
+    pub fn metadata_mut(&mut self) -> Option<(&mut Metadata, &mut Port)> {
+        Some((self.protection.metadata_mut()?, &mut self.port))
+    }
+
+    pub fn reset_metrics(&mut self, k: &Kernel) {
+        self.port.device.traffic.set(k, Traffic::default());
+        self.port.units.work.set(k, CryptoWork::default());
+        if let Some(metadata) = self.protection.metadata_mut() {
+            metadata.reset_metrics(k);
+        }
+    }
+
+    pub fn metrics(this: Option<&Self>, moment: Moment, out: &mut Metrics) {
+        out.group("Memory");
+        Traffic::metrics(this.map(|c| c.port.device.traffic.at(moment)), "memory", "Memory", out);
+        out.group("Protection");
+        CryptoWork::metrics(this.map(|c| c.port.units.work.at(moment)), "memory", out);
+        Metadata::metrics(this.and_then(|c| c.protection.metadata()), moment, out);
+
+        out.group("Space");
+        let bytes = |region| this.map(|c| c.layout().lines(region) * LINE_BYTES);
+        let regions = [Region::Counter, Region::Mac, Region::Node];
+        let total: Option<u64> = regions.into_iter().map(bytes).sum();
+        out.bytes(
+            "memory.metadata_bytes",
+            "Metadata in memory",
+            "Counters, MACs and tree together.",
+            total,
+        );
+        for region in regions {
+            let info = region.info();
+            let key = format!("memory.metadata_bytes.{}", info.metric);
+            out.bytes(&key, info.label, "Their room in main memory.", bytes(region))
+                .colour(info.data);
+        }
+        let share = total
+            .zip(bytes(Region::Data))
+            .and_then(|(total, data)| ratio(total as f64, data as f64));
+        out.add(
+            "memory.metadata_share",
+            "Metadata against data",
+            "Metadata as a share of the data that it protects.",
+            Unit::Share,
+            share,
+        );
+        let on_chip = this.map(|c| c.protection.on_chip_bytes());
+        out.bytes(
+            "memory.on_chip_bytes",
+            "Protection on chip",
+            "Metadata caches, keys and the root register.",
+            on_chip,
+        );
+    }
+}

@@ -1,0 +1,148 @@
+//! Main memory's banks, and the write pending queue in front of them.
+
+use super::settings::{BANKS, DRAM_LATENCY, PCM_READ, PCM_WRITE, QUEUE_ENTRIES, is_persistent};
+use super::{Block, Layout, Line, Region, Store, Traffic, tell};
+use crate::kernel::{Kernel, Resource, Span, Time, Tracked};
+use crate::protocol::{DataKind, EventKind, Place};
+use crate::scenario::Settings;
+use std::collections::VecDeque;
+
+pub const BUS: &str = "memory bus";
+const HEAT_RUNS: usize = 64;
+
+/// A write that is still on chip. Its bytes reach memory when `span` ends.
+#[derive(Clone)]
+pub struct Pending {
+    pub block: Block,
+    pub bytes: Line,
+    pub data: DataKind,
+    span: Span,
+}
+
+#[derive(Clone)]
+pub struct Device {
+    pub layout: Layout,
+    pub store: Store,
+    pub persistent: bool,
+    banks: Vec<Resource>,
+    read_time: Time,
+    write_time: Time,
+    pub queue: Tracked<VecDeque<Pending>>,
+    pub queue_capacity: usize,
+    /// When the write that last left the queue was done. Writes leave in order.
+    retired: Time,
+    pub traffic: Tracked<Traffic>,
+    /// Requests to each equal run of the data.
+    pub heat: Tracked<[u64; HEAT_RUNS]>,
+    heat_run: u64,
+}
+
+impl Device {
+    pub fn new(settings: &Settings, layout: Layout, store: Store) -> Self {
+        let persistent = is_persistent(settings);
+        let (read, write) =
+            if persistent { (&PCM_READ, &PCM_WRITE) } else { (&DRAM_LATENCY, &DRAM_LATENCY) };
+        Self {
+            heat_run: layout.lines(Region::Data).div_ceil(HEAT_RUNS as u64),
+            layout,
+            store,
+            persistent,
+            banks: vec![Resource::new("Memory"); settings.whole(&BANKS) as usize],
+            read_time: settings.time(read),
+            write_time: settings.time(write),
+            queue: Tracked::default(),
+            queue_capacity: settings.whole(&QUEUE_ENTRIES) as usize,
+            retired: Time::ZERO,
+            traffic: Tracked::default(),
+            heat: Tracked::new([0; HEAT_RUNS]),
+        }
+    }
+
+    #[inline]
+    fn book(&mut self, k: &mut Kernel, at: Time, block: Block, duration: Time) -> Span {
+        if block.region == Region::Data {
+            self.heat.edit(k)[(block.index / self.heat_run) as usize] += 1;
+        }
+        // The fold keeps a power-of-two stride from landing on one bank.
+        let line = self.layout.physical(block);
+        let folded = (line ^ line >> 6 ^ line >> 12 ^ line >> 18 ^ line >> 24) as u32;
+        let bank = folded as usize % self.banks.len();
+        self.banks[bank].book(k, at, duration)
+    }
+
+    /// Brings a block to `to`, from the queue if it still waits there. Gives its arrival time.
+    pub fn read(
+        &mut self,
+        k: &mut Kernel,
+        at: Time,
+        block: Block,
+        data: DataKind,
+        to: Place,
+    ) -> (Line, Time) {
+        if let Some(pending) = self.queue.iter().rfind(|pending| pending.block == block) {
+            k.emit(EventKind::Transfer, || tell::forwarded(&self.layout, pending, to).time(at));
+            return (pending.bytes, at);
+        }
+        let bytes = self.store.get(block);
+        let span = self.book(k, at, block, self.read_time);
+        self.traffic.edit(k).reads[block.region as usize] += 1;
+        k.wiretap.carry(BUS, span.end, &bytes);
+        k.emit(EventKind::Transfer, || tell::fetched(&self.layout, block, &bytes, data, to, span));
+        (bytes, span.end)
+    }
+
+    /// Queues a write, waiting for room. Gives the time at which the queue took it.
+    pub fn write(
+        &mut self,
+        k: &mut Kernel,
+        at: Time,
+        block: Block,
+        bytes: &Line,
+        data: DataKind,
+        from: Place,
+    ) -> Time {
+        if self.queue.len() == self.queue_capacity {
+            self.retire_oldest(k);
+        }
+        let accepted = at.max(self.retired);
+        let span = self.book(k, accepted, block, self.write_time);
+        self.queue.edit(k).push_back(Pending { block, bytes: *bytes, data, span });
+        self.traffic.edit(k).writes[block.region as usize] += 1;
+        k.emit(EventKind::Transfer, || {
+            tell::queued(&self.layout, block, data, from).time(accepted)
+        });
+        accepted
+    }
+
+    /// When the oldest queued write will be done.
+    pub fn next_retirement(&self) -> Option<Time> {
+        self.queue.front().map(|pending| pending.span.end.max(self.retired))
+    }
+
+    pub fn retire_oldest(&mut self, k: &mut Kernel) {
+        let Some(pending) = self.queue.edit(k).pop_front() else { return };
+        self.retired = self.retired.max(pending.span.end);
+        self.store.put(k, pending.block, &pending.bytes);
+        k.wiretap.carry(BUS, pending.span.end, &pending.bytes);
+        k.emit(EventKind::Transfer, || tell::written(&self.layout, &pending).busy(pending.span));
+    }
+
+    /// Lands the writes that are done by now.
+    #[inline]
+    pub fn retire_due(&mut self, k: &mut Kernel) {
+        while self.next_retirement().is_some_and(|done| done <= k.now) {
+            self.retire_oldest(k);
+        }
+    }
+
+    /// Drops the queued writes and the bookings, and says how many writes that loses.
+    pub fn lose_queue(&mut self, k: &Kernel) -> u64 {
+        self.banks.iter_mut().for_each(Resource::cancel_all);
+        let lost = std::mem::take(self.queue.edit(k));
+        for pending in &lost {
+            let writes = &mut self.traffic.edit(k).writes[pending.block.region as usize];
+            *writes = writes.saturating_sub(1);
+        }
+        lost.len() as u64
+    }
+}

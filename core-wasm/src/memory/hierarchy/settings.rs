@@ -1,0 +1,114 @@
+use crate::cache::{CacheSpec, REPLACEMENT};
+use crate::memory::LINE_BYTES;
+use crate::memory::settings::HORUS_TABLE;
+use crate::protocol::{DataKind, Problem};
+use crate::scenario::{Setting, SettingGroup, Settings};
+
+type Text = &'static str;
+
+pub const fn size_setting(key: Text, label: Text, default: Text, most: u64) -> Setting {
+    Setting::new(key, label, default, "The cache's capacity: a whole number of sets.")
+        .size(LINE_BYTES, most, LINE_BYTES)
+        .source(HORUS_TABLE)
+}
+
+pub const fn ways_setting(key: Text, label: Text, default: Text) -> Setting {
+    Setting::new(key, label, default, "How many blocks each set holds.")
+        .count(1, 64)
+        .source(HORUS_TABLE)
+}
+
+const fn latency_setting(key: Text, label: Text, default: Text) -> Setting {
+    Setting::new(key, label, default, "The time of one lookup. A miss adds the next level's.")
+        .time()
+        .source(HORUS_TABLE)
+}
+
+static LEVELS: Setting = Setting::new(
+    "cache.levels",
+    "Cache levels",
+    "3",
+    "1 is the last-level cache alone, 2 adds L1, and 3 adds L2.",
+)
+.count(1, 3)
+.source(HORUS_TABLE);
+pub static INCLUSIVE: Setting = Setting::new(
+    "cache.inclusive",
+    "Inclusive",
+    "true",
+    "A line that leaves a level also leaves the levels above it.",
+)
+.when(has_l1);
+pub static BUFFER: Setting = Setting::new(
+    "cache.writeback_buffer",
+    "Write-back buffer",
+    "8",
+    "How many evicted lines the controller can work on before a miss must wait.",
+)
+.count(1, 256);
+
+static L1_SIZE: Setting = size_setting("cache.l1.size", "L1 size", "64 KiB", 16 << 20).when(has_l1);
+static L1_WAYS: Setting = ways_setting("cache.l1.ways", "L1 ways", "2").when(has_l1);
+static L1_LATENCY: Setting =
+    latency_setting("cache.l1.latency", "L1 time", "2 cycles").when(has_l1);
+static L2_SIZE: Setting = size_setting("cache.l2.size", "L2 size", "2 MiB", 64 << 20).when(has_l2);
+static L2_WAYS: Setting = ways_setting("cache.l2.ways", "L2 ways", "8").when(has_l2);
+static L2_LATENCY: Setting =
+    latency_setting("cache.l2.latency", "L2 time", "20 cycles").when(has_l2);
+pub static LLC_SIZE: Setting = size_setting("cache.llc.size", "LLC size", "16 MiB", 512 << 20);
+static LLC_WAYS: Setting = ways_setting("cache.llc.ways", "LLC ways", "16");
+static LLC_LATENCY: Setting = latency_setting("cache.llc.latency", "LLC time", "32 cycles");
+
+const fn data_cache(
+    part: Text,
+    label: Text,
+    name: Text,
+    size: &'static Setting,
+    ways: &'static Setting,
+) -> CacheSpec {
+    CacheSpec { part, label, name, data: DataKind::Plaintext, size, ways }
+}
+
+/// Each level with its latency, from the core outwards.
+pub static ALL_LEVELS: [(CacheSpec, &Setting); 3] = [
+    (data_cache("l1", "L1", "L1 cache", &L1_SIZE, &L1_WAYS), &L1_LATENCY),
+    (data_cache("l2", "L2", "L2 cache", &L2_SIZE, &L2_WAYS), &L2_LATENCY),
+    (data_cache("llc", "Last-level cache", "last-level cache", &LLC_SIZE, &LLC_WAYS), &LLC_LATENCY),
+];
+
+pub static SETTINGS: SettingGroup = SettingGroup {
+    name: "Data caches",
+    settings: &[
+        &LEVELS,
+        &LLC_SIZE,
+        &LLC_WAYS,
+        &LLC_LATENCY,
+        &L1_SIZE,
+        &L1_WAYS,
+        &L1_LATENCY,
+        &L2_SIZE,
+        &L2_WAYS,
+        &L2_LATENCY,
+        &INCLUSIVE,
+        &REPLACEMENT,
+        &BUFFER,
+    ],
+    check,
+};
+
+fn has_l1(settings: &Settings) -> bool {
+    settings.whole(&LEVELS) >= 2
+}
+
+fn has_l2(settings: &Settings) -> bool {
+    settings.whole(&LEVELS) == 3
+}
+
+fn check(settings: &Settings) -> Result<(), Problem> {
+    ALL_LEVELS.iter().try_for_each(|(spec, _)| spec.check(settings, LINE_BYTES as usize))
+}
+
+/// The levels that these settings give the machine.
+pub fn levels(settings: &Settings) -> impl Iterator<Item = &'static (CacheSpec, &'static Setting)> {
+    ALL_LEVELS.iter().filter(|(spec, _)| settings.applies(spec.size))
+}

@@ -1,0 +1,147 @@
+//! The events of the metadata caches and the tree.
+
+use super::Meta;
+use crate::cache::{Cache, Slot};
+use crate::kernel::Draft;
+use crate::kernel::text::{capitalised, digest_pair, short_digest};
+use crate::memory::parts::{CONTROLLER, HASH, ROOT};
+use crate::memory::{Block, Layout};
+use crate::protocol::{DataKind, Place};
+use std::fmt;
+
+/// The block that an event is about.
+pub struct Subject<'a> {
+    pub layout: &'a Layout,
+    pub block: Block,
+    pub meta: Meta,
+}
+
+impl fmt::Display for Subject<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.layout.describe(self.block))
+    }
+}
+
+impl Subject<'_> {
+    fn name(&self) -> String {
+        self.layout.name(self.block)
+    }
+
+    fn place(&self) -> Place {
+        self.layout.place(self.block)
+    }
+
+    fn event(&self, at: Place, data: DataKind, caption: String) -> Draft {
+        Draft::new(at, data, capitalised(&caption)).block(self.place()).label(self.name())
+    }
+
+    pub fn hit(&self, cache: &Cache, slot: Slot, for_check: bool) -> Draft {
+        let why = if for_check {
+            "what is on chip is trusted, so the check can end here"
+        } else {
+            "a hit, which saves a memory read"
+        };
+        let caption = format!("{self} is in the {}: {why}.", cache.spec.name);
+        self.event(cache.place(slot), cache.spec.data, caption).label("hit")
+    }
+
+    pub fn miss(&self, cache: &Cache, for_check: bool) -> Draft {
+        let need = match self.meta {
+            Meta::Counter(_) => "the pad needs",
+            Meta::Mac(_) => "the line's MAC is in",
+            Meta::Node(_) if for_check => "the check needs",
+            Meta::Node(_) => "the new hash belongs in",
+        };
+        let caption =
+            format!("{need} {self}, which is not in the {} and must be fetched.", cache.spec.name);
+        self.event(Place::part(cache.spec.part), cache.spec.data, caption).label("miss")
+    }
+
+    pub fn filled(&self, cache: &Cache, slot: Slot, checked: bool) -> Draft {
+        let how = if checked {
+            "has passed its check, so it is trusted and kept"
+        } else {
+            "is kept for next time"
+        };
+        let caption = format!("{self} {how} in the {}.", cache.spec.name);
+        self.event(cache.place(slot), cache.spec.data, caption).from(CONTROLLER)
+    }
+
+    pub fn recalled(&self, cache: &Cache, slot: Slot) -> Draft {
+        let caption = format!(
+            "{self} was just evicted but has not left the chip, so it returns to the {}.",
+            cache.spec.name
+        );
+        self.event(cache.place(slot), cache.spec.data, caption).from(CONTROLLER)
+    }
+
+    pub fn evicted(&self, cache: &Cache, slot: Slot, dirty: bool, why: &str) -> Draft {
+        let fate = if dirty {
+            "dirty, so it must be written back"
+        } else {
+            "clean, so it is just dropped"
+        };
+        let caption = format!("{self} leaves the {} {why}; it is {fate}.", cache.spec.name);
+        if dirty {
+            self.event(CONTROLLER, cache.spec.data, caption).from(cache.place(slot))
+        } else {
+            self.event(cache.place(slot), cache.spec.data, caption)
+        }
+    }
+
+    /// `parent` is None for the top node, and `trusted` is where the parent lies if on chip.
+    pub fn checked(
+        &self,
+        parent: Option<Self>,
+        trusted: Option<&Place>,
+        computed: u64,
+        expected: u64,
+    ) -> Draft {
+        let (ours, theirs) = digest_pair(computed, expected);
+        let holder = parent.as_ref().map_or("the root".into(), Subject::name);
+        let caption = match (computed == expected, &parent, trusted) {
+            (true, _, Some(_)) => format!(
+                "{self} hashes to {ours}, as {holder} on chip says: all below it is genuine and fresh."
+            ),
+            (true, _, None) => format!(
+                "{self} hashes to {ours}, as {holder} says; but {holder} came from memory too, so it is checked next."
+            ),
+            (false, None, _) => format!(
+                "the top node hashes to {ours}, but the root, which never left the chip, is {theirs}: memory is not as the chip left it."
+            ),
+            (false, Some(_), _) => format!(
+                "{self} hashes to {ours}, but its parent {holder} says {theirs}: one of them is not as the chip left it."
+            ),
+        };
+        let subject = format!("{} against {holder}", capitalised(&self.to_string()));
+        let at = trusted.cloned().or(parent.map(|parent| parent.place())).unwrap_or(ROOT);
+        self.event(at, DataKind::Tree, caption)
+            .from(self.place())
+            .label(ours)
+            .check(subject, computed, expected)
+    }
+
+    pub fn hashed_into(&self, parent: Self, slot: Place, hash: u64, lazy: bool) -> Draft {
+        let hash = short_digest(hash);
+        let caption = if lazy {
+            format!(
+                "only now that {self} leaves the chip does its hash, {hash}, go into {}: a lazy update.",
+                parent.name()
+            )
+        } else {
+            format!(
+                "{self} has changed, so its new hash, {hash}, goes into its parent {}.",
+                parent.name()
+            )
+        };
+        parent.event(slot, DataKind::Tree, caption).from(HASH).label(hash)
+    }
+
+    pub fn hashed_into_root(&self, hash: u64) -> Draft {
+        let hash = short_digest(hash);
+        let caption = format!(
+            "The top node's new hash, {hash}, goes into the root register, where no attacker can reach it."
+        );
+        self.event(ROOT, DataKind::Tree, caption).from(HASH).label(hash)
+    }
+}

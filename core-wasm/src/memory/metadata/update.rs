@@ -1,0 +1,138 @@
+//! Carrying a change up the tree and out to memory.
+
+use super::{Guard, Meta, Metadata};
+use crate::cache::Slot;
+use crate::crypto::HashUse;
+use crate::kernel::{Kernel, Time};
+use crate::memory::parts::CONTROLLER;
+use crate::memory::{LINE_BYTES, Port, to_line};
+use crate::protocol::{EventKind, Place};
+
+impl Metadata {
+    /// Follows a change to an open block: an eager tree updates every node above it and the root.
+    pub fn commit(
+        &mut self,
+        k: &mut Kernel,
+        port: &mut Port,
+        at: Time,
+        mut meta: Meta,
+        mut slot: Slot,
+    ) -> Time {
+        if self.lazy {
+            return at;
+        }
+        let (mut changed, mut done) = (at, at);
+        loop {
+            if self.write_through {
+                self.caches[meta.kind()].mark_clean(k, slot);
+                let from = self.cache(meta).place(slot);
+                done =
+                    done.max(self.write_out(k, port, changed, meta, self.bytes(meta, slot), from));
+            }
+            let hash = self.sealer.hash(meta, self.bytes(meta, slot));
+            let parent;
+            (changed, parent) = self.hash_into_parent(k, port, at, changed, meta, hash);
+            let Some(parent) = parent else { return done.max(changed) };
+            (meta, slot) = parent;
+        }
+    }
+
+    /// Records a block's new hash one level up. The parent can be fetched from `at`, but hashing
+    /// waits until the block `changed`. Gives the time, and the node that changed in turn.
+    fn hash_into_parent(
+        &mut self,
+        k: &mut Kernel,
+        port: &mut Port,
+        at: Time,
+        changed: Time,
+        meta: Meta,
+        hash: u64,
+    ) -> (Time, Option<(Meta, Slot)>) {
+        match self.map.guard(meta) {
+            Guard::None => (changed, None),
+            Guard::Root => {
+                let span = port.units.hash(k, changed, HashUse::TreeUpdate);
+                self.root.iter_mut().for_each(|root| root.set(k, hash));
+                k.emit(EventKind::Hash, || {
+                    self.subject(&port.device.layout, meta).hashed_into_root(hash).busy(span)
+                });
+                (span.end, None)
+            }
+            Guard::Node(parent, position) => {
+                let parent = Meta::Node(parent);
+                let opened = match self.open(k, port, at, parent) {
+                    Ok(opened) => opened,
+                    Err(failed) => return (failed.max(changed), None),
+                };
+                let span = port.units.hash(k, changed, HashUse::TreeUpdate);
+                self.set_word(k, parent, opened.slot, position, hash);
+                k.emit(EventKind::Hash, || {
+                    let (layout, slot) =
+                        (&port.device.layout, self.cache(parent).place(opened.slot));
+                    self.subject(layout, meta)
+                        .hashed_into(self.subject(layout, parent), slot, hash, self.lazy)
+                        .busy(span)
+                });
+                (span.end.max(opened.verified), Some((parent, opened.slot)))
+            }
+        }
+    }
+
+    fn write_out(
+        &self,
+        k: &mut Kernel,
+        port: &mut Port,
+        at: Time,
+        meta: Meta,
+        bytes: &[u8],
+        from: Place,
+    ) -> Time {
+        let (first, data) = (self.map.block(meta), self.cache(meta).spec.data);
+        let lines = bytes.chunks(LINE_BYTES as usize).zip(0..);
+        lines.fold(at, |at, (line, n)| {
+            port.device.write(k, at, first.plus(n), &to_line(line), data, from.clone())
+        })
+    }
+
+    /// Empties a slot. Gives the time at which its block, if it had to be written, was queued.
+    pub(super) fn evict(
+        &mut self,
+        k: &mut Kernel,
+        port: &mut Port,
+        at: Time,
+        kind: usize,
+        slot: Slot,
+        why: &str,
+    ) -> Time {
+        let Some(entry) = self.caches[kind].entry(slot) else { return at };
+        self.caches[kind].remove(k, slot);
+        k.emit(EventKind::Evict, || {
+            let subject = self.subject(&port.device.layout, self.map.numbered(kind, entry.tag));
+            subject.evicted(&self.caches[kind], slot, entry.dirty, why)
+        });
+        if !entry.dirty {
+            return at;
+        }
+        self.caches[kind].stats.edit(k).writebacks += 1;
+        let meta = self.map.numbered(kind, entry.tag);
+        if self.lazy && self.map.guard(meta) != Guard::None {
+            self.evicted.push((meta, self.bytes(meta, slot).to_vec()));
+            return at;
+        }
+        self.write_out(k, port, at, meta, self.bytes(meta, slot), CONTROLLER)
+    }
+
+    /// Ends every operation: hashes each lazily evicted block into its parent and writes it out.
+    /// Each round moves a dirty block one level up, so the cascade ends.
+    #[inline]
+    pub fn settle(&mut self, k: &mut Kernel, port: &mut Port, at: Time) -> Time {
+        let mut done = at;
+        while !self.evicted.is_empty() {
+            let (meta, bytes) = self.evicted.remove(0);
+            let hash = self.sealer.hash(meta, &bytes);
+            let queued = self.write_out(k, port, at, meta, &bytes, CONTROLLER);
+            done = done.max(queued).max(self.hash_into_parent(k, port, at, at, meta, hash).0);
+        }
+        done
+    }
+}

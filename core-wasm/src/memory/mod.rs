@@ -1,0 +1,34 @@
+//! The path from the core to main memory: data caches, the protection, the queue and the device.
+
+mod address;
+mod controller;
+mod device;
+pub mod hierarchy;
+mod layout;
+pub mod metadata;
+pub mod protection;
+pub mod settings;
+mod store;
+mod tell;
+mod traffic;
+
+pub use address::{Block, LINE_BYTES, Line, LineAddr, PAGE_BYTES, Region, ZERO_LINE, to_line};
+pub use controller::{Controller, Port};
+pub use device::{BUS, Device};
+pub use hierarchy::Hierarchy;
+pub use layout::Layout;
+pub use store::{BootImage, Image, Store};
+pub use traffic::Traffic;
+
+/// The chip's fixed parts on the stage.
+pub mod parts {
+    use crate::protocol::Place;
+
+    pub const CORE: Place = Place::part("core");
+    pub const CONTROLLER: Place = Place::part("controller");
+    pub const AES: Place = Place::part("aes");
+    pub const HASH: Place = Place::part("hash");
+    pub const ROOT: Place = Place::part("root");
+    pub const QUEUE: Place = Place::part("queue");
+    pub const MEMORY: Place = Place::part("memory");
+}

@@ -1,0 +1,246 @@
+//! Counter-mode encryption, alone or with MACs and a tree (Horus, §II-B).
+
+mod tell;
+
+use super::{Features, Fetched, Protection, Scheme, chosen};
+use crate::crypto::{HashUse, Keys};
+use crate::integrity::word;
+use crate::kernel::{Kernel, Time};
+use crate::memory::metadata::{Counter, Metadata};
+use crate::memory::parts::{AES, CONTROLLER};
+use crate::memory::{BootImage, Layout, Line, LineAddr, Port, to_line};
+use crate::protocol::{Choice, DataKind, EventKind};
+use crate::scenario::Settings;
+use std::rc::Rc;
+
+const KEY_BYTES: u64 = 16;
+
+pub static CTR: Scheme = Scheme {
+    choice: Choice {
+        value: "ctr",
+        label: "Counter mode",
+        help: "Encrypts each line with a one-time pad; checks nothing.",
+    },
+    features: Features { encrypts: true, counters: true, ..Features::NONE },
+    build,
+};
+pub static CTR_MAC: Scheme = Scheme {
+    choice: Choice {
+        value: "ctr-mac",
+        label: "Counter mode + MAC",
+        help: "Adds a MAC over each line's ciphertext, address and counter.",
+    },
+    features: Features { macs: true, ..CTR.features },
+    build,
+};
+pub static MERKLE: Scheme = Scheme {
+    choice: Choice {
+        value: "merkle",
+        label: "Merkle tree",
+        help: "Adds a tree over the data and the counters, with its root on chip.",
+    },
+    features: Features { tree_over_data: true, ..BMT.features },
+    build,
+};
+pub static BMT: Scheme = Scheme {
+    choice: Choice {
+        value: "bmt",
+        label: "Bonsai Merkle tree",
+        help: "Adds a tree over the counters alone; the MACs tie the data to them.",
+    },
+    features: Features { tree: true, ..CTR_MAC.features },
+    build,
+};
+
+fn build(settings: &Settings, keys: &Keys, layout: &mut Layout) -> Box<dyn Protection> {
+    Box::new(CounterMode {
+        metadata: Metadata::new(settings, chosen(settings).features, keys, layout),
+    })
+}
+
+#[derive(Clone)]
+struct CounterMode {
+    metadata: Metadata,
+}
+
+/// A line's counter, with the time at which the chip knew it.
+#[derive(Clone, Copy)]
+struct Known {
+    counter: Counter,
+    since: Time,
+}
+
+impl CounterMode {
+    fn read_checked(
+        &mut self,
+        k: &mut Kernel,
+        port: &mut Port,
+        at: Time,
+        line: LineAddr,
+    ) -> Result<(Line, Time), Time> {
+        let (block, position) = self.metadata.map.counter_of(line);
+        let opened = self.metadata.open(k, port, at, block)?;
+        let counter =
+            self.metadata.map.format.get(self.metadata.bytes(block, opened.slot), position);
+        let (bytes, ready) =
+            self.load(k, port, at, line, Known { counter, since: opened.arrived })?;
+        Ok((bytes, ready.max(opened.verified)))
+    }
+
+    /// Fetches, checks and decrypts a line. The pad is made while the line is on its way.
+    fn load(
+        &mut self,
+        k: &mut Kernel,
+        port: &mut Port,
+        at: Time,
+        line: LineAddr,
+        known: Known,
+    ) -> Result<(Line, Time), Time> {
+        let pad = port.units.aes(k, known.since);
+        k.emit(EventKind::Cipher, || tell::pad(line, known.counter).busy(pad));
+        let (mut bytes, arrived) =
+            port.device.read(k, at, line.block(), DataKind::Ciphertext, CONTROLLER);
+        let mut ready = arrived.max(pad.end);
+
+        if let Some((block, position)) = self.metadata.map.mac_of(line) {
+            let opened = self.metadata.open(k, port, at, block)?;
+            let expected = word(self.metadata.bytes(block, opened.slot), position);
+            let computed = self.metadata.sealer.mac(line, known.counter, &bytes);
+            let hash = port.units.hash(k, arrived.max(known.since), HashUse::DataMac);
+            ready = ready.max(hash.end).max(opened.verified);
+            let kind = if computed == expected { EventKind::Check } else { EventKind::Alarm };
+            let from = self.metadata.cache(block).place(opened.slot);
+            k.emit(kind, || {
+                tell::mac_checked(line, computed, expected).from(from).busy(hash).time(ready)
+            });
+            if computed != expected {
+                return Err(ready);
+            }
+        }
+        self.metadata.sealer.decrypt(line, known.counter, &mut bytes);
+        k.emit(EventKind::Cipher, || tell::decrypted(line, &bytes).time(ready));
+        Ok((bytes, ready))
+    }
+
+    /// Encrypts a line, queues it and renews its MAC.
+    fn store(
+        &mut self,
+        k: &mut Kernel,
+        port: &mut Port,
+        line: LineAddr,
+        known: Known,
+        plain: &Line,
+    ) -> Time {
+        let mut bytes = *plain;
+        self.metadata.sealer.encrypt(k, line, known.counter, &mut bytes);
+        let pad = port.units.aes(k, known.since);
+        k.emit(EventKind::Cipher, || tell::encrypted(line, known.counter, plain, &bytes).busy(pad));
+        let queued = port.device.write(k, pad.end, line.block(), &bytes, DataKind::Ciphertext, AES);
+
+        let Some((block, position)) = self.metadata.map.mac_of(line) else { return queued };
+        let opened = match self.metadata.open(k, port, known.since, block) {
+            Ok(opened) => opened,
+            Err(failed) => return queued.max(failed),
+        };
+        let mac = self.metadata.sealer.mac(line, known.counter, &bytes);
+        let hash = port.units.hash(k, pad.end, HashUse::DataMac);
+        self.metadata.set_word(k, block, opened.slot, position, mac);
+        k.emit(EventKind::Hash, || {
+            tell::mac_made(line, mac, self.metadata.cache(block).place(opened.slot)).busy(hash)
+        });
+        queued.max(self.metadata.commit(k, port, hash.end.max(opened.verified), block, opened.slot))
+    }
+
+    fn write_checked(
+        &mut self,
+        k: &mut Kernel,
+        port: &mut Port,
+        at: Time,
+        line: LineAddr,
+        plain: &Line,
+    ) -> Result<Time, Time> {
+        let (block, position) = self.metadata.map.counter_of(line);
+        let opened = self.metadata.open(k, port, at, block)?;
+        let format = self.metadata.map.format;
+        let old = to_line(self.metadata.bytes(block, opened.slot));
+        let mut new = old;
+        let overflowed = format.advance(&mut new, position);
+        self.metadata.overwrite(k, block, opened.slot, &new);
+        let (before, counter) = (format.get(&old, position), format.get(&new, position));
+        let place = self.metadata.cache(block).place(opened.slot);
+
+        let mut done = opened.verified;
+        if overflowed {
+            *self.metadata.overflows.edit(k) += 1;
+            let page = self.metadata.map.lines_under(block);
+            k.emit(EventKind::Overflow, || {
+                tell::overflowed(line, before, counter, page.end - page.start, place)
+            });
+            for (position, other) in
+                page.map(LineAddr).enumerate().filter(|(_, other)| other.0 != line.index())
+            {
+                let known = Known { counter: format.get(&old, position), since: opened.verified };
+                k.emit(EventKind::Request, || tell::reencrypting(other, known.counter, counter));
+                done = done.max(match self.load(k, port, known.since, other, known) {
+                    Ok((bytes, since)) => {
+                        self.store(k, port, other, Known { counter, since }, &bytes)
+                    }
+                    Err(failed) => failed,
+                });
+            }
+        } else {
+            k.emit(EventKind::Update, || tell::advanced(line, before, counter, place).time(done));
+        }
+        done =
+            done.max(self.store(k, port, line, Known { counter, since: opened.verified }, plain));
+        Ok(done.max(self.metadata.commit(k, port, opened.verified, block, opened.slot)))
+    }
+}
+
+impl Protection for CounterMode {
+    fn read(&mut self, k: &mut Kernel, port: &mut Port, at: Time, line: LineAddr) -> Fetched {
+        let fetched = match self.read_checked(k, port, at, line) {
+            Ok((bytes, ready)) => Fetched { bytes: Some(bytes), ready },
+            Err(ready) => Fetched { bytes: None, ready },
+        };
+        self.metadata.settle(k, port, fetched.ready);
+        fetched
+    }
+
+    fn write(
+        &mut self,
+        k: &mut Kernel,
+        port: &mut Port,
+        at: Time,
+        line: LineAddr,
+        bytes: &Line,
+    ) -> Time {
+        let done = self.write_checked(k, port, at, line, bytes).unwrap_or_else(|failed| {
+            k.emit(EventKind::Update, || tell::abandoned(line));
+            failed
+        });
+        self.metadata.settle(k, port, done)
+    }
+
+    fn boot_image(&self) -> Option<Rc<dyn BootImage>> {
+        Some(self.metadata.sealer.clone())
+    }
+
+    fn rekey(&mut self, k: &Kernel, keys: &Keys) {
+        self.metadata.rekey(k, keys);
+    }
+
+    fn metadata(&self) -> Option<&Metadata> {
+        Some(&self.metadata)
+    }
+
+    fn metadata_mut(&mut self) -> Option<&mut Metadata> {
+        Some(&mut self.metadata)
+    }
+
+    fn on_chip_bytes(&self) -> u64 {
+        let keys = self.metadata.caches().count() as u64 * KEY_BYTES;
+        let root = self.metadata.root.as_ref().map_or(0, |_| size_of::<u64>() as u64);
+        self.metadata.caches().map(|cache| cache.size()).sum::<u64>() + keys + root
+    }
+}

@@ -1,0 +1,34 @@
+//! No protection: lines cross the bus as they are.
+
+use super::{Features, Fetched, Protection, Scheme};
+use crate::kernel::{Kernel, Time};
+use crate::memory::parts::CONTROLLER;
+use crate::memory::{Line, LineAddr, Port};
+use crate::protocol::{Choice, DataKind};
+
+pub static NONE: Scheme = Scheme {
+    choice: Choice { value: "none", label: "Unprotected", help: "Memory holds plaintext." },
+    features: Features::NONE,
+    build: |_, _, _| Box::new(Plain),
+};
+
+#[derive(Clone)]
+struct Plain;
+
+impl Protection for Plain {
+    fn read(&mut self, k: &mut Kernel, port: &mut Port, at: Time, line: LineAddr) -> Fetched {
+        let (bytes, ready) = port.device.read(k, at, line.block(), DataKind::Plaintext, CONTROLLER);
+        Fetched { bytes: Some(bytes), ready }
+    }
+
+    fn write(
+        &mut self,
+        k: &mut Kernel,
+        port: &mut Port,
+        at: Time,
+        line: LineAddr,
+        bytes: &Line,
+    ) -> Time {
+        port.device.write(k, at, line.block(), bytes, DataKind::Plaintext, CONTROLLER)
+    }
+}

@@ -1,0 +1,101 @@
+//! The bytes of main memory.
+
+use super::{Block, Line, Region, ZERO_LINE};
+use crate::crypto::Fidelity;
+use crate::kernel::{Journal, Kernel, Moment, SparseMap};
+use std::rc::Rc;
+
+/// What a block holds until it is first written.
+pub trait BootImage {
+    fn line(&self, block: Block) -> Line;
+}
+
+/// All of memory at one time.
+#[derive(Clone)]
+pub struct Image {
+    written: [SparseMap<Line>; Region::ALL.len()],
+    /// None when every untouched block is zeros.
+    boot: Option<Rc<dyn BootImage>>,
+}
+
+impl Image {
+    #[inline]
+    pub fn get(&self, block: Block) -> Line {
+        self.written(block).copied().unwrap_or_else(|| self.untouched(block))
+    }
+
+    #[inline]
+    fn written(&self, block: Block) -> Option<&Line> {
+        self.written[block.region as usize].get(block.index)
+    }
+
+    #[inline]
+    fn untouched(&self, block: Block) -> Line {
+        self.boot.as_ref().map_or(ZERO_LINE, |boot| boot.line(block))
+    }
+
+    /// The blocks written since boot, in order.
+    pub fn blocks(&self) -> impl Iterator<Item = Block> {
+        Region::ALL.into_iter().flat_map(|region| {
+            let indexes = self.written[region as usize].sorted_keys();
+            indexes.into_iter().map(move |index| Block::new(region, index))
+        })
+    }
+}
+
+#[derive(Clone)]
+pub struct Store {
+    image: Image,
+    fidelity: Fidelity,
+    journal: Journal<Block, Option<Line>>,
+    /// What the latest `replace` put aside, for the steps before it.
+    replaced: Journal<(), Rc<Image>>,
+}
+
+impl Store {
+    pub fn new(fidelity: Fidelity, boot: Option<Rc<dyn BootImage>>) -> Self {
+        let boot = boot.filter(|_| fidelity == Fidelity::Real);
+        let image = Image { written: Default::default(), boot };
+        Self { image, fidelity, journal: Journal::default(), replaced: Journal::default() }
+    }
+
+    pub fn image(&self) -> &Image {
+        &self.image
+    }
+
+    #[inline]
+    pub fn get(&self, block: Block) -> Line {
+        self.image.get(block)
+    }
+
+    /// In `timing`, zeros are not kept: that leaves counters, rings and addresses.
+    #[inline]
+    pub fn put(&mut self, k: &Kernel, block: Block, bytes: &Line) {
+        let region = &mut self.image.written[block.region as usize];
+        self.journal.note(k, block, || region.get(block.index).copied());
+        if self.fidelity == Fidelity::Timing && *bytes == ZERO_LINE {
+            region.remove(block.index);
+        } else {
+            region.insert(block.index, *bytes);
+        }
+    }
+
+    /// Changes every block at once. A unit that does this writes no single block.
+    pub fn replace(&mut self, k: &Kernel, image: Image) {
+        let old = std::mem::replace(&mut self.image, image);
+        self.replaced.note(k, (), || Rc::new(old));
+    }
+
+    /// Forgets all that was written, and starts from this boot image.
+    pub fn reset(&mut self, k: &Kernel, boot: Option<Rc<dyn BootImage>>) {
+        self.replace(k, Self::new(self.fidelity, boot).image);
+    }
+
+    /// A block's bytes at a step, and whether it had been written by then.
+    pub fn at(&self, moment: Moment, block: Block) -> (Line, bool) {
+        let image = self.replaced.before(moment, ()).map_or(&self.image, |image| image);
+        let written = self.journal.before(moment, block).copied();
+        let written = written.unwrap_or_else(|| image.written(block).copied());
+        (written.unwrap_or_else(|| image.untouched(block)), written.is_some())
+    }
+}

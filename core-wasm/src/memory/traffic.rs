@@ -1,0 +1,54 @@
+use super::Region;
+use crate::kernel::Metrics;
+
+type ByRegion = [u64; Region::ALL.len()];
+
+/// Requests to main memory, by what they carry.
+#[derive(Clone, Copy, Default)]
+pub struct Traffic {
+    pub reads: ByRegion,
+    pub writes: ByRegion,
+}
+
+impl Traffic {
+    pub fn total_reads(&self) -> u64 {
+        self.reads.iter().sum()
+    }
+
+    pub fn total_writes(&self) -> u64 {
+        self.writes.iter().sum()
+    }
+
+    pub fn since(&self, earlier: &Self) -> Self {
+        let minus = |now: &ByRegion, then: &ByRegion| {
+            std::array::from_fn(|n| now[n].saturating_sub(then[n]))
+        };
+        Self {
+            reads: minus(&self.reads, &earlier.reads),
+            writes: minus(&self.writes, &earlier.writes),
+        }
+    }
+
+    /// `phase` names the requests in labels, as in "Memory" or "Drain".
+    pub fn metrics(traffic: Option<&Self>, prefix: &str, phase: &str, out: &mut Metrics) {
+        let both = traffic.map(|t| std::array::from_fn(|n| t.reads[n] + t.writes[n]));
+        let kinds: [(&str, Option<ByRegion>); 3] = [
+            ("requests", both),
+            ("reads", traffic.map(|t| t.reads)),
+            ("writes", traffic.map(|t| t.writes)),
+        ];
+        for (kind, counts) in kinds {
+            let total = counts.map(|counts| counts.iter().sum());
+            let help = format_args!("All 64 B {kind} to main memory, metadata included.");
+            out.count(format_args!("{prefix}.{kind}"), format_args!("{phase} {kind}"), help, total);
+            for region in Region::ALL {
+                let info = region.info();
+                let count = counts.map(|counts| counts[region as usize]);
+                let count = count.filter(|&count| count > 0 || region <= Region::Node);
+                let help = format_args!("The {kind} that carry a {}.", info.noun);
+                out.count(format_args!("{prefix}.{kind}.{}", info.metric), info.label, help, count)
+                    .colour(info.data);
+            }
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Ground truth: what the program really wrote, against which its reads are graded.
+
+use crate::crypto::Fidelity;
+use crate::kernel::{Journal, Kernel, Metrics, Moment, SparseMap, Tracked};
+use crate::memory::LINE_BYTES;
+use crate::protocol::Outcome;
+use rustc_hash::FxHashSet;
+use siphasher::sip::SipHasher13;
+
+/// The grades of a read, from best to worst.
+pub const GRADES: [Outcome; 4] = [Outcome::Ok, Outcome::Detected, Outcome::Stale, Outcome::Corrupt];
+
+/// The latest value of every block of `N` bytes, and a hash of each earlier one.
+#[derive(Clone)]
+pub struct Ledger<const N: usize> {
+    fidelity: Fidelity,
+    /// In `timing` only an audit needs to know what was written.
+    recording: bool,
+    latest: SparseMap<[u8; N]>,
+    earlier: FxHashSet<u64>,
+    journal: Journal<u64, Option<[u8; N]>>,
+}
+
+fn fingerprint(index: u64, bytes: &[u8]) -> u64 {
+    SipHasher13::new_with_keys(index, 0).hash(bytes)
+}
+
+impl<const N: usize> Ledger<N> {
+    pub fn new(fidelity: Fidelity, audited: bool) -> Self {
+        Self {
+            fidelity,
+            recording: audited || fidelity == Fidelity::Real,
+            latest: SparseMap::default(),
+            earlier: FxHashSet::default(),
+            journal: Journal::default(),
+        }
+    }
+
+    #[inline]
+    pub fn write(&mut self, k: &Kernel, index: u64, offset: usize, bytes: &[u8]) {
+        if !self.recording {
+            return;
+        }
+        let old = self.latest.get(index).copied();
+        self.journal.note(k, index, || old);
+        let mut new = old.unwrap_or([0; N]);
+        new[offset..][..bytes.len()].copy_from_slice(bytes);
+        if let Some(old) = old.filter(|old| *old != new) {
+            self.earlier.insert(fingerprint(index, &old));
+        }
+        self.latest.insert(index, new);
+    }
+
+    /// `read` is nothing after an alarm.
+    #[inline]
+    pub fn grade(&self, index: u64, read: Option<&[u8; N]>) -> Outcome {
+        match read {
+            None => Outcome::Detected,
+            Some(_) if self.fidelity == Fidelity::Timing => Outcome::Unchecked,
+            Some(bytes) if bytes == self.latest.get(index).unwrap_or(&[0; N]) => Outcome::Ok,
+            Some(bytes)
+                if *bytes == [0; N] || self.earlier.contains(&fingerprint(index, bytes)) =>
+            {
+                Outcome::Stale
+            }
+            Some(_) => Outcome::Corrupt,
+        }
+    }
+
+    /// The last value written by a step, if there is one.
+    pub fn latest(&self, moment: Moment, index: u64) -> Option<&[u8; N]> {
+        self.journal.before(moment, index).map_or_else(|| self.latest.get(index), Option::as_ref)
+    }
+
+    /// Every block ever written, in order.
+    pub fn written(&self) -> Vec<u64> {
+        self.latest.sorted_keys()
+    }
+}
+
+/// How many reads got each of `GRADES`.
+#[derive(Clone, Copy, Default)]
+pub struct Tally(pub [u64; GRADES.len()]);
+
+impl Tally {
+    pub fn add(&mut self, grade: Outcome) {
+        if let Some(position) = GRADES.iter().position(|&known| known == grade) {
+            self.0[position] += 1;
+        }
+    }
+
+    pub fn worst(&self) -> Option<Outcome> {
+        self.0.iter().rposition(|&count| count > 0).map(|position| GRADES[position])
+    }
+
+    pub fn metrics(this: Option<&Self>, key: &str, label: &str, help: &str, out: &mut Metrics) {
+        out.count(key, label, help, this.map(|tally| tally.0.iter().sum()));
+        for (position, grade) in GRADES.into_iter().enumerate() {
+            let (name, count) = (grade.name(), this.map(|tally| tally.0[position]));
+            out.count(
+                format_args!("{key}.{name}"),
+                name,
+                format_args!("Those graded `{name}`."),
+                count,
+            );
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Observer {
+    pub memory: Ledger<{ LINE_BYTES as usize }>,
+    pub grades: Tracked<Tally>,
+}
+
+impl Observer {
+    pub fn new(fidelity: Fidelity, audited: bool) -> Self {
+        Self { memory: Ledger::new(fidelity, audited), grades: Tracked::default() }
+    }
+
+    pub fn metrics(this: Option<&Self>, moment: Moment, out: &mut Metrics) {
+        let grades = this.filter(|observer| observer.memory.fidelity == Fidelity::Real);
+        let help = "The program's reads, compared with what it really wrote.";
+        Tally::metrics(
+            grades.map(|observer| observer.grades.at(moment)),
+            "reads",
+            "Reads graded",
+            help,
+            out,
+        );
+    }
+}

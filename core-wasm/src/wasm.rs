@@ -1,0 +1,97 @@
+//! The only file that knows JavaScript. Values cross as JSON; a refusal throws a list of problems.
+
+use crate::kernel::heap;
+use crate::protocol::{Place, Problem};
+use crate::scenario::{file, link};
+use crate::{catalog, simulation};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::wasm_bindgen;
+
+type Json = String;
+
+fn to_json(value: &impl Serialize) -> Json {
+    serde_json::to_string(value).unwrap_or_default()
+}
+
+fn refusal(problem: Problem) -> Json {
+    to_json(&[problem])
+}
+
+fn from_json<T: DeserializeOwned>(json: &str) -> Result<T, Json> {
+    serde_json::from_str(json).map_err(|error| {
+        refusal(Problem::new(
+            format!("The core cannot read its argument: {error}."),
+            "Pass a value of the declared type.",
+        ))
+    })
+}
+
+#[wasm_bindgen]
+pub fn catalog() -> Json {
+    to_json(&catalog::catalog())
+}
+
+#[wasm_bindgen]
+pub fn parse_scenario(text: &str) -> Result<Json, Json> {
+    Ok(to_json(&file::parse(text).map_err(refusal)?))
+}
+
+#[wasm_bindgen]
+pub fn print_scenario(scenario: &str) -> Result<String, Json> {
+    Ok(file::print(&from_json(scenario)?))
+}
+
+#[wasm_bindgen]
+pub fn analyse(scenario: &str) -> Result<Json, Json> {
+    Ok(to_json(&simulation::analyse(&from_json(scenario)?)))
+}
+
+#[wasm_bindgen]
+pub fn pack(text: &str) -> Result<String, Json> {
+    link::pack(text).map_err(refusal)
+}
+
+#[wasm_bindgen]
+pub fn unpack(packed: &str) -> Result<String, Json> {
+    link::unpack(packed).map_err(refusal)
+}
+
+#[wasm_bindgen]
+pub fn heap_bytes() -> f64 {
+    heap::bytes() as f64
+}
+
+#[wasm_bindgen]
+pub struct Simulation(simulation::Simulation);
+
+#[wasm_bindgen]
+impl Simulation {
+    #[wasm_bindgen(constructor)]
+    pub fn new(scenario: &str, seekable: bool) -> Result<Simulation, Json> {
+        let loaded = simulation::Simulation::load(&from_json(scenario)?, seekable);
+        loaded.map(Self).map_err(|problems| to_json(&problems))
+    }
+
+    pub fn advance(&mut self, units: f64) -> Json {
+        to_json(&self.0.advance(units as u64))
+    }
+
+    pub fn report(&self) -> Json {
+        to_json(&self.0.report())
+    }
+
+    pub fn overview(&self) -> Json {
+        to_json(&self.0.overview())
+    }
+
+    pub fn frame(&mut self, step: f64, selection: &str) -> Json {
+        // A link can carry any selection; one that names nothing selects nothing.
+        let selection: Option<Place> = from_json(selection).unwrap_or_default();
+        to_json(&self.0.frame(step as u64, selection.as_ref()))
+    }
+
+    pub fn find(&self, kind: &str, step: f64, forward: bool) -> Result<Option<f64>, Json> {
+        Ok(self.0.find(from_json(kind)?, step as u64, forward).map(|step| step as f64))
+    }
+}

@@ -1,0 +1,142 @@
+//! The machine with those who watch it: all that a script command can act on.
+
+use crate::attacker::Attacker;
+use crate::crypto::{Fidelity, Keys};
+use crate::kernel::{Agenda, Kernel, Metrics, Moment, Time, Tracked};
+use crate::machine::Machine;
+use crate::memory::hierarchy::Patch;
+use crate::memory::settings::OVERLAP;
+use crate::memory::{Line, LineAddr, ZERO_LINE};
+use crate::observer::Observer;
+use crate::protocol::{EventKind, MetricValues, Outcome};
+use crate::scenario::Settings;
+
+/// One atomic, bounded unit of work. Attacks and crashes land between units.
+#[derive(Clone)]
+pub enum Action {
+    /// The current script command takes its next step.
+    Script,
+}
+
+/// What the script has found so far. Lines count from 1.
+#[derive(Clone, Default)]
+pub struct Findings {
+    /// Line, outcome and step.
+    pub outcomes: Vec<(u32, Outcome, u64)>,
+    /// Line, whether it held, what was found, and step.
+    pub expectations: Vec<(u32, bool, String, u64)>,
+    /// The bytes of the last literal read, unless it alarmed.
+    pub last_read: Option<Vec<u8>>,
+    pub notes: Vec<String>,
+}
+
+/// What the script asks of the machine before it is built.
+#[derive(Clone, Default)]
+pub struct Needs {
+    /// The texts that the bus probe must watch for.
+    pub scanned: Vec<Vec<u8>>,
+    pub audit: bool,
+}
+
+#[derive(Clone)]
+pub struct World {
+    pub k: Kernel,
+    pub agenda: Agenda<Action>,
+    pub machine: Machine,
+    pub observer: Observer,
+    pub attacker: Attacker,
+    pub findings: Findings,
+    /// How many values the workloads have made up.
+    payloads: u64,
+    alarms_before_reset: Tracked<u64>,
+}
+
+impl World {
+    pub fn new(settings: &Settings, keys: Keys, needs: &Needs) -> Self {
+        let mut k = Kernel::new(settings.flag(&OVERLAP));
+        needs.scanned.iter().for_each(|text| k.wiretap.watch(text));
+        Self {
+            k,
+            agenda: Agenda::default(),
+            machine: Machine::new(settings, keys),
+            observer: Observer::new(keys.fidelity, needs.audit),
+            attacker: Attacker::default(),
+            findings: Findings::default(),
+            payloads: 0,
+            alarms_before_reset: Tracked::default(),
+        }
+    }
+
+    pub fn is_real(&self) -> bool {
+        self.machine.keys.fidelity == Fidelity::Real
+    }
+
+    /// The program loads a line. Gives its bytes, unless it failed a check, and its grade.
+    #[inline]
+    pub fn load(&mut self, line: LineAddr) -> (Option<Line>, Outcome) {
+        let alarms = self.k.alarms();
+        let bytes = self.machine.core.access(&mut self.k, &mut self.machine.memory, line, None);
+        (bytes, self.grade(line, bytes.as_ref().filter(|_| self.k.alarms() == alarms)))
+    }
+
+    /// Grades and counts what a read of a line gave: nothing, if it alarmed.
+    #[inline]
+    pub fn grade(&mut self, line: LineAddr, bytes: Option<&Line>) -> Outcome {
+        let grade = self.observer.memory.grade(line.index(), bytes);
+        self.observer.grades.edit(&self.k).add(grade);
+        grade
+    }
+
+    /// The program stores into a line.
+    #[inline]
+    pub fn store(&mut self, line: LineAddr, (offset, bytes): Patch<'_>) {
+        self.observer.memory.write(&self.k, line.index(), offset, bytes);
+        self.machine.core.access(
+            &mut self.k,
+            &mut self.machine.memory,
+            line,
+            Some((offset, bytes)),
+        );
+    }
+
+    /// A value for a workload to store, unlike any before it. In `timing` it is zeros.
+    #[inline]
+    pub fn payload(&mut self) -> Line {
+        self.payloads += 1;
+        let mut line = ZERO_LINE;
+        if self.is_real() {
+            let mut digits = [b'0'; 8];
+            let mut rest = self.payloads;
+            for digit in digits.iter_mut().rev() {
+                *digit = b"0123456789abcdef"[rest as usize % 16];
+                rest /= 16;
+            }
+            line[..5].copy_from_slice(b"data ");
+            line[5..13].copy_from_slice(&digits);
+        }
+        line
+    }
+
+    pub fn reset_metrics(&mut self) {
+        self.machine.reset_metrics(&self.k);
+        self.observer.grades.set(&self.k, Default::default());
+        self.alarms_before_reset.set(&self.k, self.k.alarms());
+    }
+
+    /// Lists every metric: with a world, its values; without, only the declarations.
+    pub fn metrics(this: Option<&Self>, moment: Moment, out: &mut Metrics) {
+        let now = this.map_or(Time::ZERO, |world| world.k.time_at(moment));
+        Machine::metrics(this.map(|world| &world.machine), moment, now, out);
+        out.group("Outcomes");
+        let alarms = this.map(|world| {
+            world.k.recorder.total_at(EventKind::Alarm, moment)
+                - world.alarms_before_reset.at(moment)
+        });
+        out.count("alarms", "Alarms", "Checks that failed.", alarms);
+        Observer::metrics(this.map(|world| &world.observer), moment, out);
+    }
+
+    pub fn metric_values(&self, moment: Moment) -> MetricValues {
+        Metrics::values(|out| Self::metrics(Some(self), moment, out))
+    }
+}

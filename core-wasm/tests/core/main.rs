@@ -1,0 +1,10 @@
+//! The core's behaviour, through scenarios. One binary, so that it links once.
+#![allow(clippy::unwrap_used)]
+
+mod attacks;
+mod bad_input;
+mod caches;
+mod programs;
+mod stepping;
+mod support;
+mod timing;

@@ -1,0 +1,125 @@
+use offchip_core::kernel::random::{Random, rng};
+use offchip_core::protocol::{Outcome, Problem, Report, RunState, Scenario};
+use offchip_core::simulation::Simulation;
+use proptest::test_runner::{Config, RngSeed};
+use rand::RngExt;
+use std::collections::BTreeMap;
+
+pub const COUNTER_MODES: [&str; 4] = ["ctr", "ctr-mac", "merkle", "bmt"];
+
+/// One-way, two-entry metadata caches and two-bit minors: evictions cascade and counters overflow.
+pub const CRAMPED: &str = "cache.counter.size=128 cache.counter.ways=1 cache.mac.size=128 \
+    cache.mac.ways=1 cache.tree.size=128 cache.tree.ways=1 memory.counters.minor_bits=2 \
+    memory.queue.entries=2";
+
+/// `set` is `key=value` words. `preset=NAME` chooses the preset, `classroom` by default.
+pub fn scenario(set: &str, script: &str) -> Scenario {
+    let pairs = set.split_whitespace().map(|pair| pair.split_once('=').unwrap());
+    let mut set: BTreeMap<String, String> = pairs.map(|(k, v)| (k.into(), v.into())).collect();
+    let preset = set.remove("preset").unwrap_or("classroom".into());
+    let seed = set.remove("seed").unwrap_or("1".into());
+    Scenario { title: String::new(), preset, seed, script: script.into(), set }
+}
+
+/// A simulation at the end of its first pass, with its step count.
+pub fn finished(set: &str, script: &str) -> (Simulation, u64) {
+    let mut simulation = Simulation::load(&scenario(set, script), true).unwrap();
+    let progress = simulation.advance(u64::MAX);
+    assert_eq!(progress.state, RunState::Finished, "{:?}", progress.problem);
+    (simulation, progress.steps)
+}
+
+pub fn run(set: &str, script: &str) -> Report {
+    finished(set, script).0.report()
+}
+
+pub fn outcomes(set: &str, script: &str) -> Vec<Outcome> {
+    run(set, script).results.iter().map(|result| result.outcome).collect()
+}
+
+pub fn last_outcome(set: &str, script: &str) -> Outcome {
+    *outcomes(set, script).last().unwrap()
+}
+
+/// The first problem, whether it is found before the run or during it.
+pub fn problem(set: &str, script: &str) -> Problem {
+    match Simulation::load(&scenario(set, script), false) {
+        Ok(mut simulation) => simulation.advance(u64::MAX).problem.unwrap(),
+        Err(problems) => problems[0].clone(),
+    }
+}
+
+/// Runs a script, all of whose `expect` lines must hold with no alarm.
+pub fn assert_honest(set: &str, script: &str) -> Report {
+    let report = run(set, script);
+    let failed: Vec<_> = report.expectations.iter().filter(|check| !check.passed).collect();
+    assert!(failed.is_empty(), "{set}: {:?}", failed[0]);
+    assert_eq!(report.metrics["alarms"], 0.0, "{set}");
+    report
+}
+
+/// The metrics that both fidelities must agree on.
+pub fn counts_and_times(report: &Report) -> Vec<(&String, &f64)> {
+    let graded = |key: &str| key.starts_with("reads") || key.starts_with("audit");
+    report.metrics.iter().filter(|(key, _)| !graded(key)).collect()
+}
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// Writes a random program beside a plain map, with the map's value expected after each read.
+pub struct Program {
+    pub script: String,
+    pub memory: BTreeMap<u64, String>,
+    pub random: Random,
+    lines: u64,
+}
+
+impl Program {
+    pub fn new(seed: u64, lines: u64) -> Self {
+        Self {
+            script: String::new(),
+            memory: BTreeMap::new(),
+            random: rng(seed, "program", 0),
+            lines,
+        }
+    }
+
+    pub fn push(&mut self, line: &str) -> &mut Self {
+        self.script += line;
+        self.script.push('\n');
+        self
+    }
+
+    pub fn read(&mut self, address: u64) -> &mut Self {
+        let value = self.memory.get(&address).cloned().unwrap_or_default();
+        self.push(&format!("read {address}\nexpect value \"{value}\""))
+    }
+
+    pub fn read_everything(&mut self) -> &mut Self {
+        for address in self.memory.keys().copied().collect::<Vec<_>>() {
+            self.read(address);
+        }
+        self
+    }
+
+    pub fn commands(&mut self, count: usize) -> &mut Self {
+        for _ in 0..count {
+            // A few hot lines make counters overflow.
+            let range = if self.random.random_bool(0.3) { 3 } else { self.lines };
+            let address = self.random.random_range(0..range) * 64;
+            match self.random.random_range(0..100) {
+                0..50 => {
+                    let value = format!("v{}", self.script.len());
+                    self.push(&format!("write {address} \"{value}\""));
+                    self.memory.insert(address, value);
+                }
+                50..78 => _ = self.read(address),
+                78..99 => _ = self.push(&format!("flush {address}")),
+                _ => _ = self.push("flush all"),
+            }
+        }
+        self
+    }
+}
