@@ -28,8 +28,8 @@ pub struct Recorder {
     sought: Option<EventKind>,
     found: Vec<u64>,
     alarms: Vec<u64>,
-    /// Each event with the latest time reached by then.
-    window: VecDeque<(Event, Time)>,
+    /// Each event, and whether its engine gave it a time.
+    window: VecDeque<(Event, bool)>,
 }
 
 impl Default for Recorder {
@@ -85,10 +85,6 @@ impl Recorder {
 
     #[cold]
     pub(super) fn record(&mut self, kind: EventKind, now: Time, draft: Draft) {
-        let previous = self.window.back();
-        let reached = previous.map_or(now, |entry| entry.1.max(now));
-        let same_unit = previous.filter(|entry| entry.0.step > self.steps_before_unit);
-        let inherited = same_unit.map_or(now.ns(), |entry| entry.0.time_ns);
         let event = Event {
             step: self.steps,
             unit: self.steps_before_unit + 1,
@@ -98,7 +94,7 @@ impl Recorder {
             at: draft.at,
             from: draft.from,
             block: draft.block,
-            time_ns: draft.time.map_or(inherited, Time::ns),
+            time_ns: draft.time.unwrap_or(now).ns(),
             busy: draft.span.map(|span| Busy {
                 lane: span.lane,
                 start_ns: span.start.ns(),
@@ -109,7 +105,7 @@ impl Recorder {
             check: draft.check,
             outcome: draft.outcome,
         };
-        self.window.push_back((event, reached.max(draft.time.unwrap_or(now))));
+        self.window.push_back((event, draft.time.is_some()));
     }
 
     #[inline]
@@ -144,14 +140,22 @@ impl Recorder {
         &self.alarms
     }
 
-    pub fn events_until(&self, moment: Moment) -> Vec<Event> {
+    fn window_until(&self, moment: Moment) -> impl Iterator<Item = &(Event, bool)> {
         let wanted = moment.0.saturating_sub(WINDOW) + 1..=moment.0;
-        let events = self.window.iter().map(|entry| &entry.0);
-        events.filter(|event| wanted.contains(&event.step)).cloned().collect()
+        self.window.iter().filter(move |entry| wanted.contains(&entry.0.step))
+    }
+
+    pub fn events_until(&self, moment: Moment) -> Vec<Event> {
+        let mut events: Vec<Event> = Vec::new();
+        for (event, is_timed) in self.window_until(moment) {
+            let before = events.last().filter(|before| !is_timed && before.unit == event.unit);
+            events.push(Event { time_ns: before.unwrap_or(event).time_ns, ..event.clone() });
+        }
+        events
     }
 
     pub(super) fn time_at(&self, moment: Moment) -> Time {
-        let entry = self.window.iter().rfind(|entry| entry.0.step <= moment.0);
-        entry.map_or(Time::ZERO, |entry| entry.1)
+        let latest = self.window_until(moment).map(|entry| entry.0.time_ns).fold(0.0, f64::max);
+        Time((latest * 1e3).round() as u64)
     }
 }

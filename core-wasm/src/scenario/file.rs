@@ -79,18 +79,20 @@ pub fn print(scenario: &Scenario) -> String {
     if !scenario.set.is_empty() {
         out += "\n[set]\n";
     }
+    let must_quote = has_nested_keys(&scenario.set);
     for (key, value) in &scenario.set {
-        out += &format!("{} = {}\n", print_key(key, &scenario.set), print_value(value));
+        let key = if must_quote { key.to_toml_key() } else { dotted(key) };
+        out += &format!("{key} = {}\n", print_value(value));
     }
     out
 }
 
-/// Dotted, unless another key lies below it: TOML cannot have both a value and a table there.
-fn print_key(key: &str, all: &BTreeMap<String, String>) -> String {
-    let below = format!("{key}.");
-    if all.range(below.clone()..).next().is_some_and(|(other, _)| other.starts_with(&below)) {
-        return key.to_toml_key();
-    }
+/// Whether a key lies below another. TOML can then hold the two only if both are quoted.
+fn has_nested_keys(set: &BTreeMap<String, String>) -> bool {
+    set.keys().any(|key| key.match_indices('.').any(|(dot, _)| set.contains_key(&key[..dot])))
+}
+
+fn dotted(key: &str) -> String {
     key.split('.').map(|part| part.to_toml_key()).collect::<Vec<_>>().join(".")
 }
 

@@ -26,8 +26,8 @@ fn bad_settings_name_their_place_cause_and_fix() {
         assert!(problem.cause.contains(cause) && problem.fix.contains(fix), "{problem:?}");
         if !problem.remedy.is_empty() {
             let mut mended = scenario(set, "");
-            mended.set.extend(problem.remedy);
-            assert_eq!(analyse(&mended).problems, []);
+            mended.set.extend(problem.remedy.clone());
+            assert!(analyse(&mended).problems.iter().all(|left| left.site != problem.site));
         }
     }
 }

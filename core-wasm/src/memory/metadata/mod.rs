@@ -99,6 +99,15 @@ impl Metadata {
         self.caches[meta.kind()].write(k, slot, position * HASH_BYTES, &value.to_le_bytes());
     }
 
+    /// Drops a MAC block that may be the forged half of a failed check. A dirty one must stay, and
+    /// its forged MAC then fails again.
+    pub fn distrust(&mut self, k: &Kernel, meta: Meta, slot: Slot) {
+        let is_clean = self.cache(meta).entry(slot).is_some_and(|entry| !entry.dirty);
+        if is_clean && self.map.guard(meta) == Guard::None {
+            self.forget(k, meta, slot);
+        }
+    }
+
     pub fn rekey(&mut self, k: &Kernel, keys: &Keys) {
         self.sealer = Rc::new(Sealer::new(keys, &self.map));
         if let Some((root, fresh)) = self.root.as_mut().zip(self.sealer.boot_root()) {

@@ -114,6 +114,7 @@ impl CounterMode {
                 tell::mac_checked(line, computed, expected).from(from).busy(hash).time(ready)
             });
             if computed != expected {
+                self.metadata.distrust(k, block, opened.slot);
                 return Err(ready);
             }
         }
