@@ -84,7 +84,7 @@ async function readOrigin(core: Core, argument: string): Promise<Origin> {
   }
   if (/^[a-z]+:\/\/|#/i.test(argument)) return readLink(core, argument);
   const [name, ...others] = bundledMatches(argument);
-  if (name && others.length === 0) return readFile(core, bundledPath(name), `${name}.toml`);
+  if (name && others.length === 0) return readBundled(core, name);
   if (existsSync(argument)) return readFile(core, argument, argument);
   const refusal = name
     ? inputError("Several scenarios have this name.", `Write ${[name, ...others].join(" or ")}.`)
@@ -104,12 +104,21 @@ async function readFile(core: Core, path: string, name: string): Promise<Origin>
   }
 }
 
+async function readBundled(core: Core, name: string): Promise<Origin> {
+  const origin = await readFile(core, bundledPath(name), `${name}.toml`);
+  const preset = /^presets\/(.+)/.exec(name)?.[1];
+  if (!preset) return origin;
+  // A preset's file holds the machine's own values, which are not changes to another machine.
+  const scenario = { ...origin.file.scenario, preset, set: {} };
+  return { ...origin, file: { ...origin.file, scenario } };
+}
+
 async function readLink(core: Core, address: string): Promise<Origin> {
   try {
     const link = parseLink(address);
     if (link.packed) return { name: LINK, file: unpackScenario(core, link.packed), link };
     const name = bundledMatches(link.page).find((match) => match === link.page);
-    if (name) return { ...(await readFile(core, bundledPath(name), `${name}.toml`)), link };
+    if (name) return { ...(await readBundled(core, name)), link };
     throw inputError(
       "The link holds no scenario; it may have been cut short.",
       "Copy the whole link from the page's Share button, and put it in quotes.",

@@ -128,3 +128,7 @@ describe("bad input names its place, cause and fix", () => {
     expect(status).toBe(2);
   });
 });
+
+test("a preset's name runs that preset", () => {
+  expect(offchip("run", "horus").stdout).toMatch(/^Preset horus, \w+ fidelity$/m);
+});
