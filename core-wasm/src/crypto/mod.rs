@@ -6,10 +6,12 @@
 mod authenticator;
 mod pad;
 mod units;
+mod xts;
 
 pub use authenticator::Authenticator;
 pub use pad::{PadCipher, PadDomain, PadSeed};
 pub use units::{CryptoUnits, CryptoWork, HashUse, SETTINGS};
+pub use xts::{Xts, XtsSize};
 
 use crate::kernel::random::rng;
 use rand::Rng;

@@ -1,0 +1,147 @@
+//! AES-XTS (NIST SP 800-38E), for memory lines and disk sectors.
+
+use super::{Fidelity, Keys};
+use aes::cipher::KeyInit;
+use aes::{Aes128, Aes256};
+use std::rc::Rc;
+use xts_mode::{Xts128, get_tweak_default};
+
+/// A key is two AES keys: the first for the data, the second for the tweak.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum XtsSize {
+    Aes128,
+    Aes256,
+}
+
+impl XtsSize {
+    pub fn key_bytes(self) -> usize {
+        match self {
+            Self::Aes128 => 32,
+            Self::Aes256 => 64,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Aes128 => "AES-XTS-128",
+            Self::Aes256 => "AES-XTS-256",
+        }
+    }
+}
+
+/// Cheap to clone. It does nothing in `timing`.
+#[derive(Clone)]
+pub struct Xts(Keyed);
+
+#[derive(Clone)]
+enum Keyed {
+    Skipped,
+    Aes128(Rc<Xts128<Aes128>>),
+    Aes256(Rc<Xts128<Aes256>>),
+}
+
+impl Xts {
+    pub fn new(keys: &Keys, purpose: &str, size: XtsSize) -> Self {
+        let key = keys.derive::<64>(purpose);
+        key.and_then(|key| Self::with_key(keys.fidelity, &key[..size.key_bytes()]))
+            .unwrap_or(Self(Keyed::Skipped))
+    }
+
+    /// Nothing, unless the key has 32 or 64 bytes.
+    pub fn with_key(fidelity: Fidelity, key: &[u8]) -> Option<Self> {
+        fn pair<C: KeyInit>(key: &[u8]) -> Option<(C, C)> {
+            let (data, tweak) = key.split_at(key.len() / 2);
+            Some((C::new_from_slice(data).ok()?, C::new_from_slice(tweak).ok()?))
+        }
+        let keyed = match pair(key) {
+            Some((data, tweak)) => Keyed::Aes128(Rc::new(Xts128::new(data, tweak))),
+            None => {
+                pair(key).map(|(data, tweak)| Keyed::Aes256(Rc::new(Xts128::new(data, tweak))))?
+            }
+        };
+        Some(Self(if fidelity == Fidelity::Real { keyed } else { Keyed::Skipped }))
+    }
+
+    /// `bytes` is one data unit, a line or a sector, of at least one AES block.
+    #[inline]
+    pub fn encrypt(&self, tweak: u64, bytes: &mut [u8]) {
+        let tweak = get_tweak_default(tweak.into());
+        match &self.0 {
+            Keyed::Skipped => {}
+            Keyed::Aes128(xts) => xts.encrypt_sector(bytes, tweak),
+            Keyed::Aes256(xts) => xts.encrypt_sector(bytes, tweak),
+        }
+    }
+
+    #[inline]
+    pub fn decrypt(&self, tweak: u64, bytes: &mut [u8]) {
+        let tweak = get_tweak_default(tweak.into());
+        match &self.0 {
+            Keyed::Skipped => {}
+            Keyed::Aes128(xts) => xts.decrypt_sector(bytes, tweak),
+            Keyed::Aes256(xts) => xts.decrypt_sector(bytes, tweak),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use hex_literal::hex;
+
+    fn check(key: &[u8], tweak: u64, plaintext: &[u8], ciphertext: &[u8]) {
+        let xts = Xts::with_key(Fidelity::Real, key).unwrap();
+        let mut bytes = plaintext.to_vec();
+        xts.encrypt(tweak, &mut bytes);
+        assert_eq!(bytes, ciphertext);
+        xts.decrypt(tweak, &mut bytes);
+        assert_eq!(bytes, plaintext);
+    }
+
+    /// NIST CAVP, XTSGenAES128 and XTSGenAES256 with a data unit's number as the tweak.
+    #[test]
+    fn matches_nist() {
+        check(
+            &hex!("a3e40d5bd4b6bbedb2d18c700ad2db22 10c81190646d673cbca53f133eab373c"),
+            141,
+            &hex!("20e0719405993f09a66ae5bb500e562c"),
+            &hex!("74623551210216ac926b9650b6d3fa52"),
+        );
+        check(
+            &hex!("69438582e0a61b5e7a023adf2f419630 ed537ccf9a4b2e09010eaf7b66bcf818"),
+            232,
+            &hex!("05c2c05e812bc4295f3ef64c8bc468ee 946176449edc481785e6c6d9fbdd6b8f"),
+            &hex!("27259ec330a66591e265525cd1eb5017 ba195a390e4f66ddfb7c1a4b0fb5e49d"),
+        );
+        check(
+            &hex!(
+                "f6db5326ea996b16ca0d439b5a0106e3 a34ed343db489faad06979009399b03b"
+                "3cd9ef23332d46414216531d9885a5a3 0b1964523992f42748202b80a4190d45"
+            ),
+            245,
+            &hex!(
+                "bf6a09f93f94d6bdc8c5f5e158916c33 71a540e46644f79414d84dda1339397c"
+                "e90ebb768deeb88ecd2be175a396bb85"
+            ),
+            &hex!(
+                "b11a252c5776c439ea7baeaae7830418 e574b2248cc8b524b7fd0cc8e1ecffa9"
+                "812f45ae313e3e1f44127b27fb08a613"
+            ),
+        );
+    }
+
+    #[test]
+    fn refuses_other_key_lengths() {
+        for length in [0, 16, 33, 48, 65] {
+            assert!(Xts::with_key(Fidelity::Real, &vec![7; length]).is_none());
+        }
+    }
+
+    #[test]
+    fn leaves_zeros_alone_in_timing() {
+        let keys = Keys { seed: 1, fidelity: Fidelity::Timing, generation: 0 };
+        let mut bytes = [0; 64];
+        Xts::new(&keys, "test", XtsSize::Aes256).encrypt(3, &mut bytes);
+        assert_eq!(bytes, [0; 64]);
+    }
+}
