@@ -15,6 +15,7 @@ pub mod observer;
 pub mod protocol;
 pub mod scenario;
 pub mod simulation;
+pub mod trace;
 mod wasm;
 pub mod workload;
 pub mod world;

@@ -1,4 +1,6 @@
-//! The only file that knows JavaScript. Values cross as JSON; a refusal throws a list of problems.
+//! The only module that knows JavaScript. Values cross as JSON; a refusal throws a list of problems.
+
+mod traces;
 
 use crate::kernel::heap;
 use crate::protocol::{Place, Problem};

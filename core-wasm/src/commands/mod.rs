@@ -6,6 +6,9 @@ mod flush;
 mod program;
 pub mod script;
 pub mod targets;
+pub mod trace;
+mod trace_block;
+mod trace_memory;
 mod workload;
 
 pub use script::Plan;
@@ -17,8 +20,14 @@ use crate::world::World;
 use dyn_clone::DynClone;
 use std::rc::Rc;
 
-static TABLES: &[&[CommandSpec]] =
-    &[program::COMMANDS, flush::COMMANDS, workload::COMMANDS, attacks::COMMANDS, checks::COMMANDS];
+static TABLES: &[&[CommandSpec]] = &[
+    program::COMMANDS,
+    flush::COMMANDS,
+    workload::COMMANDS,
+    trace::COMMANDS,
+    attacks::COMMANDS,
+    checks::COMMANDS,
+];
 
 pub fn all() -> impl Iterator<Item = &'static CommandSpec> {
     TABLES.iter().copied().flatten()

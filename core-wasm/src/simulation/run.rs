@@ -70,8 +70,10 @@ impl Run {
         if self.is_over() {
             return false;
         }
+        // A starved command keeps its turn, so that streaming cannot reorder the agenda.
+        let was_starved = self.state == RunState::Starved;
         self.state = RunState::Running;
-        if let Err(problem) = self.next_action() {
+        if let Err(problem) = if was_starved { self.step_script() } else { self.next_action() } {
             self.fail(problem);
         }
         self.state == RunState::Running
@@ -108,7 +110,10 @@ impl Run {
             Phase::Working(command) => match command.step(&mut self.world)? {
                 Next::At(time) => at = time,
                 Next::Wait => return Ok(()),
-                Next::Starved => self.state = RunState::Starved,
+                Next::Starved => {
+                    self.state = RunState::Starved;
+                    return Ok(());
+                }
                 Next::Done(verdict) => self.phase = Phase::Settling(verdict),
             },
             Phase::Settling(verdict) => {

@@ -1,7 +1,8 @@
 //! Turns a file's time stamps into times that start at 0 and never decrease.
 
 use super::number::{BILLION, Decimal};
-use super::summary::{Clock, count_of};
+use super::summary::Clock;
+use crate::kernel::text::counted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TimeUnit {
@@ -72,14 +73,14 @@ impl Timeline {
         if self.steps_back > 0 {
             notes.push(format!(
                 "Time steps back at {}; each is issued with the record before it.",
-                count_of(self.steps_back, "record")
+                counted(self.steps_back, "record")
             ));
         }
         if self.jumps > 0 {
             notes.push(format!(
                 "The clock jumps {}, back by over a second or ahead by over a year; \
                  a jump counts as no time.",
-                count_of(self.jumps, "time")
+                counted(self.jumps, "time")
             ));
         }
         notes

@@ -19,7 +19,7 @@ pub struct Trace {
     pub(super) entries: u64,
     /// All the records, or for a streamed trace those that have come in and not yet run.
     pub(super) store: RefCell<Store>,
-    pub(super) streamed: bool,
+    pub streamed: bool,
 }
 
 impl Trace {
@@ -78,11 +78,8 @@ pub struct BlockCursor {
 }
 
 impl BlockCursor {
-    pub fn new(trace: &Rc<Trace>, drive_sectors: u64) -> Self {
-        Self {
-            cursor: Cursor::new(trace),
-            map: AddressMap::new(trace, drive_sectors * SECTOR_BYTES),
-        }
+    pub fn new(trace: &Rc<Trace>, map: AddressMap) -> Self {
+        Self { cursor: Cursor::new(trace), map }
     }
 
     /// A request that would run past the drive's end is moved back, and cut to the drive's size.

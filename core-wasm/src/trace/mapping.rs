@@ -4,7 +4,8 @@
 
 use super::cursor::Trace;
 use super::footprint::PAGE_BYTES;
-use super::summary::{Entry, count_of};
+use super::summary::Entry;
+use crate::kernel::text::counted;
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -47,9 +48,9 @@ impl AddressMap {
         }
         let reason = match summary.volumes {
             0 | 1 => format!("Addresses reach beyond the {target}"),
-            volumes => format!("{} share one drive", count_of(volumes.into(), "volume")),
+            volumes => format!("{} share one drive", counted(volumes.into(), "volume")),
         };
-        let pages = count_of(summary.footprint_bytes / PAGE_BYTES, "page");
+        let pages = counted(summary.footprint_bytes / PAGE_BYTES, "page");
         let packed =
             format!("{reason}, so the {pages} of 4 KiB touched are packed from 0 in address order");
         if summary.footprint_bytes <= self.capacity {

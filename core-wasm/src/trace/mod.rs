@@ -20,6 +20,8 @@ mod options;
 mod parser;
 mod reader;
 mod record;
+mod reference;
+pub mod shelf;
 mod store;
 mod summary;
 mod tally;
@@ -32,6 +34,7 @@ pub use mapping::AddressMap;
 pub use options::TraceOptions;
 pub use reader::{Keep, TraceReader, TraceStream};
 pub use record::{BlockRecord, Op, Record};
+pub use reference::{TraceLine, TraceReference};
 pub use summary::*;
 
 /// The most records that a trace may have if it is to be held, and so sought in.

@@ -6,8 +6,9 @@ use super::fields::{Fault, Fields, Splitter, excerpt};
 use super::fit::Grammar;
 use super::formats::Line;
 use super::header::is_prose;
-use super::summary::{TraceSummary, count_of};
+use super::summary::TraceSummary;
 use super::tally::Tally;
+use crate::kernel::text::counted;
 use crate::protocol::{Problem, Site};
 
 pub struct Parser {
@@ -65,7 +66,7 @@ impl Parser {
     pub fn summary(&self) -> Result<TraceSummary, Problem> {
         let mut summary = self.tally.summary(&self.dialect);
         for &(what, count, first) in &self.passed_over {
-            let text = format!("Skipped {what}: {}, from line {first}.", count_of(count, "line"));
+            let text = format!("Skipped {what}: {}, from line {first}.", counted(count, "line"));
             if what == BAD_LINES { &mut summary.notes } else { &mut summary.skipped }.push(text);
         }
         if matches!(&self.dialect.grammar, Grammar::Mapped(columns) if !columns.has(Role::Op)) {

@@ -18,8 +18,8 @@ use std::rc::Rc;
 pub enum Keep {
     /// Hold every record, so that a run can seek.
     Records,
-    /// Only count. A [`TraceStream`] then supplies the records as the run needs them.
-    Summary,
+    /// Hold this many. A longer trace is only counted, and a [`TraceStream`] then feeds the run.
+    UpTo(u64),
 }
 
 /// Gathers a sample, detects its dialect, and from then on parses.
@@ -88,10 +88,11 @@ impl TraceReader {
     pub fn new(options: &TraceOptions, keep: Keep) -> Result<Self, Problem> {
         let mut tally = Tally::default();
         tally.footprint = Some(Footprint::default());
-        if keep == Keep::Records {
-            tally.store = Some(Store::default());
-            tally.record_limit = Some(MAX_HELD_RECORDS);
-        }
+        tally.store = Some(Store::default());
+        (tally.hold, tally.record_limit) = match keep {
+            Keep::Records => (None, Some(MAX_HELD_RECORDS)),
+            Keep::UpTo(records) => (Some(records), None),
+        };
         Ok(Self {
             input: Input::default(),
             pass: Pass::new(options, tally)?,
@@ -136,7 +137,7 @@ impl TraceReader {
     }
 }
 
-/// Reads the file of a [`Keep::Summary`] trace again, for one cursor to take from the start.
+/// Reads the file of a trace that was not held, for one cursor to take from the start.
 pub struct TraceStream {
     input: Input,
     pass: Pass,

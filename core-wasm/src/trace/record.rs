@@ -24,6 +24,8 @@ pub struct Record {
     pub address: u64,
     pub bytes: u32,
     pub op: Op,
+    /// Its number among the file's records, from 1. A writeback shares its read's.
+    pub number: u64,
 }
 
 /// One request of a block trace, placed on the simulated drive.

@@ -10,6 +10,7 @@ const OPS: [Op; 4] = [Op::Read, Op::Write, Op::Modify, Op::Instruction];
 const NEW_TIME: u8 = 4;
 const NEW_VOLUME: u8 = 8;
 const NEW_SIZE: u8 = 16;
+const OUT_OF_TURN: u8 = 32;
 
 #[derive(Default)]
 pub struct Store {
@@ -51,7 +52,7 @@ impl Store {
         let previous = self.end.previous;
         if record.op == Op::Instruction {
             // Only its time matters, so it need take only a byte.
-            record = Record { time: record.time, op: record.op, ..previous };
+            record = Record { time: record.time, op: record.op, number: record.number, ..previous };
         }
         if self.end.index.is_multiple_of(CHUNK_RECORDS) {
             self.chunks.back_mut().map(Vec::shrink_to_fit);
@@ -62,6 +63,7 @@ impl Store {
             (NEW_TIME, record.time != previous.time, record.time - previous.time),
             (NEW_VOLUME, record.volume != previous.volume, record.volume.into()),
             (NEW_SIZE, record.bytes != previous.bytes, record.bytes.into()),
+            (OUT_OF_TURN, record.number != previous.number + 1, record.number - previous.number),
         ];
         let tag = bytes.len();
         bytes.push(record.op as u8);
@@ -99,6 +101,7 @@ impl Store {
         if tag & NEW_SIZE != 0 {
             record.bytes = take(bytes, offset) as u32;
         }
+        record.number += if tag & OUT_OF_TURN != 0 { take(bytes, offset) } else { 1 };
         if record.op != Op::Instruction {
             let step = take(bytes, offset);
             record.address = record.address.wrapping_add((step >> 1) ^ (step & 1).wrapping_neg());
@@ -109,7 +112,8 @@ impl Store {
 
     /// Frees the chunks that lie wholly before a record.
     pub fn drop_before(&mut self, index: u64) {
-        while self.dropped_chunks < index / CHUNK_RECORDS && self.chunks.pop_front().is_some() {
+        while self.dropped_chunks < index.min(self.end.index) / CHUNK_RECORDS {
+            self.chunks.pop_front();
             self.dropped_chunks += 1;
         }
     }

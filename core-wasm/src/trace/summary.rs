@@ -88,16 +88,3 @@ pub struct TraceChoices {
     pub units: Vec<TraceChoice>,
     pub columns: Vec<TraceChoice>,
 }
-
-/// "1 line", "12,345 lines".
-pub(super) fn count_of(count: u64, noun: &str) -> String {
-    let digits = count.to_string();
-    let mut text = String::new();
-    for (index, digit) in digits.chars().enumerate() {
-        if index > 0 && (digits.len() - index).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
-    }
-    format!("{text} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -7,8 +7,9 @@ use super::formats::{Request, Stage, When};
 use super::number::Decimal;
 use super::record::{Op, Record};
 use super::store::Store;
-use super::summary::{Clock, Entry, TraceSummary, count_of};
+use super::summary::{Clock, Entry, TraceSummary};
 use super::{MAX_ACCESS_BYTES, MAX_DURATION_DAYS, MAX_REQUEST_BYTES, MAX_VOLUMES};
+use crate::kernel::text::counted;
 use crate::protocol::Problem;
 use rustc_hash::FxHashMap;
 
@@ -19,6 +20,9 @@ pub struct Tally {
     /// `None` on a second pass.
     pub footprint: Option<Footprint>,
     pub stage: Stage,
+    /// More records than this are not stored.
+    pub hold: Option<u64>,
+    /// More records than this are refused.
     pub record_limit: Option<u64>,
     /// Unlike records, this counts a writeback apart from its read.
     pub entries: u64,
@@ -53,7 +57,11 @@ impl Tally {
         self.keep_time(request.when, dialect)?;
         let volume = if dialect.entry == Entry::Drive { self.volume(request.volume)? } else { 0 };
         let (time, bytes) = (self.timeline.now, request.bytes as u32);
-        let record = Record { time, volume, address: request.address, bytes, op: request.op };
+        let (address, op, number) = (request.address, request.op, self.records + 1);
+        let record = Record { time, volume, address, bytes, op, number };
+        if self.hold == Some(self.records) {
+            self.store = None;
+        }
         self.records += 1;
         self.enter(record);
         if let Some(address) = request.writeback {
@@ -74,6 +82,7 @@ impl Tally {
             store: self.store.as_ref().map(|_| Store::default()),
             footprint: self.footprint.as_ref().map(|_| Footprint::default()),
             stage,
+            hold: self.hold,
             record_limit: self.record_limit,
             at_other_stages: self.at_other_stages + self.records,
             ..Self::default()
@@ -84,7 +93,7 @@ impl Tally {
         if self.record_limit == Some(self.records) {
             return Err(over_limit(
                 "page's trace",
-                count_of(self.records, "record"),
+                counted(self.records, "record"),
                 "Run it with `offchip run --trace FILE`, which streams any length, or shorten it.",
             ));
         }
@@ -93,7 +102,7 @@ impl Tally {
             _ => ("access size", MAX_ACCESS_BYTES),
         };
         if request.bytes > limit {
-            return Err(over_limit(what, count_of(limit, "byte"), "Check the size column's unit."));
+            return Err(over_limit(what, counted(limit, "byte"), "Check the size column's unit."));
         }
         if request.address.checked_add(request.bytes.saturating_sub(1)).is_none() {
             return Err(over_limit("address", "2^64".into(), "Check the address and the size."));
@@ -128,7 +137,7 @@ impl Tally {
         if self.timeline.now <= MAX_DURATION_DAYS * DAY_NS {
             return Ok(());
         }
-        let limit = count_of(MAX_DURATION_DAYS, "day");
+        let limit = counted(MAX_DURATION_DAYS, "day");
         Err(over_limit("trace duration", limit, "Check the time unit, or shorten the trace."))
     }
 
@@ -139,7 +148,7 @@ impl Tally {
             return Ok(volume);
         }
         if self.volumes.len() == MAX_VOLUMES {
-            let limit = count_of(MAX_VOLUMES as u64, "volume");
+            let limit = counted(MAX_VOLUMES as u64, "volume");
             return Err(over_limit("trace volume", limit, "Check which column holds the volume."));
         }
         let volume = self.volumes.len() as u32;
@@ -186,11 +195,11 @@ impl Tally {
             notes.push(format!("Each request is counted at its action {}.", self.stage.name));
         }
         if self.empty_requests > 0 {
-            let count = count_of(self.empty_requests, "record");
+            let count = counted(self.empty_requests, "record");
             notes.push(format!("Counted but not run, having no bytes: {count}."));
         }
         if self.at_other_stages > 0 {
-            let count = count_of(self.at_other_stages, "line");
+            let count = counted(self.at_other_stages, "line");
             skipped.push(format!("Skipped the same requests at other stages: {count}."));
         }
         TraceSummary {

@@ -118,7 +118,7 @@ fn any_table_can_be_mapped() {
     let mapped = read_with(file, r#"{"columns":"-,time,sector,bytes,is-write"}"#);
     check(mapped, "columns", [2, 1, 1], &rows);
 
-    let mut reader = TraceReader::new(&options("{}"), Keep::Summary).unwrap();
+    let mut reader = TraceReader::new(&options("{}"), Keep::Records).unwrap();
     reader.push(file.as_bytes()).unwrap();
     assert!(reader.finish().err().unwrap().fix.contains("columns=-,time,sector,bytes,-"));
     assert_eq!(reader.preview().rows[0], ["my db", "1,5", "8", "512", "1"]);

@@ -1,6 +1,7 @@
 mod formats;
 mod placement;
 mod refusals;
+mod replay;
 mod saved_files;
 
 use super::*;

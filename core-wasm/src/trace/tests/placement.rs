@@ -12,7 +12,14 @@ fn random_requests(count: u64) -> (String, Vec<Record>) {
         let (volume, bytes) = (index as u32 % 3, 512 * random.random_range(1..700));
         let (letter, op) = if random.random() { ('r', Op::Read) } else { ('w', Op::Write) };
         file += &format!("{volume},{sector},{bytes},{letter},{index}e-3\n");
-        expected.push(Record { time: index * 1_000_000, volume, address: sector * 512, bytes, op });
+        expected.push(Record {
+            time: index * 1_000_000,
+            volume,
+            address: sector * 512,
+            bytes,
+            op,
+            number: index + 1,
+        });
     }
     (file, expected)
 }
@@ -28,7 +35,7 @@ fn the_store_gives_back_what_went_in() {
 #[test]
 fn a_stream_gives_the_same_records_and_holds_few() {
     let (file, expected) = random_requests(40_000);
-    let mut reader = TraceReader::new(&options("{}"), Keep::Summary).unwrap();
+    let mut reader = TraceReader::new(&options("{}"), Keep::UpTo(100)).unwrap();
     reader.push(file.as_bytes()).unwrap();
     let trace = reader.finish().unwrap();
     let (mut stream, mut cursor) = (TraceStream::new(&trace).unwrap(), Cursor::new(&trace));
@@ -76,11 +83,15 @@ fn addresses_move_only_when_they_must() {
     }
 }
 
+fn on_drive(trace: &Rc<Trace>, sectors: u64) -> BlockCursor {
+    BlockCursor::new(trace, AddressMap::new(trace, sectors * 512))
+}
+
 #[test]
 fn block_requests_stay_on_the_drive() {
     let trace = read(random_requests(500).0);
     for drive_sectors in [64, 1000, 1 << 30] {
-        let (mut cursor, mut count) = (BlockCursor::new(&trace, drive_sectors), 0);
+        let (mut cursor, mut count) = (on_drive(&trace, drive_sectors), 0);
         while let Next::Record(request) = cursor.take() {
             assert!(
                 request.sectors > 0 && request.lba + u64::from(request.sectors) <= drive_sectors
@@ -89,7 +100,7 @@ fn block_requests_stay_on_the_drive() {
         }
         assert_eq!(count, 500);
     }
-    let unaligned = BlockCursor::new(&read("disk write 1000 100\n"), 64).take();
+    let unaligned = on_drive(&read("disk write 1000 100\n"), 64).take();
     assert_eq!(
         unaligned,
         Next::Record(BlockRecord { arrival_ns: 0, lba: 1, sectors: 2, write: true })

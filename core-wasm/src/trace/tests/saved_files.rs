@@ -60,9 +60,11 @@ fn every_way_of_saving_gives_the_same_records() {
 fn chunking_changes_neither_records_nor_line_numbers() {
     let text: String = (0..3000).map(|n| format!("0x{:x} W\r\n", n * 4160)).collect();
     let bad = format!("{text}0x40 X\r\n");
-    let joined = |text: &str| [gzip(&text[..9001]), gzip(&text[9001..])].concat();
-    let encodings: [&dyn Fn(&str) -> Vec<u8>; 3] =
-        [&|text| text.into(), &|text| utf16(text, u16::to_be_bytes), &joined];
+    let encodings: [fn(&str) -> Vec<u8>; 3] = [
+        |text| text.into(),
+        |text| utf16(text, u16::to_be_bytes),
+        |text| [gzip(&text[..9001]), gzip(&text[9001..])].concat(),
+    ];
     for encode in encodings {
         for size in [1, 2, 511, 4097] {
             assert_eq!(
