@@ -12,3 +12,4 @@ export type * from "../web/src/client/protocol/index.ts";
 export { runScenario } from "../web/src/client/run.ts";
 export { openCore } from "./package.ts";
 export { readScenario } from "./scenario.ts";
+export { supplyTraces } from "./trace-run.ts";

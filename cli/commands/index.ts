@@ -3,6 +3,7 @@ import { link } from "./link.ts";
 import { list } from "./list.ts";
 import { run } from "./run.ts";
 import { serve } from "./serve.ts";
+import { trace } from "./trace.ts";
 
 /** In the order of the help. */
-export const COMMANDS: readonly Command[] = [serve, run, link, list];
+export const COMMANDS: readonly Command[] = [serve, run, trace, link, list];

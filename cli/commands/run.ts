@@ -1,6 +1,6 @@
-import { describePlace } from "../../web/src/client/problem.ts";
+import { dirname } from "node:path";
+import { describePlace, InputError, inputError } from "../../web/src/client/problem.ts";
 import type { Report } from "../../web/src/client/protocol/index.ts";
-import { runScenario } from "../../web/src/client/run.ts";
 import { defineCommand, EXIT } from "../command.ts";
 import { print, printError, printJson } from "../output.ts";
 import { openCore } from "../package.ts";
@@ -11,6 +11,8 @@ import {
   SCENARIO_OPTIONS,
   type ScenarioInput,
 } from "../scenario.ts";
+import { TRACE_OPTIONS } from "../trace-file.ts";
+import { supplyTraces } from "../trace-run.ts";
 
 export const run = defineCommand({
   name: "run",
@@ -18,23 +20,44 @@ export const run = defineCommand({
   operands: SCENARIO_OPERAND,
   options: {
     ...SCENARIO_OPTIONS,
+    trace: {
+      value: "FILE",
+      repeats: true,
+      help: "The file for the script's trace line, or one to run after the script",
+    },
+    ...TRACE_OPTIONS,
     json: { help: "Print the report as JSON" },
   },
-  async run({ SCENARIO }, options) {
+  async run({ SCENARIO }, { json, set, preset, seed, trace: files, ...options }) {
+    const [stray] = files ? [] : Object.keys(options);
+    if (stray)
+      throw inputError(
+        `--${stray} is about a --trace file, and there is none.`,
+        "Add --trace FILE.",
+      );
     const core = await openCore();
-    const input = await openScenario(core, SCENARIO, options);
+    const input = await openScenario(core, SCENARIO, { set, preset, seed });
+    const folder = input.link ? undefined : dirname(SCENARIO);
     let report: Report;
     try {
-      report = runScenario(core, input.scenario);
+      report = await (await supplyTraces(core, input.scenario, { files, options, folder })).run();
     } catch (error) {
-      throw input.locate(error);
+      throw isAboutScenario(error) ? input.locate(error) : error;
     }
-    if (options.json) printJson(report);
+    if (json) printJson(report);
     else print(formatReport(input.scenario, report, core.catalog().metrics));
     warnOfOtherDigest(input, report);
     return reportFailures(input, report) ? EXIT.checkFailed : EXIT.ok;
   },
 });
+
+/** A problem with a trace's file already names that file. */
+function isAboutScenario(error: unknown): boolean {
+  return (
+    error instanceof InputError &&
+    error.problems.some(({ site }) => !["file", "whole"].includes(site.in))
+  );
+}
 
 function warnOfOtherDigest({ link, changed }: ScenarioInput, { digest, version }: Report): void {
   if (changed || !link?.digest || link.digest === digest) return;

@@ -11,8 +11,10 @@ import type {
   Scenario,
   ScenarioFile,
 } from "./protocol/index.ts";
+import type { Traces } from "./traces.ts";
 
 export interface Core {
+  readonly traces: Traces;
   catalog(): Catalog;
   parseScenario(text: string): ScenarioFile;
   printScenario(scenario: Scenario): string;

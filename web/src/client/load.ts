@@ -1,8 +1,8 @@
 // Starts the wasm module and wraps its JSON-in, JSON-out exports as a `Core`.
 import init, * as wasm from "../../../core-wasm/pkg/offchip_core.js";
+import { call, reply } from "./call.ts";
 import type { Core, Simulation } from "./core.ts";
-import { InputError } from "./problem.ts";
-import type { Problem } from "./protocol/index.ts";
+import { TRACES } from "./load-traces.ts";
 
 /**
  * Takes the module's bytes or its address. A thread has one instance, which later calls share, so
@@ -11,6 +11,7 @@ import type { Problem } from "./protocol/index.ts";
 export async function loadCore(module: BufferSource | URL | string): Promise<Core> {
   await init({ module_or_path: module });
   return {
+    traces: TRACES,
     catalog: () => reply(() => wasm.catalog()),
     parseScenario: (text) => reply(() => wasm.parse_scenario(text)),
     printScenario: (scenario) => call(() => wasm.print_scenario(JSON.stringify(scenario))),
@@ -33,17 +34,4 @@ function wrap(simulation: wasm.Simulation): Simulation {
       call(() => simulation.find(JSON.stringify(kind), step, direction === "next")) ?? null,
     free: () => simulation.free(),
   };
-}
-
-/** The core throws a string only to refuse input. Anything else is a fault, and passes through. */
-function call<Result>(action: () => Result): Result {
-  try {
-    return action();
-  } catch (thrown) {
-    throw typeof thrown === "string" ? new InputError(JSON.parse(thrown) as Problem[]) : thrown;
-  }
-}
-
-function reply<Result>(action: () => string): Result {
-  return JSON.parse(call(action)) as Result;
 }

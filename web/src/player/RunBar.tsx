@@ -1,6 +1,8 @@
 import type { ReactElement } from "react";
+import { useStore } from "zustand";
 import { useSession, useSessionState } from "../session/context.ts";
 import { isComputing, isOutdated } from "../session/state.ts";
+import { TraceBar } from "../traces/TraceBar.tsx";
 import { Button } from "../ui/Button.tsx";
 import { formatNumber } from "../ui/format.ts";
 
@@ -11,6 +13,7 @@ export function RunBar(): ReactElement | null {
   const outdated = useSessionState(isOutdated);
   const computing = useSessionState(isComputing);
   const run = useSessionState((state) => state.run);
+  const { wait } = useStore(session.traces.store);
 
   if (fault !== null) {
     return (
@@ -18,6 +21,15 @@ export function RunBar(): ReactElement | null {
         <span>The simulator stopped ({fault}). Your work is intact.</span>
         <Button onClick={() => session.retry()}>Restart</Button>
       </div>
+    );
+  }
+  if (wait) {
+    return (
+      <TraceBar
+        wait={wait}
+        onCancel={() => session.traces.cancel()}
+        onRetry={() => session.retry()}
+      />
     );
   }
   if (!run) return null;

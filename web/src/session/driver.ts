@@ -1,6 +1,7 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
 import { InputError } from "../client/problem.ts";
 import type { Place, Problem, Scenario } from "../client/protocol/index.ts";
+import { TraceSupply } from "../traces/supply.ts";
 import { Connection, inBackground } from "../worker/connection.ts";
 import { type Position, positionOf, stepAt } from "./position.ts";
 import { INITIAL_STATE, isComputing, lastStep, type Run, type SessionState } from "./state.ts";
@@ -20,6 +21,7 @@ const SUMMARY_EVERY_MS = 250;
 export class Driver {
   readonly store: StoreApi<SessionState> = createStore(() => INITIAL_STATE);
   readonly connection = new Connection((reason) => this.#recover(reason));
+  readonly traces = new TraceSupply(this.connection);
 
   #scenario: Scenario | null = null;
   /** Where to go in the scenario that is being loaded. It waits while the scenario is refused. */
@@ -44,6 +46,7 @@ export class Driver {
   /** Runs a scenario. If it is refused, the last good run stays and `review` says why. */
   load(scenario: Scenario, options: LoadOptions = {}): void {
     this.#scenario = scenario;
+    this.traces.follow(scenario.script);
     this.#pending = { ...this.#pending, ...options };
     this.#restarted = false;
     inBackground(this.#switch());
@@ -106,6 +109,8 @@ export class Driver {
     const analysis = await this.connection.call((core) => core.analyse(scenario));
     if (scenario !== this.#scenario) return;
     let { problems } = analysis;
+    if (problems.length === 0) problems = await this.traces.provide(scenario.script);
+    if (scenario !== this.#scenario) return;
     if (problems.length === 0) problems = await this.#start(scenario);
     this.#set({ review: { scenario, analysis, problems } });
     // After a restart, the last good run has to be brought back as well.

@@ -5,10 +5,12 @@ import type { Core } from "../client/core.ts";
 import { packScenario, unpackScenario } from "../client/link.ts";
 import { loadCore } from "../client/load.ts";
 import type { Scenario, ScenarioFile } from "../client/protocol/index.ts";
+import { TraceShelf } from "../traces/shelf.ts";
 import { carryRefusals } from "./refusals.ts";
 import { Runner } from "./runner.ts";
 
-export interface Service extends Omit<Core, "load"> {
+export interface Service extends Omit<Core, "load" | "traces"> {
+  shelf: TraceShelf & ProxyMarked;
   runner: Runner & ProxyMarked;
   packScenario(scenario: Scenario): string;
   unpackScenario(packed: string): ScenarioFile;
@@ -18,6 +20,7 @@ async function start(): Promise<Service & ProxyMarked> {
   const core = await loadCore(wasmUrl);
   return proxy({
     ...core,
+    shelf: proxy(new TraceShelf(core)),
     runner: proxy(new Runner(core)),
     packScenario: (scenario: Scenario) => packScenario(core, scenario),
     unpackScenario: (packed: string) => unpackScenario(core, packed),

@@ -12,6 +12,7 @@ import { workbenchShortcuts } from "./keys.ts";
 import { showDialog, toggle, useLayout, useShown } from "./layout.ts";
 import { ScenarioPanel } from "./ScenarioPanel.tsx";
 import { Toolbar } from "./Toolbar.tsx";
+import { OfferedTrace } from "./TraceTools.tsx";
 import { followAddress } from "./work/address.ts";
 import { autosave } from "./work/autosave.ts";
 import { WorkspaceContext } from "./work/context.ts";
@@ -51,6 +52,7 @@ export default function Workbench(): ReactElement {
           <Player showTimeline={showTimeline} onToggleTimeline={() => toggle("timeline")} />
           <DropZone />
         </main>
+        <OfferedTrace />
         {dialog === "keys" && <KeyHelp groups={keys} onClose={() => showDialog(null)} />}
         {dialog === "settings" && (
           <ErrorBoundary>

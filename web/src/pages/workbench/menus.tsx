@@ -5,6 +5,7 @@ import { useSessionState } from "../../session/context.ts";
 import { isOutdated } from "../../session/state.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Menu, MenuGroup, MenuItem } from "../../ui/Menu.tsx";
+import { TraceMenuItems } from "./TraceTools.tsx";
 import { openInNewEntry } from "./work/address.ts";
 import { recentWork } from "./work/autosave.ts";
 import { useWorkspace } from "./work/context.ts";
@@ -69,6 +70,7 @@ export function FileMenu(): ReactElement {
       <MenuItem icon={FileJson} disabled={!hasReport} onSelect={() => downloadReport(workspace)}>
         Download report
       </MenuItem>
+      <TraceMenuItems />
       <RecentWork />
     </Menu>
   );

@@ -5,7 +5,7 @@ import { formatLink, parseLink, WORKBENCH } from "../../../client/link.ts";
 import { InputError } from "../../../client/problem.ts";
 import type { Scenario } from "../../../client/protocol/index.ts";
 import { inBackground } from "../../../worker/connection.ts";
-import { recentWork, type Spot, tabWork } from "./autosave.ts";
+import { keepSpot, recentWork, type Spot, tabWork } from "./autosave.ts";
 import { firstExample } from "./examples.ts";
 import { tellRefusal } from "./refusal.ts";
 import { checkDigest, linkTo } from "./share.ts";
@@ -40,7 +40,10 @@ async function arrive(workspace: Workspace, isCurrent: () => boolean): Promise<v
       const { scenario } = await session.connection.call((core) => core.unpackScenario(packed));
       if (!isCurrent()) return;
       if (digest) checkDigest(session, scenario, digest);
-      return workspace.open(scenario, { at: { step }, selection, play: false });
+      workspace.open(scenario, { at: { step }, selection, play: false });
+      // The run may have to wait for a trace, and a reload meanwhile must not lose the step.
+      if (workspace.work) keepSpot(workspace.work, { step, selection });
+      return;
     }
   } catch (error) {
     tellRefusal("This link could not be opened.", error);
@@ -63,6 +66,7 @@ export function followAddress(workspace: Workspace): () => void {
 
   const rewrite = async (): Promise<void> => {
     const { work } = workspace;
+    if (workspace.session.traces.store.getState().wait) return;
     if (workspace.session.state.arriving || workspace.session.state.fault !== null) return;
     const address = await linkTo(workspace).catch((error: unknown) => {
       if (error instanceof InputError) return BARE;

@@ -43,6 +43,10 @@ export function tabWork(id = readStored("sessionStorage", "current")): (Work & S
   return { ...work, step: spot?.step ?? 0, selection: spot?.selection ?? null };
 }
 
+export function keepSpot({ id }: Work, spot: Spot): void {
+  writeStored("sessionStorage", `spot.${id}`, spot);
+}
+
 function keepRecent(work: Work): boolean {
   const text = JSON.stringify(work.scenario);
   const others = recentWork().filter(
@@ -74,7 +78,7 @@ export function autosave({ store, session }: Workspace): () => void {
   const stopSpot = session.store.subscribe(({ run, step, selection, arriving }) => {
     const { work } = store.getState();
     if (!work || arriving || !runsAlike(run?.scenario, work.scenario)) return;
-    writeStored("sessionStorage", `spot.${work.id}`, { step, selection });
+    keepSpot(work, { step, selection });
   });
   return () => {
     stopWork();

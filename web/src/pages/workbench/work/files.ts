@@ -1,5 +1,6 @@
 import { inputError } from "../../../client/problem.ts";
 import { decodeText } from "../../../client/text.ts";
+import { offerTrace } from "../../../traces/offer.ts";
 import { download } from "../../../ui/download.ts";
 import { formatBytes } from "../../../ui/format.ts";
 import { openInNewEntry } from "./address.ts";
@@ -27,9 +28,26 @@ async function readScenario(workspace: Workspace, file: File): Promise<void> {
   openInNewEntry(workspace, scenario);
 }
 
+/** Whatever is not named or written like a scenario is taken for a trace. */
+async function isScenario(file: File): Promise<boolean> {
+  if (/\.toml$/i.test(file.name)) return true;
+  const head = await file
+    .slice(0, 4096)
+    .text()
+    .catch(() => "");
+  // Without its zeros and its mark, UTF-16 reads as ASCII.
+  return /^[\s\uFFFD]*(format|title|preset|script)\s*=/m.test(head.replaceAll("\0", ""));
+}
+
+async function readFile(workspace: Workspace, file: File): Promise<void> {
+  if (await isScenario(file)) return readScenario(workspace, file);
+  const { wait } = workspace.session.traces.store.getState();
+  offerTrace({ name: file.name, file, wantedBy: wait?.line });
+}
+
 /** For a file that was chosen or dropped. */
 export function openFile(workspace: Workspace, file: File): void {
-  attempt("This file could not be opened.", readScenario(workspace, file), file.name);
+  attempt("This file could not be opened.", readFile(workspace, file), file.name);
 }
 
 export function chooseFile(workspace: Workspace): void {

@@ -1,0 +1,77 @@
+// Where traces meet the workbench: the menu's items, and the dialog that writes the script line.
+import { FileUp } from "lucide-react";
+import { lazy, type ReactElement, Suspense } from "react";
+import type { TraceReference } from "../../client/protocol/index.ts";
+import { formatTraceLine, replaceTraceLines } from "../../client/traces.ts";
+import { BUNDLED_TRACES, fetchBundled } from "../../traces/library.ts";
+import { chooseTrace, offerTrace, useOffer } from "../../traces/offer.ts";
+import type { Placement } from "../../traces/TraceDialog.tsx";
+import { ErrorBoundary } from "../../ui/ErrorBoundary.tsx";
+import { MenuGroup, MenuItem } from "../../ui/Menu.tsx";
+import { useWorkspace, useWorkspaceState } from "./work/context.ts";
+import { openInNewEntry } from "./work/address.ts";
+import { attempt } from "./work/refusal.ts";
+import type { Workspace } from "./work/workspace.ts";
+
+const TraceDialog = lazy(() => import("../../traces/TraceDialog.tsx"));
+
+async function offerBundled(name: string): Promise<void> {
+  const file = await fetchBundled(name);
+  if (file) offerTrace({ name, file, bundled: true });
+}
+
+export function TraceMenuItems(): ReactElement {
+  return (
+    <MenuGroup label="Traces">
+      <MenuItem icon={FileUp} onSelect={() => chooseTrace()}>
+        Open a trace…
+      </MenuItem>
+      {BUNDLED_TRACES.map((name) => (
+        <MenuItem
+          key={name}
+          hint="bundled"
+          onSelect={() => attempt("This trace could not be opened.", offerBundled(name), name)}
+        >
+          {name}
+        </MenuItem>
+      ))}
+    </MenuGroup>
+  );
+}
+
+function place(workspace: Workspace, reference: TraceReference, placement: Placement): void {
+  const scenario = workspace.work?.scenario;
+  const line = formatTraceLine(reference);
+  if (!scenario) return;
+  if (placement === "append") return workspace.append(line);
+  if (placement === "alone") {
+    return openInNewEntry(
+      workspace,
+      { ...scenario, title: reference.name, script: `${line}\n` },
+      true,
+    );
+  }
+  const script = replaceTraceLines(scenario.script, placement, reference);
+  if (script === scenario.script) workspace.session.retry();
+  else workspace.edit({ script });
+}
+
+export function OfferedTrace(): ReactElement | null {
+  const workspace = useWorkspace();
+  const scenario = useWorkspaceState(({ work }) => work?.scenario);
+  const { offer, serial } = useOffer();
+  if (!offer || !scenario) return null;
+  return (
+    <ErrorBoundary key={serial}>
+      <Suspense>
+        <TraceDialog
+          offer={offer}
+          connection={workspace.session.connection}
+          scenario={scenario}
+          onRun={(reference, placement) => place(workspace, reference, placement)}
+          onClose={() => offerTrace(null)}
+        />
+      </Suspense>
+    </ErrorBoundary>
+  );
+}
