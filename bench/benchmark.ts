@@ -13,10 +13,12 @@ export interface Benchmark {
   readonly cases: Record<string, (core: Core) => Measurement | Promise<Measurement>>;
 }
 
+/** Processor time, which other programs on the machine disturb less than they do the clock. */
 export function secondsOf(action: () => unknown): number {
-  const start = performance.now();
+  const start = process.cpuUsage();
   action();
-  return (performance.now() - start) / 1000;
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1e6;
 }
 
 export function scenarioOf(preset: string, script: string, set: Scenario["set"]): Scenario {

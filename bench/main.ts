@@ -56,7 +56,7 @@ function runMatching(words: string[], json: boolean): void {
     printJson({ machine, cases });
     return;
   }
-  print(`${machine}. Peak memory is the whole process's, Node included.`);
+  print(`${machine}\nTimes are processor time. Peak memory is the process's, Node included.`);
   for (const title of new Set(chosen.map((found) => found.title))) {
     print(`\n${title}`);
     const group = chosen.filter((found) => found.title === title);

@@ -19,7 +19,7 @@ const UNIT_SUFFIXES: Record<Unit, string> = {
 export function formatReport(scenario: Scenario, report: Report, declared: MetricInfo[]): string {
   const machine = `Preset ${scenario.preset}, ${report.fidelity} fidelity`;
   const settings = Object.entries(scenario.set).map(([key, value]) => `${key} = ${value}`);
-  const heading = [scenario.title, [machine, ...settings].join(", ")].filter(Boolean).join("\n");
+  const heading = [scenario.title, machine, settings.join(", ")].filter(Boolean).join("\n");
   const sections = [
     ["Script", scriptTable(report)],
     ["Metrics", metricTable(report, declared)],
