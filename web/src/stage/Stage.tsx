@@ -21,7 +21,8 @@
 // Each panel and cell of a figure has a `Place`, and with it gets clicks, keyboard focus, ticks and
 // the animation of any event that names it. A part with inner wires returns them with a `hub`, as
 // parts/controller.ts does; `art` takes any SVG that the shapes lack. A module may also fold or
-// resize any part (`adjust`), flag any cell (`decorate`) and darken parts (`unpowered`).
+// resize any part (`adjust`), flag any cell (`decorate`) and darken parts (`unpowered`). A region
+// of memory with a box of its own, such as a vault, links to `controller` and so shares the bus.
 import { useMemo, useRef, type ReactElement } from "react";
 import type { Frame, Place } from "../client/protocol/index.ts";
 import { focusOrder } from "./keyboard.ts";

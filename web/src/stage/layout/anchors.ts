@@ -58,11 +58,11 @@ const BESIDE_AISLE = 12;
 
 /** From a point to a block's edge, along the lane above or below the block's row. */
 function byLane(port: Point, box: Rect): Point[] {
-  const { x, y } = centre(box);
+  const { x } = centre(box);
   if (port.x > box.x + LANE && port.x < right(box) - LANE) {
     return [{ x: port.x, y: clamp(port.y, box.y, bottom(box)) }];
   }
-  const [edge, lane] = port.y < y ? [box.y, box.y - LANE] : [bottom(box), bottom(box) + LANE];
+  const [edge, lane] = port.y < box.y ? [box.y, box.y - LANE] : [bottom(box), bottom(box) + LANE];
   return [
     { x: port.x, y: lane },
     { x, y: lane },
@@ -95,10 +95,17 @@ function extend(way: readonly Point[], wire: Wire, { box, isBlock, via }: Anchor
   return [...way, ...(adjacent ? [{ x: side, y: port.y }] : byLane(port, box))];
 }
 
-/** Between two places in one part. */
+/** Where the line from a box's centre towards a point leaves the box. */
+function exit(box: Rect, towards: Point): Point {
+  const { x, y } = centre(box);
+  const [dx, dy] = [towards.x - x, towards.y - y];
+  const share = 1 / Math.max(2, (2 * Math.abs(dx)) / box.width, (2 * Math.abs(dy)) / box.height);
+  return { x: x + dx * share, y: y + dy * share };
+}
+
+/** Within a part the way is straight, so that a hash climbs along the tree's own edge. */
 function direct(start: Rect, end: Rect): Point[] {
-  const port = { x: centre(start).x, y: bottom(end) <= start.y ? start.y : bottom(start) };
-  return [port, ...byLane(port, end)];
+  return [exit(start, centre(end)), exit(end, centre(start))];
 }
 
 /** Where the way passes through a part, it turns once between the two wires. */
@@ -109,13 +116,13 @@ function joined(wires: readonly Wire[]): Point[] {
   });
 }
 
-/** A right-angled line from one place to another; empty if either is nowhere on the stage. */
+/** The way from one place to another; empty if either is nowhere on the stage. */
 export function route(diagram: Diagram, from: Place, to: Place): Point[] {
   const [start, end] = [locate(diagram, from), locate(diagram, to)];
   if (!start || !end || start.box === end.box) return [];
   const wires = wiresBetween(diagram.wires, terminalOf(diagram, from), terminalOf(diagram, to));
   const [first, last] = [wires[0], wires.at(-1)];
-  if (!first || !last) return simplify(direct(start.box, end.box));
+  if (!first || !last) return start.isBlock && end.isBlock ? direct(start.box, end.box) : [];
   const outward = extend(joined(wires), last, end);
   return simplify(extend(outward.reverse(), first, start).reverse());
 }

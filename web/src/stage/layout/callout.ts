@@ -9,10 +9,11 @@ import {
   distance,
   inset,
   overlapArea,
+  type Point,
   type Rect,
   type Size,
 } from "./geometry.ts";
-import { length } from "./wires.ts";
+import { legBoxes, length } from "./wires.ts";
 
 interface Obstacle {
   readonly box: Rect;
@@ -24,30 +25,38 @@ const CELL_WEIGHTS = { empty: 0.12, idle: 0.3, filled: 2 };
 const STEP = 6;
 const REACH = 20;
 
-function obstaclesOf({ cells, labels, heat }: Diagram): Obstacle[] {
+/** A callout may lie on a part that is not small, since it leaves the part in sight. */
+export function isSmall({ width, height }: Rect): boolean {
+  return width * height < 14_000;
+}
+
+function obstaclesOf({ cells, labels, heat, panels }: Diagram): Obstacle[] {
   return [
     ...cells.map(({ box, tone, onPath }) => ({ box, weight: onPath ? 4 : CELL_WEIGHTS[tone] })),
     ...labels.map((text) => ({ box: inset(labelBox(text), -2), weight: 1.6 })),
+    ...panels.filter(({ box }) => isSmall(box)).map(({ box }) => ({ box, weight: 0.12 })),
     ...heat.map(({ box }) => ({ box, weight: 0.3 })),
   ];
 }
 
-/** `keepClear` are boxes that it must not hide if there is any other way. */
+/** `keepClear` are boxes that it must not hide if it can help it; `way` is a trail. */
 export function placeCallout(
   diagram: Diagram,
   size: Size,
   target: Rect,
   keepClear: readonly Rect[],
+  way: readonly Point[],
 ): Rect {
   const aim = centre(target);
   const limits = inset(diagram.bounds, size.width / 2 + 2, size.height / 2 + 2);
-  const stride = { x: Math.max(STEP, size.width / 12), y: Math.max(STEP / 2, size.height / 8) };
+  const stride = { x: Math.max(STEP, size.width / 12), y: Math.max(STEP / 2, size.height / 6) };
   const reach = around(aim, {
     width: 2 * REACH * stride.x + size.width,
     height: 2 * REACH * stride.y + size.height,
   });
   const obstacles = [
     ...obstaclesOf(diagram),
+    ...legBoxes(way, 3).map((box) => ({ box, weight: 2.5 })),
     ...keepClear.map((box) => ({ box: inset(box, -4), weight: 30 })),
   ].filter(({ box }) => overlapArea(box, reach) > 0);
   const offsets = range(-REACH, REACH + 1);

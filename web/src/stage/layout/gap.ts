@@ -1,8 +1,9 @@
 // The strip between chip and devices: the buses' names, the attacker, and what the strip means.
+import { sort, sum } from "d3";
 import { merge, type Figure, type Wire } from "../figure.ts";
 import type { Part } from "../parts/part.ts";
 import { label } from "../shapes/label.ts";
-import { centre, clamp, rect, right, type Rect } from "./geometry.ts";
+import { arrange, centre, clamp, rect, right, type Rect } from "./geometry.ts";
 
 export interface Bus {
   readonly wire: Wire;
@@ -40,26 +41,30 @@ function busName(bus: Bus, buses: readonly Bus[], gap: Rect): Figure {
 function probe(part: Part, box: Rect, bus: Bus, gap: Rect): Wire {
   const { y } = centre(box);
   const down = bus.wire.points.slice(0, lastBelow(bus, gap) + 1).reverse();
-  const points = [{ x: right(box), y }, { x: crossing(bus, gap), y }, ...down];
+  const x = crossing(bus, gap);
+  const points = [{ x: clamp(x, box.x, right(box)), y }, { x, y }, ...down];
   return { from: part.id, to: bus.wire.from, points, look: "probe" };
 }
 
-/** The gap's parts stand left of the first bus, and its heading takes what they leave. */
+/** The gap's parts stand beside the first bus, on its left if they fit; the words take the rest. */
 export function furnishGap(parts: readonly Part[], buses: readonly Bus[], gap: Rect): Figure {
+  const [first = right(gap), second = right(gap)] = sort(buses.map((bus) => crossing(bus, gap)));
+  const needed = sum(parts, ({ share }) => share.min ?? 0);
+  const [before, after] = [first - PROBE - gap.x, second - first - 2 * PROBE];
+  const onLeft = before >= Math.min(needed, after);
+  const width = Math.min(needed, onLeft ? before : after);
   const height = clamp(gap.height - 12, 18, 28);
-  const crossings = buses.map((bus) => crossing(bus, gap));
-  let edge = Math.min(right(gap), ...crossings) - PROBE;
-  const figures = parts.map((part) => {
-    const width = Math.min(part.share.min ?? 0, edge - gap.x);
-    const box = rect(edge - width, centre(gap).y - height / 2, width, height);
-    edge -= width + PROBE;
+  const x = onLeft ? first - PROBE - width : first + PROBE;
+  const shelf = rect(x, centre(gap).y - height / 2, width, height);
+  const figures = arrange(shelf, "across", 6, parts, ({ share }) => share).map(([part, box]) => {
     const bus = buses.find(({ wire }) => wire.from === part.link?.to);
     return merge([part.draw(box), { wires: bus ? [probe(part, box, bus, gap)] : [] }]);
   });
-  const room = rect(gap.x + 8, gap.y, edge - gap.x, gap.height);
+  const room = rect(gap.x + 8, gap.y, Math.min(x, first) - gap.x - PROBE, gap.height);
+  const named = buses.filter((bus) => onLeft || crossing(bus, gap) !== first);
   return merge([
     { labels: [label(room, WORDINGS, { face: "caps", tone: "kind", kind: "attack" })] },
     ...figures,
-    ...buses.map((bus) => busName(bus, buses, gap)),
+    ...named.map((bus) => busName(bus, buses, gap)),
   ]);
 }

@@ -1,18 +1,17 @@
 // Lays one step's story over the diagram: the way a block takes, its label, and any alarm.
 import type { Check, Event, Place } from "../../client/protocol/index.ts";
+import { placeKey } from "../figure.ts";
 import type { Alarm, Story } from "../story.ts";
 import { locate, route } from "./anchors.ts";
-import { placeCallout } from "./callout.ts";
+import { isSmall, placeCallout } from "./callout.ts";
 import type { Diagram } from "./diagram.ts";
-import { around, centre, type Point, type Rect } from "./geometry.ts";
-import { shorten, textWidth } from "./text.ts";
+import { around, centre, clamp, rect, type Point, type Rect } from "./geometry.ts";
+import { shorten, textWidth, TITLE } from "./text.ts";
 
 export const TAG_TEXT = 13;
 export const ALARM_DIGITS = 20;
 const ALARM_SIZE = { width: 252, height: 68 };
 const SHOWN_DIGITS = 8;
-/** A callout may lie on a part larger than this, since it leaves the part in sight. */
-const LARGE_AREA = 9000;
 
 export interface Tag {
   readonly text: string;
@@ -46,27 +45,32 @@ export function differingDigits(a: string, b: string): [string, string] {
 }
 
 function boxesOf(diagram: Diagram, places: readonly (Place | null)[]): Rect[] {
-  return places
-    .flatMap((place) => (place && locate(diagram, place)?.box) ?? [])
-    .filter(({ width, height }) => width * height < LARGE_AREA);
+  return places.flatMap((place) => (place && locate(diagram, place)?.box) ?? []).filter(isSmall);
 }
 
-function tagText({ kind, label, check }: Event): string {
+function tagText({ cells }: Diagram, { kind, label, check, block, from, at }: Event): string {
   if (check) {
     const [computed, expected] = [check.computed.slice(0, 4), check.expected.slice(0, 4)];
     return check.passed ? `✓ ${computed} = ${expected}` : "";
   }
-  const named = ["hit", "miss", "evict"].includes(kind) && !label.toLowerCase().includes(kind);
-  return named ? `${kind} ${label}`.trim() : label;
+  if (kind === "evict" && !label.includes(kind)) return `evict ${label}`;
+  const line =
+    block?.part === "data" && cells.find(({ place }) => placeKey(place) === placeKey(block));
+  if (!line) return label;
+  // What a line looks like on the bus is the point of most lessons.
+  const onBus = kind === "transfer" && [from?.part, at.part].includes("data");
+  if (onBus && line.value) return `${label} · ${line.value}`;
+  return at.part === "core" && /^(read|write)$/.test(label)
+    ? `${label} ${line.label ?? ""}`
+    : label;
 }
 
-function layAlarm(diagram: Diagram, { check, at, block }: Alarm): AlarmLayout {
+function layAlarm(diagram: Diagram, { check, from, at, block }: Alarm): AlarmLayout {
   const targets = boxesOf(diagram, [at, block]);
-  const aim = around(
-    { x: centre(targets[0] ?? diagram.gap).x, y: centre(diagram.gap).y },
-    { width: 1, height: 1 },
-  );
-  const box = placeCallout(diagram, ALARM_SIZE, aim, targets);
+  const aim = rect(centre(targets[0] ?? diagram.gap).x, centre(diagram.gap).y, 0, 0);
+  const width = clamp(textWidth(check.subject, TITLE) + 36, ALARM_SIZE.width, 320);
+  const way = from ? route(diagram, from, at) : [];
+  const box = placeCallout(diagram, { ...ALARM_SIZE, width }, aim, targets, way);
   return { check, values: differingDigits(check.computed, check.expected), box, targets };
 }
 
@@ -82,12 +86,22 @@ export function layStep(diagram: Diagram, story: Story): StepLayout {
 
   const way = event.from ? route(diagram, event.from, event.at) : [];
   const related = boxesOf(diagram, [event.from, event.block]);
-  const target = locate(diagram, event.at)?.box;
-  const text = shorten(tagText(event), Math.min(260, diagram.bounds.width - 40), TAG_TEXT);
+  // In a large part the label belongs where the block comes to rest.
+  const [target = locate(diagram, event.at)?.box] = [
+    ...boxesOf(diagram, [event.at]),
+    ...arrowBox(way),
+  ];
+  const text = shorten(tagText(diagram, event), Math.min(260, diagram.bounds.width - 40), TAG_TEXT);
   if (!target || text === "") return { way, tag: null, alarm };
 
   const size = { width: textWidth(text, TAG_TEXT) + 18, height: 22 };
   const keepClear = [...boxesOf(diagram, [event.at]), ...related, ...arrowBox(way)];
-  const box = placeCallout(diagram, size, target, [...keepClear, ...(alarm ? [alarm.box] : [])]);
+  const box = placeCallout(
+    diagram,
+    size,
+    target,
+    [...keepClear, ...(alarm ? [alarm.box] : [])],
+    way,
+  );
   return { way, tag: { text, box, target }, alarm };
 }

@@ -53,11 +53,13 @@ function straightDown(upper: Terminal, lower: Terminal): Point[] {
   ]);
 }
 
+/** A box round each leg of a line. */
+export function legBoxes(points: readonly Point[], margin: number): Rect[] {
+  return pairs(points, (a, b) => inset(union(rect(a.x, a.y, 0, 0), rect(b.x, b.y, 0, 0)), -margin));
+}
+
 export function crosses(points: readonly Point[], box: Rect): boolean {
-  return pairs(points).some(
-    ([a, b]) =>
-      overlapArea(inset(union(rect(a.x, a.y, 0, 0), rect(b.x, b.y, 0, 0)), -0.5), box) > 0,
-  );
+  return legBoxes(points, 0.5).some((leg) => overlapArea(leg, box) > 0);
 }
 
 /** As `straightDown`, but round the right of any boxes in the way. */

@@ -21,10 +21,14 @@ interface Props {
   readonly trail: ReactElement | null;
 }
 
+const ENGINES: Readonly<Record<string, string>> = { AES: "aes", Hash: "hash" };
+
 export function Machine({ diagram, story, selection, tabStop, trail }: Props): ReactElement {
   const { event, verdicts } = story;
   const here = event && event.kind !== "end" ? locate(diagram, event.at) : null;
-  const activeKeys = here ? [placeKey(here.place), here.place.part] : [];
+  // The engine that does the work lights up too, wherever its result goes.
+  const engine = event?.busy ? ENGINES[event.busy.lane] : undefined;
+  const activeKeys = here ? [placeKey(here.place), here.place.part, engine] : [];
   const stateOf = ({ place }: Target): TargetState => ({
     tabStop: placeKey(place) === tabStop,
     selected: selection !== null && placeKey(place) === placeKey(selection),

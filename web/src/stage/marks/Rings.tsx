@@ -30,7 +30,15 @@ export function Rings({ diagram, story, selection, focused, highlight }: Props):
     if (!box) return null;
     const cell = diagram.cells.find((candidate) => candidate.box === box);
     const radius = (cell ? cornerRadius(cell) : panelRadius(box)) + margin;
-    return <rect className="stage-ring" data-role={role} {...inset(box, -margin)} rx={radius} />;
+    return (
+      <rect
+        className="stage-ring"
+        data-role={role}
+        data-kind={cell?.kind}
+        {...inset(box, -margin)}
+        rx={radius}
+      />
+    );
   };
   const blockAt = (place: Place | null): Rect | undefined => {
     const anchor = place && locate(diagram, place);

@@ -15,6 +15,8 @@ import {
 } from "../layout/geometry.ts";
 import { namePlate, register, titledPanel } from "../shapes/panel.ts";
 import { cachePanel, heatStrip, slotGrid } from "../shapes/slots.ts";
+import { tray } from "../shapes/tray.ts";
+import { waitingAt } from "../story.ts";
 import type { StageModule } from "./part.ts";
 
 const ID = "controller";
@@ -49,17 +51,17 @@ function writeQueue({ queue, queueCapacity, hasAes }: ControllerView): Unit {
     titles: [holder.label, "Write queue", "Queue"],
     notes: [`${String(queue.length)}/${String(queueCapacity)}`],
   };
-  const slots = (count: number): number[] => range(count);
+
   const body = (inside: Rect): Figure => {
     if (queueCapacity <= MOST_SLOTS) {
       return slotGrid(
         holder,
-        slots(queueCapacity).map((slot) => queue[slot] ?? null),
+        range(queueCapacity).map((slot) => (queue[slot] ? { ...queue[slot], dirty: false } : null)),
         inside,
       );
     }
     const runs = Math.min(queueCapacity, 32);
-    const taken = slots(runs).map((run) => Number(run * queueCapacity < queue.length * runs));
+    const taken = range(runs).map((run) => Number(run * queueCapacity < queue.length * runs));
     return heatStrip(taken, data, inside);
   };
   return {
@@ -78,7 +80,7 @@ function stub(id: string, box: Rect, hub: Point): Wire {
   return { from: id, to: ID, points, look: level ? "trace" : "stub" };
 }
 
-function contents(view: ControllerView, box: Rect): Figure {
+function contents(view: ControllerView, box: Rect, inHand: Figure): Figure {
   const upper = view.caches.map((cache): Unit => ({
     id: cache.part,
     share: { grow: 1 },
@@ -107,11 +109,11 @@ function contents(view: ControllerView, box: Rect): Figure {
     : { x: centre(laneBox).x, y: centre(spine).y, laneX: right(box) + 4 };
   const units = placed.filter(([unit]) => unit !== lane);
   const wires = units.map(([unit, at]) => stub(unit.id, at, hub));
-  return { ...merge([...units.map(([unit, at]) => unit.draw(at)), { wires }]), hub };
+  return { ...merge([...units.map(([unit, at]) => unit.draw(at)), { wires }, inHand]), hub };
 }
 
 export const controller: StageModule = {
-  parts: ({ frame: { stage } }) => {
+  parts: ({ frame: { stage, events } }) => {
     const view = stage.controller;
     const heading = { part: ID, titles: TITLES, notes: [view.protection], look: "group" } as const;
     return [
@@ -123,7 +125,10 @@ export const controller: StageModule = {
         height: view.caches.length > 0 ? 134 : 96,
         link: { to: stage.caches.at(-1)?.part ?? "core" },
         holds: ["counter-cache", "mac-cache", "tree-cache", "aes", "hash", "root", "queue"],
-        draw: (box) => titledPanel(heading, box, (inside) => contents(view, inside)),
+        draw: (box) =>
+          titledPanel(heading, box, (inside, besideTitle) =>
+            contents(view, inside, tray("in hand", waitingAt(ID, events), besideTitle)),
+          ),
       },
     ];
   },

@@ -44,8 +44,8 @@ function bandsOf(rows: readonly BlockRow[]): Band[] {
 }
 
 function shareOf({ role, rows }: Band): Share {
-  if (role === "tree") return { min: 19 * rows.length, grow: 1.1 * rows.length };
-  return role === "data" ? { min: 34, grow: 2.2 } : { min: 17, grow: 0.3 };
+  if (role === "tree") return { min: 15 * rows.length, grow: rows.length };
+  return role === "data" ? { min: 14, grow: 2.9 } : { min: 14, grow: 0.43 };
 }
 
 function metadataCells(rows: readonly BlockRow[], box: Rect): Cell[] {
@@ -105,7 +105,8 @@ function names({ role, rows }: Band, box: Rect): Figure[] {
   const named = role === "tree" ? rows.slice(0, 1) : rows;
   // Two names share a band that is one row high, so they reach into the space above it.
   const height = Math.max(box.height, named.length > 1 ? 12 * named.length : 0);
-  const room = rect(box.x, bottom(box) - height, box.width - AISLE - 1, height);
+  const spared = role === "tree" ? Math.min(10, height / 2) : 0;
+  const room = rect(box.x, bottom(box) - height, box.width - AISLE - 1, height - spared);
   return arrange(room, "down", 0, named, () => ({ grow: 1 })).map(([row, nameBox]) => {
     const short = { node: "Tree", counter: "Counters", mac: "MACs", data: "Data" }[row.part];
     return regionName(row, [short ?? row.label], nameBox);

@@ -32,8 +32,8 @@ interface Columns {
 
 function columnsOf(box: Rect): Columns {
   const roomy = box.width > 520;
-  const [name, rest] = cutLeft(box, roomy ? 84 : 64);
-  const [field, total] = cutLeft(rest, rest.width - (roomy ? 86 : 42));
+  const [name, rest] = cutLeft(box, 64);
+  const [field, total] = cutLeft(rest, rest.width - (roomy ? 94 : 42));
   return { name: cutLeft(name, name.width - AISLE - 1)[0], field, total: cutLeft(total, 4)[1] };
 }
 
@@ -84,7 +84,7 @@ function captions(rows: readonly [BlockRow, Rect][]): Figure[] {
     const crowded = box.height < SMALL && rows[index + 1]?.[0].part !== row.part;
     if (name.y < takenTo || crowded) return [];
     takenTo = bottom(name);
-    const wordings = [row.label, row.label.replace(/^Tree l/, "L"), row.label.split(" ")[0] ?? ""];
+    const wordings = [row.label, row.label.split(" ")[0] ?? ""];
     const { panels = [], labels = [] } = regionName(row, wordings, name);
     const totals = [`of ${exact(row.total)}`, exact(row.total), rounded(row.total)];
     return {
