@@ -45,6 +45,13 @@ export class Workbench {
     return this.page.getByRole("button", { name, exact: true });
   }
 
+  /** One of the buttons under the script. */
+  tryButton(name: string) {
+    return this.page
+      .getByRole("group", { name: "Add to the script" })
+      .getByRole("button", { name });
+  }
+
   setting(label: string) {
     return this.page.getByRole("region", { name: "Scenario" }).getByLabel(label, { exact: true });
   }

@@ -4,12 +4,14 @@ import type { Busy, Event } from "../client/protocol/index.ts";
 import { useSession, useSessionState } from "../session/context.ts";
 import { formatTime } from "../ui/format.ts";
 import { useWidth } from "../ui/useWidth.ts";
+import { stackOverlaps } from "./overlaps.ts";
 import "./player.css";
 
 const LABEL_WIDTH = 60;
 const LANE_HEIGHT = 14;
 const AXIS_HEIGHT = 14;
 const THINNEST_BAR = 3;
+const MOST_BARS = 24;
 /** Every machine has these, so they are drawn from the start and the others join them. */
 const FIRST_LANES = ["Caches", "AES", "Hash", "Memory"];
 const NO_EVENTS: Event[] = [];
@@ -21,7 +23,9 @@ export function Timeline(): ReactElement {
   const session = useSession();
   const events = useSessionState(({ frame }) => frame?.events ?? NO_EVENTS);
   const [ref, width] = useWidth();
-  const bookings = events.filter((event): event is Booking => event.busy !== null);
+  const bookings = events
+    .filter((event): event is Booking => event.busy !== null)
+    .slice(-MOST_BARS);
   const lanes = useLanes(bookings);
   const current = events.at(-1);
 
@@ -58,16 +62,16 @@ export function Timeline(): ReactElement {
           />
         </g>
       ))}
-      {bookings.map(({ step, data, busy, label, unit }) => (
+      {stackOverlaps(bookings).map(({ step, data, busy, label, unit, tier, tiers }) => (
         <rect
           key={step}
           className="timeline-bar"
           data-kind={data}
           data-age={step === current?.step ? "now" : unit === current?.unit ? "unit" : "past"}
           x={x(busy.startNs)}
-          y={lanes.indexOf(busy.lane) * LANE_HEIGHT}
+          y={lanes.indexOf(busy.lane) * LANE_HEIGHT + (tier / tiers) * (LANE_HEIGHT - 2)}
           width={Math.max(x(busy.endNs) - x(busy.startNs), THINNEST_BAR)}
-          height={LANE_HEIGHT - 2}
+          height={(LANE_HEIGHT - 2) / tiers}
           rx={2}
           onClick={() => session.seek(step)}
         >

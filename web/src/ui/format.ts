@@ -27,7 +27,7 @@ const FORMATS: Record<Unit, (value: number) => string> = {
   ns: formatTime,
   bytes: formatBytes,
   share: (share) => `${formatNumber(share * 100)}%`,
-  ratio: (ratio) => `${formatNumber(ratio)}×`,
+  ratio: formatNumber,
   "per-second": (rate) => `${formatCompact(rate)}/s`,
   "bytes-per-second": (rate) => `${formatBytes(rate)}/s`,
   joules: (joules) => scaled(joules * 1e12, 1000, ["pJ", "nJ", "µJ", "mJ", "J"]),

@@ -10,7 +10,7 @@ export default function Metrics(): ReactElement {
   const values = useSessionState(({ frame }) => frame?.metrics) ?? {};
   const final = useSessionState(({ run }) => run?.report.metrics) ?? {};
   const notes = useSessionState(({ run }) => run?.report.notes) ?? [];
-  const [charted, setCharted] = useState(["memory.reads"]);
+  const [charted, setCharted] = useState(["memory.requests"]);
   const toggle = (key: string): void =>
     setCharted(
       charted.includes(key) ? charted.filter((other) => other !== key) : [...charted, key],

@@ -121,7 +121,7 @@ export function SettingField({ info, explained = false }: SettingFieldProps): Re
           </p>
           <p>
             <code>{info.key}</code>
-            {info.kind !== "choice" && ` · ${info.range}`} · Source: {info.source}
+            {info.kind !== "choice" && ` · ${info.range}`} · Default: {info.default} ({info.source})
           </p>
         </div>
       )}

@@ -36,7 +36,7 @@ function suggestFrom(script: string, command: CommandInfo): Fill {
     NAME: command.group === "Attacks" && command.name !== "capture" ? captureNames(script) : [],
   };
   return ({ placeholder, optional }, example) => {
-    if (optional && command.group === "Attacks") return "";
+    if (optional) return example;
     return used[placeholder]?.pop() ?? example;
   };
 }
@@ -45,6 +45,7 @@ function suggestFrom(script: string, command: CommandInfo): Fill {
 export default function CommandForm({ commands, first, onAdd }: CommandFormProps): ReactElement {
   const workspace = useWorkspace();
   const targets = useSessionState(({ catalog }) => catalog?.targets) ?? [];
+  const settings = useSessionState(({ review }) => review?.analysis.settings);
   const [command, setCommand] = useState(first);
   const [entered, setEntered] = useState<Record<string, string>>({});
   const [refused, setRefused] = useState<{ line: string; problem: Problem } | null>(null);
@@ -57,6 +58,10 @@ export default function CommandForm({ commands, first, onAdd }: CommandFormProps
     const suggested = suggest(blank, example);
     return entered[blank.id] ?? suggested;
   });
+
+  // A workload's option overrides the setting of the same name.
+  const fallbackOf = ({ keyword }: Blank): string =>
+    settings?.[`workload.${keyword}`]?.value ?? "optional";
 
   const submit = async (): Promise<void> => {
     const scenario = workspace.work?.scenario;
@@ -117,7 +122,7 @@ export default function CommandForm({ commands, first, onAdd }: CommandFormProps
             ) : (
               <input
                 {...control}
-                placeholder={blank.optional ? "optional" : undefined}
+                placeholder={blank.optional ? fallbackOf(blank) : undefined}
                 spellCheck={false}
                 autoCapitalize="off"
               />

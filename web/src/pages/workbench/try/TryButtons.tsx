@@ -30,7 +30,7 @@ function Try({
 }): ReactElement | null {
   const workspace = useWorkspace();
   const [open, setOpen] = useState(false);
-  const [first] = commands;
+  const first = commands.find(({ name }) => name === button.usual) ?? commands[0];
   if (!first) return null;
   const tone = button.attack ? "attack" : "plain";
   const add = (line: string): void => {
@@ -54,7 +54,7 @@ function Try({
           className="popover"
           aria-label={button.label}
           side="top"
-          align="start"
+          align="end"
           sideOffset={6}
           collisionPadding={8}
         >
