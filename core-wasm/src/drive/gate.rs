@@ -1,0 +1,85 @@
+//! The circuit that makes the write buffer an access-control memory (FESSD §3.1).
+
+use super::settings::{ACM_REDUNDANT, ACM_WORD};
+use crate::scenario::Settings;
+
+#[derive(Clone, Copy)]
+pub struct Gate {
+    /// Non-volatile, and write-only.
+    code: u128,
+    /// Volatile: what the firmware last offered.
+    offered: Option<u128>,
+    /// Volatile. The second counts only if `redundant`.
+    matching: [bool; 2],
+    pub redundant: bool,
+    pub word_bytes: usize,
+}
+
+impl Gate {
+    /// What every byte reads as while the gate is shut, and the code always.
+    pub const RESET: u8 = 0;
+
+    pub fn new(settings: &Settings, code: u128) -> Self {
+        Self {
+            code,
+            offered: Some(code),
+            matching: [true; 2],
+            redundant: settings.flag(&ACM_REDUNDANT),
+            word_bytes: settings.whole(&ACM_WORD) as usize,
+        }
+    }
+
+    pub fn matching(&self) -> &[bool] {
+        &self.matching[..if self.redundant { 2 } else { 1 }]
+    }
+
+    pub fn offered(&self) -> Option<u128> {
+        self.offered
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.matching().iter().all(|&matched| matched)
+    }
+
+    /// One clock cycle: the comparators refill the matching registers.
+    pub fn tick(&mut self) {
+        self.matching = [self.offered == Some(self.code); 2];
+    }
+
+    pub fn offer(&mut self, code: u128) {
+        self.offered = Some(code);
+        self.tick();
+    }
+
+    pub fn clear(&mut self) {
+        (self.offered, self.matching) = (None, [false; 2]);
+    }
+
+    pub fn read_code(&self) -> u128 {
+        u128::from_le_bytes([Self::RESET; 16])
+    }
+
+    /// Says whether the code was changed.
+    pub fn write_code(&mut self, code: u128) -> bool {
+        let open = self.is_open();
+        if open {
+            self.code = code;
+        }
+        open
+    }
+
+    /// A fault in the first matching register.
+    pub fn flip(&mut self) {
+        self.matching[0] ^= true;
+    }
+
+    /// Passes stored bytes through the output gates, a word in each cycle.
+    pub fn pass(&mut self, bytes: &mut [u8]) {
+        for word in bytes.chunks_mut(self.word_bytes) {
+            if !self.is_open() {
+                word.fill(Self::RESET);
+            }
+            self.tick();
+        }
+    }
+}
