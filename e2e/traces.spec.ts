@@ -115,7 +115,9 @@ test("a bundled trace is fetched only once it is chosen", async ({ bench, page }
   await expect(page.getByRole("dialog")).toContainText(/Records\s*200,000/);
   await bench.button("Add to the script").click();
   await expect(bench.script).toHaveText("trace sort");
+  await expect.poll(() => bench.step()).toBeGreaterThan(1);
   await bench.slider.fill("50");
+  await bench.expectStep(50);
   await page.reload();
   await bench.expectStep(50);
 });

@@ -5,7 +5,7 @@ use super::columns::Role;
 use super::fields::{DELIMITERS, Delimiter, Splitter, excerpt};
 use super::fit::{Fit, Grammar, NumberedLine};
 use super::formats::FORMATS;
-use super::header::{is_prose, role_of};
+use super::header::{is_grouped, is_prose, role_of};
 use super::options::Overrides;
 use super::summary::{Clock, Entry, TracePreview};
 use crate::protocol::{Problem, Site};
@@ -104,7 +104,13 @@ impl Sample {
                 "Check that it is the trace, and that the recording worked.",
             );
         };
-        let columns = self.preview().columns;
+        let TracePreview { columns, rows, .. } = self.preview();
+        if let Some(grouped) = rows.iter().flatten().find(|cell| is_grouped(cell.as_bytes())) {
+            return Problem::new(
+        format!("The lines fit no known format, and numbers such as \"{grouped}\" seem to have thousands separators."),
+        "Save the numbers in plain digits; or, if that is a decimal, say what each column holds.",
+    ).at(Site::File { line: *number });
+        }
         let example = if columns.iter().any(|&role| role != Role::Unused.name()) {
             columns.join(",")
         } else {

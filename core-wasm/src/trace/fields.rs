@@ -39,16 +39,34 @@ pub struct Fields<'a> {
     spans: &'a [Range<usize>],
 }
 
-/// The line without its margins and comment; `None` if nothing else is on it.
-pub fn content(line: &[u8]) -> Option<&[u8]> {
+pub enum Content<'a> {
+    Blank,
+    Comment,
+    /// Without its right margin and any comment there.
+    Text(&'a [u8]),
+}
+
+/// A spreadsheet's errors begin as comments do, and must not hide a record.
+fn starts_comment(text: &[u8]) -> bool {
+    const ERRORS: [&[u8]; 7] =
+        [b"#N/A", b"#DIV/0", b"#VALUE!", b"#REF!", b"#NUM!", b"#NAME?", b"#NULL!"];
+    matches!(text, [b'#' | b'%', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..])
+        && !ERRORS.iter().any(|error| text.starts_with(error))
+}
+
+pub fn content(line: &[u8]) -> Content<'_> {
     // Files joined with `cat` have byte-order marks inside.
     let line = line.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(line);
-    let start = line.iter().position(|byte| !b" \t,;|\"\x1A\x0C".contains(byte))?;
-    if matches!(line[start..], [b'#' | b'%', ..] | [b'/', b'/', ..]) {
-        return None;
+    let is_filler =
+        |byte: &u8| matches!(byte, b' ' | b'\t' | b',' | b';' | b'|' | b'"' | 0x0C | 0x1A);
+    let Some(start) = line.iter().position(|byte| !is_filler(byte)) else { return Content::Blank };
+    if starts_comment(&line[start..]) {
+        return Content::Comment;
     }
-    let comment = memchr::memchr_iter(b'#', line).find(|&at| line[at - 1].is_ascii_whitespace());
-    Some(line[..comment.unwrap_or(line.len())].trim_ascii_end())
+    let comment = memchr::memchr_iter(b'#', line).find(|&at| {
+        at > start && line[at - 1].is_ascii_whitespace() && starts_comment(&line[at..])
+    });
+    Content::Text(line[..comment.unwrap_or(line.len())].trim_ascii_end())
 }
 
 impl Splitter {

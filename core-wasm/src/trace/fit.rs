@@ -4,7 +4,7 @@ use super::clock::TimeUnit;
 use super::columns::{Columns, Role};
 use super::fields::{DELIMITERS, Delimiter, Fields, Parsed, Splitter};
 use super::formats::{Format, Line, When};
-use super::header::{is_prose, role_of, unit_of};
+use super::header::{is_prose, known_role_of, role_of, unit_of};
 use crate::protocol::{Problem, Site};
 
 pub type NumberedLine = (u64, Vec<u8>);
@@ -112,17 +112,17 @@ impl Fit {
         let Some((line, names)) = &self.header else { return Ok(()) };
         let layout = self.grammar.layout();
         let expected: Vec<&str> = layout.split([' ', ',']).collect();
-        let known = names.iter().filter(|name| role_of(name) != Role::Unused).count();
+        let known = names.iter().filter(|name| known_role_of(name).is_some()).count();
         if names.len() > expected.len() || known * 2 <= names.len() {
             return Ok(());
         }
         let differs = |(name, expected): &(&String, &str)| {
-            let (named, expected) = (role_of(name), role_of(expected));
+            let Some((named, expected)) = known_role_of(name).zip(known_role_of(expected)) else {
+                return false;
+            };
             let other_unit = named == Role::Offset && expected == Role::Sector
                 || named == Role::Sector && expected == Role::Offset;
-            named != Role::Unused
-                && expected != Role::Unused
-                && (named.kind() != expected.kind() || other_unit)
+            named.kind() != expected.kind() || other_unit
         };
         let Some((name, expected)) = names.iter().zip(expected).find(differs) else {
             return Ok(());

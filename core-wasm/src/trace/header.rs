@@ -5,7 +5,7 @@ use super::columns::Role;
 use super::number;
 
 const NAMES: [(Role, &[&str]); 9] = [
-    (Role::Unused, &["response", "latency", "host", "hostname", "pc", "ip", "pid"]),
+    (Role::Unused, &["response", "responsetime", "latency", "host", "hostname", "pc", "ip", "pid"]),
     (Role::Sectors, &["sectors", "blocks", "nsectors", "nblocks"]),
     (Role::Time, &["time", "timestamp", "ts", "ticks", "seconds", "cycle", "cycles", "arrival"]),
     (Role::Gap, &["gap", "bubbles"]),
@@ -22,13 +22,17 @@ fn words(name: &str) -> impl Iterator<Item = String> {
 
 /// What a column of this name is likely to hold.
 pub fn role_of(name: &str) -> Role {
+    known_role_of(name).unwrap_or(Role::Unused)
+}
+
+/// `None` for a name that says nothing; `Unused` for one that is known to be of no use.
+pub fn known_role_of(name: &str) -> Option<Role> {
     let has = |names: &[&str]| words(name).any(|word| names.contains(&word.as_str()));
     let is_size = has(&["size", "length", "len"]);
     match NAMES.iter().find(|(_, names)| has(names)) {
-        Some((Role::Sector, _)) if is_size => Role::Sectors,
-        Some(&(role, _)) => role,
-        None if is_size || has(&["bytes"]) => Role::Bytes,
-        None => Role::Unused,
+        Some((Role::Sector, _)) if is_size => Some(Role::Sectors),
+        Some(&(role, _)) => Some(role),
+        None => (is_size || has(&["bytes"])).then_some(Role::Bytes),
     }
 }
 
@@ -38,12 +42,28 @@ pub fn unit_of(name: &str) -> Option<TimeUnit> {
         .find_map(|word| clock::UNITS.into_iter().find(|u| u.name == word || u.title == word))
 }
 
+/// Whether this is a whole number with thousands separators. `1.234` could be a decimal, so is not.
+pub fn is_grouped(token: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(token);
+    let groups: Vec<&str> = text.split([',', '.', ' ', '\'', '\u{A0}', '\u{202F}']).collect();
+    let digits =
+        |group: &&str| !group.is_empty() && group.bytes().all(|byte| byte.is_ascii_digit());
+    groups.len() > 1 + usize::from(text.contains('.'))
+        && groups.iter().all(digits)
+        && groups[0].len() <= 3
+        && groups[1..].iter().all(|group| group.len() == 3)
+}
+
 /// Whether a line before the first record is words, rather than a record with a mistake in it.
 pub fn is_prose(line: &[u8]) -> bool {
     let (mut numbers, mut words, mut letters) = (0, 0, 0);
     for token in line.split(|byte| b" \t,;|\"".contains(byte)).filter(|token| !token.is_empty()) {
         let is_hex = token.iter().any(u8::is_ascii_digit) && number::bare_hex(token).is_some();
-        if is_hex || token.starts_with(b"0x") || number::decimal(token).is_some() {
+        if is_hex
+            || is_grouped(token)
+            || token.starts_with(b"0x")
+            || number::decimal(token).is_some()
+        {
             numbers += 1;
         } else if token.len() > 2 {
             words += 1;

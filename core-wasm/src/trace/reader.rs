@@ -3,7 +3,7 @@
 use super::MAX_HELD_RECORDS;
 use super::cursor::Trace;
 use super::detect::Sample;
-use super::fields::content;
+use super::fields::{Content, content};
 use super::footprint::Footprint;
 use super::input::{Input, LineSink};
 use super::options::{Overrides, TraceOptions};
@@ -11,6 +11,7 @@ use super::parser::Parser;
 use super::store::Store;
 use super::summary::{TracePreview, TraceSummary};
 use super::tally::Tally;
+use crate::kernel::text::counted;
 use crate::protocol::Problem;
 use std::rc::Rc;
 
@@ -29,12 +30,13 @@ struct Pass {
     /// The tally until there is a parser to own it.
     waiting: Tally,
     parser: Option<Parser>,
+    comments: u64,
 }
 
 impl Pass {
     fn new(options: &TraceOptions, tally: Tally) -> Result<Self, Problem> {
         let overrides = options.resolve()?;
-        Ok(Self { overrides, sample: Sample::default(), waiting: tally, parser: None })
+        Ok(Self { overrides, sample: Sample::default(), waiting: tally, parser: None, comments: 0 })
     }
 
     fn tally(&mut self) -> &mut Tally {
@@ -60,13 +62,24 @@ impl Pass {
 
     fn finish(&mut self, input: &mut Input) -> Result<TraceSummary, Problem> {
         input.push(&[], true, self)?;
-        self.parser()?.summary()
+        let mut summary = self.parser()?.summary()?;
+        if self.comments > 0 {
+            summary.skipped.push(format!("Skipped comments: {}.", counted(self.comments, "line")));
+        }
+        Ok(summary)
     }
 }
 
 impl LineSink for Pass {
     fn line(&mut self, number: u64, text: &[u8]) -> Result<(), Problem> {
-        let Some(text) = content(text) else { return Ok(()) };
+        let text = match content(text) {
+            Content::Text(text) => text,
+            Content::Blank => return Ok(()),
+            Content::Comment => {
+                self.comments += 1;
+                return Ok(());
+            }
+        };
         if let Some(parser) = &mut self.parser {
             return parser.line(number, text);
         }

@@ -58,7 +58,7 @@ pub struct TraceSummary {
     pub id: String,
     /// What was done to the records, and so bears on a run.
     pub notes: Vec<String>,
-    /// The lines that are not records, apart from blank lines and comments.
+    /// The lines that are not records, apart from blank ones.
     pub skipped: Vec<String>,
 }
 

@@ -143,7 +143,8 @@ impl Tally {
 
     fn volume(&mut self, [first, second]: [&[u8]; 2]) -> Result<u32, Problem> {
         self.volume_name.clear();
-        self.volume_name.extend(first.iter().chain(b"\n").chain(second));
+        self.volume_name
+            .extend(first.iter().chain(b"\n").chain(second).map(u8::to_ascii_lowercase));
         if let Some(&volume) = self.volumes.get(&self.volume_name) {
             return Ok(volume);
         }

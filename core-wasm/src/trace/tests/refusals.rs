@@ -40,6 +40,8 @@ fn an_ambiguous_file_needs_its_format() {
 
 #[test]
 fn a_header_that_contradicts_the_format_is_not_ignored() {
+    let header = "Timestamp,Hostname,DiskNumber,Type,Offset,ResponseTime,Size";
+    refused(format!("{header}\n1,a,0,Read,0,77,512\n"), "{}", Some(1), "offset,-,bytes");
     refused(
         format!("volume,size,lba,op,time\n{SPC}"),
         "{}",
@@ -56,6 +58,8 @@ fn a_bad_line_gets_its_number_and_column() {
     refused(format!("{SPC}0,1,51"), "{}", Some(4), "Column 4 is missing");
     refused(format!("{SPC}0,1,512,r,1.28166E+17"), "{}", Some(4), "all its digits");
     refused("0x40 R\n0x10000000000000000 R\n", "{}", Some(2), "64-bit");
+    refused(format!("{SPC}#N/A,1,512,r,2.0\n"), "{}", Some(4), "#N/A");
+    refused("0;1.234.567;512;r;0,5\n", "{}", Some(1), "thousands separators");
     refused(SPC, r#"{"format":"msr"}"#, Some(1), "MSR Cambridge lines read");
 }
 

@@ -13,6 +13,7 @@ fn variants() -> Vec<Vec<u8>> {
         SPC.replace('\n', "\r"),
         SPC.trim_end().into(),
         SPC.to_uppercase(),
+        format!("```csv\n{SPC}```\n"),
         SPC.replace(',', "\t"),
         SPC.replace(',', " , "),
         SPC.replace(',', "  "),
@@ -80,7 +81,10 @@ fn chunking_changes_neither_records_nor_line_numbers() {
 #[test]
 fn a_title_is_skipped_but_not_silently() {
     let skipped = read(format!("# note\nMy trace\n{SPC}My trace\n{SPC}")).summary.skipped.clone();
-    assert_eq!(skipped, ["Skipped a title or header: 2 lines, from line 2."]);
+    assert_eq!(
+        skipped,
+        ["Skipped a title or header: 2 lines, from line 2.", "Skipped comments: 1 line."]
+    );
 }
 
 proptest! {

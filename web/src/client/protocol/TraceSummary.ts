@@ -32,6 +32,6 @@ id: string,
  */
 notes: Array<string>, 
 /**
- * The lines that are not records, apart from blank lines and comments.
+ * The lines that are not records, apart from blank ones.
  */
 skipped: Array<string>, };
