@@ -17,11 +17,11 @@ interface Props {
   readonly highlight: readonly string[];
 }
 
-/** A part's box, with its cells: a region of memory is its name and its blocks together. */
+/** A part's box. A region of memory has none, so it is the box round its blocks. */
 function extentOf(diagram: Diagram, part: string): Rect | undefined {
-  const box = locate(diagram, wholePart(part))?.box;
-  const cells = diagram.cells.filter(({ place }) => place.part === part);
-  return box && cells.reduce((all, cell) => union(all, cell.box), box);
+  const anchor = locate(diagram, wholePart(part));
+  const boxes = diagram.cells.filter(({ place }) => place.part === part).map(({ box }) => box);
+  return anchor?.isBlock && boxes.length > 0 ? boxes.reduce(union) : anchor?.box;
 }
 
 export function Rings({ diagram, story, selection, focused, highlight }: Props): ReactElement {
@@ -53,7 +53,8 @@ export function Rings({ diagram, story, selection, focused, highlight }: Props):
         <g data-kind={event.data}>
           {ring("related", blockAt(event.block), 1.5)}
           {ring("related", blockAt(event.from), 1.5)}
-          {ring("active", blockAt(event.at), 2)}
+          {/* It would hide the arrowhead of a block that travels. */}
+          {!event.from && ring("active", blockAt(event.at), 2)}
         </g>
       )}
       {alarm && ring("alarm", locate(diagram, alarm.at)?.box, 1.5)}

@@ -35,14 +35,14 @@ export function WireMark({ wire }: { readonly wire: Wire }): ReactElement {
   );
 }
 
-/** One line in a million must still show, so shades start well above nothing. */
+/** One line in a million must still show, so shades start a little above nothing. */
 function shade(level: number): number {
-  return level > 0 ? 0.25 + 0.6 * Math.sqrt(level) : 0;
+  return level > 0 ? 0.12 + 0.76 * Math.sqrt(level) : 0;
 }
 
 export function HeatMark({ cell }: { readonly cell: HeatCell }): ReactElement {
   const { box, kind, level, dirty = 0 } = cell;
-  const height = Math.max(1.5, dirty * box.height);
+  const height = Math.max(0.75, dirty * box.height);
   return (
     <g className="stage-heat" data-kind={kind}>
       <rect {...box} rx={1} />

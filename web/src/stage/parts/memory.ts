@@ -1,6 +1,6 @@
 import type { MemoryView } from "../../client/protocol/index.ts";
 import { merge, type Figure } from "../figure.ts";
-import { cutLeft, right, type Point, type Rect } from "../layout/geometry.ts";
+import { cutLeft, cutTop, right, type Point, type Rect } from "../layout/geometry.ts";
 import { shorten, TITLE } from "../layout/text.ts";
 import { label, labelBox } from "../shapes/label.ts";
 import { titledPanel } from "../shapes/panel.ts";
@@ -19,6 +19,12 @@ function lineInUse({ rows }: MemoryView, box: Rect): Figure {
   const [before] = cutLeft(box, box.width - labelBox(value).width - 6);
   const name = label(before, [`${line.label} holds`, line.label], { align: "end" });
   return name.text === "" ? {} : { labels: [name, value] };
+}
+
+function blocks(view: MemoryView, inside: Rect): Figure {
+  // Blocks travel in the lane below the title.
+  const [, box] = cutTop(inside, inside.height > 150 ? 3 : 0);
+  return view.whole ? wholeMemory(view.rows, box) : zoomedMemory(view, box);
 }
 
 /** The side of the box that the bus leaves free: the right one, if it is wide enough. */
@@ -43,10 +49,7 @@ export const memory: StageModule = {
         holds: ["data", "counter", "mac", "node"],
         draw: (box, inlet) =>
           titledPanel(heading, box, (inside, besideTitle) =>
-            merge([
-              view.whole ? wholeMemory(view.rows, inside) : zoomedMemory(view, inside),
-              lineInUse(view, clearOf(inlet, besideTitle)),
-            ]),
+            merge([blocks(view, inside), lineInUse(view, clearOf(inlet, besideTitle))]),
           ),
       },
     ];

@@ -1,4 +1,5 @@
 import type { Cell } from "../figure.ts";
+import { clamp } from "../layout/geometry.ts";
 import { firstFit, shorten, SMALL, textWidth } from "../layout/text.ts";
 
 export interface CellText {
@@ -15,18 +16,25 @@ const LARGEST = 14;
 export const SQUEEZE = 0.84;
 
 /** As much of a cell's label and value as fits in it. */
-export function cellText({ box, label = "", value = "", prefer, round }: Cell): CellText {
+export function cellText({ box, label = "", value = "", prefer, round, tone }: Cell): CellText {
   const room = box.height < SMALL ? 0 : box.width - (round ? 4 : 2);
   const fits = (text: string): boolean => textWidth(text, SMALL, "mono") <= room;
+  const sizeFor = (text: string): number =>
+    clamp(
+      Math.floor(Math.min(box.height * 0.55, (room - 8) / textWidth(text, 1, "mono"))),
+      SMALL,
+      LARGEST,
+    );
   const plain = { label: "", value: "", stacked: false, size: SMALL };
   // A hash is as good from its first four digits; other values must show that they are cut.
   const isHash = /^[0-9a-f]{5,}$/.test(value);
   const brief = isHash ? value.slice(0, 4) : value;
   if (label !== "" && value !== "") {
+    const line = `${label} ${brief}`;
+    if (fits(`${line} `)) return { ...plain, label, value: brief, size: sizeFor(line) };
     if (box.height >= 25 && fits(label) && fits(brief)) {
       return { ...plain, label, value: fits(value) ? value : brief, stacked: true };
     }
-    if (fits(`${label} ${brief} `)) return { ...plain, label, value: brief };
   }
   const pressed = (text: string): Pick<CellText, "pressedTo"> =>
     fits(text) ? {} : { pressedTo: room };
@@ -38,6 +46,5 @@ export function cellText({ box, label = "", value = "", prefer, round }: Cell): 
     const close = textWidth(label, SMALL, "mono") * SQUEEZE <= room;
     return close ? { ...plain, label, pressedTo: room } : plain;
   }
-  const size = Math.min(LARGEST, box.height * 0.55, (room - 10) / (0.6 * label.length));
-  return { ...plain, label, size: Math.max(SMALL, Math.floor(size)) };
+  return { ...plain, label, size: tone === "idle" ? SMALL : sizeFor(label) };
 }

@@ -41,7 +41,7 @@ function columnsOf(box: Rect): Columns {
 function rowCells(row: BlockRow, field: Rect, spread: number): Cell[] {
   const isTree = row.part === "node";
   const widthOnPath = ({ label: name }: BlockCell): number =>
-    Math.min(field.width * 0.45, textWidth(`${name} 0000`, SMALL, "mono") + 16);
+    Math.min(field.width * 0.45, textWidth(`${name} 0000`, SMALL, "mono") + 21);
   const used = row.cells.find(({ onPath }) => onPath);
   const reserved = used ? widthOnPath(used) : 0;
   const each = Math.max(6, field.width * spread - reserved) / (NEIGHBOURS - (used ? 1 : 0));
@@ -52,7 +52,10 @@ function rowCells(row: BlockRow, field: Rect, spread: number): Cell[] {
     ([block, at]) => {
       // Slim neighbours let the path through the tree stand out.
       const slim = isTree && block !== used && at.height < 18;
-      return blockCell(row, block, slim ? inset(at, 0, at.height * 0.24) : at);
+      const cell = blockCell(row, block, slim ? inset(at, 0, at.height * 0.24) : at);
+      // Long names side by side would run together.
+      const crowded = block !== used && textWidth(block.label, SMALL, "mono") + 10 > at.width;
+      return crowded ? { ...cell, label: "" } : cell;
     },
   );
 }
