@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { expectAccessible, test, Workbench } from "./workbench.ts";
+import { expectAccessible, scenarioText, test, Workbench } from "./workbench.ts";
 
 const STORE = 'write 0x40 "balance=100"\nflush all';
 
@@ -111,12 +111,10 @@ test("edits survive undo, a reload, another scenario and a new tab", async ({
   await expect(tab.script).toContainText("read 0x80");
 });
 
-test("a saved scenario opens again, also as UTF-16", async ({ bench, page }) => {
+test("a saved scenario opens again, also as UTF-16", async ({ bench }) => {
   await bench.open();
   await bench.openScenario("Größe <b>", STORE, 'memory.protection = "ctr"');
-  const saving = page.waitForEvent("download");
-  await bench.choose("File", "Save scenario");
-  const saved = Buffer.concat(await (await (await saving).createReadStream()).toArray()).toString();
+  const saved = await bench.download("Save scenario");
   await bench.choose("File", "New scenario");
   await expect(bench.title).toHaveValue("Untitled");
   await bench.openFile(
@@ -125,6 +123,23 @@ test("a saved scenario opens again, also as UTF-16", async ({ bench, page }) => 
   );
   await expect(bench.title).toHaveValue("Größe <b>");
   await expect(bench.setting("Memory")).toHaveValue("ctr");
+});
+
+test("a dropped scenario runs, and its report can be downloaded", async ({ bench, page }) => {
+  await bench.open();
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], "dropped.toml"));
+      return transfer;
+    },
+    scenarioText("Dropped", `${STORE}\nread 0x40`),
+  );
+  await bench.script.dispatchEvent("drop", { dataTransfer });
+  await expect(bench.title).toHaveValue("Dropped");
+  await bench.expectStep(0);
+  const report = JSON.parse(await bench.download("Download report"));
+  expect(report.results).toMatchObject([{ line: 3, outcome: "ok" }]);
 });
 
 test("a long run can be watched, cancelled and continued", async ({ bench, page }) => {

@@ -1,6 +1,7 @@
 // What a user does on the workbench, for the browser tests.
 import { test as base, expect, type Page } from "@playwright/test";
 import axe from "axe-core";
+import { readFile } from "node:fs/promises";
 
 export class Workbench {
   readonly page: Page;
@@ -85,6 +86,13 @@ export class Workbench {
   async openScenario(title: string, script: string, set = "", preset = "classroom") {
     await this.openFile("test.toml", scenarioText(title, script, set, preset));
     await expect(this.title).toHaveValue(title);
+  }
+
+  /** The text of the file that an item of the File menu gives. */
+  async download(item: string) {
+    const download = this.page.waitForEvent("download");
+    await this.choose("File", item);
+    return readFile(await (await download).path(), "utf8");
   }
 
   async share() {

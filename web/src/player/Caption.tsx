@@ -1,16 +1,24 @@
 import type { ReactElement } from "react";
 import { useSessionState } from "../session/context.ts";
+import type { SessionState } from "../session/state.ts";
+import { Prose } from "../ui/Prose.tsx";
 import "./player.css";
 
 /** Above this speed a screen reader could not keep up, so it hears only where playback stops. */
 const FASTEST_SPOKEN = 1;
 const LONG_CAPTION = 170;
 
+function openingWords({ frame, arriving, playing }: SessionState): string {
+  if (!frame) return "";
+  if (arriving) return "Running ahead to your place in the script…";
+  return playing ? "The machine boots." : "The machine has just booted. Press Play.";
+}
+
 export function Caption(): ReactElement {
   const event = useSessionState(({ frame }) => frame?.events.at(-1));
-  const started = useSessionState(({ frame }) => frame !== null);
+  const opening = useSessionState(openingWords);
   const hurried = useSessionState(({ playing, speed }) => playing && speed > FASTEST_SPOKEN);
-  const text = event?.caption ?? (started ? "The machine has just booted. Press Play." : "");
+  const text = event?.caption ?? opening;
   return (
     <p
       className="caption"
@@ -20,7 +28,9 @@ export function Caption(): ReactElement {
       aria-label="Caption"
       aria-live={hurried ? "off" : "polite"}
     >
-      <span>{text}</span>
+      <span>
+        <Prose text={text} />
+      </span>
     </p>
   );
 }

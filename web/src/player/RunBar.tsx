@@ -5,6 +5,7 @@ import { isComputing, isOutdated } from "../session/state.ts";
 import { TraceBar } from "../traces/TraceBar.tsx";
 import { Button } from "../ui/Button.tsx";
 import { formatNumber } from "../ui/format.ts";
+import { Prose } from "../ui/Prose.tsx";
 
 /** Says so when the run on screen is not simply the finished run of the scenario. */
 export function RunBar(): ReactElement | null {
@@ -67,7 +68,7 @@ export function RunBar(): ReactElement | null {
     problem && (
       <div className="run-bar" data-verdict="bad" role="status">
         <span>
-          The run stops at line {line}. {problem.cause}
+          The run stops at line {line}. <Prose text={problem.cause} />
         </span>
       </div>
     )

@@ -74,7 +74,7 @@ const Marks = memo(function Marks(props: { overview: Overview; perStep: number }
           {start.line}
         </text>
       ))}
-      {spaced(alarms, at, () => 3).map((step) => (
+      {spaced(alarms, at, () => 8).map((step) => (
         <path key={step} className="scrubber-attack" d={`M${at(step)} 26l5.5 9h-11z`} />
       ))}
     </>

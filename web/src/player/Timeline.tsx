@@ -11,7 +11,8 @@ const LABEL_WIDTH = 60;
 const LANE_HEIGHT = 14;
 const AXIS_HEIGHT = 14;
 const THINNEST_BAR = 3;
-const MOST_BARS = 24;
+/** The window starts with the earliest of this many bars. */
+const LATEST_BARS = 24;
 /** Every machine has these, so they are drawn from the start and the others join them. */
 const FIRST_LANES = ["Caches", "AES", "Hash", "Memory"];
 const NO_EVENTS: Event[] = [];
@@ -23,22 +24,21 @@ export function Timeline(): ReactElement {
   const session = useSession();
   const events = useSessionState(({ frame }) => frame?.events ?? NO_EVENTS);
   const [ref, width] = useWidth();
-  const bookings = events
-    .filter((event): event is Booking => event.busy !== null)
-    .slice(-MOST_BARS);
-  const lanes = useLanes(bookings);
+  const known = events.filter((event): event is Booking => event.busy !== null);
+  const lanes = useLanes(known);
   const current = events.at(-1);
 
   const now = current?.timeNs ?? 0;
-  const start = Math.min(now, ...bookings.map(({ busy }) => busy.startNs));
+  const start = Math.min(now, ...known.slice(-LATEST_BARS).map(({ busy }) => busy.startNs));
+  const bookings = known.filter(({ busy }) => busy.endNs > start);
   const end = Math.max(now, start + 1, ...bookings.map(({ busy }) => busy.endNs));
   const right = Math.max(width - THINNEST_BAR, LABEL_WIDTH + 1);
-  const x = scaleLinear([start, end], [LABEL_WIDTH, right]);
+  const x = scaleLinear([start, end], [LABEL_WIDTH, right]).clamp(true);
   const bottom = lanes.length * LANE_HEIGHT;
   // Late in a run every absolute time would round alike, so ticks count from the left edge.
   const ticks = scaleLinear([0, end - start], [0, 1])
     .ticks(width / 140)
-    .filter((offset) => x(start + offset) < right - 30);
+    .filter((offset) => bookings.length > 0 && x(start + offset) < right - 30);
 
   return (
     <svg

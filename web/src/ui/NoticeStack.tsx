@@ -2,6 +2,7 @@ import { X } from "lucide-react";
 import type { ReactElement } from "react";
 import { IconButton } from "./Button.tsx";
 import { dismiss, useNotices } from "./notices.ts";
+import { Prose } from "./Prose.tsx";
 
 export function NoticeStack(): ReactElement {
   const notices = useNotices((state) => state.notices);
@@ -16,7 +17,11 @@ export function NoticeStack(): ReactElement {
         >
           <div>
             <strong>{notice.title}</strong>
-            {notice.detail && <p>{notice.detail}</p>}
+            {notice.detail && (
+              <p>
+                <Prose text={notice.detail} />
+              </p>
+            )}
           </div>
           <IconButton
             icon={X}

@@ -3,6 +3,7 @@ import { describeProblem } from "../../client/problem.ts";
 import type { Catalog, Problem } from "../../client/protocol/index.ts";
 import { useSessionState } from "../../session/context.ts";
 import { Button } from "../../ui/Button.tsx";
+import { Prose } from "../../ui/Prose.tsx";
 import { useWorkspace, useWorkspaceState } from "./work/context.ts";
 
 interface ProblemNoteProps {
@@ -34,7 +35,7 @@ export function ProblemNote({ problem, atField = false }: ProblemNoteProps): Rea
     <div className="problem" role="alert">
       {!atField && place && <strong>{place}</strong>}
       <p>
-        {cause} <span>{fix}</span>
+        <Prose text={`${cause} ${fix}`} />
       </p>
       {Object.keys(remedy).length > 0 && (
         <Button onClick={() => workspace.changeSettings({ ...(unknown && removal), ...remedy })}>

@@ -3,6 +3,7 @@ import type { ReactElement } from "react";
 import type { Section } from "../../../client/protocol/index.ts";
 import { useSessionState } from "../../../session/context.ts";
 import { Button, IconButton } from "../../../ui/Button.tsx";
+import { Prose } from "../../../ui/Prose.tsx";
 import { useWorkspace } from "../work/context.ts";
 
 export function Inspector(): ReactElement {
@@ -26,7 +27,9 @@ export function Inspector(): ReactElement {
             />
           )}
         </div>
-        <p className="muted">{inspection.summary}</p>
+        <p className="muted">
+          <Prose text={inspection.summary} />
+        </p>
       </div>
       {inspection.actions.length > 0 && (
         <div className="inspector-actions">

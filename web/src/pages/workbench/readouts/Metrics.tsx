@@ -1,6 +1,7 @@
 import { type ReactElement, useState } from "react";
 import { useSessionState } from "../../../session/context.ts";
 import { formatValue } from "../../../ui/format.ts";
+import { Prose } from "../../../ui/Prose.tsx";
 import { type Breakdown, breakDown } from "./breakdown.ts";
 import { MetricChart } from "./MetricChart.tsx";
 
@@ -47,7 +48,7 @@ export default function Metrics(): ReactElement {
       ))}
       {notes.map((note) => (
         <p key={note} className="muted">
-          {note}
+          <Prose text={note} />
         </p>
       ))}
     </div>

@@ -4,6 +4,7 @@ import { useShallow } from "zustand/react/shallow";
 import { useSessionState } from "../../../session/context.ts";
 import { problemsOf } from "../../../session/state.ts";
 import { Button } from "../../../ui/Button.tsx";
+import { Prose } from "../../../ui/Prose.tsx";
 import { showDialog } from "../layout.ts";
 import { ProblemNote } from "../ProblemNote.tsx";
 import { useWorkspace, useWorkspaceState } from "../work/context.ts";
@@ -58,7 +59,7 @@ export function Machine(): ReactElement {
         {analysis && shown.map((info) => <SettingField key={info.key} info={info} />)}
         {analysis?.notes.map((note) => (
           <p key={note} className="setting-note">
-            {note}
+            <Prose text={note} />
           </p>
         ))}
       </div>

@@ -5,6 +5,7 @@ import type { Problem, SettingInfo } from "../../../client/protocol/index.ts";
 import { useSessionState } from "../../../session/context.ts";
 import { problemsOf } from "../../../session/state.ts";
 import { IconButton } from "../../../ui/Button.tsx";
+import { Prose } from "../../../ui/Prose.tsx";
 import { ProblemNote } from "../ProblemNote.tsx";
 import { useWorkspace, useWorkspaceState } from "../work/context.ts";
 
@@ -116,7 +117,7 @@ export function SettingField({ info, explained = false }: SettingFieldProps): Re
       {explained && (
         <div className="setting-help">
           <p>
-            {info.help} {choiceHelp}{" "}
+            <Prose text={`${info.help} ${choiceHelp} `} />
             {state?.applies === false && <em>It has no effect on this machine.</em>}
           </p>
           <p>

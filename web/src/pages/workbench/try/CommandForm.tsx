@@ -2,6 +2,7 @@ import { Fragment, type ReactElement, useEffect, useId, useRef, useState } from 
 import type { CommandInfo, Problem } from "../../../client/protocol/index.ts";
 import { useSessionState } from "../../../session/context.ts";
 import { Button } from "../../../ui/Button.tsx";
+import { Prose } from "../../../ui/Prose.tsx";
 import { inBackground } from "../../../worker/connection.ts";
 import { captureNames } from "../script/syntax.ts";
 import { useWorkspace } from "../work/context.ts";
@@ -100,7 +101,9 @@ export default function CommandForm({ commands, first, onAdd }: CommandFormProps
           </select>
         </>
       )}
-      <p className="muted">{command.help}</p>
+      <p className="muted">
+        <Prose text={command.help} />
+      </p>
       {blanks.map((blank) => {
         const control = {
           id: `${id}${blank.id}`,
@@ -132,7 +135,9 @@ export default function CommandForm({ commands, first, onAdd }: CommandFormProps
       })}
       {refused?.line === line && (
         <p className="problem" role="alert">
-          {refused.problem.cause} <span>{refused.problem.fix}</span>
+          <span>
+            <Prose text={`${refused.problem.cause} ${refused.problem.fix}`} />
+          </span>
         </p>
       )}
       <div className="command-result">
