@@ -2,7 +2,10 @@
 // or with `--mode bench` the benchmarks.
 import { defineConfig } from "vite";
 
-const PRODUCT = { outDir: "dist/node", input: { offchip: "cli/main.ts", index: "cli/library.ts" } };
+const PRODUCT = {
+  outDir: "dist/node",
+  input: { offchip: "cli/main.ts", index: "cli/library.ts", "study-worker": "cli/study/worker.ts" },
+};
 const BENCH = { outDir: ".cache/bench", input: { bench: "bench/main.ts" } };
 
 export default defineConfig(({ mode }) => {

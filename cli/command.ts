@@ -26,7 +26,7 @@ export type OptionValues<Declared extends Options> = {
 interface Declaration<Operand extends string, Declared extends Options> {
   readonly name: string;
   readonly summary: string;
-  /** Each required argument in order, with its help. */
+  /** Each argument in order, with its help. One in [brackets] may be left out, and is then empty. */
   readonly operands: Readonly<Record<Operand, string>>;
   readonly options: Declared;
   run(operands: Record<Operand, string>, options: OptionValues<Declared>): Promise<ExitStatus>;
@@ -61,9 +61,11 @@ export function defineCommand<Operand extends string, const Declared extends Opt
     }
     const missing = operandNames[positionals.length];
     const extra = positionals[operandNames.length];
-    if (missing !== undefined) throw misuse(`${missing} is missing.`);
+    if (missing && !missing.startsWith("[")) throw misuse(`${missing} is missing.`);
     if (extra !== undefined) throw misuse(`"${extra}" is one argument too many.`);
-    const operands = Object.fromEntries(operandNames.map((key, at) => [key, positionals[at]]));
+    const operands = Object.fromEntries(
+      operandNames.map((key, at) => [key, positionals[at] ?? ""]),
+    );
     return declaration.run(operands as Record<Operand, string>, values as OptionValues<Declared>);
   }
 

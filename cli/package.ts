@@ -14,6 +14,7 @@ function packageAbove(path: string): string {
 const ROOT = packageAbove(fileURLToPath(import.meta.url));
 
 export const SITE = join(ROOT, "dist/site");
+export const STUDY_WORKER = join(ROOT, "dist/node/study-worker.js");
 export const SCENARIOS = join(ROOT, "scenarios");
 
 export function packageVersion(): string {

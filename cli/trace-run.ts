@@ -54,7 +54,7 @@ export function tracePath(argument: string): string {
 }
 
 /** Rewrites the script to name the given files, and says which name is which file. */
-function assignFiles(
+export function assignFiles(
   { traces }: Core,
   script: string,
   { files = [], options = {} }: TraceSources,

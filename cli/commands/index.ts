@@ -1,9 +1,10 @@
 import type { Command } from "../command.ts";
 import { link } from "./link.ts";
 import { list } from "./list.ts";
+import { reproduce } from "./reproduce.ts";
 import { run } from "./run.ts";
 import { serve } from "./serve.ts";
 import { trace } from "./trace.ts";
 
 /** In the order of the help. */
-export const COMMANDS: readonly Command[] = [serve, run, trace, link, list];
+export const COMMANDS: readonly Command[] = [serve, run, trace, reproduce, link, list];

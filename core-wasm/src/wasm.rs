@@ -4,7 +4,7 @@ mod traces;
 
 use crate::kernel::heap;
 use crate::protocol::{Place, Problem};
-use crate::scenario::{file, link};
+use crate::scenario::{file, link, study};
 use crate::{catalog, simulation};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -42,6 +42,21 @@ pub fn parse_scenario(text: &str) -> Result<Json, Json> {
 #[wasm_bindgen]
 pub fn print_scenario(scenario: &str) -> Result<String, Json> {
     Ok(file::print(&from_json(scenario)?))
+}
+
+#[wasm_bindgen]
+pub fn parse_study(text: &str) -> Result<Json, Json> {
+    Ok(to_json(&study::parse(text).map_err(refusal)?))
+}
+
+#[wasm_bindgen]
+pub fn print_study(study: &str) -> Result<String, Json> {
+    Ok(study::print(&from_json(study)?))
+}
+
+#[wasm_bindgen]
+pub fn parse_paper(text: &str) -> Result<Json, Json> {
+    Ok(to_json(&study::paper::parse(text).map_err(refusal)?))
 }
 
 #[wasm_bindgen]

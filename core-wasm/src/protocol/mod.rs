@@ -3,15 +3,19 @@
 mod catalog;
 mod event;
 mod inspection;
+mod paper;
 mod problem;
 mod report;
 mod scenario;
+mod study;
 mod view;
 
 pub use catalog::*;
 pub use event::*;
 pub use inspection::*;
+pub use paper::*;
 pub use problem::*;
 pub use report::*;
 pub use scenario::*;
+pub use study::*;
 pub use view::*;

@@ -6,6 +6,7 @@ pub mod link;
 pub mod preset;
 mod setting;
 mod settings;
+pub mod study;
 pub mod units;
 mod words;
 

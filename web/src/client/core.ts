@@ -5,11 +5,14 @@ import type {
   EventKind,
   Frame,
   Overview,
+  Paper,
   Place,
   Progress,
   Report,
   Scenario,
   ScenarioFile,
+  Study,
+  StudyFile,
 } from "./protocol/index.ts";
 import type { Traces } from "./traces.ts";
 
@@ -18,6 +21,9 @@ export interface Core {
   catalog(): Catalog;
   parseScenario(text: string): ScenarioFile;
   printScenario(scenario: Scenario): string;
+  parseStudy(text: string): StudyFile;
+  printStudy(study: Study): string;
+  parsePaper(text: string): Paper;
   analyse(scenario: Scenario): Analysis;
   /** Compresses text into characters that are safe in a link's fragment. */
   pack(text: string): string;

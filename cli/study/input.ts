@@ -1,0 +1,36 @@
+// Finding a study or a paper by its file or its bundled name.
+import { existsSync, statSync } from "node:fs";
+import { inputError } from "../../web/src/client/problem.ts";
+import { bundledNames, bundledPath } from "../bundled.ts";
+import { fileName, inFile, readText } from "../files.ts";
+
+const LIMIT_MIB = 1;
+
+export interface Document {
+  /** For messages. */
+  readonly name: string;
+  readonly path: string;
+  readonly text: string;
+}
+
+/** The names of the files in scenarios/FOLDER. */
+export function bundledIn(folder: string): string[] {
+  const inside = bundledNames().filter((name) => name.startsWith(`${folder}/`));
+  return inside.map((name) => name.slice(folder.length + 1));
+}
+
+export async function readDocument(argument: string, folder: string): Promise<Document> {
+  if (argument === "-" || (existsSync(argument) && !statSync(argument).isDirectory())) {
+    return { name: fileName(argument), path: argument, text: await readText(argument, LIMIT_MIB) };
+  }
+  const names = bundledIn(folder);
+  const name = names.find((known) => [known, `${folder}/${known}`].includes(argument));
+  if (name) return readBundled(`${folder}/${name}`);
+  const fix = `Check the path, or name one of the bundled ${folder}: ${names.join(", ")}.`;
+  throw inFile(argument, inputError("There is no such file.", fix));
+}
+
+export async function readBundled(name: string): Promise<Document> {
+  const path = bundledPath(name);
+  return { name: `${name}.toml`, path, text: await readText(path, LIMIT_MIB) };
+}

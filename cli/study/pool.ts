@@ -1,0 +1,67 @@
+// Running a study's scenarios on worker threads.
+import { once } from "node:events";
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
+import { inputError } from "../../web/src/client/problem.ts";
+import type { Scenario } from "../../web/src/client/protocol/index.ts";
+import type { Run } from "../../web/src/client/study/plan.ts";
+import {
+  type Lane,
+  type Result,
+  resultOfError,
+  runPool,
+} from "../../web/src/client/study/results.ts";
+import { STUDY_WORKER } from "../package.ts";
+import { ProgressLine } from "../trace-file.ts";
+import type { TraceSources } from "../trace-run.ts";
+import type { Job } from "./worker.ts";
+
+type SourcesOf = (scenario: Scenario) => TraceSources;
+
+const MOST_JOBS = 1024;
+
+export const JOBS_OPTION = {
+  jobs: { value: "N", help: "How many runs at a time; by default, one for each core" },
+} as const;
+
+export function readJobs(text?: string): number {
+  if (text === undefined) return availableParallelism();
+  if (/^[1-9]\d*$/.test(text) && Number(text) <= MOST_JOBS) return Number(text);
+  throw inputError(`--jobs is "${text}".`, `Give a whole number from 1 to ${MOST_JOBS}.`);
+}
+
+function openLane(sourcesOf: SourcesOf): Lane {
+  let worker: Worker | undefined;
+  const close = (): void => {
+    void worker?.terminate();
+    worker = undefined;
+  };
+  async function run({ scenario }: Run): Promise<Result> {
+    worker ??= new Worker(STUDY_WORKER);
+    worker.postMessage({ scenario, sources: sourcesOf(scenario) } satisfies Job);
+    const result = await once(worker, "message").then(([sent]) => sent as Result, resultOfError);
+    // After a trap the core's memory cannot be trusted.
+    if (result.status === "failed") close();
+    return result;
+  }
+  return { run, close };
+}
+
+export async function runAll(
+  runs: readonly Run[],
+  lanes: number,
+  keep: (run: Run, result: Result) => void,
+  sourcesOf: SourcesOf = () => ({}),
+): Promise<void> {
+  const progress = new ProgressLine();
+  let done = 0;
+  const onResult = (run: Run, result: Result): void => {
+    keep(run, result);
+    progress.show(`Finished ${++done} of ${runs.length} runs`, done / runs.length);
+  };
+  try {
+    await runPool(runs, { lanes, openLane: () => openLane(sourcesOf), onResult });
+  } finally {
+    progress.clear();
+  }
+}

@@ -1,0 +1,29 @@
+// A thread that runs the scenarios that it is sent, one at a time.
+import { parentPort } from "node:worker_threads";
+import type { Report, Scenario } from "../../web/src/client/protocol/index.ts";
+import { resultOfError, resultOfReport } from "../../web/src/client/study/results.ts";
+import { openCore } from "../package.ts";
+import { type Supplied, supplyTraces, type TraceSources } from "../trace-run.ts";
+
+export interface Job {
+  readonly scenario: Scenario;
+  readonly sources: TraceSources;
+}
+
+const core = await openCore();
+let last: { script: string; supplied: Supplied } | undefined;
+
+/** Points that share a script share its traces, which are slow to read. */
+async function run({ scenario, sources }: Job): Promise<Report> {
+  if (last?.script !== scenario.script) {
+    last = undefined;
+    last = { script: scenario.script, supplied: await supplyTraces(core, scenario, sources) };
+  }
+  return last.supplied.run({ ...scenario, script: last.supplied.scenario.script });
+}
+
+parentPort?.on("message", (job: Job) => {
+  void run(job)
+    .then(resultOfReport, resultOfError)
+    .then((result) => parentPort?.postMessage(result));
+});

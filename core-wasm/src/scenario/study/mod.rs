@@ -1,0 +1,28 @@
+//! The files of studies and papers. The client expands a study into runs and grades the claims.
+
+mod fields;
+pub mod paper;
+mod print;
+mod read;
+#[cfg(test)]
+mod tests;
+
+pub use print::print;
+pub use read::parse;
+
+use crate::protocol::{ChartKind, Normalising};
+
+const KINDS: &[(&str, ChartKind)] = &[
+    ("lines", ChartKind::Lines),
+    ("bars", ChartKind::Bars),
+    ("stacked", ChartKind::Stacked),
+    ("heatmap", ChartKind::Heatmap),
+];
+
+const NORMALISINGS: &[(&str, Normalising)] = &[
+    ("ratio", Normalising::Ratio),
+    ("inverse", Normalising::Inverse),
+    ("overhead", Normalising::Overhead),
+    ("gain", Normalising::Gain),
+    ("difference", Normalising::Difference),
+];

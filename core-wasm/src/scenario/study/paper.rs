@@ -1,0 +1,142 @@
+//! The paper file: what a paper says, and the studies that check it.
+
+use super::fields::Fields;
+use super::{NORMALISINGS, read};
+use crate::kernel::text::{quoted, suggestion};
+use crate::protocol::{
+    Claim, Figure, Grade, Mark, Paper, Problem, Published, Quoted, Ranking, Reduction,
+};
+use crate::scenario::document::{Document, Entry};
+
+const GRADES: &[(&str, Grade)] = &[
+    ("exact", Grade::Exact),
+    ("band", Grade::Band),
+    ("order", Grade::Order),
+    ("input", Grade::Input),
+];
+const REDUCTIONS: &[(&str, Reduction)] =
+    &[("mean", Reduction::Mean), ("least", Reduction::Least), ("greatest", Reduction::Greatest)];
+
+pub fn parse(text: &str) -> Result<Paper, Problem> {
+    let document = Document::parse(text)?;
+    let known = ["name", "title", "venue", "idea", "lessons", "assumptions", "quoted", "figure"];
+    let fields = Fields::new("a paper", 1, document.fields()?, &known)?;
+    let mut paper = Paper {
+        name: fields.required("name")?,
+        title: fields.required("title")?,
+        venue: fields.required("venue")?,
+        idea: prose(&fields.required("idea")?),
+        lessons: fields.texts("lessons")?,
+        assumptions: fields.each("assumptions", |entry| Ok(prose(&entry.scalar()?)))?,
+        quoted: fields.each("quoted", |entry| {
+            let cost = Fields::of(entry, "a quoted cost", &["what", "value"])?;
+            Ok(Quoted { what: cost.required("what")?, value: cost.required("value")? })
+        })?,
+        figures: Vec::new(),
+    };
+    for entry in fields.items("figure") {
+        paper.figures.push(read_figure(&entry, &paper.figures)?);
+    }
+    Ok(paper)
+}
+
+/// A paragraph on one line, however the file wraps it.
+fn prose(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn read_figure(table: &Entry<'_>, earlier: &[Figure]) -> Result<Figure, Problem> {
+    let known = read::field_names(&["name", "like", "cites", "published", "marks", "claim"]);
+    let fields = Fields::of(table, "a figure", &known)?;
+    let name = fields.required("name")?;
+    fields.required("title")?;
+    let named = |name: &str| earlier.iter().find(|figure| figure.name == name);
+    let is_slug = name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
+    if named(&name).is_some() || !is_slug {
+        return Err(fields.problem(
+            format!("A figure cannot be named {}.", quoted(&name)),
+            "Give each figure a name of its own, in small letters, digits and hyphens.",
+        ));
+    }
+    let like = fields.each("like", |entry| {
+        let wanted = entry.scalar()?;
+        named(&wanted).map(|figure| &figure.file).ok_or_else(|| {
+            let names: Vec<&str> = earlier.iter().map(|figure| figure.name.as_str()).collect();
+            let cause = format!("No earlier figure is named {}.", quoted(&wanted));
+            entry.problem(cause, suggestion(&wanted, &names))
+        })
+    })?;
+    Ok(Figure {
+        name,
+        cites: fields.text("cites")?,
+        file: read::read(&fields, like.first().copied())?,
+        published: fields.each("published", |row| {
+            let mut at = row.list()?.iter().map(Entry::scalar).collect::<Result<Vec<_>, _>>()?;
+            Ok(Published { value: at.pop().unwrap_or_default(), at, line: row.line() })
+        })?,
+        marks: fields.each("marks", |entry| {
+            let mark = Fields::of(entry, "a mark", &["label", "value"])?;
+            let (label, value) = (mark.required("label")?, mark.required("value")?);
+            Ok(Mark { label, value, line: mark.line })
+        })?,
+        claims: fields.each("claim", read_claim)?,
+    })
+}
+
+fn read_claim(table: &Entry<'_>) -> Result<Claim, Problem> {
+    let known = [
+        "text",
+        "metric",
+        "setting",
+        "at",
+        "against",
+        "normalise",
+        "over",
+        "rising",
+        "paper",
+        "grade",
+        "calibrated",
+        "cause",
+    ];
+    let fields = Fields::of(table, "a claim", &known)?;
+    let claim = Claim {
+        text: prose(&fields.required("text")?),
+        metric: fields.text("metric")?,
+        setting: fields.text("setting")?,
+        at: fields.pairs("at")?,
+        against: fields.pairs("against")?,
+        normalise: fields.choice("normalise", NORMALISINGS)?,
+        over: fields.choice("over", REDUCTIONS)?,
+        rising: fields.get("rising").map(read_ranking).transpose()?,
+        paper: fields.text("paper")?,
+        grade: fields.choice("grade", GRADES)?.ok_or_else(|| fields.missing("grade"))?,
+        calibrated: fields.flag("calibrated")?,
+        cause: prose(&fields.text("cause")?),
+        line: fields.line,
+    };
+    let only_for = |field: &str, grade: &str| {
+        let cause = format!("`{field}` belongs to a claim whose grade is `{grade}`.");
+        Err(fields.problem(cause, format!("Write `grade = \"{grade}\"`, or remove `{field}`.")))
+    };
+    match claim.rising {
+        Some(_) if claim.grade != Grade::Order => only_for("rising", "order"),
+        None if claim.paper.is_empty() => Err(fields.missing("paper")),
+        _ if !claim.setting.is_empty() && claim.grade != Grade::Input => {
+            only_for("setting", "input")
+        }
+        _ => Ok(claim),
+    }
+}
+
+fn read_ranking(table: &Entry<'_>) -> Result<Ranking, Problem> {
+    if let [axis] = &table.flattened()?[..] {
+        let values = axis.list()?.iter().map(Entry::scalar).collect::<Result<Vec<_>, _>>()?;
+        if values.len() >= 2 {
+            return Ok(Ranking { axis: axis.key.clone(), values });
+        }
+    }
+    Err(table.problem(
+        "`rising` takes one axis and at least two of its values.",
+        "Write `rising = { Axis = [\"least\", \"greatest\"] }`.",
+    ))
+}

@@ -1,0 +1,242 @@
+// What a chart shows, as numbers: panels of series of values. It knows nothing of pixels.
+import { inputError } from "../problem.ts";
+import type { ChartKind, ChartSpec, DataKind, MetricInfo, Unit } from "../protocol/index.ts";
+import type { ClaimContext } from "./claims.ts";
+import { type Formula, parseFormula } from "./formula.ts";
+import { combinations, describePoint, describeTick, type Plan, type Point } from "./plan.ts";
+import { parseQuantity } from "./quantity.ts";
+import { mean, normalise, normalisedUnit, parity, pointAt, readRuns, reduce } from "./reading.ts";
+import type { Reading } from "./reading.ts";
+import { at, field, indexOfAxis } from "./refusal.ts";
+
+export const DEFAULT_METRIC = "time_ns";
+const MOST_PANELS = 24;
+
+export interface Datum {
+  /** Its place among the chart's `x.ticks`. */
+  readonly tick: number;
+  /** Its place on a numeric x axis. */
+  readonly x: number | null;
+  /** The mean over the seeds, and their least and greatest. Null if pending or lacking. */
+  readonly y: { readonly mean: number; readonly low: number; readonly high: number } | null;
+  readonly lack?: string;
+  /** The first of the points behind it. */
+  readonly point: Point;
+  readonly name: string;
+}
+
+export interface Series {
+  readonly label: string;
+  readonly kind: DataKind | null;
+  readonly data: readonly Datum[];
+}
+
+export interface ChartData {
+  readonly kind: ChartKind;
+  readonly x: { label: string; ticks: string[]; numeric: boolean; unit: Unit | null; log: boolean };
+  /** `parity` is the level of the baseline. */
+  readonly y: { label: string; unit: Unit; log: boolean; parity: number | null };
+  readonly seriesLabel: string;
+  readonly panels: readonly { readonly title: string; readonly series: readonly Series[] }[];
+  /** The axes that are not averaged. */
+  readonly shownAxes: readonly number[];
+}
+
+const AGAINST = {
+  ratio: "relative to baseline",
+  inverse: "baseline ÷ value",
+  overhead: "overhead",
+  gain: "reduction",
+  difference: "minus baseline",
+};
+
+/** Throws `InputError` if the chart does not fit the study. */
+export function chartData(context: ClaimContext): ChartData {
+  return at(field("chart"), () => build(context));
+}
+
+function build({ study, plan, metrics, results }: ClaimContext): ChartData {
+  const spec = study.chart;
+  const { axes } = plan;
+  const { written, drawn, total } = formulas(spec, metrics);
+  const how = spec.normalise;
+  if (how && Object.keys(study.baseline).length === 0) {
+    throw inputError("The chart is normalised, but there is no baseline.", "Choose a baseline.");
+  }
+  if (how && how !== "ratio" && spec.kind === "stacked") {
+    throw inputError(`Parts do not add up under \`${how}\`.`, "Normalise by `ratio`, or use bars.");
+  }
+  const byMetric = drawn.length > 1 || spec.kind === "stacked";
+  const { x, series, panels, averaged } = roles(spec, plan, byMetric);
+  const xFormula =
+    spec.xMetric && spec.kind === "lines" ? parseFormula(spec.xMetric, metrics) : null;
+  const indices = (axis: number): number[] => axes[axis]?.ticks.map((_, index) => index) ?? [0];
+  const numbers = (axes[x]?.ticks ?? []).map(({ value }) => parseQuantity(value));
+  const families = new Set(numbers.flatMap((n) => (n?.value === 0 ? [] : [n?.family])));
+  const numeric =
+    spec.kind === "lines" && numbers.length > 1 && families.size === 1 && !families.has(undefined);
+
+  function read(point: Point, formula: Formula): Reading {
+    const whole = spec.kind === "stacked" ? total : formula;
+    const value = readRuns(
+      point.runs,
+      spec.kind === "stacked" ? orZero(formula) : formula,
+      results,
+    );
+    return how ? normalise(value, readRuns(point.baseline, whole, results), how) : value;
+  }
+
+  function datum(fixed: Map<number, number>, tick: number, formula: Formula): Datum {
+    const place = new Map([...fixed, [x, tick]]);
+    const choices = axes.map((_, axis) =>
+      place.has(axis) ? [place.get(axis) ?? 0] : indices(axis),
+    );
+    const points = combinations(choices).map((ticks) => pointAt(plan, ticks));
+    const [point = pointAt(plan, [])] = points;
+    const y = reduce(
+      points.map((each) => read(each, formula)),
+      "mean",
+    );
+    const across =
+      xFormula &&
+      reduce(
+        points.map((p) => readRuns(p.runs, xFormula, results)),
+        "mean",
+      );
+    const lacking = [y, across].find((reading) => reading && "lack" in reading);
+    const shown = axes.flatMap((axis, n) => (averaged.includes(n) ? [] : [{ axis, n }]));
+    return {
+      tick,
+      x: xFormula ? (spread(across)?.mean ?? null) : (numbers[tick]?.value ?? null),
+      y: lacking ? null : spread(y),
+      lack: lacking && "lack" in lacking ? lacking.lack : undefined,
+      point,
+      name: describePoint(
+        shown.map(({ axis }) => axis),
+        shown.map(({ n }) => point.at[n] ?? 0),
+      ),
+    };
+  }
+
+  const built = combinations(panels.map(indices)).map((ticks) => {
+    const fixed = panels.map((axis, n): [number, number] => [axis, ticks[n] ?? 0]);
+    const titles = fixed.flatMap(([axis, tick]) =>
+      axes[axis] ? describeTick(axes[axis], tick) : [],
+    );
+    const list = drawn.flatMap((formula) =>
+      indices(series).map((index): Series => {
+        const place = new Map([...fixed, [series, index]]);
+        const label = axes[series]?.ticks[index]?.label ?? formula.label;
+        const kind = byMetric ? (formula.info?.data ?? null) : null;
+        return { label, kind, data: indices(x).map((tick) => datum(place, tick, formula)) };
+      }),
+    );
+    return { title: titles.join(", "), series: list };
+  });
+  const used = (index: number): boolean =>
+    spec.kind !== "stacked" ||
+    built.some(({ series }) => series[index]?.data.some(({ y }) => y?.high));
+  const name = written.length === 1 ? total.label : "Total";
+  const plain = spec.kind === "stacked" || written.length === 1 ? name : "Value";
+  return {
+    kind: spec.kind,
+    x: {
+      label: xFormula?.label ?? axes[x]?.label ?? "",
+      ticks: axes[x]?.ticks.map(({ label }) => label) ?? [""],
+      numeric: numeric || xFormula !== null,
+      unit: xFormula?.unit ?? null,
+      log: spec.logX,
+    },
+    y: {
+      label: spec.label || (how ? `${plain}, ${AGAINST[how]}` : plain),
+      unit: normalisedUnit(total.unit, how),
+      log: spec.logY && spec.kind !== "stacked",
+      parity: how ? parity(how) : null,
+    },
+    seriesLabel: axes[series]?.label ?? "",
+    panels: built.map((panel) => ({ ...panel, series: panel.series.filter((_, n) => used(n)) })),
+    shownAxes: axes.flatMap((_, axis) => (averaged.includes(axis) ? [] : axis)),
+  };
+}
+
+function spread(reading: Reading): Datum["y"] {
+  if (!reading || "lack" in reading) return null;
+  const { values } = reading;
+  return { mean: mean(values), low: Math.min(...values), high: Math.max(...values) };
+}
+
+function orZero(formula: Formula): Formula {
+  return { ...formula, evaluate: (metrics) => formula.evaluate(metrics) ?? 0 };
+}
+
+/** The metrics that are declared as the parts of one. */
+export function partsOf(key: string, declared: readonly MetricInfo[]): MetricInfo[] {
+  const below = declared.filter((part) => part.key.startsWith(`${key}.`));
+  return below.filter((part) => !below.some((other) => part.key.startsWith(`${other.key}.`)));
+}
+
+function formulas(
+  { metrics, kind, normalise: how }: ChartSpec,
+  declared: readonly MetricInfo[],
+): { written: Formula[]; drawn: Formula[]; total: Formula } {
+  const texts = metrics.length > 0 ? metrics : [DEFAULT_METRIC];
+  const written = texts.map((text) => parseFormula(text, declared));
+  const [first = parseFormula(DEFAULT_METRIC, declared)] = written;
+  const stacked = kind === "stacked";
+  const unitless = !stacked && how !== null && how !== "difference";
+  if (!unitless && written.some(({ unit }) => unit !== first.unit)) {
+    throw inputError("The chart's metrics have different units.", "Normalise them, or remove one.");
+  }
+  if (!stacked) return { written, drawn: written, total: first };
+  if (written.length > 1) {
+    const sum: Formula["evaluate"] = (values) =>
+      written.reduce((all, part) => all + (part.evaluate(values) ?? 0), 0);
+    return { written, drawn: written, total: { ...first, evaluate: sum } };
+  }
+  const parts = partsOf(first.text, declared).map(({ key }) => parseFormula(key, declared));
+  // Declared parts need not cover their total, and a stack must never be shorter than it.
+  const rest: Formula["evaluate"] = (values) => {
+    const whole = first.evaluate(values) ?? 0;
+    const left = parts.reduce((all, part) => all - (part.evaluate(values) ?? 0), whole);
+    return left > whole * 1e-9 ? left : 0;
+  };
+  const other = {
+    ...first,
+    info: undefined,
+    evaluate: rest,
+    label: parts[0] ? "Other" : first.label,
+  };
+  return { written, drawn: [...parts, other], total: first };
+}
+
+/** Which axis goes where, by index. -1 stands for none. */
+function roles(
+  spec: ChartSpec,
+  { axes }: Plan,
+  byMetric: boolean,
+): { x: number; series: number; panels: number[]; averaged: number[] } {
+  const averaged = spec.mean.map((name) => indexOfAxis(axes, name));
+  const [x, series] = [spec.x, byMetric ? "" : spec.series].map((name) =>
+    name ? indexOfAxis(axes, name) : undefined,
+  );
+  const named = [...averaged, x, series].filter((axis) => axis !== undefined);
+  if (new Set(named).size < named.length) {
+    throw inputError(
+      "The chart gives one axis two jobs.",
+      "Use each axis once in x, series and mean.",
+    );
+  }
+  const free = axes.flatMap((_, axis) => (named.includes(axis) ? [] : axis));
+  const varies = (axis: number): boolean => (axes[axis]?.ticks.length ?? 0) > 1;
+  free.sort((a, b) => Number(varies(b)) - Number(varies(a)));
+  const across = x ?? free.shift() ?? -1;
+  const along = series ?? (byMetric ? undefined : free.shift()) ?? -1;
+  const count = free.reduce((product, axis) => product * (axes[axis]?.ticks.length ?? 1), 1);
+  if (count > MOST_PANELS) {
+    throw inputError(
+      `The chart would have ${count} panels, and ${MOST_PANELS} is the most.`,
+      "Average over an axis, or put a longer one on x. The table and the CSV hold every point.",
+    );
+  }
+  return { x: across, series: along, panels: free, averaged };
+}

@@ -1,0 +1,36 @@
+// An axis's ranges: "0% to 100% step 25%" and "8 KiB to 1 MiB times 2".
+import { inputError } from "../problem.ts";
+import { parseQuantity, writeQuantity } from "./quantity.ts";
+
+const MOST_VALUES = 1000;
+const FIX = "Write it like `0% to 100% step 25%` or `8 KiB to 1 MiB times 2`.";
+
+/** The values that one entry of an axis stands for. Anything but a range stands for itself. */
+export function expandValue(text: string): string[] {
+  const [, from, to, manner, by = ""] =
+    /^(\d.{0,40}?)\s+to\s+(\d.{0,40}?)(?:\s+(step|times)\s+(.+))?$/i.exec(text.trim()) ?? [];
+  if (!from || !to) return [text.trim()];
+  const refuse = (why: string): Error => inputError(`The range \`${text}\` ${why}.`, FIX);
+  if (!manner) throw refuse("has no `step` or `times`");
+  const [first, last, stride] = [from, to, by].map(parseQuantity);
+  if (!first || !last || !stride) throw refuse("holds something that is not a number");
+  const multiplies = manner.toLowerCase() === "times";
+  const { family } = last;
+  const alike = [first, ...(multiplies ? [] : [stride])].every(
+    (part) => part.family === family || (!part.family && (part.value === 0 || family === "bytes")),
+  );
+  if (!alike || (multiplies && stride.family)) throw refuse("mixes units");
+  if (last.value < first.value) throw refuse("ends before it begins");
+  if (multiplies ? stride.value <= 1 || first.value <= 0 : stride.value <= 0) {
+    throw refuse("never reaches its end");
+  }
+  const values: string[] = [];
+  for (let index = 0; index <= MOST_VALUES; index++) {
+    const value = multiplies
+      ? first.value * stride.value ** index
+      : first.value + stride.value * index;
+    if (value > last.value * (1 + 1e-12)) return values;
+    values.push(writeQuantity(value, family));
+  }
+  throw refuse(`has more than ${MOST_VALUES.toLocaleString("en-US")} values`);
+}
