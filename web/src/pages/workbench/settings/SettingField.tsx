@@ -123,6 +123,7 @@ export function SettingField({ info, explained = false }: SettingFieldProps): Re
           <p>
             <code>{info.key}</code>
             {info.kind !== "choice" && ` · ${info.range}`} · Default: {info.default} ({info.source})
+            {presetValue !== info.default && ` · This preset: ${presetValue}`}
           </p>
         </div>
       )}
