@@ -93,7 +93,7 @@ test("an unclear file is explained, and can be corrected or mapped", async ({ be
   const table = await drop(
     page,
     "mine.csv",
-    "who;address;kind\na;64;load\nb;128;store\nc;192;hop\n",
+    "who;address;what\na;64;load\nb;128;store\nc;192;hop\n",
   );
   await bench.button("Map the columns").click();
   await table.getByLabel("Column 3 holds").selectOption("op");

@@ -5,7 +5,7 @@ use super::columns::Role;
 use super::fields::{DELIMITERS, Delimiter, Splitter, excerpt};
 use super::fit::{Fit, Grammar, NumberedLine};
 use super::formats::FORMATS;
-use super::header::{is_grouped, is_prose, role_of};
+use super::header::{is_grouped, preamble_length, role_of};
 use super::options::Overrides;
 use super::summary::{Clock, Entry, TracePreview};
 use crate::protocol::{Problem, Site};
@@ -28,6 +28,8 @@ pub struct Dialect {
     pub entry: Entry,
     pub unit: TimeUnit,
     pub unit_guess: Option<&'static str>,
+    /// The last line that may be a title or header; 0 if none may.
+    pub preamble_end: u64,
 }
 
 impl Sample {
@@ -73,6 +75,9 @@ impl Sample {
             entry: overrides.entry.unwrap_or(entry),
             unit,
             unit_guess,
+            preamble_end: self.lines[..preamble_length(&self.lines)]
+                .last()
+                .map_or(0, |line| line.0),
         })
     }
 
@@ -97,7 +102,7 @@ impl Sample {
     }
 
     fn unknown(&self) -> Problem {
-        let data = self.lines.iter().find(|(_, line)| !is_prose(line));
+        let data = self.lines.get(preamble_length(&self.lines));
         let Some((number, line)) = data else {
             return Problem::new(
                 "The file holds words but no records: no line is an access or a request.",
@@ -128,7 +133,9 @@ impl Sample {
 
     pub fn preview(&self) -> TracePreview {
         let last_resort = self.lines.len().min(1);
-        let first = self.lines.iter().position(|(_, line)| !is_prose(line)).unwrap_or(last_resort);
+        let first = Some(preamble_length(&self.lines))
+            .filter(|&at| at < self.lines.len())
+            .unwrap_or(last_resort);
         let rows = &self.lines[first..self.lines.len().min(first + PREVIEW_ROWS)];
         let mut splitter = Splitter::default();
         let splits_all = |delimiter: &Delimiter| {

@@ -4,7 +4,7 @@ use super::clock::TimeUnit;
 use super::columns::{Columns, Role};
 use super::fields::{DELIMITERS, Delimiter, Fields, Parsed, Splitter};
 use super::formats::{Format, Line, When};
-use super::header::{is_prose, known_role_of, role_of, unit_of};
+use super::header::{known_role_of, preamble_length, role_of, unit_of};
 use crate::protocol::{Problem, Site};
 
 pub type NumberedLine = (u64, Vec<u8>);
@@ -76,7 +76,8 @@ impl Fit {
             header: None,
         };
         let (mut splitter, mut latest) = (Splitter::default(), None);
-        for (number, line) in lines {
+        let preamble = preamble_length(lines);
+        for (index, (number, line)) in lines.iter().enumerate() {
             let fields = splitter.split(line, delimiter);
             match grammar.parse(&fields) {
                 Ok(Line::Remark) => {}
@@ -90,7 +91,7 @@ impl Fit {
                         fit.stamps_have_mark |= stamp.has_mark;
                     }
                 }
-                Err(_) if fit.good + fit.bad == 0 && is_prose(line) => {
+                Err(_) if fit.good == 0 && index < preamble => {
                     fit.header = Some((*number, fields.strings()));
                 }
                 Err(fault) => {

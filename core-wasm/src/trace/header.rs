@@ -2,6 +2,7 @@
 
 use super::clock::{self, TimeUnit};
 use super::columns::Role;
+use super::fit::NumberedLine;
 use super::number;
 
 const NAMES: [(Role, &[&str]); 9] = [
@@ -9,7 +10,10 @@ const NAMES: [(Role, &[&str]); 9] = [
     (Role::Sectors, &["sectors", "blocks", "nsectors", "nblocks"]),
     (Role::Time, &["time", "timestamp", "ts", "ticks", "seconds", "cycle", "cycles", "arrival"]),
     (Role::Gap, &["gap", "bubbles"]),
-    (Role::Op, &["op", "opcode", "operation", "type", "iotype", "rw", "r", "read", "direction"]),
+    (
+        Role::Op,
+        &["op", "opcode", "operation", "type", "iotype", "rw", "r", "read", "direction", "kind"],
+    ),
     (Role::Address, &["address", "addr", "0xaddress"]),
     (Role::Offset, &["offset"]),
     (Role::Sector, &["lba", "sector"]),
@@ -54,8 +58,22 @@ pub fn is_grouped(token: &[u8]) -> bool {
         && groups[1..].iter().all(|group| group.len() == 3)
 }
 
-/// Whether a line before the first record is words, rather than a record with a mistake in it.
-pub fn is_prose(line: &[u8]) -> bool {
+/// How many of a file's first lines are titles or headers, and not records, good or bad.
+pub fn preamble_length(lines: &[NumberedLine]) -> usize {
+    let census = |at: usize| lines.get(at).map(|(_, line)| census(line));
+    let is_data = |at: &usize| {
+        let (numbers, words, letters) = census(*at).unwrap_or_default();
+        let tokens = numbers + words + letters;
+        // A table's rows may be mostly words, but they are all as long.
+        let neighbour = census(at + 1).or_else(|| census(at.checked_sub(1)?));
+        let is_row = tokens > 2 && neighbour.is_some_and(|(a, b, c)| a + b + c == tokens);
+        numbers > 0 && (words == 0 || words + letters < numbers || is_row)
+    };
+    (0..lines.len()).find(is_data).unwrap_or(lines.len())
+}
+
+/// The line's numbers, its words, and its words of one or two letters.
+fn census(line: &[u8]) -> (usize, usize, usize) {
     let (mut numbers, mut words, mut letters) = (0, 0, 0);
     for token in line.split(|byte| b" \t,;|\"".contains(byte)).filter(|token| !token.is_empty()) {
         let is_hex = token.iter().any(u8::is_ascii_digit) && number::bare_hex(token).is_some();
@@ -71,5 +89,5 @@ pub fn is_prose(line: &[u8]) -> bool {
             letters += 1;
         }
     }
-    numbers == 0 || (words > 0 && words + letters >= numbers)
+    (numbers, words, letters)
 }

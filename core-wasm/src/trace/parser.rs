@@ -5,7 +5,7 @@ use super::detect::Dialect;
 use super::fields::{Fault, Fields, Splitter, excerpt};
 use super::fit::Grammar;
 use super::formats::Line;
-use super::header::is_prose;
+
 use super::summary::TraceSummary;
 use super::tally::Tally;
 use crate::kernel::text::counted;
@@ -49,7 +49,10 @@ impl Parser {
             Ok(Line::Wait(time)) => return self.tally.wait(time, &self.dialect).map_err(place),
             Ok(Line::Event(name)) => name,
             Ok(Line::Remark) => "the tool's own messages",
-            Err(_) if text == self.header || (self.in_preamble && is_prose(text)) => {
+            Err(_)
+                if text == self.header
+                    || (self.in_preamble && number <= self.dialect.preamble_end) =>
+            {
                 text.clone_into(&mut self.header);
                 "a title or header"
             }

@@ -26,7 +26,7 @@ export function describeTime(
   }
   const span = clock === "cycles" ? `${formatNumber(duration)} cycles` : formatTime(duration);
   const unit = units.find(({ name }) => name === timeUnit)?.title ?? "";
-  const guess = timeUnitGuess ? ` The unit is a guess, as ${timeUnitGuess}.` : "";
+  const guess = timeUnitGuess ? ` That unit is assumed because ${timeUnitGuess}.` : "";
   return `Spans ${span}, stamped in ${unit}.${guess}`;
 }
 
@@ -36,7 +36,8 @@ export function traceFigures(
   { formatNumber, formatBytes }: Figures,
 ): [string, string, string][] {
   const { records, reads, writes, volumes, footprintBytes, footprintExact } = summary;
-  const moved = (bytes: number): string => (summary.entry === "drive" ? formatBytes(bytes) : "");
+  const moved = (bytes: number): string =>
+    summary.entry === "drive" && bytes > 0 ? formatBytes(bytes) : "";
   return [
     ["Records", formatNumber(records), ""],
     ["Reads", formatNumber(reads), moved(summary.bytesRead)],

@@ -13,7 +13,7 @@ export function TraceFacts({ summary, mapping, choices }: TraceFactsProps): Reac
   const facts = [
     ["Time", describeTime(summary, choices, figures)],
     ["Addresses", mapping],
-    ["Notes", [...summary.notes, ...summary.skipped].join(" ")],
+    ["Notes", [...summary.notes, ...summary.skipped].join("\n")],
   ];
   return (
     <>

@@ -17,8 +17,8 @@ interface TraceFormProps {
 
 const MAPPED = { name: "columns", title: "Other: map the columns" };
 const ENTRIES = [
-  { name: "core", title: "The core, through the caches" },
-  { name: "controller", title: "The memory controller" },
+  { name: "core", title: "Core and caches" },
+  { name: "controller", title: "Memory controller" },
 ];
 const BAD_LINES = [
   { name: "", title: "Stop at the first" },

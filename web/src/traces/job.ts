@@ -23,11 +23,17 @@ export class TraceJob {
   ): Promise<Reading | null> {
     try {
       await this.#connection.call((core) => core.shelf.open(this.#ticket, file, options));
+      return await this.#turns(onProgress);
     } catch (error) {
       const problem = error instanceof InputError ? error.problems[0] : undefined;
-      if (!problem) throw error;
-      return { problem, preview: { header: [], rows: [], columns: [] } };
+      if (problem) return { problem, preview: { header: [], rows: [], columns: [] } };
+      // The records went with the worker, and closing would only start another.
+      this.#closed = true;
+      throw error;
     }
+  }
+
+  async #turns(onProgress: (done: number) => void): Promise<Reading | null> {
     for (;;) {
       const result = await this.#connection.call<number | Reading>((core) =>
         core.shelf.turn(this.#ticket),

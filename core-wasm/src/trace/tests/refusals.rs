@@ -17,6 +17,13 @@ fn empty_and_foreign_files_are_named() {
     refused(b"PK\x03\x04\0", "{}", None, "zip");
     refused("\n<!doctype html>", "{}", None, "web page");
     refused(b"\x01\x02\0\0\x03", "{}", None, "binary");
+    refused("who,where,kind\nann,64,load\nbob,128,store\n", "{}", Some(2), "no known trace format");
+    refused(
+        "who,where,kind\nann,64,hop\nbob,128,store\n",
+        r#"{"columns":"-,address,op"}"#,
+        Some(2),
+        "hop",
+    );
     refused("a,b\n1.5,2.5\n", "{}", Some(2), "no known trace format");
 }
 

@@ -1,6 +1,6 @@
 // Where traces meet the workbench: the menu's items, and the dialog that writes the script line.
 import { FileUp } from "lucide-react";
-import { lazy, type ReactElement, Suspense } from "react";
+import { lazy, type ReactElement, Suspense, useEffect } from "react";
 import type { TraceReference } from "../../client/protocol/index.ts";
 import { formatTraceLine, replaceTraceLines } from "../../client/traces.ts";
 import { BUNDLED_TRACES, fetchBundled } from "../../traces/library.ts";
@@ -60,6 +60,9 @@ export function OfferedTrace(): ReactElement | null {
   const workspace = useWorkspace();
   const scenario = useWorkspaceState(({ work }) => work?.scenario);
   const { offer, serial } = useOffer();
+  useEffect(() => {
+    if (offer) workspace.session.pause();
+  }, [offer, workspace]);
   if (!offer || !scenario) return null;
   return (
     <ErrorBoundary key={serial}>
