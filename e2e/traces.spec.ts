@@ -60,6 +60,15 @@ test("a dropped trace runs as on the command line, and survives a reload and a l
 
   await page.reload();
   await bench.expectStep(700);
+  const restarted = page.waitForEvent("worker");
+  await page.workers()[0]!.evaluate(
+    () =>
+      void setTimeout(() => {
+        throw new Error("a trap");
+      }),
+  );
+  await restarted;
+  expect(await downloadReport(bench)).toEqual(report);
 
   const reader = new Workbench(await (await browser.newContext()).newPage());
   await reader.open(link);

@@ -1,4 +1,5 @@
 import { type ReactElement, useCallback } from "react";
+import { useStore } from "zustand";
 import type { Place } from "../client/protocol/index.ts";
 import { useSession, useSessionState } from "../session/context.ts";
 import { NORMAL_SPEED, stepMsAt } from "../session/speed.ts";
@@ -16,6 +17,8 @@ export function SessionStage(): ReactElement {
   const stepMs = useSessionState(({ playing, speed }) => stepMsAt(playing ? speed : NORMAL_SPEED));
   const outdated = useSessionState(isOutdated);
   const refused = useSessionState(({ review }) => Boolean(review?.problems.length));
+  const waiting = useStore(session.traces.store, ({ wait }) => wait !== null);
+  const starts = waiting ? "once it has the trace" : "once the scenario is mended";
   const select = useCallback((place: Place | null) => session.select(place), [session]);
   return (
     <section className="session-stage" aria-label="Stage" data-outdated={outdated || undefined}>
@@ -26,9 +29,7 @@ export function SessionStage(): ReactElement {
             <Stage frame={frame} selection={selection} onSelect={select} stepMs={stepMs} />
           ) : (
             <p className="placeholder">
-              {refused
-                ? "The machine starts once the scenario is mended."
-                : "Starting the machine…"}
+              {refused ? `The machine starts ${starts}.` : "Starting the machine…"}
             </p>
           )}
         </ErrorBoundary>

@@ -115,7 +115,9 @@ export class Driver {
     this.#set({ review: { scenario, analysis, problems } });
     // After a restart, the last good run has to be brought back as well.
     const { run } = this.state;
-    if (run && !this.#loaded) await this.#start(run.scenario);
+    if (!run || this.#loaded || this.traces.store.getState().wait) return;
+    const missing = await this.traces.provide(run.scenario.script);
+    if (missing.length === 0) await this.#start(run.scenario);
   }
 
   /** Gives the core's refusal, if there is one. */

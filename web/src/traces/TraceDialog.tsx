@@ -109,7 +109,7 @@ function Contents(props: TraceDialogProps & Context): ReactElement {
                 </strong>{" "}
                 {problem.fix}
               </p>
-              {preview && !options.columns && (
+              {preview && !options.columns && problem.fix.includes("columns=") && (
                 <Button onClick={() => setOptions({ columns: preview.columns.join(",") })}>
                   Map the columns
                 </Button>
