@@ -46,6 +46,7 @@ pub mod parts {
     pub const BUFFER: Place = Place::part("drive-buffer");
     pub const GATE: Place = Place::part("drive-gate");
     pub const MEDIA: Place = Place::part("drive-media");
+    pub const THIEF: Place = Place::part("drive-thief");
 
     /// A sector, wherever in the drive it lies.
     pub const fn sector(lba: u64) -> Place {

@@ -19,8 +19,24 @@ impl Drive {
         self.cipher.as_ref().filter(|_| self.encryption == Encryption::EncryptedBuffer)
     }
 
+    /// What the owner makes of bytes that lie in the buffer, or on the medium.
+    pub fn decrypted(&self, lba: u64, bytes: &Sector, in_buffer: bool) -> Sector {
+        Kept::new(lba, bytes).decrypted(if in_buffer { self.buffer_cipher() } else { self.cipher.as_ref() })
+    }
+
+    /// A physical sector's bytes at a step, and whether they were written since boot.
+    pub fn on_media(&self, moment: Moment, physical: u64, lba: u64) -> (Sector, bool) {
+        let Some(kept) = self.media.cells.at(moment, physical) else {
+            let mut kept = Kept::new(lba, &self.untouched(lba));
+            kept.encrypt(self.cipher.as_ref());
+            return (*kept.bytes, false);
+        };
+        (*kept.bytes, true)
+    }
+
     fn untouched(&self, lba: u64) -> Sector {
-        self.boot.as_ref().map_or(ZERO_SECTOR, |boot| boot.sector(lba))
+        let boot = self.boot.as_ref().filter(|_| lba < self.sectors);
+        boot.map_or(ZERO_SECTOR, |boot| boot.sector(lba))
     }
 
     pub fn peek(&self, lba: u64) -> Sector {

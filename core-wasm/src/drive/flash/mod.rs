@@ -80,6 +80,12 @@ impl Flash {
         self.pages.before(moment, physical).copied().unwrap_or_else(|| self.page(physical))
     }
 
+    /// Whether a page lies in a block that has been opened since boot.
+    pub fn is_rewritten(&self, physical: u64) -> bool {
+        let pages = self.geometry.plane_pages();
+        self.planes[(physical / pages) as usize].is_rewritten(physical % pages)
+    }
+
     pub fn erased_pages_at(&self, moment: Moment, plane: u64) -> u64 {
         let before = self.erased_pages.before(moment, plane).copied();
         before.unwrap_or_else(|| self.planes[plane as usize].erased_pages())

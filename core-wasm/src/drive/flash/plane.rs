@@ -76,6 +76,11 @@ impl Plane {
         }
     }
 
+    pub fn is_rewritten(&self, physical: u64) -> bool {
+        let block = self.touched.get(&((physical / self.block_pages) as u32));
+        block.is_some_and(|block| block.owners.is_some())
+    }
+
     pub fn free_blocks(&self) -> u64 {
         self.never_used.end - self.never_used.start + self.erased.len() as u64
     }
