@@ -12,6 +12,7 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// In the order of the form.
 pub static SETTING_GROUPS: &[&SettingGroup] = &[
     &memory::metadata::settings::SETTINGS,
+    &crate::drain::settings::SETTINGS,
     &memory::settings::SETTINGS,
     &memory::hierarchy::settings::SETTINGS,
     &crypto::SETTINGS,

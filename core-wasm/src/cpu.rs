@@ -73,6 +73,12 @@ impl Core {
         self.ready = self.idle_at();
     }
 
+    /// Forgets the accesses under way, as when the power fails.
+    pub fn stop(&mut self) {
+        self.ready = Time::ZERO;
+        self.misses.fill(Time::ZERO);
+    }
+
     /// Runs instructions that touch no memory.
     pub fn compute(&mut self, k: &Kernel, instructions: u64) {
         let stats = self.stats.edit(k);

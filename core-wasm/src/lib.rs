@@ -6,6 +6,7 @@ pub mod catalog;
 pub mod commands;
 pub mod cpu;
 pub mod crypto;
+pub mod drain;
 pub mod inspect;
 pub mod integrity;
 pub mod kernel;

@@ -2,6 +2,7 @@
 
 use crate::cpu::Core;
 use crate::crypto::Keys;
+use crate::drain::{Ports, Power};
 use crate::kernel::{Kernel, Metrics, Moment, Time, Tracked, ratio};
 use crate::memory::settings::SIZE;
 use crate::memory::{Controller, Device, Hierarchy, Layout};
@@ -14,6 +15,7 @@ pub struct Machine {
     pub keys: Keys,
     pub core: Core,
     pub memory: Hierarchy,
+    pub power: Power,
     /// When the metrics were last reset.
     measured_since: Tracked<Time>,
 }
@@ -21,11 +23,12 @@ pub struct Machine {
 impl Machine {
     pub fn new(settings: &Settings, keys: Keys) -> Self {
         let layout = Layout::new(settings.whole(&SIZE));
-        let memory = Hierarchy::new(settings, Controller::new(settings, &keys, layout));
+        let mut memory = Hierarchy::new(settings, Controller::new(settings, &keys, layout));
         Self {
             settings: settings.clone(),
             keys,
             core: Core::new(settings),
+            power: Power::new(settings, keys, &mut memory, 0),
             memory,
             measured_since: Tracked::default(),
         }
@@ -41,8 +44,12 @@ impl Machine {
 
     /// When the next piece of the program's unfinished work is done, if any is left.
     pub fn busy_until(&self, now: Time) -> Option<Time> {
-        let idle = self.core.idle_at().max(self.memory.idle_at());
-        self.device().next_retirement().or((idle > now).then_some(idle))
+        self.memory.busy_until(now).or(Some(self.core.idle_at()).filter(|&idle| idle > now))
+    }
+
+    /// The supply, and what it drains.
+    pub fn power_ports(&mut self) -> (&mut Power, Ports<'_>) {
+        (&mut self.power, Ports { memory: &mut self.memory, guest: None })
     }
 
     pub fn reset_metrics(&mut self, k: &Kernel) {
@@ -71,6 +78,7 @@ impl Machine {
             this.and_then(|machine| machine.mpki(moment)),
         );
         Hierarchy::metrics(this.map(|machine| &machine.memory), moment, out);
+        Power::metrics(this.map(|machine| (&machine.power, &machine.memory)), moment, now, out);
     }
 
     fn mpki(&self, moment: Moment) -> Option<f64> {

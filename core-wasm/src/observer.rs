@@ -111,11 +111,17 @@ impl Tally {
 pub struct Observer {
     pub memory: Ledger<{ LINE_BYTES as usize }>,
     pub grades: Tracked<Tally>,
+    /// The latest audit's grades.
+    pub audit: Tracked<Option<Tally>>,
 }
 
 impl Observer {
     pub fn new(fidelity: Fidelity, audited: bool) -> Self {
-        Self { memory: Ledger::new(fidelity, audited), grades: Tracked::default() }
+        Self {
+            memory: Ledger::new(fidelity, audited),
+            grades: Tracked::default(),
+            audit: Tracked::default(),
+        }
     }
 
     pub fn metrics(this: Option<&Self>, moment: Moment, out: &mut Metrics) {
@@ -128,5 +134,7 @@ impl Observer {
             help,
             out,
         );
+        let audit = grades.and_then(|observer| observer.audit.at(moment).as_ref());
+        Tally::metrics(audit, "audit", "Blocks audited", "What the latest `audit` read back.", out);
     }
 }

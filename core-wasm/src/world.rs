@@ -10,6 +10,7 @@ use crate::memory::{Line, LineAddr, ZERO_LINE};
 use crate::observer::Observer;
 use crate::protocol::{EventKind, MetricValues, Outcome};
 use crate::scenario::Settings;
+use std::rc::Rc;
 
 /// One atomic, bounded unit of work. Attacks and crashes land between units.
 #[derive(Clone)]
@@ -28,6 +29,18 @@ pub struct Findings {
     /// The bytes of the last literal read, unless it alarmed.
     pub last_read: Option<Vec<u8>>,
     pub notes: Vec<String>,
+    /// How far apart the latest `fill sparse` put its lines.
+    pub spacing_bytes: Tracked<Option<u64>>,
+}
+
+/// A power cut that the script has armed.
+#[derive(Clone, Default)]
+pub struct Outage {
+    pub armed: Option<Time>,
+    /// It has come, and the program's commands are skipped until `recover`.
+    pub struck: bool,
+    /// It kept the latest command from its outcome, which then cannot be expected.
+    pub cut_short: bool,
 }
 
 /// What the script asks of the machine before it is built.
@@ -36,6 +49,8 @@ pub struct Needs {
     /// The texts that the bus probe must watch for.
     pub scanned: Vec<Vec<u8>>,
     pub audit: bool,
+    /// The script cuts the power, so the stage shows the battery.
+    pub power: bool,
 }
 
 #[derive(Clone)]
@@ -46,6 +61,8 @@ pub struct World {
     pub observer: Observer,
     pub attacker: Attacker,
     pub findings: Findings,
+    pub outage: Outage,
+    pub needs: Rc<Needs>,
     /// How many values the workloads have made up.
     payloads: u64,
     alarms_before_reset: Tracked<u64>,
@@ -62,6 +79,8 @@ impl World {
             observer: Observer::new(keys.fidelity, needs.audit),
             attacker: Attacker::default(),
             findings: Findings::default(),
+            outage: Outage::default(),
+            needs: Rc::new(needs.clone()),
             payloads: 0,
             alarms_before_reset: Tracked::default(),
         }
@@ -117,6 +136,20 @@ impl World {
         line
     }
 
+    /// The mains fail: whatever the program had under way stops, and the drain begins.
+    pub fn cut_power(&mut self) {
+        self.machine.core.stop();
+        let (power, mut ports) = self.machine.power_ports();
+        power.cut(&mut self.k, &mut ports);
+    }
+
+    /// The mains return, and recovery begins.
+    pub fn restore_power(&mut self) {
+        self.outage.struck = false;
+        let (power, mut ports) = self.machine.power_ports();
+        power.boot(&mut self.k, &mut ports);
+    }
+
     pub fn reset_metrics(&mut self) {
         self.machine.reset_metrics(&self.k);
         self.observer.grades.set(&self.k, Default::default());
@@ -127,6 +160,14 @@ impl World {
     pub fn metrics(this: Option<&Self>, moment: Moment, out: &mut Metrics) {
         let now = this.map_or(Time::ZERO, |world| world.k.time_at(moment));
         Machine::metrics(this.map(|world| &world.machine), moment, now, out);
+        let spacing = this.and_then(|world| *world.findings.spacing_bytes.at(moment));
+        out.group("Drain");
+        out.bytes(
+            "drain.spacing_bytes",
+            "Spacing",
+            "How far apart `fill sparse` put its lines.",
+            spacing,
+        );
         out.group("Outcomes");
         let alarms = this.map(|world| {
             world.k.recorder.total_at(EventKind::Alarm, moment)

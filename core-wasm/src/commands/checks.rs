@@ -121,6 +121,11 @@ fn expect(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
 }
 
 impl Expect {
+    /// Whether a power cut kept the command that it checks from ending.
+    fn is_moot(&self, world: &World) -> bool {
+        world.outage.cut_short && !matches!(self, Self::Metric { .. })
+    }
+
     /// What was expected, whether it holds, and what was found.
     fn judge(&self, world: &World) -> (String, bool, String) {
         match self {
@@ -154,6 +159,10 @@ impl Expect {
 
 impl Command for Expect {
     fn intro(&self, world: &World) -> Draft {
+        if self.is_moot(world) {
+            return announce(CORE, "The power cut came first, so there is nothing to check.")
+                .label("skipped");
+        }
         let (expected, holds, found) = self.judge(world);
         let caption = format!(
             "The script expects {expected}, {} the run gives {found}.",
@@ -163,6 +172,9 @@ impl Command for Expect {
     }
 
     fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
+        if self.is_moot(world) {
+            return Ok(Next::DONE);
+        }
         let (_, holds, found) = self.judge(world);
         let recorder = &world.k.recorder;
         world.findings.expectations.push((recorder.line, holds, found, recorder.steps()));

@@ -1,14 +1,18 @@
 //! The script language. A file declares its commands in a table, and `TABLES` lists the tables.
 
 mod attacks;
+mod audit;
 mod checks;
+mod fill;
 mod flush;
+pub mod power;
 mod program;
 pub mod script;
 pub mod targets;
 pub mod trace;
 mod trace_block;
 mod trace_memory;
+mod vault_targets;
 mod workload;
 
 pub use script::Plan;
@@ -25,6 +29,9 @@ static TABLES: &[&[CommandSpec]] = &[
     flush::COMMANDS,
     workload::COMMANDS,
     trace::COMMANDS,
+    audit::COMMANDS,
+    power::COMMANDS,
+    fill::COMMANDS,
     attacks::COMMANDS,
     checks::COMMANDS,
 ];
@@ -44,7 +51,7 @@ pub struct CommandSpec {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
-    /// The machine's own work. It ends only when its misses and queued writes are done.
+    /// The machine's own work. It needs power, and ends only when its misses and queued writes are done.
     Program,
     /// It needs real bytes.
     Attack,

@@ -11,7 +11,7 @@ use crate::protocol::{CommandInfo, Problem};
 use crate::scenario::Words;
 use std::rc::Rc;
 
-static TABLES: &[&[TargetSpec]] = &[MEMORY_TARGETS];
+static TABLES: &[&[TargetSpec]] = &[MEMORY_TARGETS, super::vault_targets::TARGETS];
 
 pub fn all() -> impl Iterator<Item = &'static TargetSpec> {
     TABLES.iter().copied().flatten()

@@ -102,6 +102,11 @@ impl CryptoUnits {
         }
     }
 
+    pub fn cancel_all(&mut self) {
+        self.aes.cancel_all();
+        self.hash.cancel_all();
+    }
+
     pub fn aes(&mut self, k: &mut Kernel, earliest: Time) -> Span {
         self.work.edit(k).pads += 1;
         self.aes.book(k, earliest, self.aes_latency)

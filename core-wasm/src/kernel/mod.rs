@@ -52,6 +52,11 @@ impl Kernel {
         }
     }
 
+    /// Ends the work that a machine without overlap had booked beyond now.
+    pub fn cancel_serial_work(&mut self) {
+        self.serial_until = self.serial_until.map(|until| until.min(self.now));
+    }
+
     pub fn alarms(&self) -> u64 {
         self.recorder.total(EventKind::Alarm)
     }

@@ -60,6 +60,14 @@ pub fn size(bytes: u64) -> String {
     format!("{} {unit}", bytes >> shift)
 }
 
+pub fn joules(energy: f64) -> String {
+    let (scale, unit) = [(1.0, "J"), (1e-3, "mJ"), (1e-6, "µJ")]
+        .into_iter()
+        .find(|&(scale, _)| energy >= scale || energy == 0.0)
+        .unwrap_or((1e-9, "nJ"));
+    format!("{} {unit}", significant(energy / scale))
+}
+
 /// A count with thousands separators.
 pub fn grouped(count: u64) -> String {
     match count {

@@ -1,9 +1,10 @@
 use super::metadata::Metadata;
+use super::parts::CONTROLLER;
 use super::protection::{self, Fetched, Protection, Scheme};
 use super::{Device, LINE_BYTES, Layout, Line, LineAddr, Region, Store, Traffic};
 use crate::crypto::{CryptoUnits, CryptoWork, Keys};
-use crate::kernel::{Kernel, Metrics, Moment, Time, ratio};
-use crate::protocol::Unit;
+use crate::kernel::{Draft, Kernel, Metrics, Moment, Time, ratio};
+use crate::protocol::{DataKind, EventKind, Unit};
 use crate::scenario::Settings;
 
 /// What a protection or a drain works with: raw memory, and the cipher engines.
@@ -19,6 +20,10 @@ pub struct Controller {
     pub scheme: &'static Scheme,
     pub protection: Box<dyn Protection>,
     pub port: Port,
+    /// Lines are encrypted before they enter the caches, and pass the controller as they are.
+    pub encrypts_above: bool,
+    /// A recovery has failed, so nothing in memory is believed.
+    pub distrusted: bool,
 }
 
 impl Controller {
@@ -30,7 +35,7 @@ impl Controller {
             device: Device::new(settings, layout, store),
             units: CryptoUnits::new(settings),
         };
-        Self { scheme, protection, port }
+        Self { scheme, protection, port, encrypts_above: false, distrusted: false }
     }
 
     pub fn layout(&self) -> &Layout {
@@ -38,12 +43,56 @@ impl Controller {
     }
 
     pub fn read(&mut self, k: &mut Kernel, at: Time, line: LineAddr) -> Fetched {
+        if self.refuses(k, line) {
+            return Fetched { bytes: None, ready: at };
+        }
+        if self.encrypts_above {
+            let (bytes, ready) =
+                self.port.device.read(k, at, line.block(), DataKind::Ciphertext, CONTROLLER);
+            return Fetched { bytes: Some(bytes), ready };
+        }
         self.protection.read(k, &mut self.port, at, line)
     }
 
     /// Gives the time at which the controller is done with the line.
     pub fn write(&mut self, k: &mut Kernel, at: Time, line: LineAddr, bytes: &Line) -> Time {
+        if self.refuses(k, line) {
+            return at;
+        }
+        if self.encrypts_above {
+            return self.port.device.write(
+                k,
+                at,
+                line.block(),
+                bytes,
+                DataKind::Ciphertext,
+                CONTROLLER,
+            );
+        }
         self.protection.write(k, &mut self.port, at, line, bytes)
+    }
+
+    #[inline]
+    fn refuses(&self, k: &mut Kernel, line: LineAddr) -> bool {
+        if self.distrusted {
+            k.emit(EventKind::Alarm, || {
+                let caption = format!("The last recovery failed its check, so memory's copy of line {line} may be out of date, and the chip refuses it.");
+                Draft::new(CONTROLLER, DataKind::Attack, caption).block(line.place()).label("refused")
+            });
+        }
+        self.distrusted
+    }
+
+    /// A boot under new keys. Metadata made under the old ones is useless, so a memory that has
+    /// any is initialised afresh; any other keeps whatever bytes it still has.
+    pub fn rekey(&mut self, k: &Kernel, keys: &Keys) {
+        self.protection.rekey(k, keys);
+        let (store, boot) = (&mut self.port.device.store, self.protection.boot_image());
+        if self.protection.metadata().is_some() {
+            store.reset(k, boot)
+        } else {
+            store.rebase(k, boot)
+        }
     }
 
     /// The protection's counters, MACs and tree, if it has any, with the port that they need.

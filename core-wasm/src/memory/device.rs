@@ -135,14 +135,25 @@ impl Device {
         }
     }
 
-    /// Drops the queued writes and the bookings, and says how many writes that loses.
-    pub fn lose_queue(&mut self, k: &Kernel) -> u64 {
-        self.banks.iter_mut().for_each(Resource::cancel_all);
-        let lost = std::mem::take(self.queue.edit(k));
-        for pending in &lost {
-            let writes = &mut self.traffic.edit(k).writes[pending.block.region as usize];
+    /// When the last queued write will be done.
+    pub fn queue_empty_at(&self) -> Time {
+        self.queue.iter().map(|pending| pending.span.end).fold(self.retired, Time::max)
+    }
+
+    /// Drops the newest queued write, which then never counts as one.
+    pub fn lose_newest(&mut self, k: &Kernel) {
+        if let Some(lost) = self.queue.edit(k).pop_back() {
+            let writes = &mut self.traffic.edit(k).writes[lost.block.region as usize];
             *writes = writes.saturating_sub(1);
         }
-        lost.len() as u64
+    }
+
+    /// Drops the queued writes and the bookings, and says how many writes that loses.
+    pub fn lose_power(&mut self, k: &Kernel) -> u64 {
+        self.banks.iter_mut().for_each(Resource::cancel_all);
+        self.retired = self.retired.min(k.now);
+        let lost = self.queue.len();
+        (0..lost).for_each(|_| self.lose_newest(k));
+        lost as u64
     }
 }

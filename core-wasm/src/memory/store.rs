@@ -91,6 +91,12 @@ impl Store {
         self.replace(k, Self::new(self.fidelity, boot).image);
     }
 
+    /// Keeps what was written, over a new boot image.
+    pub fn rebase(&mut self, k: &Kernel, boot: Option<Rc<dyn BootImage>>) {
+        let boot = Self::new(self.fidelity, boot).image.boot;
+        self.replace(k, Image { written: self.image.written.clone(), boot });
+    }
+
     /// A block's bytes at a step, and whether it had been written by then.
     pub fn at(&self, moment: Moment, block: Block) -> (Line, bool) {
         let image = self.replaced.before(moment, ()).map_or(&self.image, |image| image);

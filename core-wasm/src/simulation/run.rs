@@ -1,7 +1,9 @@
 //! One pass through a script, a unit at a time. It is a plain value: a clone is a checkpoint.
 
+use crate::commands::power::Crash;
 use crate::commands::script::{Script, ScriptLine};
 use crate::commands::{Command, Next, Role, Verdict, announce};
+use crate::drain::Phase as PowerPhase;
 use crate::kernel::text::counted;
 use crate::kernel::{Draft, Time};
 use crate::memory::parts::CORE;
@@ -16,6 +18,8 @@ enum Phase {
     Working(Box<dyn Command>),
     /// The command is done, and its last misses and writes are still under way.
     Settling(Option<Box<Verdict>>),
+    /// An armed power cut drains, before the line at `position`.
+    Struck(Crash),
 }
 
 #[derive(Clone)]
@@ -61,6 +65,7 @@ impl Run {
             Phase::Before => 0.0,
             Phase::Working(command) => command.progress(&self.world),
             Phase::Settling(_) => 1.0,
+            Phase::Struck(crash) => crash.progress(&self.world),
         }
     }
 
@@ -87,6 +92,7 @@ impl Run {
 
     #[inline]
     fn next_action(&mut self) -> Result<(), Problem> {
+        self.strike_if_due();
         let World { k, agenda, machine, .. } = &mut self.world;
         let (time, action) = agenda.pop().ok_or_else(|| {
             Problem::new(
@@ -102,11 +108,44 @@ impl Run {
         }
     }
 
+    /// An armed power cut that is due before the next unit takes the place of the command at work.
+    #[inline]
+    fn strike_if_due(&mut self) {
+        let World { agenda, machine, outage, .. } = &mut self.world;
+        let is_due = |time: &mut Time| agenda.next_time().is_some_and(|next| *time <= next);
+        let Some(time) = outage.armed.take_if(is_due) else { return };
+        let role = self.script.lines.get(self.position).map(|line| line.spec.role);
+        let is_cut_short = match (&self.phase, *machine.power.phase) {
+            (_, PowerPhase::Draining) => return,
+            (_, PowerPhase::Recovering) => true,
+            (Phase::Before, PowerPhase::On) => false,
+            (Phase::Working(_) | Phase::Settling(_), PowerPhase::On)
+                if role == Some(Role::Program) =>
+            {
+                true
+            }
+            // It waits for the power to be on, and for an attack, a check or a wait to end.
+            _ => {
+                outage.armed = Some(time);
+                return;
+            }
+        };
+        (outage.struck, outage.cut_short) = (true, outage.cut_short || is_cut_short);
+        self.position += usize::from(is_cut_short);
+        self.phase = Phase::Struck(Crash::default());
+        agenda.retain(|action| !matches!(action, Action::Script));
+        agenda.schedule(time, Action::Script);
+    }
+
     #[inline]
     fn step_script(&mut self) -> Result<(), Problem> {
         let mut at = self.world.k.now;
         match &mut self.phase {
-            Phase::Before => self.begin_line(),
+            Phase::Before => self.begin_line()?,
+            Phase::Struck(crash) => match crash.step(&mut self.world)? {
+                Next::At(time) => at = time,
+                _ => self.phase = Phase::Before,
+            },
             Phase::Working(command) => match command.step(&mut self.world)? {
                 Next::At(time) => at = time,
                 Next::Wait => return Ok(()),
@@ -131,21 +170,39 @@ impl Run {
         Ok(())
     }
 
-    fn begin_line(&mut self) {
-        let Some(ScriptLine { number, command, .. }) = self.script.lines.get(self.position) else {
-            return self.finish();
+    fn begin_line(&mut self) -> Result<(), Problem> {
+        let Some(ScriptLine { number, spec, command, .. }) = self.script.lines.get(self.position)
+        else {
+            self.finish();
+            return Ok(());
         };
-        let intro = command.intro(&self.world);
+        self.world.k.recorder.line = *number;
+        let is_unpowered =
+            spec.role == Role::Program && *self.world.machine.power.phase == PowerPhase::Off;
+        if is_unpowered && !self.world.outage.struck {
+            let cause = format!("`{}` needs power, and the power is off.", spec.info.name);
+            return Err(Problem::new(cause, "Put `recover` before it."));
+        }
+        let intro = match is_unpowered {
+            true => announce(CORE, "The power is off, so the program never gets to this line.")
+                .label("skipped"),
+            false => command.intro(&self.world),
+        };
         let k = &mut self.world.k;
-        k.recorder.line = *number;
         k.emit(EventKind::Command, || intro);
         self.line_starts.push((k.recorder.steps(), k.now));
         self.alarms_before_line = k.alarms();
-        self.phase = Phase::Working(command.clone());
+        if is_unpowered {
+            self.world.outage.cut_short = true;
+            self.position += 1;
+        } else {
+            self.phase = Phase::Working(command.clone());
+        }
+        Ok(())
     }
 
     fn end_line(&mut self, verdict: Option<Box<Verdict>>) {
-        let World { k, findings, .. } = &mut self.world;
+        let World { k, findings, outage, .. } = &mut self.world;
         let alarms = k.alarms() - self.alarms_before_line;
         let verdict = verdict.map(|verdict| *verdict).or_else(|| {
             (alarms > 0).then(|| {
@@ -158,6 +215,7 @@ impl Run {
         });
         if let Some(Verdict { outcome, draft }) = verdict {
             k.emit(EventKind::Result, || draft);
+            outage.cut_short = false;
             findings.outcomes.push((k.recorder.line, outcome, k.recorder.steps()));
         }
         self.position += 1;

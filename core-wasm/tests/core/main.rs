@@ -4,6 +4,8 @@
 mod attacks;
 mod bad_input;
 mod caches;
+mod power_loss;
+mod power_numbers;
 mod programs;
 mod stepping;
 mod support;

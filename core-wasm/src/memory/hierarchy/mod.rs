@@ -2,6 +2,7 @@
 //!
 //! The copy of a line nearest the core is always the newest.
 
+mod ciphered;
 pub mod settings;
 mod snoop;
 mod tell;
@@ -65,6 +66,21 @@ impl Hierarchy {
         line: LineAddr,
         store: Option<Patch<'_>>,
     ) -> Access {
+        if self.controller.encrypts_above {
+            self.access_ciphered(k, at, line, store)
+        } else {
+            self.access_stored(k, at, line, store)
+        }
+    }
+
+    /// An access to the bytes just as the caches hold them.
+    fn access_stored(
+        &mut self,
+        k: &mut Kernel,
+        at: Time,
+        line: LineAddr,
+        store: Option<Patch<'_>>,
+    ) -> Access {
         let (found, looked_up) = self.look_up(k, at, line);
         let (bytes, mut ready) = match found {
             Some((level, slot)) => (Some(to_line(self.caches[level].bytes(slot))), looked_up),
@@ -84,15 +100,21 @@ impl Hierarchy {
             k.emit(EventKind::Fill, || {
                 let from =
                     source.map_or(CONTROLLER, |(level, slot)| self.caches[level].place(slot));
-                tell::filled(&self.caches[level], slot, line, from).time(ready)
+                tell::filled(&self.caches[level], slot, line, from, self.controller.encrypts_above)
+                    .time(ready)
             });
             source = Some((level, slot));
         }
-        if let Some(((offset, patch), (_, slot))) = store.zip(source) {
-            self.caches[0].write(k, slot, offset, patch);
-            k.emit(EventKind::Update, || tell::stored(&self.caches[0], slot, line));
+        if let Some((patch, (_, slot))) = store.zip(source) {
+            self.store(k, slot, line, patch);
         }
         Access { bytes, looked_up, ready }
+    }
+
+    #[inline]
+    fn store(&mut self, k: &mut Kernel, slot: Slot, line: LineAddr, (offset, patch): Patch<'_>) {
+        self.caches[0].write(k, slot, offset, patch);
+        k.emit(EventKind::Update, || tell::stored(&self.caches[0], slot, line));
     }
 
     fn look_up(
@@ -183,6 +205,36 @@ impl Hierarchy {
     /// When the controller is done with every line handed to it so far.
     pub fn idle_at(&self) -> Time {
         self.buffer.iter().copied().max().unwrap_or_default()
+    }
+
+    /// When the next queued write lands or, with none, when the controller is idle, if it is not yet.
+    pub fn busy_until(&self, now: Time) -> Option<Time> {
+        self.controller
+            .port
+            .device
+            .next_retirement()
+            .or(Some(self.idle_at()).filter(|&idle| idle > now))
+    }
+
+    pub fn is_inclusive(&self) -> bool {
+        self.inclusive
+    }
+
+    /// The slots of all levels together.
+    pub fn slots(&self) -> usize {
+        self.caches.iter().map(Cache::slots).sum()
+    }
+
+    /// Erases all that is volatile, and says how many queued writes that loses.
+    pub fn lose_power(&mut self, k: &mut Kernel) -> u64 {
+        self.erase(k);
+        self.buffer.iter_mut().for_each(|free| *free = Time::ZERO);
+        if let Some(metadata) = self.controller.protection.metadata_mut() {
+            metadata.erase(k);
+        }
+        k.cancel_serial_work();
+        self.controller.port.units.cancel_all();
+        self.controller.port.device.lose_power(k)
     }
 
     /// Erases every level, dirty lines too, and says how many lines there were.

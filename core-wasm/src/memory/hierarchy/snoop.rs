@@ -70,6 +70,10 @@ impl Hierarchy {
 
     /// A read that enters below the caches, as DMA does. A cached copy answers it.
     pub fn snoop_read(&mut self, k: &mut Kernel, at: Time, line: LineAddr) -> Fetched {
+        if self.controller.encrypts_above {
+            let access = self.access(k, at, line, None);
+            return Fetched { bytes: access.bytes, ready: access.ready };
+        }
         let cached = self.caches.iter().find_map(|cache| Some((cache, cache.find(line.0)?)));
         let Some((cache, slot)) = cached else { return self.controller.read(k, at, line) };
         k.emit(EventKind::Hit, || tell::hit(cache, slot, line).time(at));
@@ -78,7 +82,8 @@ impl Hierarchy {
 
     /// A whole-line write that enters below the caches, whose copies it makes void.
     pub fn snoop_write(&mut self, k: &mut Kernel, at: Time, line: LineAddr, bytes: &Line) -> Time {
+        let bytes = self.cached_form(k, line, *bytes);
         self.take(k, line);
-        self.write_back(k, at, line, bytes)
+        self.write_back(k, at, line, &bytes)
     }
 }

@@ -25,11 +25,9 @@ pub fn miss(cache: &Cache, line: LineAddr, below: Option<&Cache>) -> Draft {
     about(line, Place::part(cache.spec.part), caption).label("miss")
 }
 
-pub fn filled(cache: &Cache, slot: Slot, line: LineAddr, from: Place) -> Draft {
-    let caption = format!(
-        "Line {line} takes a slot in the {}, as plaintext: the chip is trusted.",
-        cache.spec.name
-    );
+pub fn filled(cache: &Cache, slot: Slot, line: LineAddr, from: Place, ciphered: bool) -> Draft {
+    let form = if ciphered { "still as ciphertext" } else { "as plaintext: the chip is trusted" };
+    let caption = format!("Line {line} takes a slot in the {}, {form}.", cache.spec.name);
     about(line, cache.place(slot), caption).from(from)
 }
 

@@ -1,0 +1,208 @@
+//! Cutting the power, and bringing it back.
+
+use super::{Command, CommandSpec, Next, Parsed, Plan, Role, Verdict, announce, info, stateless};
+use crate::drain::{BATTERY, Phase, Step};
+use crate::kernel::text::counted;
+use crate::kernel::{Draft, Moment, Time};
+use crate::memory::parts::CORE;
+use crate::protocol::{Outcome, Problem};
+use crate::scenario::Words;
+use crate::world::World;
+
+pub const COMMANDS: &[CommandSpec] = &[
+    CommandSpec {
+        info: info(
+            "Power",
+            "crash",
+            "crash",
+            "Cuts the power; the battery drains what the scheme saves.",
+        ),
+        role: Role::Other,
+        parse: |_, plan| {
+            plan.needs.power = true;
+            Ok(Box::new(Crash::default()))
+        },
+    },
+    CommandSpec {
+        info: info(
+            "Power",
+            "recover",
+            "recover",
+            "Boots, and checks and restores what was saved: ok or detected.",
+        ),
+        role: Role::Other,
+        parse: |_, plan| {
+            plan.needs.power = true;
+            Ok(Box::new(Recover::Start))
+        },
+    },
+    CommandSpec {
+        info: info(
+            "Power",
+            "after TIME crash",
+            "after 500 ns crash",
+            "Arms a power cut inside the commands that follow. The program's commands from there to `recover` are skipped.",
+        ),
+        role: Role::Other,
+        parse: after,
+    },
+    CommandSpec {
+        info: info(
+            "Power",
+            "wait TIME",
+            "wait 10 s",
+            "Lets time pass, as DRAM needs in order to fade.",
+        ),
+        role: Role::Other,
+        parse: |words, plan| Ok(Box::new(Wait { time: words.time(plan.settings)?, begun: false })),
+    },
+];
+
+fn after(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
+    let delay = words.time(plan.settings)?;
+    words.require("crash")?;
+    plan.needs.power = true;
+    stateless(
+        announce(
+            BATTERY,
+            format!("The power will fail {delay} from now, whatever the machine is doing."),
+        )
+        .label("armed"),
+        move |world| {
+            world.outage.armed = Some(world.k.now + delay);
+            Ok(Next::DONE)
+        },
+    )
+}
+
+#[derive(Clone, Default)]
+pub struct Crash {
+    begun: bool,
+}
+
+impl Command for Crash {
+    fn intro(&self, world: &World) -> Draft {
+        let is_off = *world.machine.power.phase == Phase::Off;
+        announce(
+            BATTERY,
+            if is_off { "The power is already off." } else { "Someone pulls the plug." },
+        )
+        .label("crash")
+    }
+
+    fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
+        if !std::mem::replace(&mut self.begun, true) && *world.machine.power.phase != Phase::Off {
+            world.cut_power();
+            return Ok(Next::At(world.k.now));
+        }
+        let (power, mut ports) = world.machine.power_ports();
+        Ok(match power.step(&mut world.k, &mut ports) {
+            Step::At(time) => Next::At(time),
+            Step::Done | Step::Failed => Next::DONE,
+        })
+    }
+
+    fn progress(&self, world: &World) -> f64 {
+        let (power, port) = (&world.machine.power, &world.machine.memory.controller.port);
+        let saved = power
+            .drain_figures(port, Moment::NOW, world.k.now)
+            .map_or(0, |figures| figures.moved.data_lines);
+        saved as f64 / (*power.dirty_lines).max(1) as f64
+    }
+}
+
+#[derive(Clone)]
+enum Recover {
+    Start,
+    /// An armed cut has not come yet, and the machine idles until it does.
+    Awaiting(Crash),
+    Booted,
+}
+
+fn recovered_lines(world: &World) -> (u64, Time) {
+    let figures = world.machine.power.recovery_figures(
+        &world.machine.memory.controller.port,
+        Moment::NOW,
+        world.k.now,
+    );
+    figures.map_or((0, Time::ZERO), |figures| (figures.moved.data_lines, figures.time))
+}
+
+fn verdict(world: &World, passed: bool) -> Next {
+    let (lines, time) = recovered_lines(world);
+    let caption = match (passed, *world.machine.power.went_flat) {
+        (true, _) if lines == 0 => format!("The machine is up after {time}; only a read can tell what survived."),
+        (true, _) => format!("The machine is up after {time}, with {} brought back.", counted(lines, "line")),
+        (false, true) => "The vault fails its check, and no attacker is needed for that: the battery went flat before it was complete.".into(),
+        (false, false) => "The drain was complete, yet a check fails: memory was changed while the power was off, so the chip trusts none of it.".into(),
+    };
+    Verdict::end(if passed { Outcome::Ok } else { Outcome::Detected }, announce(CORE, caption))
+}
+
+impl Command for Recover {
+    fn intro(&self, _: &World) -> Draft {
+        announce(BATTERY, "The plug goes back in.").label("recover")
+    }
+
+    fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
+        let is_up =
+            *world.machine.power.phase == Phase::On && !world.machine.memory.controller.distrusted;
+        match self {
+            Self::Start if is_up => {
+                let Some(time) = world.outage.armed.take() else {
+                    return Ok(Verdict::end(
+                        Outcome::Ok,
+                        announce(CORE, "The power never failed, so there is nothing to recover."),
+                    ));
+                };
+                *self = Self::Awaiting(Crash::default());
+                Ok(Next::At(time))
+            }
+            Self::Start => {
+                world.restore_power();
+                *self = Self::Booted;
+                Ok(Next::At(world.k.now))
+            }
+            Self::Awaiting(crash) => Ok(match crash.step(world)? {
+                Next::Done(_) => {
+                    *self = Self::Start;
+                    Next::At(world.k.now)
+                }
+                next => next,
+            }),
+            Self::Booted => {
+                let (power, mut ports) = world.machine.power_ports();
+                Ok(match power.step(&mut world.k, &mut ports) {
+                    Step::At(time) => Next::At(time),
+                    Step::Done => verdict(world, true),
+                    Step::Failed => verdict(world, false),
+                })
+            }
+        }
+    }
+
+    fn progress(&self, world: &World) -> f64 {
+        (recovered_lines(world).0 as f64 / (*world.machine.power.dirty_lines).max(1) as f64)
+            .min(1.0)
+    }
+}
+
+#[derive(Clone)]
+struct Wait {
+    time: Time,
+    begun: bool,
+}
+
+impl Command for Wait {
+    fn intro(&self, _: &World) -> Draft {
+        announce(CORE, format!("{} go by.", self.time)).label("wait")
+    }
+
+    fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
+        if !std::mem::replace(&mut self.begun, true) {
+            return Ok(Next::At(world.k.now + self.time));
+        }
+        world.machine.power.fade(&mut world.k, &mut world.machine.memory);
+        Ok(Next::DONE)
+    }
+}

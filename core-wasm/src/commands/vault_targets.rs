@@ -1,0 +1,149 @@
+//! The vault as an attack's target.
+
+use super::info;
+use super::targets::{Target, TargetSpec};
+use crate::attacker::{Aim, Extent, MemorySnapshot, OffChip, Snapshot};
+use crate::drain::settings::SCHEME;
+use crate::kernel::Kernel;
+use crate::machine::Machine;
+use crate::memory::{Block, Image, Region};
+use crate::protocol::{Place, Problem};
+use std::any::Any;
+use std::rc::Rc;
+
+const WORDS: u64 = 8;
+const REGIONS: [Region; 3] = [Region::Vault, Region::VaultAddress, Region::VaultMac];
+
+pub const TARGETS: &[TargetSpec] = &[
+    TargetSpec {
+        info: info(
+            "Vault",
+            "vault N",
+            "vault 0",
+            "The Nth drained line, from 0. For `capture`, `vault` alone is the whole vault.",
+        ),
+        parse: |words, plan| {
+            plan.needs.power = true;
+            if words.is_done() {
+                return Ok(Target::Whole("the whole vault", |machine| {
+                    Rc::new(VaultSnapshot(MemorySnapshot(machine.device().store.image().clone())))
+                }));
+            }
+            let number = words.number("The line's number")?;
+            Target::block(move |machine| {
+                let block = existing(machine, Region::Vault, number, number)?;
+                let mac = mac(machine, number)
+                    .ok()
+                    .filter(|_| machine.power.scheme.seal.mac_number(1) == Some(1));
+                let aim = Aim::new(
+                    format!("vault line V{number}"),
+                    machine.device().layout.place(block),
+                    vec![Extent::line(block)],
+                );
+                Ok(Aim { seal: mac.map(|mac| mac.extents).unwrap_or_default(), ..aim })
+            })
+        },
+    },
+    TargetSpec {
+        info: info(
+            "Vault",
+            "vault-mac N",
+            "vault-mac 0",
+            "The stored MAC that covers the Nth drained line.",
+        ),
+        parse: |words, _| {
+            let number = words.number("The line's number")?;
+            Target::block(move |machine| mac(machine, number))
+        },
+    },
+    TargetSpec {
+        info: info(
+            "Vault",
+            "vault-address N",
+            "vault-address 0",
+            "The saved address of the Nth drained line; under `sepencr`, of cache slot N.",
+        ),
+        parse: |words, _| {
+            let number = words.number("The line's number")?;
+            Target::block(move |machine| {
+                word(machine, Region::VaultAddress, number, number, "address")
+            })
+        },
+    },
+];
+
+fn existing(machine: &Machine, region: Region, index: u64, number: u64) -> Result<Block, Problem> {
+    match machine.device().layout.lines(region) {
+        0 => Err(Problem::new(
+            format!(
+                "`{}` keeps no {} here.",
+                machine.power.scheme.choice.value,
+                region.info().noun
+            ),
+            "Set `drain.scheme` to horus-slm, which has a whole vault.",
+        )
+        .with_remedy(SCHEME.key, "horus-slm")),
+        lines if index >= lines => Err(Problem::new(
+            format!("The vault has no room for a line {number}."),
+            "Count the drained lines from 0.",
+        )),
+        _ => Ok(Block::new(region, index)),
+    }
+}
+
+fn word(
+    machine: &Machine,
+    region: Region,
+    word: u64,
+    number: u64,
+    what: &str,
+) -> Result<Aim, Problem> {
+    let block = existing(machine, region, word / WORDS, number)?;
+    let name = format!("the saved {what} of line {number}");
+    Ok(Aim::new(
+        name,
+        machine.device().layout.place(block),
+        vec![Extent::word(block, (word % WORDS) as usize)],
+    ))
+}
+
+fn mac(machine: &Machine, number: u64) -> Result<Aim, Problem> {
+    word(
+        machine,
+        Region::VaultMac,
+        machine.power.scheme.seal.mac_number(number).unwrap_or(0),
+        number,
+        "MAC",
+    )
+}
+
+struct VaultSnapshot(MemorySnapshot);
+
+impl VaultSnapshot {
+    fn differing(&self, other: &Image) -> impl Iterator<Item = Block> {
+        self.0.differing_blocks(other).into_iter().filter(|block| REGIONS.contains(&block.region))
+    }
+}
+
+impl Snapshot for VaultSnapshot {
+    fn place(&self) -> Place {
+        Place::part(Region::Vault.info().part)
+    }
+
+    fn differences(&self, machine: &Machine) -> Vec<OffChip> {
+        self.differing(machine.device().store.image()).map(OffChip::Memory).collect()
+    }
+
+    fn restore(&self, k: &Kernel, machine: &mut Machine) {
+        let store = &mut machine.device_mut().store;
+        for block in self.differing(store.image()).collect::<Vec<_>>() {
+            store.put(k, block, &self.0.0.get(block));
+        }
+    }
+
+    fn equals(&self, other: &dyn Snapshot) -> bool {
+        (other as &dyn Any)
+            .downcast_ref::<Self>()
+            .is_some_and(|other| self.differing(&other.0.0).next().is_none())
+    }
+}

@@ -1,0 +1,129 @@
+//! What happens when the power fails, and when it returns.
+//!
+//! A scheme is two lists of stages, one that drains and one that recovers. `Power` steps through
+//! them, charges the battery and erases what is volatile. Between the two, only memory and
+//! `Registers` survive.
+
+mod address;
+mod in_place;
+mod ledger;
+mod metrics;
+mod power;
+mod schemes;
+pub mod settings;
+mod stages;
+mod tell;
+mod vault;
+
+pub use address::Home;
+pub use ledger::Figures;
+pub use power::{Phase, Power, Step};
+pub use schemes::{Scheme, chosen};
+pub use vault::Seal;
+
+use crate::crypto::{Authenticator, PadCipher};
+use crate::kernel::{Kernel, Time, Tracked};
+use crate::memory::{Hierarchy, Line, Port};
+use crate::protocol::Place;
+use crate::scenario::Settings;
+use dyn_clone::DynClone;
+
+pub const BATTERY: Place = Place::part("battery");
+pub const REGISTERS: Place = Place::part("drain-registers");
+pub const XOR: Place = Place::part("xor");
+
+/// A dirty 64 B piece of some other engine's state.
+pub struct GuestLine {
+    /// Whatever the engine needs to put it back, below 2^60.
+    pub tag: u64,
+    pub bytes: Line,
+    pub from: Place,
+}
+
+/// An engine, outside the memory's own path, whose dirty state a drain saves. It goes to the vault
+/// under integrity protection, and is encrypted only by Horus.
+pub trait Guest {
+    fn dirty_lines(&self) -> Vec<GuestLine>;
+
+    /// Takes a checked line back, and gives the place where it lands. Lines come in any order,
+    /// and all come again if the power fails before recovery ends.
+    fn restore(&mut self, k: &Kernel, tag: u64, bytes: &Line) -> Place;
+
+    /// Erases all that is volatile.
+    fn erase(&mut self, k: &Kernel);
+}
+
+/// What a drain may touch.
+pub struct Ports<'a> {
+    pub memory: &'a mut Hierarchy,
+    pub guest: Option<&'a mut dyn Guest>,
+}
+
+/// The chip's persistent registers.
+#[derive(Clone, Copy, Default)]
+pub struct Registers {
+    /// Horus's DC: every line ever put in the vault has had its own value.
+    pub drain_counter: u64,
+    /// Horus's eDC: how many lines the vault holds.
+    pub vault_lines: u64,
+    /// The root of the small tree over the vault, where there is one.
+    pub vault_root: u64,
+    /// How many addresses of lines that were saved in place lie in memory.
+    pub addresses: u64,
+    /// Counts completed recoveries, so that each boot has its own slot pads.
+    pub epoch: u64,
+    /// Set from a drain until its lines are back on chip.
+    pub unrecovered: bool,
+    /// Set once a recovery has begun to change the metadata that it restored.
+    pub metadata_in_use: bool,
+}
+
+/// The keys and registers that a drain shares with the recovery after it.
+#[derive(Clone)]
+struct Persistent {
+    registers: Tracked<Registers>,
+    cipher: PadCipher,
+    authenticator: Authenticator,
+}
+
+/// What a stage works with.
+struct Context<'a, 'b> {
+    k: &'a mut Kernel,
+    ports: &'a mut Ports<'b>,
+    settings: &'a Settings,
+    seed: u64,
+    persistent: &'a mut Persistent,
+    moved: &'a mut Tracked<ledger::Moved>,
+}
+
+impl Context<'_, '_> {
+    fn registers(&mut self) -> &mut Registers {
+        self.persistent.registers.edit(self.k)
+    }
+
+    fn moved(&mut self) -> &mut ledger::Moved {
+        self.moved.edit(self.k)
+    }
+
+    fn port(&mut self) -> (&mut Kernel, &mut Port) {
+        (self.k, &mut self.ports.memory.controller.port)
+    }
+}
+
+enum Staged {
+    /// Step again at this time.
+    At(Time),
+    /// The next stage can begin at this time.
+    Done(Time),
+    /// A check failed at this time, and an alarm has been raised.
+    Failed(Time),
+}
+
+/// One part of a drain or of a recovery, done a bounded unit at a time.
+trait Stage: DynClone {
+    fn step(&mut self, context: &mut Context<'_, '_>) -> Staged;
+}
+
+dyn_clone::clone_trait_object!(Stage);
+
+type Stages = Vec<Box<dyn Stage>>;

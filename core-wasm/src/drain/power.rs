@@ -1,0 +1,299 @@
+//! The supply: it runs a scheme's stages, and charges a drain to the battery.
+
+use super::address::WORDS;
+use super::ledger::Ledger;
+use super::settings::{BATTERY, REMANENCE};
+use super::stages::FlushMetadata;
+use super::{
+    Context, Figures, Persistent, Ports, Registers, Scheme, Stage, Staged, Stages, chosen, tell,
+};
+use crate::crypto::{Authenticator, Keys, PadCipher};
+use crate::kernel::{Kernel, Moment, Time, Tracked};
+use crate::memory::{Hierarchy, LINE_BYTES, Port, Region};
+use crate::protocol::EventKind;
+use crate::scenario::Settings;
+use serde::Serialize;
+use std::collections::VecDeque;
+use ts_rs::TS;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+#[ts(export, rename = "PowerPhase")]
+pub enum Phase {
+    #[default]
+    On,
+    Draining,
+    Off,
+    Recovering,
+}
+
+pub enum Step {
+    At(Time),
+    Done,
+    /// Recovery found that what was saved cannot be trusted.
+    Failed,
+}
+
+#[derive(Clone)]
+pub struct Power {
+    pub scheme: &'static Scheme,
+    pub phase: Tracked<Phase>,
+    /// In joules.
+    pub battery: f64,
+    /// The latest drain stopped for lack of energy.
+    pub went_flat: Tracked<bool>,
+    /// The dirty data lines that the latest full drain had to save.
+    pub dirty_lines: Tracked<u64>,
+    settings: Settings,
+    keys: Keys,
+    persistent: Persistent,
+    stages: VecDeque<Box<dyn Stage>>,
+    pub(super) drain: Ledger,
+    pub(super) recovery: Ledger,
+    /// When unpowered DRAM loses its bytes.
+    fades_at: Option<Time>,
+}
+
+impl Power {
+    /// Reserves the scheme's regions, with room for `guest_lines`.
+    pub fn new(settings: &Settings, keys: Keys, memory: &mut Hierarchy, guest_lines: u64) -> Self {
+        let (scheme, slots) = (chosen(settings), memory.slots() as u64);
+        let metadata = memory
+            .controller
+            .protection
+            .metadata()
+            .filter(|metadata| scheme.seal.is_per_line() || metadata.is_lazy());
+        let metadata_lines = metadata
+            .iter()
+            .flat_map(|metadata| metadata.caches())
+            .map(|cache| cache.size() / LINE_BYTES)
+            .sum::<u64>();
+        let layout = &mut memory.controller.port.device.layout;
+        if scheme.saves_caches {
+            scheme.seal.reserve(
+                layout,
+                if scheme.seal.is_per_line() { slots } else { 0 } + metadata_lines + guest_lines,
+            );
+        }
+        layout.reserve(
+            Region::VaultAddress,
+            if scheme.lists_addresses { slots.div_ceil(WORDS) } else { 0 },
+        );
+        layout.reserve(Region::Vault, scheme.has_slot_pads.into());
+        memory.controller.encrypts_above = scheme.encrypts_caches;
+        Self {
+            scheme,
+            phase: Tracked::default(),
+            battery: settings.quantity(&BATTERY),
+            went_flat: Tracked::default(),
+            dirty_lines: Tracked::default(),
+            settings: settings.clone(),
+            keys,
+            // The memory's own key: the pad domains keep the pads apart.
+            persistent: Persistent {
+                registers: Tracked::default(),
+                cipher: PadCipher::new(&keys, "memory"),
+                authenticator: Authenticator::new(&keys, "vault MAC"),
+            },
+            stages: VecDeque::new(),
+            drain: Ledger::new(settings, settings.quantity(&BATTERY)),
+            recovery: Ledger::new(settings, f64::INFINITY),
+            fades_at: None,
+        }
+    }
+
+    pub fn registers(&self, moment: Moment) -> &Registers {
+        self.persistent.registers.at(moment)
+    }
+
+    pub fn drain_figures(&self, port: &Port, moment: Moment, now: Time) -> Option<Figures> {
+        self.drain.figures(port, moment, now)
+    }
+
+    pub fn recovery_figures(&self, port: &Port, moment: Moment, now: Time) -> Option<Figures> {
+        self.recovery.figures(port, moment, now)
+    }
+
+    fn with_context<T>(
+        &mut self,
+        k: &mut Kernel,
+        ports: &mut Ports<'_>,
+        act: impl FnOnce(&mut Context<'_, '_>, &mut VecDeque<Box<dyn Stage>>) -> T,
+    ) -> T {
+        let ledger =
+            if *self.phase == Phase::Draining { &mut self.drain } else { &mut self.recovery };
+        let mut context = Context {
+            k,
+            ports,
+            settings: &self.settings,
+            seed: self.keys.seed,
+            persistent: &mut self.persistent,
+            moved: &mut ledger.moved,
+        };
+        act(&mut context, &mut self.stages)
+    }
+
+    /// The mains fail. `step` then drains until the chip is dark.
+    pub fn cut(&mut self, k: &mut Kernel, ports: &mut Ports<'_>) {
+        let (scheme, registers, port) =
+            (self.scheme, *self.persistent.registers, &ports.memory.controller.port);
+        self.recovery.close(k, port);
+        self.drain.open(k, port);
+        self.phase.set(k, Phase::Draining);
+        let queued = port.device.queue.len() as u64;
+        if !registers.unrecovered {
+            self.went_flat.set(k, false);
+            self.dirty_lines.set(k, ports.memory.dirty_lines().len() as u64);
+            self.persistent.registers.edit(k).unrecovered = true;
+        }
+        k.emit(EventKind::Power, || {
+            tell::cut(scheme, *self.dirty_lines, queued, registers.unrecovered)
+        });
+        self.with_context(k, ports, |context, stages| {
+            let next: Stages = match registers {
+                Registers { unrecovered: false, .. } => (scheme.drain)(context),
+                Registers { metadata_in_use: true, .. } => vec![Box::new(FlushMetadata::default())],
+                _ => Vec::new(),
+            };
+            *stages = next.into();
+        });
+        if scheme.saves_queue {
+            self.enforce_battery(k, ports, k.now);
+        } else {
+            self.darken(k, ports, false, 0);
+        }
+    }
+
+    /// The mains return. `step` then recovers.
+    pub fn boot(&mut self, k: &mut Kernel, ports: &mut Ports<'_>) {
+        let controller = &mut ports.memory.controller;
+        let is_persistent = controller.port.device.persistent;
+        self.recovery.open(k, &controller.port);
+        self.phase.set(k, Phase::Recovering);
+        (controller.distrusted, self.fades_at) = (false, None);
+        if !is_persistent {
+            self.keys.generation += 1;
+            controller.rekey(k, &self.keys);
+            self.persistent.cipher = PadCipher::new(&self.keys, "memory");
+            let registers = self.persistent.registers.edit(k);
+            (registers.vault_lines, registers.addresses) = (0, 0);
+        }
+        k.emit(EventKind::Power, || tell::boot(is_persistent));
+        let recover = self.scheme.recover;
+        self.with_context(k, ports, |context, stages| *stages = recover(context).into());
+    }
+
+    /// One unit of the drain or the recovery under way.
+    pub fn step(&mut self, k: &mut Kernel, ports: &mut Ports<'_>) -> Step {
+        if matches!(*self.phase, Phase::On | Phase::Off) {
+            return Step::Done;
+        }
+        let staged =
+            self.with_context(k, ports, |context, stages| Some(stages.front_mut()?.step(context)));
+        let next = match staged {
+            Some(Staged::At(time)) => time,
+            Some(Staged::Done(time)) => {
+                self.stages.pop_front();
+                time
+            }
+            Some(Staged::Failed(time)) => return self.refuse(k, ports, time),
+            None => return self.finish(k, ports),
+        };
+        if *self.phase == Phase::Draining {
+            self.enforce_battery(k, ports, next);
+        }
+        Step::At(next)
+    }
+
+    /// Stops the drain if the battery cannot finish all that has been started by `until`. The
+    /// queued writes that it can still pay for land.
+    fn enforce_battery(&mut self, k: &mut Kernel, ports: &mut Ports<'_>, until: Time) {
+        let port = &mut ports.memory.controller.port;
+        // The slack forgives the rounding in a battery copied from `drain.energy_j`.
+        let affords = |port: &Port, until: Time| {
+            let done = port.device.queue_empty_at().max(until);
+            self.drain
+                .figures(port, Moment::NOW, done)
+                .is_none_or(|figures| figures.demand() <= self.battery * (1.0 + 1e-9))
+        };
+        if self.battery.is_infinite() || affords(port, until) {
+            return;
+        }
+        let mut lost = 0;
+        while !port.device.queue.is_empty() && (lost == 0 || !affords(port, k.now)) {
+            port.device.lose_newest(k);
+            lost += 1;
+        }
+        k.now = k.now.max(port.device.queue_empty_at());
+        port.device.retire_due(k);
+        self.went_flat.set(k, true);
+        self.darken(k, ports, true, lost);
+    }
+
+    fn finish(&mut self, k: &mut Kernel, ports: &mut Ports<'_>) -> Step {
+        if let Some(time) = ports.memory.busy_until(k.now) {
+            return Step::At(time);
+        }
+        if *self.phase == Phase::Draining {
+            self.darken(k, ports, false, 0);
+        } else {
+            self.recovery.close(k, &ports.memory.controller.port);
+            self.phase.set(k, Phase::On);
+        }
+        Step::Done
+    }
+
+    /// Erases everything volatile.
+    fn darken(&mut self, k: &mut Kernel, ports: &mut Ports<'_>, is_flat: bool, lost_writes: u64) {
+        let memory = &mut *ports.memory;
+        let metadata = memory
+            .controller
+            .protection
+            .metadata()
+            .map_or(0, |metadata| metadata.dirty_blocks().count());
+        let lost_lines = (memory.dirty_lines().len() + metadata) as u64;
+        let lost_writes = lost_writes + memory.lose_power(k);
+        ports.guest.iter_mut().for_each(|guest| guest.erase(k));
+        let port = &memory.controller.port;
+        self.stages.clear();
+        self.drain.close(k, port);
+        self.phase.set(k, Phase::Off);
+        self.fades_at = (!port.device.persistent).then(|| k.now + self.settings.time(&REMANENCE));
+        let (now, figures) = (k.now, self.drain.figures(port, Moment::NOW, k.now));
+        if let Some(figures) = figures {
+            k.emit(EventKind::Power, || {
+                tell::dark(&figures, is_flat, lost_lines, lost_writes).time(now)
+            });
+        }
+        self.fade(k, memory);
+    }
+
+    /// A failed recovery keeps nothing that it read, and the chip then trusts no memory. What the
+    /// drain saved stays as it is, for another try.
+    fn refuse(&mut self, k: &mut Kernel, ports: &mut Ports<'_>, at: Time) -> Step {
+        k.now = k.now.max(at);
+        self.stages.clear();
+        ports.memory.erase(k);
+        ports.guest.iter_mut().for_each(|guest| guest.erase(k));
+        let controller = &mut ports.memory.controller;
+        if let Some(metadata) = controller
+            .protection
+            .metadata_mut()
+            .filter(|_| !self.persistent.registers.metadata_in_use)
+        {
+            metadata.erase(k);
+        }
+        controller.distrusted = true;
+        self.recovery.close(k, &controller.port);
+        self.phase.set(k, Phase::On);
+        Step::Failed
+    }
+
+    /// Wipes DRAM that has been without power for its remanence time.
+    pub fn fade(&mut self, k: &mut Kernel, memory: &mut Hierarchy) {
+        if let Some(time) = self.fades_at.take_if(|time| *time <= k.now) {
+            memory.controller.port.device.store.reset(k, None);
+            k.emit(EventKind::Power, || tell::faded(self.settings.time(&REMANENCE)).time(time));
+        }
+    }
+}

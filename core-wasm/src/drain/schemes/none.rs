@@ -1,0 +1,20 @@
+//! No battery: everything on chip is lost.
+
+use super::Scheme;
+use crate::drain::Seal;
+use crate::drain::stages::Resume;
+use crate::protocol::Choice;
+
+pub const SCHEME: Scheme = Scheme {
+    choice: Choice { value: "none", label: "Nothing is saved", help: "There is no battery." },
+    needs: None,
+    saves_queue: false,
+    saves_caches: false,
+    powers_aes: false,
+    encrypts_caches: false,
+    has_slot_pads: false,
+    lists_addresses: false,
+    seal: Seal::Tree,
+    drain: |_| Vec::new(),
+    recover: |_| vec![Box::new(Resume)],
+};

@@ -1,0 +1,89 @@
+//! The stages that several schemes share.
+
+use super::settings::ORDER;
+use super::{Context, Registers, Stage, Staged};
+use crate::kernel::random::rng;
+use crate::memory::LineAddr;
+use crate::memory::metadata::FlushCursor;
+use rand::seq::SliceRandom;
+use std::rc::Rc;
+
+/// The lines that were dirty when a drain began, in the order in which they leave.
+#[derive(Clone)]
+pub struct DirtyLines {
+    lines: Rc<Vec<LineAddr>>,
+    taken: usize,
+}
+
+impl DirtyLines {
+    pub fn new(context: &Context<'_, '_>) -> Self {
+        let mut lines = context.ports.memory.dirty_lines();
+        if context.settings.choice(&ORDER) == "shuffled" {
+            lines.shuffle(&mut rng(context.seed, "drain order", 0));
+        }
+        Self { lines: Rc::new(lines), taken: 0 }
+    }
+}
+
+impl Iterator for DirtyLines {
+    type Item = LineAddr;
+
+    fn next(&mut self) -> Option<LineAddr> {
+        let line = *self.lines.get(self.taken)?;
+        self.taken += 1;
+        Some(line)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let left = self.lines.len() - self.taken;
+        (left, Some(left))
+    }
+}
+
+impl ExactSizeIterator for DirtyLines {}
+
+/// Writes each dirty line to its own address, through the protection.
+#[derive(Clone, Default)]
+pub struct WriteHome(Option<DirtyLines>);
+
+impl Stage for WriteHome {
+    fn step(&mut self, context: &mut Context<'_, '_>) -> Staged {
+        let Some(line) = self.0.get_or_insert_with(|| DirtyLines::new(context)).next() else {
+            return Staged::Done(context.ports.memory.idle_at());
+        };
+        context.moved().data_lines += 1;
+        let now = context.k.now;
+        Staged::At(context.ports.memory.flush(context.k, now, line).unwrap_or(now))
+    }
+}
+
+/// Writes each dirty counter, MAC and node to its own place.
+#[derive(Clone, Default)]
+pub struct FlushMetadata(FlushCursor);
+
+impl Stage for FlushMetadata {
+    fn step(&mut self, context: &mut Context<'_, '_>) -> Staged {
+        let (now, metadata) = (context.k.now, context.ports.memory.controller.metadata_mut());
+        let Some(queued) = metadata
+            .and_then(|(metadata, port)| metadata.flush_next(context.k, port, now, &mut self.0))
+        else {
+            return Staged::Done(now);
+        };
+        context.moved().metadata_lines += 1;
+        Staged::At(queued)
+    }
+}
+
+/// Commits a recovery: all that was saved is on chip again. Until here recovery has consumed
+/// nothing, so a second power cut costs only the time.
+#[derive(Clone)]
+pub struct Resume;
+
+impl Stage for Resume {
+    fn step(&mut self, context: &mut Context<'_, '_>) -> Staged {
+        let Registers { drain_counter, epoch, .. } = *context.persistent.registers;
+        *context.registers() =
+            Registers { drain_counter, epoch: epoch + 1, ..Registers::default() };
+        Staged::Done(context.k.now)
+    }
+}

@@ -1,0 +1,158 @@
+use super::small_tree::SmallTree;
+use super::{Seal, line_mac, mac_of_macs, seed, tell};
+use crate::drain::address::{Home, WORDS};
+use crate::drain::settings::RECOVERY;
+use crate::drain::{Context, REGISTERS, Stage, Staged};
+use crate::integrity::word;
+use crate::kernel::{Draft, Time};
+use crate::memory::parts::CONTROLLER;
+use crate::memory::{Block, Line, Region};
+use crate::protocol::{DataKind, EventKind};
+
+/// A line that has been read and is not yet trusted.
+#[derive(Clone)]
+struct Held {
+    position: u64,
+    address: u64,
+    bytes: Line,
+    mac: u64,
+}
+
+/// Reads the vault back, the lines of one address block in each unit.
+#[derive(Clone)]
+pub struct Reader {
+    seal: Seal,
+    groups_read: u64,
+    /// The MAC block last read, which serves eight groups under two levels.
+    macs: Option<(u64, Line)>,
+    held: Vec<Held>,
+    tree: SmallTree,
+}
+
+fn read(context: &mut Context<'_, '_>, block: Block, data: DataKind) -> (Line, Time) {
+    let to = if block.region == Region::Vault { CONTROLLER } else { REGISTERS };
+    let (k, port) = context.port();
+    port.device.read(k, k.now, block, data, to)
+}
+
+fn compare(
+    context: &mut Context<'_, '_>,
+    at: Time,
+    computed: u64,
+    expected: u64,
+    draft: impl FnOnce() -> Draft,
+) -> Result<(), Time> {
+    context.k.emit(if computed == expected { EventKind::Check } else { EventKind::Alarm }, || {
+        draft().time(at)
+    });
+    if computed == expected { Ok(()) } else { Err(at) }
+}
+
+impl Reader {
+    pub fn new(seal: Seal) -> Self {
+        Self { seal, groups_read: 0, macs: None, held: Vec::new(), tree: SmallTree::default() }
+    }
+
+    fn read_group(&mut self, context: &mut Context<'_, '_>, group: u64) -> Result<Time, Time> {
+        let lines = context.persistent.registers.vault_lines;
+        let mut positions: Vec<u64> = (group * WORDS..lines.min((group + 1) * WORDS)).collect();
+        let (addresses, mut done) =
+            read(context, Block::new(Region::VaultAddress, group), DataKind::Control);
+        if let Some(block) = self.seal.mac_number(group * WORDS).map(|number| number / WORDS) {
+            positions.reverse();
+            if self.macs.is_none_or(|(held, _)| held != block) {
+                let (macs, arrived) =
+                    read(context, Block::new(Region::VaultMac, block), DataKind::Mac);
+                (self.macs, done) = (Some((block, macs)), done.max(arrived));
+            }
+        }
+        let (known, macs) = (done, self.macs.map(|(_, macs)| macs));
+        let stored = |number: u64| macs.map_or(0, |macs| word(&macs, (number % WORDS) as usize));
+
+        for position in positions {
+            let data = if self.seal.is_per_line() { DataKind::Ciphertext } else { DataKind::Tree };
+            let (bytes, arrived) = read(context, Block::new(Region::Vault, position), data);
+            let address = word(&addresses, (position % WORDS) as usize);
+            let (mac, hashed) = line_mac(context, arrived.max(known), position, &bytes, address);
+            self.held.push(Held { position, address, bytes, mac });
+            done = done.max(hashed.end);
+            if self.seal == Seal::Macs {
+                compare(context, hashed.end, mac, stored(position), || {
+                    tell::line_checked(position, mac, stored(position)).busy(hashed)
+                })?;
+                done = done.max(self.release(context, hashed.end)?);
+                continue;
+            }
+            context.k.emit(EventKind::Hash, || tell::held(position, mac).busy(hashed));
+            if self.seal == Seal::Tree {
+                let root;
+                (done, root) = self.tree.push(context, done, mac, position + 1 == lines);
+                let Some(root) = root else { continue };
+                let kept = context.persistent.registers.vault_root;
+                compare(context, done, root, kept, || tell::root_checked(root, kept))?;
+                done = self.release(context, done)?;
+            }
+        }
+        if self.seal == Seal::MacsOfMacs {
+            let macs: Vec<u64> = self.held.iter().rev().map(|held| held.mac).collect();
+            let (mac, hashed) = mac_of_macs(context, done, &macs);
+            compare(context, hashed.end, mac, stored(group), || {
+                tell::group_checked(group, macs.len() as u64, mac, stored(group)).busy(hashed)
+            })?;
+            done = self.release(context, hashed.end)?;
+        }
+        Ok(done)
+    }
+
+    /// Decrypts the lines that have passed their check, and puts them where they belong.
+    fn release(&mut self, context: &mut Context<'_, '_>, at: Time) -> Result<Time, Time> {
+        let (mut done, alarms) = (at, context.k.alarms());
+        let goes_home = self.seal.is_per_line() && context.settings.choice(&RECOVERY) == "home";
+        for Held { position, address, mut bytes, .. } in self.held.drain(..) {
+            let mut ready = at;
+            if self.seal.is_per_line() {
+                let seed = seed(context, position);
+                context.persistent.cipher.apply(seed, &mut bytes);
+                let (k, port) = context.port();
+                let pad = port.units.aes(k, k.now);
+                k.emit(EventKind::Cipher, || tell::decrypted(position, seed.major).busy(pad));
+                ready = ready.max(pad.end);
+            }
+            let memory = &context.ports.memory;
+            done = done.max(
+                match Home::from_word(address, memory.controller.layout(), memory.caches.len()) {
+                    // Only `timing`, whose checks all pass, can get here, after a flat battery.
+                    None => {
+                        context.k.emit(EventKind::Alarm, || tell::no_address(position));
+                        return Err(ready);
+                    }
+                    // An interrupted recovery has already used these, and written them to their own places.
+                    Some(Home::Metadata(_)) if context.persistent.registers.metadata_in_use => {
+                        ready
+                    }
+                    Some(home @ Home::Data { line, .. }) if goes_home => {
+                        context.registers().metadata_in_use = true;
+                        context.moved().count(home);
+                        context.ports.memory.write_back(context.k, ready, line, &bytes)
+                    }
+                    Some(home) => home.restore(context, ready, &bytes),
+                },
+            );
+        }
+        if context.k.alarms() == alarms { Ok(done) } else { Err(done) }
+    }
+}
+
+impl Stage for Reader {
+    fn step(&mut self, context: &mut Context<'_, '_>) -> Staged {
+        let groups = context.persistent.registers.vault_lines.div_ceil(WORDS);
+        if self.groups_read == groups {
+            return Staged::Done(context.k.now);
+        }
+        // Horus reads backwards; the small tree is rebuilt in the order in which it was built.
+        let group =
+            if self.seal.is_per_line() { groups - 1 - self.groups_read } else { self.groups_read };
+        self.groups_read += 1;
+        self.read_group(context, group).map_or_else(Staged::Failed, Staged::At)
+    }
+}

@@ -1,0 +1,187 @@
+use super::small_tree::SmallTree;
+use super::{Seal, line_mac, mac_of_macs, seed, tell};
+use crate::drain::address::{Coalescer, Home, WORDS};
+use crate::drain::stages::DirtyLines;
+use crate::drain::{Context, GuestLine, Stage, Staged};
+use crate::kernel::Time;
+use crate::memory::parts::{AES, CONTROLLER};
+use crate::memory::{Block, LINE_BYTES, Line, Region, to_line};
+use crate::protocol::{DataKind, EventKind, Place};
+use std::rc::Rc;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Contents {
+    /// Whatever metadata is still dirty, the memory's and the guest's.
+    Metadata,
+    /// Dirty data lines, then that. Recovery goes backwards, so it meets the metadata first.
+    Everything,
+}
+
+#[derive(Clone)]
+struct Leaving {
+    home: Home,
+    bytes: Line,
+    from: Place,
+}
+
+#[derive(Clone)]
+pub struct Writer {
+    seal: Seal,
+    contents: Contents,
+    /// The data lines and the metadata, once they are counted.
+    sources: Option<(Option<DirtyLines>, Rc<[Leaving]>)>,
+    position: u64,
+    addresses: Coalescer,
+    macs: Coalescer,
+    group: Vec<u64>,
+    tree: SmallTree,
+}
+
+fn dirty_metadata(context: &Context<'_, '_>) -> Rc<[Leaving]> {
+    let own =
+        context.ports.memory.controller.protection.metadata().into_iter().flat_map(|metadata| {
+            metadata.dirty_blocks().flat_map(move |(meta, slot)| {
+                let lines = metadata.bytes(meta, slot).chunks(LINE_BYTES as usize).zip(0..);
+                lines.map(move |(bytes, n)| Leaving {
+                    home: Home::Metadata(metadata.map.block(meta).plus(n)),
+                    bytes: to_line(bytes),
+                    from: metadata.cache(meta).place(slot),
+                })
+            })
+        });
+    let guests = context.ports.guest.iter().flat_map(|guest| guest.dirty_lines());
+    own.chain(guests.map(|GuestLine { tag, bytes, from }| Leaving {
+        home: Home::Guest(tag),
+        bytes,
+        from,
+    }))
+    .collect()
+}
+
+impl Writer {
+    pub fn new(seal: Seal, contents: Contents) -> Self {
+        Self {
+            seal,
+            contents,
+            sources: None,
+            position: 0,
+            addresses: Coalescer::new(Block::new(Region::VaultAddress, 0)),
+            macs: Coalescer::new(Block::new(Region::VaultMac, 0)),
+            group: Vec::new(),
+            tree: SmallTree::default(),
+        }
+    }
+
+    /// The count goes on chip before any line is written, so a vault cut short cannot pass.
+    fn count(&mut self, context: &mut Context<'_, '_>) {
+        let data = (self.contents == Contents::Everything).then(|| DirtyLines::new(context));
+        let metadata = dirty_metadata(context);
+        let lines = (data.as_ref().map_or(0, DirtyLines::len) + metadata.len()) as u64;
+        self.sources = Some((data, metadata));
+        let registers = context.registers();
+        registers.vault_lines = lines;
+        registers.drain_counter += lines;
+        let counter = registers.drain_counter;
+        if lines > 0 {
+            context.k.emit(EventKind::Update, || tell::counted_lines(self.seal, lines, counter));
+        }
+    }
+
+    fn take_next(&mut self, context: &mut Context<'_, '_>) -> Option<Leaving> {
+        let (data, metadata) = self.sources.as_mut()?;
+        let (k, memory) = (&*context.k, &mut *context.ports.memory);
+        if let Some(line) = data.as_mut().and_then(Iterator::next) {
+            let cached = memory.take(k, line)?;
+            let from = memory.caches[cached.level].place(cached.slot);
+            return Some(Leaving {
+                home: Home::Data { line, level: cached.level },
+                bytes: cached.bytes,
+                from,
+            });
+        }
+        let left = (context.persistent.registers.vault_lines - self.position) as usize;
+        let leaving = metadata.get(metadata.len() - left)?.clone();
+        if let (Home::Metadata(block), Some(own)) =
+            (leaving.home, memory.controller.protection.metadata_mut())
+        {
+            own.forget(k, own.map.meta(block)?, leaving.from.index? as usize);
+        }
+        Some(leaving)
+    }
+
+    fn store(
+        &mut self,
+        context: &mut Context<'_, '_>,
+        Leaving { home, mut bytes, from }: Leaving,
+    ) -> Time {
+        let (position, seed) = (self.position, seed(context, self.position));
+        self.position += 1;
+        let is_last = self.position == context.persistent.registers.vault_lines;
+        context.moved().count(home);
+        let layout = context.ports.memory.controller.layout();
+        context.k.emit(EventKind::Evict, || tell::leaves(layout, self.seal, home, from, position));
+
+        let (mut ready, mut data, mut from) = (context.k.now, home.data(), CONTROLLER);
+        if self.seal.is_per_line() {
+            context.persistent.cipher.encrypt(context.k, seed, &mut bytes);
+            let (k, port) = context.port();
+            let pad = port.units.aes(k, ready);
+            k.emit(EventKind::Cipher, || tell::encrypted(position, seed.major).busy(pad));
+            (ready, data, from) = (pad.end, DataKind::Ciphertext, AES);
+        }
+        let (mac, hashed) = line_mac(context, ready, position, &bytes, home.word());
+        context.k.emit(EventKind::Hash, || tell::sealed(position, mac).busy(hashed));
+        let (k, port) = context.port();
+        let queued =
+            port.device.write(k, ready, Block::new(Region::Vault, position), &bytes, data, from);
+        let listed = self.addresses.push(context, ready, home.word(), is_last);
+        let sealed = self.keep_mac(context, hashed.end, mac, is_last);
+        queued.max(listed.max(sealed).unwrap_or(queued))
+    }
+
+    /// Gives a time if the drain has to wait for it.
+    fn keep_mac(
+        &mut self,
+        context: &mut Context<'_, '_>,
+        at: Time,
+        mac: u64,
+        is_last: bool,
+    ) -> Option<Time> {
+        match self.seal {
+            Seal::Macs => self.macs.push(context, at, mac, is_last),
+            Seal::MacsOfMacs => {
+                self.group.push(mac);
+                if !is_last && self.group.len() < WORDS as usize {
+                    return None;
+                }
+                let (mac, span) = mac_of_macs(context, at, &self.group);
+                context.k.emit(EventKind::Hash, || {
+                    tell::folded(self.group.len(), mac, "the one MAC that is stored for them")
+                        .busy(span)
+                });
+                self.group.clear();
+                self.macs.push(context, span.end, mac, is_last)
+            }
+            Seal::Tree => {
+                let (done, root) = self.tree.push(context, at, mac, is_last);
+                let root = root?;
+                context.registers().vault_root = root;
+                context.k.emit(EventKind::Update, || tell::root_kept(root).time(done));
+                Some(done)
+            }
+        }
+    }
+}
+
+impl Stage for Writer {
+    fn step(&mut self, context: &mut Context<'_, '_>) -> Staged {
+        if self.sources.is_none() {
+            self.count(context);
+            return Staged::At(context.k.now);
+        }
+        match self.take_next(context) {
+            Some(leaving) => Staged::At(self.store(context, leaving)),
+            None => Staged::Done(context.k.now),
+        }
+    }
+}

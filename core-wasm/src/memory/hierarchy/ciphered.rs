@@ -1,0 +1,149 @@
+//! Caches that hold ciphertext: counter mode moves from below them to above them, so every access
+//! needs a pad and every store a new counter.
+
+use super::{Access, Hierarchy, Patch};
+use crate::kernel::{Draft, Kernel, Time};
+use crate::memory::metadata::{Counter, Sealer};
+use crate::memory::parts::AES;
+use crate::memory::{Line, LineAddr, to_line};
+use crate::protocol::{DataKind, EventKind};
+use std::ops::Range;
+use std::rc::Rc;
+
+/// A line's counter before and after an access.
+struct Counters {
+    sealer: Rc<Sealer>,
+    old: Counter,
+    new: Counter,
+    known: Time,
+    /// After an overflow, the block's lines with their old counters.
+    overflowed: Option<(Range<u64>, Vec<Counter>)>,
+}
+
+impl Hierarchy {
+    fn counters(
+        &mut self,
+        k: &mut Kernel,
+        at: Time,
+        line: LineAddr,
+        advance: bool,
+    ) -> Option<Counters> {
+        let (metadata, port) = self.controller.metadata_mut()?;
+        let ((block, position), format) = (metadata.map.counter_of(line), metadata.map.format);
+        let opened = metadata.open(k, port, at, block).ok()?;
+        let old = to_line(metadata.bytes(block, opened.slot));
+        let (mut new, mut overflowed) = (old, None);
+        if advance {
+            if format.advance(&mut new, position) {
+                *metadata.overflows.edit(k) += 1;
+                let all = (0..format.lines() as usize).map(|position| format.get(&old, position));
+                overflowed = Some((metadata.map.lines_under(block), all.collect()));
+            }
+            metadata.overwrite(k, block, opened.slot, &new);
+            metadata.commit(k, port, opened.verified, block, opened.slot);
+        }
+        let (old, new) = (format.get(&old, position), format.get(&new, position));
+        Some(Counters {
+            sealer: metadata.sealer.clone(),
+            old,
+            new,
+            known: opened.verified,
+            overflowed,
+        })
+    }
+
+    fn pad(
+        &mut self,
+        k: &mut Kernel,
+        at: Time,
+        line: LineAddr,
+        counter: Counter,
+        purpose: &str,
+    ) -> Time {
+        let pad = self.controller.port.units.aes(k, at);
+        k.emit(EventKind::Cipher, || {
+            let caption = format!("The caches hold only ciphertext, so the core waits for the pad of counter {counter} to {purpose} line {line}.");
+            Draft::new(AES, DataKind::Counter, caption).block(line.place()).label(format!("pad {counter}")).busy(pad)
+        });
+        pad.end
+    }
+
+    fn rewrite(
+        &mut self,
+        k: &mut Kernel,
+        at: Time,
+        line: LineAddr,
+        counters: &Counters,
+        store: Option<Patch<'_>>,
+    ) -> Access {
+        let mut access = self.access_stored(k, at, line, None);
+        let Some(plain) = &mut access.bytes else { return access };
+        let (is_hit, start) =
+            (access.ready == access.looked_up, access.looked_up.max(counters.known));
+        counters.sealer.decrypt(line, counters.old, plain);
+        if store.is_none_or(|(_, patch)| patch.len() < plain.len()) {
+            access.ready = access.ready.max(self.pad(k, start, line, counters.old, "decrypt"));
+        }
+        if let Some((offset, patch)) = store {
+            let mut bytes = *plain;
+            bytes[offset..][..patch.len()].copy_from_slice(patch);
+            counters.sealer.encrypt(k, line, counters.new, &mut bytes);
+            access.ready = access.ready.max(self.pad(k, start, line, counters.new, "encrypt"));
+            if let Some(slot) = self.caches[0].find(line.0) {
+                self.store(k, slot, line, (0, &bytes));
+            }
+        }
+        if is_hit {
+            access.looked_up = access.ready;
+        }
+        access
+    }
+
+    /// After an overflow, gives the other lines of the block their new pads, through the caches.
+    fn reencrypt(
+        &mut self,
+        k: &mut Kernel,
+        mut at: Time,
+        line: LineAddr,
+        counters: &Counters,
+    ) -> Time {
+        let Some((lines, olds)) = &counters.overflowed else { return at };
+        k.emit(EventKind::Overflow, || {
+            let caption = format!("The minor counter of line {line} is full, so all {} lines that share its major need new pads.", olds.len());
+            Draft::new(AES, DataKind::Counter, caption).block(line.place()).label("overflow")
+        });
+        for (other, &old) in
+            lines.clone().map(LineAddr).zip(olds).filter(|(other, _)| *other != line)
+        {
+            let counters =
+                Counters { sealer: counters.sealer.clone(), old, overflowed: None, ..*counters };
+            at = self.rewrite(k, at, other, &counters, Some((0, &[]))).ready;
+        }
+        at
+    }
+
+    pub(super) fn access_ciphered(
+        &mut self,
+        k: &mut Kernel,
+        at: Time,
+        line: LineAddr,
+        store: Option<Patch<'_>>,
+    ) -> Access {
+        let Some(counters) = self.counters(k, at, line, store.is_some()) else {
+            return Access { bytes: None, looked_up: at, ready: at };
+        };
+        let access = self.rewrite(k, at, line, &counters, store);
+        Access { ready: self.reencrypt(k, access.ready, line, &counters), ..access }
+    }
+
+    /// The form in which the caches would hold a newly written line.
+    pub fn cached_form(&mut self, k: &mut Kernel, line: LineAddr, mut bytes: Line) -> Line {
+        if let Some(counters) =
+            self.controller.encrypts_above.then(|| self.counters(k, k.now, line, true)).flatten()
+        {
+            counters.sealer.encrypt(k, line, counters.new, &mut bytes);
+            self.reencrypt(k, k.now, line, &counters);
+        }
+        bytes
+    }
+}
