@@ -22,6 +22,10 @@ export interface Link {
 }
 
 export const WORKBENCH = "workbench";
+export const LESSONS = "lessons";
+
+/** The link to a bundled lesson, named as its file is: "tree-stops-rollback". */
+export const lessonLink = (name: string): string => formatLink({ page: `${LESSONS}/${name}` });
 
 const OWN_PARAMS = ["n", "step", "sel", "d", "s"];
 
