@@ -5,7 +5,7 @@ use crate::kernel::{Metrics, Moment};
 use crate::protocol::{Catalog, MetricInfo};
 use crate::scenario::{SettingGroup, preset};
 use crate::world::World;
-use crate::{cpu, crypto, memory, workload};
+use crate::{cpu, crypto, memory, vm, workload};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -13,10 +13,12 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub static SETTING_GROUPS: &[&SettingGroup] = &[
     &memory::metadata::settings::SETTINGS,
     &crate::drain::settings::SETTINGS,
+    &memory::protection::tme::settings::SETTINGS,
     &memory::settings::SETTINGS,
     &memory::hierarchy::settings::SETTINGS,
     &crypto::SETTINGS,
     &cpu::SETTINGS,
+    &vm::settings::SETTINGS,
     &workload::SETTINGS,
     &FIDELITY_SETTINGS,
 ];

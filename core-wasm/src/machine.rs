@@ -8,12 +8,14 @@ use crate::memory::settings::SIZE;
 use crate::memory::{Controller, Device, Hierarchy, Layout};
 use crate::protocol::Unit;
 use crate::scenario::Settings;
+use crate::vm::Hypervisor;
 
 #[derive(Clone)]
 pub struct Machine {
     pub settings: Settings,
     pub keys: Keys,
     pub core: Core,
+    pub hypervisor: Hypervisor,
     pub memory: Hierarchy,
     pub power: Power,
     /// When the metrics were last reset.
@@ -28,6 +30,7 @@ impl Machine {
             settings: settings.clone(),
             keys,
             core: Core::new(settings),
+            hypervisor: Hypervisor::default(),
             power: Power::new(settings, keys, &mut memory, 0),
             memory,
             measured_since: Tracked::default(),
@@ -77,6 +80,7 @@ impl Machine {
             Unit::Ratio,
             this.and_then(|machine| machine.mpki(moment)),
         );
+        Hypervisor::metrics(this.map(|machine| &machine.hypervisor), moment, out);
         Hierarchy::metrics(this.map(|machine| &machine.memory), moment, out);
         Power::metrics(this.map(|machine| (&machine.power, &machine.memory)), moment, now, out);
     }

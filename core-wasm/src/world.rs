@@ -8,8 +8,10 @@ use crate::memory::hierarchy::Patch;
 use crate::memory::settings::OVERLAP;
 use crate::memory::{Line, LineAddr, ZERO_LINE};
 use crate::observer::Observer;
+use crate::picture::Gallery;
 use crate::protocol::{EventKind, MetricValues, Outcome};
 use crate::scenario::Settings;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// One atomic, bounded unit of work. Attacks and crashes land between units.
@@ -49,6 +51,8 @@ pub struct Needs {
     /// The texts that the bus probe must watch for.
     pub scanned: Vec<Vec<u8>>,
     pub audit: bool,
+    /// The VMs that the script makes. With any, the stage draws the page tables.
+    pub vms: BTreeSet<String>,
     /// The script cuts the power, so the stage shows the battery.
     pub power: bool,
 }
@@ -60,6 +64,7 @@ pub struct World {
     pub machine: Machine,
     pub observer: Observer,
     pub attacker: Attacker,
+    pub gallery: Gallery,
     pub findings: Findings,
     pub outage: Outage,
     pub needs: Rc<Needs>,
@@ -78,6 +83,7 @@ impl World {
             machine: Machine::new(settings, keys),
             observer: Observer::new(keys.fidelity, needs.audit),
             attacker: Attacker::default(),
+            gallery: Gallery::default(),
             findings: Findings::default(),
             outage: Outage::default(),
             needs: Rc::new(needs.clone()),
@@ -146,6 +152,9 @@ impl World {
     /// The mains return, and recovery begins.
     pub fn restore_power(&mut self) {
         self.outage.struck = false;
+        if !self.machine.device().persistent {
+            self.machine.hypervisor.forget(&self.k);
+        }
         let (power, mut ports) = self.machine.power_ports();
         power.boot(&mut self.k, &mut ports);
     }

@@ -78,11 +78,13 @@ impl Command for Audit {
     fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
         let lines = self.lines.get_or_insert_with(|| {
             world.observer.audit.set(&world.k, Some(Tally::default()));
-            Rc::new(world.observer.memory.written())
+            let mut lines = world.observer.memory.written();
+            lines.retain(|&line| !world.machine.hypervisor.tables.is_abandoned(line));
+            Rc::new(lines)
         });
         let Some(&line) = lines.get(self.done) else { return Ok(verdict(world)) };
         self.done += 1;
-        audit_line(world, LineAddr(line));
+        audit_line(world, world.machine.hypervisor.tables.as_owned(LineAddr(line)));
         Ok(Next::At(world.machine.core.next_issue()))
     }
 

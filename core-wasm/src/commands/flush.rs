@@ -1,12 +1,13 @@
 //! Writing the caches back.
 
-use super::{Command, CommandSpec, Next, Parsed, Plan, Role, announce, info, stateless};
+use super::virtualisation::acting::on_line;
+use super::{Command, CommandSpec, Next, Parsed, Plan, Role, announce, info};
 use crate::kernel::Draft;
 use crate::kernel::text::counted;
 use crate::memory::LineAddr;
 use crate::memory::metadata::FlushCursor;
 use crate::memory::parts::{CONTROLLER, CORE};
-use crate::protocol::{EventKind, Problem};
+use crate::protocol::{DataKind, EventKind, Problem};
 use crate::scenario::Words;
 use crate::world::World;
 use std::rc::Rc;
@@ -36,16 +37,15 @@ pub const COMMANDS: &[CommandSpec] = &[
 
 fn flush_line(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let line = plan.address(words)?;
-    let intro = announce(CORE, format!("The program flushes line {line} out of the caches."))
-        .block(line.place());
-    stateless(intro.label("flush"), move |world| {
+    let deed = format!("flushes line {line} out of the caches");
+    on_line(line, DataKind::Control, "flush", deed, |world, line| {
         let now = world.k.now;
         if world.machine.memory.flush(&mut world.k, now, line).is_none() {
             world.k.emit(EventKind::Update, || {
                 announce(CORE, format!("Line {line} is not cached, so there is nothing to flush."))
             });
         }
-        Ok(Next::DONE)
+        Next::DONE
     })
 }
 

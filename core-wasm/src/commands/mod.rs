@@ -5,6 +5,7 @@ mod audit;
 mod checks;
 mod fill;
 mod flush;
+mod picture;
 pub mod power;
 mod program;
 pub mod script;
@@ -13,6 +14,7 @@ pub mod trace;
 mod trace_block;
 mod trace_memory;
 mod vault_targets;
+mod virtualisation;
 mod workload;
 
 pub use script::Plan;
@@ -27,11 +29,16 @@ use std::rc::Rc;
 static TABLES: &[&[CommandSpec]] = &[
     program::COMMANDS,
     flush::COMMANDS,
+    picture::COMMANDS,
     workload::COMMANDS,
     trace::COMMANDS,
     audit::COMMANDS,
     power::COMMANDS,
     fill::COMMANDS,
+    virtualisation::vms::COMMANDS,
+    virtualisation::pages::COMMANDS,
+    virtualisation::keys::COMMANDS,
+    virtualisation::acting::COMMANDS,
     attacks::COMMANDS,
     checks::COMMANDS,
 ];

@@ -1,6 +1,7 @@
 //! The program's literal loads and stores.
 
-use super::{CommandSpec, Next, Parsed, Plan, Role, Verdict, info, stateless};
+use super::virtualisation::acting::on_line;
+use super::{CommandSpec, Next, Parsed, Plan, Role, Verdict, info};
 use crate::crypto::Fidelity;
 use crate::kernel::text::glimpse;
 use crate::kernel::{Draft, Moment};
@@ -8,6 +9,7 @@ use crate::memory::parts::CORE;
 use crate::memory::{LINE_BYTES, LineAddr, ZERO_LINE, to_line};
 use crate::protocol::{DataKind, Outcome};
 use crate::scenario::Words;
+use crate::vm;
 use crate::world::World;
 
 pub const COMMANDS: &[CommandSpec] = &[
@@ -33,38 +35,33 @@ pub const COMMANDS: &[CommandSpec] = &[
     },
 ];
 
-fn by_the_core(line: LineAddr, caption: String) -> Draft {
-    Draft::new(CORE, DataKind::Plaintext, caption).block(line.place())
-}
-
 fn write(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let line = plan.address(words)?;
     let bytes = to_line(&words.text(LINE_BYTES as usize)?);
     plan.wants_real = true;
-    let caption = format!(
-        "The program writes {} to line {line}, which must first be in the cache.",
-        glimpse(&bytes)
-    );
-    stateless(by_the_core(line, caption).label("write"), move |world| {
+    let deed =
+        format!("writes {} to line {line}, which must first be in the cache", glimpse(&bytes));
+    on_line(line, DataKind::Plaintext, "write", deed, move |world, line| {
         let timing = world.machine.keys.fidelity == Fidelity::Timing;
         world.store(line, (0, if timing { &ZERO_LINE } else { &bytes }));
-        Ok(Next::DONE)
+        Next::DONE
     })
 }
 
 fn read(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let line = plan.address(words)?;
     plan.wants_real = true;
-    let intro = by_the_core(line, format!("The program reads line {line}.")).label("read");
-    stateless(intro, move |world| Ok(read_line(world, line)))
+    on_line(line, DataKind::Plaintext, "read", format!("reads line {line}"), read_line)
 }
 
 fn read_line(world: &mut World, line: LineAddr) -> Next {
     let (bytes, grade) = world.load(line);
     world.findings.last_read = bytes.map(Vec::from);
     let latest = world.observer.memory.latest(Moment::NOW, line.index()).unwrap_or(&ZERO_LINE);
-    let caption = read_caption(grade, bytes.as_ref().map(|bytes| &bytes[..]), latest);
-    Verdict::end(grade, by_the_core(line, caption))
+    let (actor, read) = (&world.machine.hypervisor.actor, bytes.as_ref().map(|bytes| &bytes[..]));
+    let caption = read.and_then(|read| vm::tell::read(actor, grade, read, latest));
+    let caption = caption.unwrap_or_else(|| read_caption(grade, read, latest));
+    Verdict::end(grade, Draft::new(CORE, DataKind::Plaintext, caption).block(line.place()))
 }
 
 /// Tells how a read of memory or of the disk ended.

@@ -50,6 +50,8 @@ pub struct Plan<'a> {
     pub needs: Needs,
     /// Whether `auto` fidelity must be real.
     pub wants_real: bool,
+    /// Whether an earlier line is the program's.
+    pub has_program: bool,
     pub captures: BTreeSet<String>,
     pub traces: Vec<String>,
     streams: u64,
@@ -60,6 +62,16 @@ impl Plan<'_> {
     pub fn random(&mut self) -> Random {
         self.streams += 1;
         rng(self.seed, "command", self.streams)
+    }
+
+    /// Asks for `real` fidelity, for a command that has no meaning without it.
+    pub fn require_real(&mut self, command: &str) -> Result<(), Problem> {
+        self.wants_real = true;
+        if self.settings.choice(&FIDELITY) != "timing" {
+            return Ok(());
+        }
+        let cause = format!("`{command}` needs real bytes, and `timing` fidelity has none.");
+        Err(FIDELITY.refuse(cause, "auto"))
     }
 
     /// Reads a program address, and gives the line that holds it.
@@ -106,6 +118,7 @@ impl Script {
             seed,
             needs: Needs::default(),
             wants_real: false,
+            has_program: false,
             captures: BTreeSet::new(),
             traces: Vec::new(),
             streams: 0,
@@ -175,16 +188,12 @@ fn read_line(
         return Err(unknown_command(words));
     };
     if spec.role == Role::Attack {
-        plan.wants_real = true;
-        if plan.settings.choice(&FIDELITY) == "timing" {
-            let cause =
-                format!("`{}` needs real bytes, and `timing` fidelity has none.", spec.info.name);
-            return Err(words.place(FIDELITY.refuse(cause, "auto")));
-        }
+        plan.require_real(spec.info.name).map_err(|problem| words.place(problem))?;
     }
     words.usage = spec.info.usage;
     let command = (spec.parse)(words, plan)?;
     words.finish()?;
+    plan.has_program |= spec.role == Role::Program;
     Ok(ScriptLine { number: words.line(), text: words.consumed().into(), spec, command })
 }
 

@@ -67,10 +67,11 @@ impl Replay {
         world.machine.core.next_issue().max(start + offset)
     }
 
-    fn access(&mut self, world: &mut World, record: Record, address: u64) {
+    fn access(&mut self, world: &mut World, record: Record, address: u64) -> Result<(), Problem> {
         let line = LineAddr::holding(self.map.place(0, address));
         let is_store = record.op == Op::Write;
         world.k.emit(EventKind::Request, || self.tell(&record, address, line));
+        let line = world.machine.hypervisor.translate(&mut world.k, line)?;
         match (self.cursor.summary().entry, is_store) {
             (Entry::Controller, _) => below_the_caches(world, line, is_store),
             (_, true) => {
@@ -86,6 +87,7 @@ impl Replay {
             (record.op == Op::Modify)
                 .then_some((Record { op: Op::Write, ..record }, record.address))
         };
+        Ok(())
     }
 
     fn tell(&self, record: &Record, address: u64, line: LineAddr) -> Draft {
@@ -150,7 +152,7 @@ impl Command for Replay {
             }
         }
         if let Some((record, address)) = self.current {
-            self.access(world, record, address);
+            self.access(world, record, address)?;
         }
         Ok(Next::At(world.machine.core.next_issue()))
     }

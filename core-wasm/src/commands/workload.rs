@@ -1,5 +1,6 @@
 //! Generated accesses. Each option defaults to the `workload.` setting of its name.
 
+use super::virtualisation::tenants::{in_each_vm, shared_out};
 use super::{Command, CommandSpec, Next, Parsed, Plan, Role, announce, info};
 use crate::kernel::Draft;
 use crate::kernel::random::{Random, Shuffle, rng};
@@ -9,7 +10,7 @@ use crate::memory::parts::CORE;
 use crate::protocol::{DataKind, EventKind, Problem};
 use crate::scenario::{Setting, Settings, Words};
 use crate::workload::{
-    COUNT, FOOTPRINT, Footprint, GAP, Generator, Pattern, SKEW, START, STRIDE, WRITES,
+    COUNT, FOOTPRINT, Footprint, GAP, Generator, Pattern, SKEW, START, STRIDE, VMS, WRITES,
 };
 use crate::world::World;
 
@@ -17,7 +18,7 @@ pub const COMMANDS: &[CommandSpec] = &[
     CommandSpec {
         info: info(
             "Workloads",
-            "workload sequential [count=N] [writes=SHARE] [footprint=SIZE] [start=ADDR] [gap=N]",
+            "workload sequential [count=N] [writes=SHARE] [footprint=SIZE] [start=ADDR] [gap=N] [vms=N]",
             "workload sequential count=64 writes=50%",
             "Touches one line after another.",
         ),
@@ -32,7 +33,7 @@ pub const COMMANDS: &[CommandSpec] = &[
     CommandSpec {
         info: info(
             "Workloads",
-            "workload strided [stride=SIZE] [count=N] [writes=SHARE] [footprint=SIZE] [start=ADDR] [gap=N]",
+            "workload strided [stride=SIZE] [count=N] [writes=SHARE] [footprint=SIZE] [start=ADDR] [gap=N] [vms=N]",
             "workload strided stride=1KiB count=64",
             "Touches lines a fixed distance apart; each lap starts one line further on.",
         ),
@@ -47,7 +48,7 @@ pub const COMMANDS: &[CommandSpec] = &[
     CommandSpec {
         info: info(
             "Workloads",
-            "workload uniform [count=N] [writes=SHARE] [footprint=SIZE] [start=ADDR] [gap=N]",
+            "workload uniform [count=N] [writes=SHARE] [footprint=SIZE] [start=ADDR] [gap=N] [vms=N]",
             "workload uniform count=200 writes=30%",
             "Touches lines at random.",
         ),
@@ -57,7 +58,7 @@ pub const COMMANDS: &[CommandSpec] = &[
     CommandSpec {
         info: info(
             "Workloads",
-            "workload zipf [skew=X] [count=N] [writes=SHARE] [footprint=SIZE] [start=ADDR] [gap=N]",
+            "workload zipf [skew=X] [count=N] [writes=SHARE] [footprint=SIZE] [start=ADDR] [gap=N] [vms=N]",
             "workload zipf skew=0.99 count=200",
             "Touches a few scattered lines often and the rest seldom.",
         ),
@@ -67,7 +68,7 @@ pub const COMMANDS: &[CommandSpec] = &[
     CommandSpec {
         info: info(
             "Workloads",
-            "workload chase [count=N] [writes=SHARE] [footprint=SIZE] [start=ADDR] [gap=N]",
+            "workload chase [count=N] [writes=SHARE] [footprint=SIZE] [start=ADDR] [gap=N] [vms=N]",
             "workload chase count=200 writes=0%",
             "Follows pointers round one random cycle, so that no two misses overlap.",
         ),
@@ -88,19 +89,21 @@ fn parse(
     pattern: fn(&Settings, u64, &mut Random) -> Pattern,
 ) -> Parsed {
     let known: Vec<&Setting> =
-        [&COUNT, &WRITES, &FOOTPRINT, &START, &GAP].into_iter().chain(extra).collect();
-    let settings = words.options(&known, plan.settings)?;
+        [&COUNT, &WRITES, &FOOTPRINT, &START, &GAP, &VMS].into_iter().chain(extra).collect();
+    let settings = shared_out(words.options(&known, plan.settings)?)?;
     let footprint = Footprint::new(&settings)?;
     // Hot lines and cycles are the same on every line, so that one workload can warm up for another.
     let pattern = pattern(&settings, footprint.lines, &mut rng(plan.seed, "workload layout", 0));
-    Ok(Box::new(Workload {
-        generator: Generator::new(pattern, footprint, &settings, plan.random()),
-        manner,
-        bytes: footprint.lines * LINE_BYTES,
-        gap: settings.whole(&GAP),
-        count: settings.whole(&COUNT),
-        done: 0,
-    }))
+    in_each_vm(plan, &settings, footprint, |plan| {
+        Box::new(Workload {
+            generator: Generator::new(pattern.clone(), footprint, &settings, plan.random()),
+            manner,
+            bytes: footprint.lines * LINE_BYTES,
+            gap: settings.whole(&GAP),
+            count: settings.whole(&COUNT),
+            done: 0,
+        })
+    })
 }
 
 #[derive(Clone)]
@@ -130,21 +133,25 @@ impl Command for Workload {
     fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
         let request = self.generator.request();
         self.done += 1;
+        let hypervisor = &mut world.machine.hypervisor;
         world.k.emit(EventKind::Request, || {
             let verb = if request.is_store { "write" } else { "read" };
             let caption = format!(
-                "Access {} of {}: the program {verb}s line {}.",
+                "Access {} of {}: {} {verb}s line {}.",
                 grouped(self.done),
                 grouped(self.count),
+                hypervisor.actor.name(),
                 request.line
             );
-            Draft::new(CORE, DataKind::Plaintext, caption).block(request.line.place()).label(verb)
+            let block = hypervisor.locate(request.line);
+            Draft::new(CORE, DataKind::Plaintext, caption).block(block).label(verb)
         });
+        let line = hypervisor.translate(&mut world.k, request.line)?;
         if request.is_store {
             let payload = world.payload();
-            world.store(request.line, (0, &payload));
+            world.store(line, (0, &payload));
         } else {
-            world.load(request.line);
+            world.load(line);
         }
         let core = &mut world.machine.core;
         if request.blocks {

@@ -8,7 +8,7 @@ static AES_LATENCY: Setting = Setting::new(
     "aes.latency",
     "AES time",
     "40 cycles",
-    "The time to make the pad for one 64 B line.",
+    "The time to make the pad for one 64 B line, or to put it through XTS.",
 )
 .time()
 .source("Horus, Table I");

@@ -58,14 +58,9 @@ pub fn cached<'a>(scene: &Scene<'a>, block: Block) -> Vec<(&'a Cache, Entry, &'a
         then.find(tag).map(|(slot, entry)| (cache, entry, then.bytes(slot)))
     };
     if block.region == Region::Data {
-        return scene
-            .world
-            .machine
-            .memory
-            .caches
-            .iter()
-            .filter_map(|cache| copy(cache, block.index))
-            .collect();
+        let caches = &scene.world.machine.memory.caches;
+        let copies = |alias: LineAddr| caches.iter().filter_map(move |cache| copy(cache, alias.0));
+        return scene.aliases(LineAddr(block.index)).flat_map(copies).collect();
     }
     let metadata =
         scene.metadata().and_then(|metadata| Some((metadata, metadata.map.meta(block)?)));
@@ -142,6 +137,7 @@ fn data_line(scene: &Scene<'_>, line: LineAddr) -> Inspection {
     }
 
     let mut fields = vec![whereabouts(scene, line.block())];
+    fields.extend(scene.ownership(line));
     if let Some(map) = scene.metadata().map(|metadata| &metadata.map) {
         let within = |meta| format!("in {}", scene.layout().name(map.block(meta)));
         let (meta, position) = map.counter_of(line);
@@ -158,8 +154,8 @@ fn data_line(scene: &Scene<'_>, line: LineAddr) -> Inspection {
     }
     inspection.fields("State", fields);
     if is_programs {
-        inspection.action("Read", format!("read {line}"));
-        inspection.action("Flush", format!("flush {line}"));
+        inspection.action("Read", format!("{}read {line}", scene.physically()));
+        inspection.action("Flush", format!("{}flush {line}", scene.physically()));
         offer_attacks(scene, &mut inspection, &format!("data {line}"));
     }
     inspection

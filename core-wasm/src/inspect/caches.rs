@@ -7,6 +7,7 @@ use crate::kernel::Moment;
 use crate::kernel::text::{grouped, size};
 use crate::memory::{Block, LineAddr};
 use crate::protocol::{CacheContents, CacheView, DataKind, Inspection, Place, SlotView};
+use crate::vm;
 
 const MOST_SLOTS_DRAWN: usize = 32;
 const HEAT_RUNS: usize = 64;
@@ -81,7 +82,11 @@ fn tagged(scene: &Scene<'_>, cache: &Cache, tag: u64) -> Block {
 
 fn memory_cache(scene: &Scene<'_>, cache: &Cache) -> CacheView {
     view(cache, scene.moment, |entry| {
-        slot_view(scene, tagged(scene, cache, entry.tag), cache.spec.data, entry.dirty)
+        let slot = slot_view(scene, tagged(scene, cache, entry.tag), cache.spec.data, entry.dirty);
+        match LineAddr(entry.tag) {
+            line if line.key_id() == 0 => slot,
+            line => SlotView { label: vm::tell::tag(line), ..slot },
+        }
     })
 }
 

@@ -3,6 +3,7 @@
 pub mod blocks;
 pub mod caches;
 mod chip;
+mod cloud;
 pub mod loot;
 mod memory;
 pub mod sections;
@@ -16,7 +17,7 @@ use crate::world::World;
 
 /// Each knows some places, and gives nothing for the others.
 const INSPECTORS: &[fn(&Scene<'_>, &Place) -> Option<Inspection>] =
-    &[blocks::inspect, caches::inspect, chip::inspect, loot::inspect];
+    &[blocks::inspect, caches::inspect, chip::inspect, cloud::inspect, loot::inspect];
 
 /// The world at one step.
 pub struct Scene<'a> {
@@ -66,6 +67,9 @@ pub fn frame(world: &World, step: u64, selection: Option<&Place>) -> Frame {
         controller: chip::controller(&scene),
         memory: memory::view(&scene),
         attacker: loot::view(&scene),
+        keys: cloud::keys::view(&scene),
+        vms: cloud::vms::view(&scene, selection),
+        picture: cloud::picture::view(&scene),
     };
     let inspection = selection.and_then(|place| scene.inspect(place)).or_else(|| scene.subject());
     Frame { step, events, stage, metrics: world.metric_values(moment), inspection }

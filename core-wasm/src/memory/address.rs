@@ -51,7 +51,8 @@ impl LineAddr {
 
 impl fmt::Display for LineAddr {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{:#x}", self.index() * LINE_BYTES)
+        write!(out, "{:#x}", self.index() * LINE_BYTES)?;
+        if self.key_id() == 0 { Ok(()) } else { write!(out, " (KeyID {})", self.key_id()) }
     }
 }
 

@@ -3,6 +3,7 @@
 use super::{Block, Line, Region, ZERO_LINE};
 use crate::crypto::Fidelity;
 use crate::kernel::{Journal, Kernel, Moment, SparseMap};
+use std::ops::Range;
 use std::rc::Rc;
 
 /// What a block holds until it is first written.
@@ -16,6 +17,8 @@ pub struct Image {
     written: [SparseMap<Line>; Region::ALL.len()],
     /// None when every untouched block is zeros.
     boot: Option<Rc<dyn BootImage>>,
+    /// Runs of data lines whose untouched bytes are not `boot`'s. The latest counts.
+    covers: Vec<(Range<u64>, Rc<dyn BootImage>)>,
 }
 
 impl Image {
@@ -31,7 +34,9 @@ impl Image {
 
     #[inline]
     fn untouched(&self, block: Block) -> Line {
-        self.boot.as_ref().map_or(ZERO_LINE, |boot| boot.line(block))
+        let mut covers = self.covers.iter().filter(|_| block.region == Region::Data);
+        let cover = covers.rfind(|cover| cover.0.contains(&block.index)).map(|cover| &cover.1);
+        cover.or(self.boot.as_ref()).map_or(ZERO_LINE, |boot| boot.line(block))
     }
 
     /// The blocks written since boot, in order.
@@ -55,7 +60,7 @@ pub struct Store {
 impl Store {
     pub fn new(fidelity: Fidelity, boot: Option<Rc<dyn BootImage>>) -> Self {
         let boot = boot.filter(|_| fidelity == Fidelity::Real);
-        let image = Image { written: Default::default(), boot };
+        let image = Image { written: Default::default(), boot, covers: Vec::new() };
         Self { image, fidelity, journal: Journal::default(), replaced: Journal::default() }
     }
 
@@ -94,7 +99,16 @@ impl Store {
     /// Keeps what was written, over a new boot image.
     pub fn rebase(&mut self, k: &Kernel, boot: Option<Rc<dyn BootImage>>) {
         let boot = Self::new(self.fidelity, boot).image.boot;
-        self.replace(k, Image { written: self.image.written.clone(), boot });
+        self.replace(k, Image { written: self.image.written.clone(), boot, covers: Vec::new() });
+    }
+
+    /// Gives the untouched ones among these data lines other bytes.
+    pub fn cover(&mut self, k: &Kernel, lines: Range<u64>, bytes: Rc<dyn BootImage>) {
+        if self.fidelity == Fidelity::Real {
+            self.replaced.note(k, (), || Rc::new(self.image.clone()));
+            self.image.covers.retain(|cover| cover.0 != lines);
+            self.image.covers.push((lines, bytes));
+        }
     }
 
     /// A block's bytes at a step, and whether it had been written by then.

@@ -1,6 +1,7 @@
 //! The plain data that crosses to TypeScript. `npm run types` generates its declarations.
 
 mod catalog;
+mod cloud;
 mod event;
 mod inspection;
 mod paper;
@@ -11,6 +12,7 @@ mod study;
 mod view;
 
 pub use catalog::*;
+pub use cloud::*;
 pub use event::*;
 pub use inspection::*;
 pub use paper::*;

@@ -1,4 +1,4 @@
-use super::{DataKind, Event, Inspection, MetricValues, Place};
+use super::{DataKind, Event, Inspection, KeysView, MetricValues, PictureView, Place, VmsView};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -25,6 +25,9 @@ pub struct StageView {
     pub controller: ControllerView,
     pub memory: MemoryView,
     pub attacker: AttackerView,
+    pub keys: Option<KeysView>,
+    pub vms: Option<VmsView>,
+    pub picture: Option<PictureView>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

@@ -54,9 +54,17 @@ pub static SKEW: Setting = Setting::new(
 )
 .quantity(units::PLAIN, "0", "10");
 
+pub static VMS: Setting = Setting::new(
+    "workload.vms",
+    "VMs",
+    "0",
+    "Runs the whole workload in each of this many VMs at once, making those that are missing.",
+)
+.count(0, 256);
+
 pub static SETTINGS: SettingGroup = SettingGroup {
     name: "Workloads",
-    settings: &[&COUNT, &WRITES, &START, &FOOTPRINT, &GAP, &STRIDE, &SKEW],
+    settings: &[&COUNT, &WRITES, &START, &FOOTPRINT, &GAP, &STRIDE, &SKEW, &VMS],
     check: |_| Ok(()),
 };
 

@@ -10,3 +10,5 @@ mod programs;
 mod stepping;
 mod support;
 mod timing;
+mod tme;
+mod vms;

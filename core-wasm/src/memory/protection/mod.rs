@@ -2,6 +2,7 @@
 
 pub mod counter_mode;
 mod plain;
+pub mod tme;
 
 use super::metadata::Metadata;
 use super::{BootImage, Layout, Line, LineAddr, Port};
@@ -16,6 +17,8 @@ use std::rc::Rc;
 /// The values of `memory.protection`.
 static SCHEMES: &[&Scheme] = &[
     &plain::NONE,
+    &tme::TME,
+    &tme::TME_MK,
     &counter_mode::CTR,
     &counter_mode::CTR_MAC,
     &counter_mode::MERKLE,

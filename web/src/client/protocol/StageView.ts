@@ -2,10 +2,13 @@
 import type { AttackerView } from "./AttackerView.ts";
 import type { CacheView } from "./CacheView.ts";
 import type { ControllerView } from "./ControllerView.ts";
+import type { KeysView } from "./KeysView.ts";
 import type { MemoryView } from "./MemoryView.ts";
+import type { PictureView } from "./PictureView.ts";
+import type { VmsView } from "./VmsView.ts";
 
 export type StageView = { 
 /**
  * The data caches, from the core outwards.
  */
-caches: Array<CacheView>, controller: ControllerView, memory: MemoryView, attacker: AttackerView, };
+caches: Array<CacheView>, controller: ControllerView, memory: MemoryView, attacker: AttackerView, keys: KeysView | null, vms: VmsView | null, picture: PictureView | null, };

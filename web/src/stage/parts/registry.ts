@@ -2,15 +2,23 @@ import { attacker } from "./attacker.ts";
 import { caches } from "./caches.ts";
 import { controller } from "./controller.ts";
 import { core } from "./core.ts";
+import { keys } from "./keys.ts";
 import { memory } from "./memory.ts";
+import { pages } from "./pages.ts";
 import type { StageModule } from "./part.ts";
+import { picture } from "./picture.tsx";
+import { vms } from "./vms.ts";
 
 /** Everything that the stage can draw. Within a zone, parts stand in this order. */
 export const MODULES: readonly StageModule[] = [
   core,
+  vms,
   caches,
   controller,
+  keys,
   // Off chip.
   attacker,
+  pages,
   memory,
+  picture,
 ];

@@ -1,0 +1,64 @@
+//! The commands of the hypervisor, and of those who run under it.
+
+pub mod acting;
+mod chores;
+pub mod keys;
+pub mod pages;
+pub mod tenants;
+pub mod vms;
+
+use super::Plan;
+use crate::kernel::text::{quoted, size, suggestion};
+use crate::memory::LINE_BYTES;
+use crate::memory::protection::tme::settings::{KEY_ID_BITS, key_id_bits};
+use crate::protocol::Problem;
+use crate::scenario::{Settings, Words};
+use crate::vm::Name;
+use crate::vm::settings::{KEY, PAGE_SIZE, SIZE, page_lines};
+
+const GROUP: &str = "Virtual machines";
+
+/// Reads the name of a VM that an earlier line makes.
+fn known_vm(words: &mut Words<'_>, plan: &Plan<'_>) -> Result<Name, Problem> {
+    let name = words.word("The VM's name")?;
+    if plan.needs.vms.contains(name) {
+        return Ok(name.into());
+    }
+    let known: Vec<&str> = plan.needs.vms.iter().take(20).map(String::as_str).collect();
+    let fix = if known.is_empty() {
+        format!("Put `vm create {name}` before it.")
+    } else {
+        suggestion(name, &known)
+    };
+    Err(words.problem(format!("No earlier line makes a VM {}.", quoted(name)), fix))
+}
+
+/// The lines that the `size` option stands for.
+fn sized(settings: &Settings) -> Result<u64, Problem> {
+    let page = settings.whole(&PAGE_SIZE);
+    match settings.whole(&SIZE) {
+        _ if settings.is_word(&SIZE) => Ok(page_lines(settings)),
+        bytes if bytes % page == 0 => Ok(bytes / LINE_BYTES),
+        bytes => Err(Problem::new(
+            format!("{} is not a whole number of {} pages.", size(bytes), size(page)),
+            format!("Write `size={}`.", size(bytes.next_multiple_of(page))),
+        )),
+    }
+}
+
+/// A KeyID that the address has room for. Without TME-MK every KeyID is 0.
+fn fitting_key_id(settings: &Settings, key_id: u64) -> Result<u16, Problem> {
+    match key_id_bits(settings) {
+        0 => Ok(0),
+        bits if key_id >> bits == 0 => Ok(key_id as u16),
+        bits => Err(Problem::new(
+            format!("KeyID {key_id} does not fit in the address's {bits} KeyID bits."),
+            format!("Use at most {}, or raise `{}`.", (1 << bits) - 1, KEY_ID_BITS.key),
+        )),
+    }
+}
+
+/// The KeyID that the `key` option names, or nothing for `own`.
+fn chosen_key_id(settings: &Settings) -> Result<Option<u16>, Problem> {
+    (!settings.is_word(&KEY)).then(|| fitting_key_id(settings, settings.whole(&KEY))).transpose()
+}

@@ -1,0 +1,126 @@
+//! Making and ending virtual machines.
+
+use super::chores::{Chore, Rules, errand};
+use super::{GROUP, chosen_key_id, known_vm, sized};
+use crate::commands::{CommandSpec, Parsed, Plan, Role, info};
+use crate::kernel::text::{counted, quoted, size};
+use crate::machine::Machine;
+use crate::memory::LINE_BYTES;
+use crate::memory::protection::tme::settings::KEY_ID_BITS;
+use crate::memory::protection::tme::{KeyMode, Tme};
+use crate::protocol::Problem;
+use crate::scenario::Words;
+use crate::vm::settings::{FLUSH, KEY, SIZE, ZERO};
+use crate::vm::{Mapping, Name, Vm};
+
+const LONGEST_NAME: usize = 16;
+
+pub const COMMANDS: &[CommandSpec] = &[
+    CommandSpec {
+        info: info(
+            GROUP,
+            "vm create NAME [size=SIZE] [key=N] [flush=FLAG] [zero=FLAG]",
+            "vm create vm1",
+            "Makes a VM with a key of its own, and maps the lowest free memory at its address 0.",
+        ),
+        role: Role::Program,
+        parse: create,
+    },
+    CommandSpec {
+        info: info(
+            GROUP,
+            "vm destroy NAME [flush=FLAG]",
+            "vm destroy vm1",
+            "Frees a VM's pages without erasing them, and clears the keys that only it used.",
+        ),
+        role: Role::Program,
+        parse: destroy,
+    },
+];
+
+fn new_name(words: &mut Words<'_>) -> Result<Name, Problem> {
+    let name = words.word("The VM's name")?;
+    let plain = name.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter));
+    let reserved = ["kernel", "hypervisor"].iter().any(|word| word.eq_ignore_ascii_case(name));
+    if plain && !reserved && name.chars().count() <= LONGEST_NAME {
+        return Ok(name.into());
+    }
+    let fix = format!(
+        "Use up to {LONGEST_NAME} letters, digits, `-` and `_`, other than `kernel` and `hypervisor`."
+    );
+    Err(words.problem(format!("A VM cannot be called {}.", quoted(name)), fix))
+}
+
+fn create(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
+    let name = new_name(words)?;
+    plan.needs.vms.insert(name.to_string());
+    let settings = words.options(&[&SIZE, &KEY, &FLUSH, &ZERO], plan.settings)?;
+    let (lines, key_id) = (sized(&settings)?, chosen_key_id(&settings)?);
+    let rules = Rules::new(&settings);
+    let caption =
+        format!("The hypervisor makes VM “{name}”, with {} of memory.", size(lines * LINE_BYTES));
+    errand(plan, "create", caption, move |world| {
+        creation(&world.machine, &name, lines, key_id, rules)
+    })
+}
+
+/// The chores that make a VM. With no `key_id` it gets a new hardware key.
+pub(super) fn creation(
+    machine: &Machine,
+    name: &Name,
+    lines: u64,
+    key_id: Option<u16>,
+    rules: Rules,
+) -> Result<Vec<Chore>, Problem> {
+    let tables = &machine.hypervisor.tables;
+    if tables.position(name).is_some() {
+        let cause = format!("There is a VM {} already.", quoted(name));
+        return Err(Problem::new(cause, "Choose another name, or `vm destroy` it first."));
+    }
+    let physical = tables.free_run(lines, machine.device().layout.program_lines());
+    let physical = physical.ok_or_else(|| {
+        Problem::new(
+            format!("Memory has no free run of {} for {}.", size(lines * LINE_BYTES), quoted(name)),
+            "Ask for less, free some pages, or raise `memory.size`.",
+        )
+    })?;
+    let fresh = if key_id.is_none() { free_key_id(machine)? } else { None };
+    let key_id = key_id.or(fresh).unwrap_or(0);
+    let mapping = Mapping { vm: name.clone(), guest: 0, physical, lines, key_id };
+    let keying = fresh.map(|key_id| Chore::Program(key_id, KeyMode::Hardware));
+    let adding = Chore::Add(Vm { name: name.clone(), key_id });
+    Ok(keying.into_iter().chain([adding]).chain(rules.giving(mapping)).collect())
+}
+
+/// The lowest KeyID that is neither programmed nor in use, or nothing without TME-MK.
+fn free_key_id(machine: &Machine) -> Result<Option<u16>, Problem> {
+    let Some(tme) = Tme::of(&machine.memory.controller).filter(|tme| tme.key_id_bits > 0) else {
+        return Ok(None);
+    };
+    let mut taken = machine.hypervisor.tables.key_ids(|_| true);
+    taken.extend(tme.table.programmed());
+    let free = (1..=tme.last_key_id()).find(|key_id| !taken.contains(key_id));
+    free.map(Some).ok_or_else(|| {
+        Problem::new(
+            format!(
+                "No KeyID is left: the address has room for {} beside KeyID 0.",
+                counted(tme.last_key_id().into(), "key")
+            ),
+            format!("Destroy a VM, share a key with `key=N`, or raise `{}`.", KEY_ID_BITS.key),
+        )
+    })
+}
+
+fn destroy(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
+    let name = known_vm(words, plan)?;
+    let rules = Rules::new(&words.options(&[&FLUSH], plan.settings)?);
+    errand(plan, "destroy", format!("The hypervisor shuts VM “{name}” down."), move |world| {
+        let tables = &world.machine.hypervisor.tables;
+        tables.vm(&name)?;
+        let pages = tables.within(&name, 0..u64::MAX).into_iter();
+        let only_its = &tables.key_ids(|vm| *vm == *name) - &tables.key_ids(|vm| *vm != *name);
+        let clearing = only_its.range(1..).map(|&key_id| Chore::Program(key_id, KeyMode::Platform));
+        let freeing = pages.flat_map(|mapping| rules.taking(mapping));
+        Ok(freeing.chain(clearing).chain([Chore::Remove(name.clone())]).collect())
+    })
+}

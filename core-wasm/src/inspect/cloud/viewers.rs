@@ -1,0 +1,119 @@
+//! "View as": what a load of a line would give each party at this step. Looking changes nothing.
+
+use super::foremost;
+use crate::inspect::Scene;
+use crate::inspect::memory::line_in_use;
+use crate::inspect::sections::field;
+use crate::kernel::text::{as_text, hex};
+use crate::memory::{Line, LineAddr, to_line};
+use crate::protocol::{DataKind, Inspection, Place, Seen, ViewerView};
+use crate::vm::Actor;
+
+const MOST_DRAWN: usize = 6;
+
+/// Nothing stands for a probe on the memory bus.
+pub struct Viewer(Option<Actor>);
+
+impl Viewer {
+    /// The VMs come last, so that a new one moves no other's place.
+    fn all(scene: &Scene<'_>) -> Vec<Self> {
+        let vms = scene.tables().vms.iter().map(|vm| Some(Actor::Vm(vm.name.clone())));
+        [None, Some(Actor::Kernel), Some(Actor::Hypervisor)]
+            .into_iter()
+            .chain(vms)
+            .map(Self)
+            .collect()
+    }
+
+    pub fn numbered(scene: &Scene<'_>, index: Option<u64>) -> Self {
+        let nth = |index| Self::all(scene).into_iter().nth(usize::try_from(index).ok()?);
+        index.and_then(nth).unwrap_or(Self(None))
+    }
+
+    pub fn name(&self) -> &str {
+        self.0.as_ref().map_or("bus probe", Actor::word)
+    }
+
+    /// The physical line with the KeyID that this viewer would put on it, if it reaches it.
+    fn alias(&self, scene: &Scene<'_>, line: LineAddr) -> Option<LineAddr> {
+        match self.0.as_ref()? {
+            Actor::Vm(name) => {
+                let mut owners = scene.tables().holding(line.0..line.0 + 1);
+                Some(line.with_key(owners.find(|entry| entry.vm == *name)?.key_id))
+            }
+            host => scene.tables().resolve(host, line).ok(),
+        }
+    }
+
+    fn bytes(&self, scene: &Scene<'_>, line: LineAddr) -> Option<Line> {
+        let (device, moment) = (scene.device(), scene.moment);
+        let stored = device.store.at(moment, line.block()).0;
+        if self.0.is_none() {
+            return Some(stored);
+        }
+        let alias = self.alias(scene, line)?;
+        let cached = scene.world.machine.memory.caches.iter().find_map(|cache| {
+            let then = cache.at(moment);
+            Some(to_line(then.bytes(then.find(alias.0)?.0)))
+        });
+        let queued = device.queue.at(moment).iter().rfind(|pending| pending.block == line.block());
+        let stored = queued.map_or(stored, |pending| pending.bytes);
+        let decrypted =
+            || scene.tme().map_or(stored, |tme| tme.table.at(moment).decrypted(alias, stored));
+        Some(cached.unwrap_or_else(decrypted))
+    }
+
+    pub fn sees(&self, scene: &Scene<'_>, line: LineAddr) -> Option<Seen> {
+        let bytes = self.bytes(scene, line)?;
+        let (value, plain) = match as_text(&bytes) {
+            _ if !scene.world.is_real() => (String::new(), !scene.features().encrypts),
+            Some("") => ("zeros".into(), true),
+            Some(text) => (text.into(), true),
+            None => (hex(&bytes[..4]), false),
+        };
+        Some(Seen { value, data: if plain { DataKind::Plaintext } else { DataKind::Ciphertext } })
+    }
+}
+
+pub fn views(scene: &Scene<'_>, line: LineAddr, chosen: &Viewer) -> Vec<ViewerView> {
+    let view = |(viewer, index): (Viewer, u64)| ViewerView {
+        place: Place::at("viewer", index),
+        name: viewer.name().into(),
+        key_id: viewer.alias(scene, line).filter(|_| scene.has_key_ids()).map(LineAddr::key_id),
+        seen: viewer.sees(scene, line),
+        chosen: viewer.0 == chosen.0,
+    };
+    let all: Vec<ViewerView> = Viewer::all(scene).into_iter().zip(0..).map(view).collect();
+    let mut views = foremost(all, MOST_DRAWN, |view| (!view.chosen, view.seen.is_none()));
+    // From the VMs outwards to the bus.
+    views.rotate_left(3);
+    let vms = views.len() - 3;
+    views[vms..].reverse();
+    views
+}
+
+pub(super) fn inspect(scene: &Scene<'_>, index: Option<u64>) -> Inspection {
+    let line = line_in_use(scene).unwrap_or(LineAddr(0));
+    let viewer = Viewer::numbered(scene, index);
+    let summary = match &viewer.0 {
+        _ if index.is_none() => "Choose a viewer to see all of memory as it would read it.",
+        None => "A probe on the bus gets the bytes that memory holds, and has no key.",
+        Some(Actor::Vm(_)) => {
+            "A VM reaches only its own pages, each with the KeyID in its page table."
+        }
+        Some(Actor::Hypervisor) => {
+            "The hypervisor can use any KeyID, so it reads every VM's pages."
+        }
+        Some(_) => "The kernel's direct map reaches every page, but always with KeyID 0.",
+    };
+    let mut inspection = Inspection::new(format!("View as {}", viewer.name()), summary);
+    let heading = format!("At line {line} it gets");
+    let decodable = scene.world.is_real() && scene.metadata().is_none();
+    match viewer.bytes(scene, line).filter(|_| decodable) {
+        Some(bytes) if as_text(&bytes).is_some() => inspection.plaintext(&heading, &bytes),
+        Some(bytes) => inspection.bytes(&heading, &bytes, DataKind::Ciphertext, None),
+        None if decodable => inspection.fields(&heading, [field("A page fault", "not mapped")]),
+        None => {}
+    }
+    inspection
+}

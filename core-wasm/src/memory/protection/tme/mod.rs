@@ -1,0 +1,186 @@
+//! Intel's Total Memory Encryption, with one key (TME) or a key for each KeyID (TME-MK).
+//!
+//! Each line is encrypted with AES-XTS, tweaked by its address. Nothing is stored beside it, so
+//! nothing can be checked.
+
+mod keys;
+pub mod settings;
+mod tell;
+
+pub use keys::{Exemption, KeyMode, KeyTable};
+
+use super::{Features, Fetched, Protection, Scheme};
+use crate::crypto::{Keys, Xts, XtsSize};
+use crate::kernel::{Kernel, Time, Tracked};
+use crate::memory::parts::{AES, CONTROLLER};
+use crate::memory::{BootImage, Controller, Layout, Line, LineAddr, Port};
+use crate::protocol::{Choice, DataKind, EventKind, Place};
+use crate::scenario::Settings;
+use keys::Zeros;
+use std::any::Any;
+use std::rc::Rc;
+
+pub const KEY_TABLE: Place = Place::part("keys");
+
+pub fn key_place(key_id: u16) -> Place {
+    Place::at("keys", key_id.into())
+}
+
+pub static TME: Scheme = Scheme {
+    choice: Choice {
+        value: "tme",
+        label: "TME (AES-XTS)",
+        help: "Encrypts each line with AES-XTS under one key made at boot; checks nothing.",
+    },
+    features: Features { encrypts: true, ..Features::NONE },
+    build,
+};
+pub static TME_MK: Scheme = Scheme {
+    choice: Choice {
+        value: "tme-mk",
+        label: "TME-MK (many keys)",
+        help: "AES-XTS under the key that the address's KeyID names; checks nothing.",
+    },
+    features: TME.features,
+    build,
+};
+
+fn build(settings: &Settings, keys: &Keys, _: &mut Layout) -> Box<dyn Protection> {
+    Box::new(Tme {
+        cipher: settings::cipher(settings),
+        key_id_bits: settings::key_id_bits(settings),
+        locked: settings.flag(&settings::LOCK),
+        table: Tracked::new(activate(settings, keys)),
+        settings: settings.clone(),
+        keys: *keys,
+        keys_made: 0,
+    })
+}
+
+/// The table as the firmware leaves it.
+fn activate(settings: &Settings, keys: &Keys) -> Rc<KeyTable> {
+    Rc::new(KeyTable {
+        platform: Xts::new(keys, "tme platform key", settings::cipher(settings)),
+        programmed: Default::default(),
+        bypass: settings.flag(&settings::BYPASS),
+        excluded: settings::excluded_lines(settings),
+    })
+}
+
+#[derive(Clone)]
+pub struct Tme {
+    pub cipher: XtsSize,
+    /// Zero under plain TME.
+    pub key_id_bits: u32,
+    pub locked: bool,
+    pub table: Tracked<Rc<KeyTable>>,
+    settings: Settings,
+    keys: Keys,
+    keys_made: u64,
+}
+
+impl Tme {
+    pub fn of(controller: &Controller) -> Option<&Self> {
+        (&*controller.protection as &dyn Any).downcast_ref()
+    }
+
+    pub fn of_mut(controller: &mut Controller) -> Option<&mut Self> {
+        (&mut *controller.protection as &mut dyn Any).downcast_mut()
+    }
+
+    pub fn last_key_id(&self) -> u16 {
+        (1u16 << self.key_id_bits) - 1
+    }
+
+    /// PCONFIG. It changes neither caches nor memory. `given` is a software key, padded with zeros.
+    pub fn program(&mut self, k: &mut Kernel, key_id: u16, mode: KeyMode, given: &[u8]) {
+        let key = match mode {
+            KeyMode::Software => {
+                let mut key = given.to_vec();
+                key.resize(self.cipher.key_bytes(), 0);
+                Xts::with_key(self.keys.fidelity, &key)
+            }
+            KeyMode::Hardware => {
+                self.keys_made += 1;
+                Some(Xts::new(&self.keys, &format!("tme key {}", self.keys_made), self.cipher))
+            }
+            KeyMode::Unencrypted | KeyMode::Platform => None,
+        };
+        let programmed = &mut Rc::make_mut(self.table.edit(k)).programmed;
+        match mode {
+            KeyMode::Platform => programmed.remove(&key_id),
+            _ => programmed.insert(key_id, (mode, key)),
+        };
+        k.emit(EventKind::Update, || tell::programmed(key_id, mode));
+    }
+
+    /// A write to the activation register, which the lock refuses.
+    pub fn set_bypass(&mut self, k: &mut Kernel, bypass: bool) {
+        if !self.locked {
+            Rc::make_mut(self.table.edit(k)).bypass = bypass;
+        }
+        k.emit(EventKind::Update, || tell::reconfigured(self.locked, bypass));
+    }
+
+    /// What memory holds once it is filled with zeros under this KeyID.
+    pub fn zeros(&self, key_id: u16) -> Rc<dyn BootImage> {
+        Rc::new(Zeros { table: Rc::clone(&self.table), key_id })
+    }
+
+    /// Looks up the line's key, and says whether there is one.
+    fn pick_key(&self, k: &mut Kernel, line: LineAddr) -> bool {
+        let exemption = self.table.key_for(line).err();
+        if let Some(exemption) = exemption {
+            k.emit(EventKind::Transfer, || tell::exempt(line, exemption));
+        } else if self.key_id_bits > 0 {
+            k.emit(EventKind::Transfer, || tell::picked(line, self.table.mode(line.key_id())));
+        }
+        exemption.is_none()
+    }
+}
+
+impl Protection for Tme {
+    fn read(&mut self, k: &mut Kernel, port: &mut Port, at: Time, line: LineAddr) -> Fetched {
+        let encrypted = self.pick_key(k, line);
+        let data = if encrypted { DataKind::Ciphertext } else { DataKind::Plaintext };
+        let (stored, mut ready) = port.device.read(k, at, line.block(), data, CONTROLLER);
+        let bytes = self.table.decrypted(line, stored);
+        if encrypted {
+            // Unlike a counter's pad, XTS needs the data before it can begin.
+            let span = port.units.aes(k, ready);
+            k.emit(EventKind::Cipher, || tell::decrypted(line, &bytes).busy(span));
+            ready = span.end;
+        }
+        Fetched { bytes: Some(bytes), ready }
+    }
+
+    fn write(
+        &mut self,
+        k: &mut Kernel,
+        port: &mut Port,
+        at: Time,
+        line: LineAddr,
+        plain: &Line,
+    ) -> Time {
+        if !self.pick_key(k, line) {
+            return port.device.write(k, at, line.block(), plain, DataKind::Plaintext, CONTROLLER);
+        }
+        let bytes = self.table.encrypted(line, *plain);
+        let span = port.units.aes(k, at);
+        k.emit(EventKind::Cipher, || tell::encrypted(line, plain, &bytes).busy(span));
+        port.device.write(k, span.end, line.block(), &bytes, DataKind::Ciphertext, AES)
+    }
+
+    fn boot_image(&self) -> Option<Rc<dyn BootImage>> {
+        Some(self.zeros(0))
+    }
+
+    fn rekey(&mut self, k: &Kernel, keys: &Keys) {
+        self.keys = *keys;
+        self.table.set(k, activate(&self.settings, keys));
+    }
+
+    fn on_chip_bytes(&self) -> u64 {
+        (self.cipher.key_bytes() as u64) << self.key_id_bits
+    }
+}

@@ -1,0 +1,118 @@
+//! What the firmware writes to the TME registers at boot.
+
+use crate::crypto::XtsSize;
+use crate::kernel::text;
+use crate::memory::protection::PROTECTION;
+use crate::memory::settings::SIZE;
+use crate::memory::{LINE_BYTES, PAGE_BYTES};
+use crate::protocol::{Choice, Problem};
+use crate::scenario::{Setting, SettingGroup, Settings};
+use std::ops::Range;
+
+const SPECIFICATION: &str = "Intel Memory Encryption Technologies Specification";
+pub const MOST_KEY_ID_BITS: u64 = 15;
+
+static CIPHER: Setting = Setting::new(
+    "tme.cipher",
+    "Cipher",
+    "xts-128",
+    "The cipher of every key. Both take `aes.latency`.",
+)
+.choices(|| {
+    vec![
+        Choice { value: "xts-128", label: "AES-XTS-128", help: "Two 128-bit keys." },
+        Choice { value: "xts-256", label: "AES-XTS-256", help: "Two 256-bit keys." },
+    ]
+})
+.source(SPECIFICATION)
+.when(is_tme);
+pub static KEY_ID_BITS: Setting = Setting::new(
+    "tme.keyid_bits",
+    "KeyID bits",
+    "6",
+    "How many top address bits name a key: 6 give KeyID 0 and 63 more.",
+)
+.count(1, MOST_KEY_ID_BITS)
+.when(is_multi_key);
+pub static BYPASS: Setting = Setting::new(
+    "tme.bypass",
+    "Bypass",
+    "false",
+    "Whatever would use the platform key stays plaintext; programmed keys still encrypt.",
+)
+.source(SPECIFICATION)
+.when(is_tme);
+pub static LOCK: Setting = Setting::new(
+    "tme.lock",
+    "Lock at boot",
+    "true",
+    "Refuses changes to the configuration after boot. Real hardware always does; false shows why.",
+)
+.source(SPECIFICATION)
+.when(is_tme);
+static EXCLUDE_BASE: Setting = Setting::new(
+    "tme.exclude.base",
+    "Excluded from",
+    "0",
+    "Where the exclusion range begins: a multiple of its size.",
+)
+.size(0, 1 << 40, PAGE_BYTES)
+.source(SPECIFICATION)
+.when(is_tme);
+static EXCLUDE_SIZE: Setting = Setting::new(
+    "tme.exclude.size",
+    "Excluded size",
+    "0",
+    "How much memory KeyID 0 leaves as plaintext: nothing, or a power of two.",
+)
+.size(0, 1 << 40, PAGE_BYTES)
+.source(SPECIFICATION)
+.when(is_tme);
+
+pub static SETTINGS: SettingGroup = SettingGroup {
+    name: "Total memory encryption",
+    settings: &[&CIPHER, &KEY_ID_BITS, &BYPASS, &LOCK, &EXCLUDE_BASE, &EXCLUDE_SIZE],
+    check,
+};
+
+pub fn is_tme(settings: &Settings) -> bool {
+    matches!(settings.choice(&PROTECTION), "tme" | "tme-mk")
+}
+
+pub fn is_multi_key(settings: &Settings) -> bool {
+    settings.choice(&PROTECTION) == "tme-mk"
+}
+
+/// Zero unless addresses carry a KeyID.
+pub fn key_id_bits(settings: &Settings) -> u32 {
+    if is_multi_key(settings) { settings.whole(&KEY_ID_BITS) as u32 } else { 0 }
+}
+
+pub fn cipher(settings: &Settings) -> XtsSize {
+    if settings.choice(&CIPHER) == "xts-256" { XtsSize::Aes256 } else { XtsSize::Aes128 }
+}
+
+pub fn excluded_lines(settings: &Settings) -> Range<u64> {
+    let first = settings.whole(&EXCLUDE_BASE) / LINE_BYTES;
+    first..first + settings.whole(&EXCLUDE_SIZE) / LINE_BYTES
+}
+
+/// The hardware matches addresses against a base and a mask.
+fn check(settings: &Settings) -> Result<(), Problem> {
+    let (base, size) = (settings.whole(&EXCLUDE_BASE), settings.whole(&EXCLUDE_SIZE));
+    if !is_tme(settings) || size == 0 {
+        return Ok(());
+    }
+    if !size.is_power_of_two() {
+        let cause = "The exclusion range is given by a mask, so its size is a power of two.";
+        return Err(EXCLUDE_SIZE.refuse(cause, &text::size(1 << size.ilog2())));
+    }
+    if base % size != 0 {
+        let cause = "The exclusion range must begin at a multiple of its size.";
+        return Err(EXCLUDE_BASE.refuse(cause, &text::size(base - base % size)));
+    }
+    if base >= settings.whole(&SIZE) {
+        return Err(EXCLUDE_BASE.refuse("The exclusion range lies beyond the end of memory.", "0"));
+    }
+    Ok(())
+}

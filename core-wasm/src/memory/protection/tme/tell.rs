@@ -1,0 +1,100 @@
+//! The events of the key table and of AES-XTS.
+
+use super::{Exemption, KEY_TABLE, KeyMode, key_place};
+use crate::kernel::Draft;
+use crate::kernel::text::glimpse;
+use crate::memory::parts::{AES, CONTROLLER, CORE};
+use crate::memory::{Line, LineAddr, ZERO_LINE};
+use crate::protocol::DataKind;
+
+fn at_the_key(line: LineAddr, caption: String) -> Draft {
+    Draft::new(key_place(line.key_id()), DataKind::Control, caption)
+        .from(CONTROLLER)
+        .block(line.place())
+}
+
+pub fn picked(line: LineAddr, mode: KeyMode) -> Draft {
+    let (key_id, address) = (line.key_id(), line.with_key(0));
+    let caption = format!(
+        "The address's top bits, KeyID {key_id}, pick the {} from the table; only {address} goes on to memory.",
+        mode.label()
+    );
+    at_the_key(line, caption).label(format!("KeyID {key_id}"))
+}
+
+pub fn exempt(line: LineAddr, exemption: Exemption) -> Draft {
+    let (label, reason) = match exemption {
+        Exemption::Excluded => ("excluded", "it lies in the exclusion range of KeyID 0"),
+        Exemption::Bypassed => ("bypass", "the platform key is bypassed"),
+        Exemption::Unencrypted => ("no key", "its KeyID is set to no encryption"),
+    };
+    at_the_key(line, format!("Line {line} skips AES, because {reason}.")).label(label)
+}
+
+fn through_xts(line: LineAddr, data: DataKind, caption: String) -> Draft {
+    Draft::new(AES, data, caption).from(key_place(line.key_id())).block(line.place()).label("XTS")
+}
+
+fn key_name(line: LineAddr) -> String {
+    match line.key_id() {
+        0 => "the platform key".into(),
+        key_id => format!("the key of KeyID {key_id}"),
+    }
+}
+
+pub fn decrypted(line: LineAddr, plain: &Line) -> Draft {
+    let caption = format!(
+        "Only now, with the data here, can XTS decrypt line {} under {}; it gives {} and checks nothing.",
+        line.with_key(0),
+        key_name(line),
+        glimpse(plain)
+    );
+    through_xts(line, DataKind::Plaintext, caption)
+}
+
+pub fn encrypted(line: LineAddr, plain: &Line, cipher: &Line) -> Draft {
+    let change = match *cipher {
+        ZERO_LINE => "the line into ciphertext".into(),
+        _ => format!("{} into {}", glimpse(plain), glimpse(cipher)),
+    };
+    let caption = format!(
+        "XTS, under {} and with address {} as its tweak, turns {change}.",
+        key_name(line),
+        line.with_key(0)
+    );
+    through_xts(line, DataKind::Ciphertext, caption)
+}
+
+pub fn programmed(key_id: u16, mode: KeyMode) -> Draft {
+    let caption = match mode {
+        KeyMode::Software => format!(
+            "KeyID {key_id} takes the key that software gave it; caches and memory stay as they are."
+        ),
+        KeyMode::Hardware => {
+            format!("The chip makes a random key for KeyID {key_id}, which no software can read.")
+        }
+        KeyMode::Unencrypted => {
+            format!("KeyID {key_id} now means no encryption: its lines cross the bus as they are.")
+        }
+        KeyMode::Platform => format!(
+            "KeyID {key_id} falls back to the platform key, and the chip forgets any key that it had."
+        ),
+    };
+    Draft::new(key_place(key_id), DataKind::Control, caption).from(CORE).label(mode.label())
+}
+
+pub fn reconfigured(locked: bool, bypass: bool) -> Draft {
+    let (label, caption) = match (locked, bypass) {
+        (true, _) => (
+            "locked",
+            "The configuration was locked when TME was activated, so the write faults and changes nothing.",
+        ),
+        (false, true) => {
+            ("bypass", "With no lock the write succeeds: from now on the platform key is bypassed.")
+        }
+        (false, false) => {
+            ("encrypt", "With no lock the write succeeds: from now on the platform key encrypts.")
+        }
+    };
+    Draft::new(KEY_TABLE, DataKind::Control, caption).from(CORE).label(label)
+}

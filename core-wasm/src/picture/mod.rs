@@ -1,0 +1,74 @@
+//! A picture in memory, as an attacker finds it under no encryption, XTS and counter mode.
+//!
+//! The machine is one of the three. For the other two, a twin memory controller with default
+//! settings gets the same writes, so that every panel shows a real engine's bytes.
+
+pub mod drawing;
+
+use crate::catalog::SETTING_GROUPS;
+use crate::kernel::{Kernel, Time, Tracked};
+use crate::machine::Machine;
+use crate::memory::protection::{Features, PROTECTION};
+use crate::memory::{Controller, LINE_BYTES, Layout, Line, LineAddr};
+use crate::scenario::Settings;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+/// The protection of each panel's twin, and its title.
+pub const PANELS: [(&str, &str); 3] =
+    [("none", "No encryption"), ("tme", "AES-XTS"), ("ctr", "Counter mode")];
+
+/// Which of `PANELS` a protection belongs to.
+pub fn panel_of(features: Features) -> usize {
+    usize::from(features.encrypts) + usize::from(features.counters)
+}
+
+#[derive(Clone)]
+pub struct Canvas {
+    pub lines: Vec<LineAddr>,
+    /// For each panel, what memory held before the latest picture began.
+    pub before: [Vec<Line>; 3],
+    /// What the twins hold now.
+    pub twins: [Vec<Line>; 3],
+}
+
+#[derive(Clone, Default)]
+pub struct Gallery {
+    twins: Vec<(Kernel, Controller)>,
+    pub canvas: Tracked<Option<Rc<Canvas>>>,
+}
+
+fn twin(machine: &Machine, protection: &str) -> (Kernel, Controller) {
+    let set = BTreeMap::from([(PROTECTION.key.into(), protection.into())]);
+    let settings = Settings::resolve(SETTING_GROUPS, &BTreeMap::new(), &set, &mut Vec::new());
+    let layout = Layout::new(machine.device().layout.program_lines() * LINE_BYTES);
+    (Kernel::new(true), Controller::new(&settings, &machine.keys, layout))
+}
+
+fn held(controller: &Controller, lines: &[LineAddr]) -> Vec<Line> {
+    lines.iter().map(|line| controller.port.device.store.get(line.block())).collect()
+}
+
+impl Gallery {
+    /// The attacker photographs these lines before a picture is written over them.
+    pub fn begin(&mut self, k: &Kernel, machine: &Machine, lines: Vec<LineAddr>) {
+        if self.twins.is_empty() {
+            self.twins = PANELS.iter().map(|panel| twin(machine, panel.0)).collect();
+        }
+        let twins: [Vec<Line>; 3] = std::array::from_fn(|n| held(&self.twins[n].1, &lines));
+        let (mut before, own) = (twins.clone(), &machine.memory.controller);
+        before[panel_of(own.scheme.features)] = held(own, &lines);
+        self.canvas.set(k, Some(Rc::new(Canvas { lines, before, twins })));
+    }
+
+    pub fn write(&mut self, k: &Kernel, line: LineAddr, bytes: &Line) {
+        let Some(canvas) = self.canvas.edit(k).as_mut().map(Rc::make_mut) else { return };
+        for ((own_k, twin), now) in self.twins.iter_mut().zip(&mut canvas.twins) {
+            twin.write(own_k, Time::ZERO, line.with_key(0), bytes);
+            while twin.port.device.next_retirement().is_some() {
+                twin.port.device.retire_oldest(own_k);
+            }
+            *now = held(twin, &canvas.lines);
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! A hypervisor and its virtual machines: who runs the program, and what its addresses mean.
+//!
+//! The page tables are the hypervisor's own records. They lie outside the simulated memory, and a
+//! translation takes no time, as if it always hit in the TLB.
+
+pub mod settings;
+mod tables;
+pub mod tell;
+
+pub use tables::{Mapping, Name, Tables, Vm};
+
+use crate::kernel::{Kernel, Metrics, Moment, Tracked};
+use crate::memory::LineAddr;
+use crate::protocol::{EventKind, Place, Problem};
+use std::rc::Rc;
+
+pub const PAGE_TABLE: Place = Place::part("page-table");
+
+#[derive(Clone, Default, PartialEq)]
+pub enum Actor {
+    /// As the kernel, in a script that has not said who runs it.
+    #[default]
+    Program,
+    /// Physical addresses through the direct map, under KeyID 0.
+    Kernel,
+    /// Physical addresses, each under the KeyID of the VM that has the page.
+    Hypervisor,
+    Vm(Name),
+}
+
+impl Actor {
+    /// As a sentence names it.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Program => "the program".into(),
+            Self::Kernel => "the kernel".into(),
+            Self::Hypervisor => "the hypervisor".into(),
+            Self::Vm(name) => format!("VM “{name}”"),
+        }
+    }
+
+    /// Its name in the script and on the stage.
+    pub fn word(&self) -> &str {
+        match self {
+            Self::Program | Self::Kernel => "kernel",
+            Self::Hypervisor => "hypervisor",
+            Self::Vm(name) => name,
+        }
+    }
+}
+
+impl Tables {
+    /// The VMs, then the kernel and the hypervisor: the order of the stage's places.
+    pub fn actors(&self) -> impl Iterator<Item = Actor> {
+        let vms = self.vms.iter().map(|vm| Actor::Vm(vm.name.clone()));
+        vms.chain([Actor::Kernel, Actor::Hypervisor])
+    }
+
+    pub fn place_of(&self, actor: &Actor) -> Place {
+        let position = self.actors().position(|known| known.word() == actor.word());
+        Place::at("actor", position.unwrap_or_default() as u64)
+    }
+
+    /// The keyed, physical line that an actor's address means.
+    #[inline]
+    pub fn resolve(&self, actor: &Actor, line: LineAddr) -> Result<LineAddr, Problem> {
+        match actor {
+            Actor::Program | Actor::Kernel => Ok(line),
+            Actor::Hypervisor => Ok(self.as_owned(line)),
+            Actor::Vm(name) => match self.translate(name, line.index()) {
+                Some((_, physical)) => Ok(physical),
+                None => self.vm(name).and(Err(tables::unmapped(name, line))),
+            },
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Hypervisor {
+    pub tables: Tracked<Rc<Tables>>,
+    pub actor: Tracked<Actor>,
+    /// The address last translated, and what it became.
+    pub translated: Tracked<Option<(LineAddr, LineAddr)>>,
+}
+
+impl Hypervisor {
+    pub fn edit(&mut self, k: &Kernel) -> &mut Tables {
+        Rc::make_mut(self.tables.edit(k))
+    }
+
+    pub fn act_as(&mut self, k: &Kernel, actor: Actor) {
+        self.actor.set(k, actor);
+        self.translated.set(k, None);
+    }
+
+    /// Where on the stage an address of the current actor leads.
+    pub fn locate(&self, line: LineAddr) -> Place {
+        self.tables.resolve(&self.actor, line).unwrap_or(line).place()
+    }
+
+    /// Sends an address of the current actor through its page table.
+    #[inline]
+    pub fn translate(&mut self, k: &mut Kernel, line: LineAddr) -> Result<LineAddr, Problem> {
+        if *self.actor == Actor::Program {
+            return Ok(line);
+        }
+        let physical = self.tables.resolve(&self.actor, line)?;
+        self.translated.set(k, Some((line, physical)));
+        k.emit(EventKind::Transfer, || tell::translated(&self.tables, &self.actor, line, physical));
+        Ok(physical)
+    }
+
+    /// The KeyID that the current actor gives to its I/O buffers.
+    pub fn own_key_id(&self) -> u16 {
+        match &*self.actor {
+            Actor::Vm(name) => self.tables.vm(name).map_or(0, |vm| vm.key_id),
+            _ => 0,
+        }
+    }
+
+    /// A boot with volatile memory finds no VMs.
+    pub fn forget(&mut self, k: &Kernel) {
+        self.tables.set(k, Rc::default());
+        self.act_as(k, Actor::Program);
+    }
+
+    pub fn metrics(this: Option<&Self>, moment: Moment, out: &mut Metrics) {
+        let tables =
+            this.map(|this| this.tables.at(moment)).filter(|tables| !tables.vms.is_empty());
+        out.group("Virtual machines");
+        let vms = tables.map(|tables| tables.vms.len() as u64);
+        out.count("vm.count", "VMs", "The virtual machines that exist.", vms);
+        let key_ids = tables.map(|tables| tables.key_ids(|_| true).range(1..).count() as u64);
+        let help = "The KeyIDs that VMs and their pages have, KeyID 0 aside.";
+        out.count("vm.keyids", "KeyIDs in use", help, key_ids);
+    }
+}
