@@ -1,0 +1,36 @@
+use super::{BlockRow, Field};
+use crate::drain::Phase;
+use serde::Serialize;
+use ts_rs::TS;
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(export)]
+pub struct PowerView {
+    pub phase: Phase,
+    /// What the battery feeds in a drain.
+    pub feeds_queue: bool,
+    pub feeds_caches: bool,
+    pub feeds_aes: bool,
+    pub has_slot_pads: bool,
+    /// Null is unlimited.
+    pub battery_j: Option<f64>,
+    /// What the drain has taken, until the mains return.
+    pub used_j: f64,
+    /// Dirty data lines at the cut, and how many the drain or the recovery has moved.
+    pub lines: u64,
+    pub moved: u64,
+    /// The persistent registers that the scheme uses.
+    pub registers: Vec<Field>,
+    /// The regions of memory that the scheme has reserved.
+    pub vault: Vec<VaultRow>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct VaultRow {
+    /// Every block if they are few, or else the neighbours of the one in use.
+    pub blocks: BlockRow,
+    /// Blocks that the drain has written and recovery has yet to read.
+    pub in_use: u64,
+}
