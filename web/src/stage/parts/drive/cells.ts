@@ -1,0 +1,21 @@
+import type { DriveCell } from "../../../client/protocol/index.ts";
+import type { Cell } from "../../figure.ts";
+import type { Rect } from "../../layout/geometry.ts";
+
+const TONES = { erased: "empty", untouched: "idle", written: "filled", stale: "filled" } as const;
+
+/** `name` says where the cell is, for screen readers and the tooltip. */
+export function driveCell(cell: DriveCell, box: Rect, name: string): Cell {
+  const { place, label, value, data, state } = cell;
+  const holds = state === "erased" ? "erased" : `${label} ${value}`.trim();
+  return {
+    place,
+    box,
+    name: `${name}: ${holds}`,
+    kind: data,
+    tone: TONES[state],
+    label,
+    value,
+    outdated: state === "stale",
+  };
+}
