@@ -5,7 +5,7 @@ use crate::kernel::{Metrics, Moment};
 use crate::protocol::{Catalog, MetricInfo};
 use crate::scenario::{SettingGroup, preset};
 use crate::world::World;
-use crate::{cpu, crypto, memory, vm, workload};
+use crate::{cpu, crypto, drive, memory, vm, workload};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -16,6 +16,8 @@ pub static SETTING_GROUPS: &[&SettingGroup] = &[
     &memory::protection::tme::settings::SETTINGS,
     &memory::settings::SETTINGS,
     &memory::hierarchy::settings::SETTINGS,
+    &drive::settings::SETTINGS,
+    &drive::flash::settings::SETTINGS,
     &crypto::SETTINGS,
     &cpu::SETTINGS,
     &vm::settings::SETTINGS,

@@ -7,6 +7,7 @@ pub mod commands;
 pub mod cpu;
 pub mod crypto;
 pub mod drain;
+pub mod drive;
 pub mod inspect;
 pub mod integrity;
 pub mod kernel;

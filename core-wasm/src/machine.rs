@@ -3,6 +3,7 @@
 use crate::cpu::Core;
 use crate::crypto::Keys;
 use crate::drain::{Ports, Power};
+use crate::drive::{Drive, Provision};
 use crate::kernel::{Kernel, Metrics, Moment, Time, Tracked, ratio};
 use crate::memory::settings::SIZE;
 use crate::memory::{Controller, Device, Hierarchy, Layout};
@@ -18,6 +19,7 @@ pub struct Machine {
     pub hypervisor: Hypervisor,
     pub memory: Hierarchy,
     pub power: Power,
+    pub drive: Drive,
     /// When the metrics were last reset.
     measured_since: Tracked<Time>,
 }
@@ -33,6 +35,7 @@ impl Machine {
             hypervisor: Hypervisor::default(),
             power: Power::new(settings, keys, &mut memory, 0),
             memory,
+            drive: Drive::new(settings, &keys, Provision::default()),
             measured_since: Tracked::default(),
         }
     }
@@ -59,6 +62,7 @@ impl Machine {
         self.measured_since.set(k, k.now);
         self.core.stats.set(k, Default::default());
         self.memory.reset_metrics(k);
+        self.drive.reset_metrics(k);
     }
 
     /// `now` is the time reached at `moment`.
@@ -82,6 +86,7 @@ impl Machine {
         );
         Hypervisor::metrics(this.map(|machine| &machine.hypervisor), moment, out);
         Hierarchy::metrics(this.map(|machine| &machine.memory), moment, out);
+        Drive::metrics(this.map(|machine| &machine.drive), moment, out);
         Power::metrics(this.map(|machine| (&machine.power, &machine.memory)), moment, now, out);
     }
 

@@ -19,6 +19,8 @@ use std::rc::Rc;
 pub enum Action {
     /// The current script command takes its next step.
     Script,
+    /// The drive flushes its buffer in the background.
+    Drive,
 }
 
 /// What the script has found so far. Lines count from 1.
@@ -55,6 +57,10 @@ pub struct Needs {
     pub vms: BTreeSet<String>,
     /// The script cuts the power, so the stage shows the battery.
     pub power: bool,
+    /// The script uses the drive, so the stage shows it.
+    pub drive: bool,
+    /// It steals the drive, so the stage shows what a thief would read.
+    pub thief: bool,
 }
 
 #[derive(Clone)]
@@ -145,6 +151,7 @@ impl World {
     /// The mains fail: whatever the program had under way stops, and the drain begins.
     pub fn cut_power(&mut self) {
         self.machine.core.stop();
+        self.machine.drive.lose_power(&self.k);
         let (power, mut ports) = self.machine.power_ports();
         power.cut(&mut self.k, &mut ports);
     }

@@ -2,6 +2,7 @@
 
 mod aim;
 mod snapshot;
+pub mod thief;
 
 pub use aim::{Aim, Extent, OffChip};
 pub use snapshot::{MemorySnapshot, Snapshot};
@@ -41,6 +42,7 @@ pub struct Attacker {
     pub captures: Tracked<Rc<Vec<Capture>>>,
     /// The two captures last compared.
     pub compared: Tracked<Option<[usize; 2]>>,
+    pub theft: Tracked<thief::Gains>,
     /// Kept only so that the screen can mark what the attacker changed.
     forgeries: Tracked<Rc<BTreeMap<OffChip, Forgery>>>,
 }

@@ -34,7 +34,14 @@ struct Thief<'a> {
 }
 
 /// `is_running` says whether the owner's computer has power.
-pub fn rob(k: &mut Kernel, drive: &mut Drive, gains: &mut Tracked<Gains>, method: Method, is_running: bool, text: &[u8]) -> (Outcome, Draft) {
+pub fn rob(
+    k: &mut Kernel,
+    drive: &mut Drive,
+    gains: &mut Tracked<Gains>,
+    method: Method,
+    is_running: bool,
+    text: &[u8],
+) -> (Outcome, Draft) {
     gains.set(k, Gains { requests: drive.stats.total(), ..Gains::default() });
     let mut thief = Thief { gains, k, drive, text, key: None };
     let leak = thief.search(method, is_running);
@@ -101,15 +108,22 @@ impl Thief<'_> {
             _ => " and forgets the key in its register",
         };
         let held = counted(self.drive.buffer.occupied(), "sector");
-        let caption = format!("The drive loses power{lost}, but its non-volatile buffer keeps {held}.");
+        let caption =
+            format!("The drive loses power{lost}, but its non-volatile buffer keeps {held}.");
         self.k.emit(EventKind::Power, || attack(DRIVE, caption).label("power off"));
     }
 
     fn move_cable(&mut self) {
         self.drive.unlock(self.k);
         let (label, caption) = match self.drive.disconnect(self.k) {
-            true => ("locked", "The thief moves the data cable to another host; the drive senses it, and clears its key and access code."),
-            false => ("hot plug", "The thief moves the data cable to another host; the power stays on, so the drive stays unlocked."),
+            true => (
+                "locked",
+                "The thief moves the data cable to another host; the drive senses it, and clears its key and access code.",
+            ),
+            false => (
+                "hot plug",
+                "The thief moves the data cable to another host; the power stays on, so the drive stays unlocked.",
+            ),
         };
         self.key = self.drive.key_register();
         self.gains.edit(self.k).unlocked_drive = *self.drive.unlocked;
@@ -123,11 +137,13 @@ impl Thief<'_> {
     fn go_for_the_code(&mut self) {
         let Some(gate) = self.gate() else { return };
         let code = gate.read_code();
-        let caption = format!("The firmware reads the code register, but gets only the reset value, {code}.");
+        let caption =
+            format!("The firmware reads the code register, but gets only the reset value, {code}.");
         let changed = gate.write_code(code);
         self.tell(GATE, THIEF, &format!("code: {code}"), caption);
         let result = if changed { "which succeeds" } else { "but that too needs a match first" };
-        let caption = format!("The firmware tries to overwrite the access code with its own, {result}.");
+        let caption =
+            format!("The firmware tries to overwrite the access code with its own, {result}.");
         self.tell(THIEF, GATE, "new code?", caption);
     }
 
@@ -138,7 +154,12 @@ impl Thief<'_> {
             true => "it matches, so the buffer opens",
             false => "it does not match, so the buffer stays shut",
         };
-        self.tell(THIEF, GATE, "guess", format!("The thief offers the access code {code}; {result}."));
+        self.tell(
+            THIEF,
+            GATE,
+            "guess",
+            format!("The thief offers the access code {code}; {result}."),
+        );
     }
 
     /// The thief is lucky: the one open cycle falls on the text's first word, or else on the key.
@@ -147,8 +168,12 @@ impl Thief<'_> {
         gate.flip();
         let (word, is_open) = (gate.word_bytes, gate.is_open());
         let caption = match is_open {
-            true => "A glitch flips the matching register, so the buffer is open until the next clock cycle.",
-            false => "A glitch flips one matching register, but its twin still says no, so the buffer stays shut.",
+            true => {
+                "A glitch flips the matching register, so the buffer is open until the next clock cycle."
+            }
+            false => {
+                "A glitch flips one matching register, but its twin still says no, so the buffer stays shut."
+            }
         };
         self.tell(THIEF, GATE, "glitch", caption);
 
@@ -173,7 +198,8 @@ impl Thief<'_> {
     fn search_buffer(&mut self) -> Option<Draft> {
         let dump = self.drive.dump_buffer(self.k);
         let found = dump.find(self.text);
-        let (lba, bytes) = dump.sectors.iter().find(|held| found.is_none_or(|lba| lba == held.0))?;
+        let (lba, bytes) =
+            dump.sectors.iter().find(|held| found.is_none_or(|lba| lba == held.0))?;
         let shown = glimpse(bytes);
         let why = match self.drive.encryption {
             _ if self.drive.gate.is_some_and(|gate| !gate.is_open()) => {
@@ -182,7 +208,8 @@ impl Thief<'_> {
             Encryption::EncryptedBuffer => "it was encrypted before it came in",
             _ => "nothing guards it",
         };
-        let caption = format!("The firmware dumps the buffer, where sector {lba} reads {shown}: {why}.");
+        let caption =
+            format!("The firmware dumps the buffer, where sector {lba} reads {shown}: {why}.");
         self.tell(buffered(*lba), THIEF, &shown, caption);
         if found.is_none() && dump.key.is_some() {
             self.key = dump.key;
@@ -207,10 +234,17 @@ impl Thief<'_> {
         let (from, label, caption) = match first {
             Some((physical, kept)) => {
                 let shown = glimpse(&kept.bytes[..]);
-                let caption = format!("The thief reads the whole medium, where sector {} lies as {shown}.", kept.lba);
+                let caption = format!(
+                    "The thief reads the whole medium, where sector {} lies as {shown}.",
+                    kept.lba
+                );
                 (media.place(physical), shown, caption)
             }
-            None => (MEDIA, "nothing".into(), "No write has reached the medium yet, so there is nothing to find on it.".into()),
+            None => (
+                MEDIA,
+                "nothing".into(),
+                "No write has reached the medium yet, so there is nothing to find on it.".into(),
+            ),
         };
         self.tell(from, THIEF, &label, caption);
         None

@@ -10,6 +10,7 @@ pub mod power;
 mod program;
 pub mod script;
 pub mod targets;
+mod theft;
 pub mod trace;
 mod trace_block;
 mod trace_memory;
@@ -40,6 +41,7 @@ static TABLES: &[&[CommandSpec]] = &[
     virtualisation::keys::COMMANDS,
     virtualisation::acting::COMMANDS,
     attacks::COMMANDS,
+    theft::COMMANDS,
     checks::COMMANDS,
 ];
 

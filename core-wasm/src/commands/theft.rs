@@ -76,8 +76,14 @@ fn steal(words: &mut Words<'_>, plan: &mut Plan<'_>, method: Method) -> Parsed {
     let intro = by_the_attacker(DRIVE, format!("A thief {how} {}.", glimpse(&text)));
     stateless(intro.label("steal"), move |world| {
         let is_running = *world.machine.power.phase != Phase::Off;
-        let (outcome, draft) =
-            rob(&mut world.k, &mut world.machine.drive, &mut world.attacker.theft, method, is_running, &text);
+        let (outcome, draft) = rob(
+            &mut world.k,
+            &mut world.machine.drive,
+            &mut world.attacker.theft,
+            method,
+            is_running,
+            &text,
+        );
         Ok(Verdict::end(outcome, draft))
     })
 }
@@ -85,7 +91,9 @@ fn steal(words: &mut Words<'_>, plan: &mut Plan<'_>, method: Method) -> Parsed {
 fn change_code(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let code = words.number("The code")?;
     if !has_gate(plan.settings) {
-        return Err(words.place(ENCRYPTION.refuse("Only FESSD's buffer has an access code.", "fessd")));
+        return Err(
+            words.place(ENCRYPTION.refuse("Only FESSD's buffer has an access code.", "fessd"))
+        );
     }
     plan.needs.drive = true;
     let intro = announce(PORT, "The owner's host asks the drive to change its access code.");

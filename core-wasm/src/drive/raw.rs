@@ -21,7 +21,11 @@ impl Drive {
 
     /// What the owner makes of bytes that lie in the buffer, or on the medium.
     pub fn decrypted(&self, lba: u64, bytes: &Sector, in_buffer: bool) -> Sector {
-        Kept::new(lba, bytes).decrypted(if in_buffer { self.buffer_cipher() } else { self.cipher.as_ref() })
+        Kept::new(lba, bytes).decrypted(if in_buffer {
+            self.buffer_cipher()
+        } else {
+            self.cipher.as_ref()
+        })
     }
 
     /// A physical sector's bytes at a step, and whether they were written since boot.

@@ -4,6 +4,7 @@ pub mod blocks;
 pub mod caches;
 mod chip;
 mod cloud;
+mod drive;
 pub mod loot;
 mod memory;
 pub mod sections;
@@ -16,8 +17,14 @@ use crate::protocol::{Event, Frame, Inspection, Place, StageView};
 use crate::world::World;
 
 /// Each knows some places, and gives nothing for the others.
-const INSPECTORS: &[fn(&Scene<'_>, &Place) -> Option<Inspection>] =
-    &[blocks::inspect, caches::inspect, chip::inspect, cloud::inspect, loot::inspect];
+const INSPECTORS: &[fn(&Scene<'_>, &Place) -> Option<Inspection>] = &[
+    blocks::inspect,
+    caches::inspect,
+    chip::inspect,
+    cloud::inspect,
+    drive::inspect,
+    loot::inspect,
+];
 
 /// The world at one step.
 pub struct Scene<'a> {
@@ -66,6 +73,7 @@ pub fn frame(world: &World, step: u64, selection: Option<&Place>) -> Frame {
         caches: caches::data_caches(&scene),
         controller: chip::controller(&scene),
         memory: memory::view(&scene),
+        drive: drive::view(&scene),
         attacker: loot::view(&scene),
         keys: cloud::keys::view(&scene),
         vms: cloud::vms::view(&scene, selection),

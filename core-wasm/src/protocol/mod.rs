@@ -2,6 +2,7 @@
 
 mod catalog;
 mod cloud;
+mod drive;
 mod event;
 mod inspection;
 mod paper;
@@ -13,6 +14,7 @@ mod view;
 
 pub use catalog::*;
 pub use cloud::*;
+pub use drive::*;
 pub use event::*;
 pub use inspection::*;
 pub use paper::*;

@@ -24,6 +24,7 @@ pub struct StageView {
     pub caches: Vec<CacheView>,
     pub controller: ControllerView,
     pub memory: MemoryView,
+    pub drive: Option<super::DriveView>,
     pub attacker: AttackerView,
     pub keys: Option<KeysView>,
     pub vms: Option<VmsView>,

@@ -104,8 +104,13 @@ impl Run {
         k.recorder.begin_unit();
         machine.device_mut().retire_due(k);
         match action {
-            Action::Script => self.step_script(),
+            Action::Script => self.step_script()?,
+            Action::Drive => machine.drive.wake(k),
         }
+        if let Some(time) = self.world.machine.drive.take_wake() {
+            self.world.agenda.schedule(time, Action::Drive);
+        }
+        Ok(())
     }
 
     /// An armed power cut that is due before the next unit takes the place of the command at work.

@@ -4,6 +4,7 @@
 mod attacks;
 mod bad_input;
 mod caches;
+mod drive;
 mod power_loss;
 mod power_numbers;
 mod programs;

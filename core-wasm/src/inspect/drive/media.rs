@@ -3,7 +3,9 @@
 use super::{Scene, drive, focus, kind, value};
 use crate::drive::flash::{Flash, Page};
 use crate::drive::parts;
-use crate::protocol::{DriveCell, DriveCellState, DriveMediaView, FlashBlockView, FlashPackageView};
+use crate::protocol::{
+    DriveCell, DriveCellState, DriveMediaView, FlashBlockView, FlashPackageView,
+};
 
 const MOST_SECTORS: u64 = 128;
 const NEIGHBOURS: u64 = 32;
@@ -40,7 +42,9 @@ fn page(scene: &Scene<'_>, flash: &Flash, physical: u64) -> DriveCell {
     let kept = cells.into_iter().find_map(|sector| drive.media.cells.at(scene.moment, sector));
     let (logical, state) = match flash.page_at(scene.moment, physical) {
         Page::Erased => (None, DriveCellState::Erased),
-        Page::Valid(page) if kept.is_some() || flash.is_rewritten(physical) => (Some(page), DriveCellState::Written),
+        Page::Valid(page) if kept.is_some() || flash.is_rewritten(physical) => {
+            (Some(page), DriveCellState::Written)
+        }
         Page::Valid(page) => (Some(page), DriveCellState::Untouched),
         Page::Stale(page) => (page, DriveCellState::Stale),
     };
@@ -69,16 +73,22 @@ fn block_in_use(scene: &Scene<'_>, flash: &Flash, package: u64) -> u64 {
 fn packages(scene: &Scene<'_>, flash: &Flash) -> DriveMediaView {
     let geometry = flash.geometry;
     let whole = geometry.pages() <= MOST_PAGES;
-    let has_room = geometry.packages <= MOST_PACKAGES_WITH_A_BLOCK && geometry.block_pages <= MOST_PAGES_IN_A_BLOCK;
+    let has_room = geometry.packages <= MOST_PACKAGES_WITH_A_BLOCK
+        && geometry.block_pages <= MOST_PAGES_IN_A_BLOCK;
     let block = |block: u64| {
         let pages = block * geometry.block_pages..(block + 1) * geometry.block_pages;
-        FlashBlockView { place: parts::flash_block(block), pages: pages.map(|physical| page(scene, flash, physical)).collect() }
+        FlashBlockView {
+            place: parts::flash_block(block),
+            pages: pages.map(|physical| page(scene, flash, physical)).collect(),
+        }
     };
     let package = |package: u64| {
         let planes = || (package..geometry.planes).step_by(geometry.packages as usize);
         let erased: u64 = planes().map(|plane| flash.erased_pages_at(scene.moment, plane)).sum();
         let blocks = match (whole, has_room) {
-            (true, _) => planes().flat_map(|plane| plane * geometry.blocks..(plane + 1) * geometry.blocks).collect(),
+            (true, _) => planes()
+                .flat_map(|plane| plane * geometry.blocks..(plane + 1) * geometry.blocks)
+                .collect(),
             (false, true) => vec![block_in_use(scene, flash, package)],
             (false, false) => Vec::new(),
         };

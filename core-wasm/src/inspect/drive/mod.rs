@@ -53,7 +53,11 @@ fn value(scene: &Scene<'_>, bytes: &Sector) -> String {
 /// The buffer's sectors: at this step if it is small, and otherwise after this unit.
 fn held(scene: &Scene<'_>) -> Vec<Held> {
     let buffer = &drive(scene).buffer;
-    if buffer.capacity <= WriteBuffer::MOST_DRAWN { buffer.at(scene.moment).sectors } else { buffer.held() }
+    if buffer.capacity <= WriteBuffer::MOST_DRAWN {
+        buffer.at(scene.moment).sectors
+    } else {
+        buffer.held()
+    }
 }
 
 fn buffer(scene: &Scene<'_>) -> DriveBufferView {
@@ -73,6 +77,7 @@ fn buffer(scene: &Scene<'_>) -> DriveBufferView {
         waiting: picture.waiting,
         leaving: picture.leaving,
         flush_above: buffer.flush_above,
-        sectors: (buffer.capacity <= WriteBuffer::MOST_DRAWN).then(|| picture.sectors.iter().map(cell).collect()),
+        sectors: (buffer.capacity <= WriteBuffer::MOST_DRAWN)
+            .then(|| picture.sectors.iter().map(cell).collect()),
     }
 }

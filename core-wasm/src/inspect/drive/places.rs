@@ -25,51 +25,89 @@ fn part(scene: &Scene<'_>, name: &str) -> Option<Inspection> {
     let drive = drive(scene);
     let (stats, scheme) = (drive.stats.at(scene.moment), drive.encryption.choice());
     let (title, summary, fields): (_, _, Vec<Field>) = match name {
-        "drive" => ("Drive", "It lies outside the processor, and can be stolen.", vec![
-            field("For the program", size(drive.program_sectors() * SECTOR_BYTES)),
-            field("Reserved for metadata", counted(drive.sectors() - drive.program_sectors(), "sector")),
-            field("Reads", grouped(stats.requests[0])),
-            field("Writes", grouped(stats.requests[1])),
-        ]),
-        "drive-controller" => ("Drive controller", scheme.help, vec![field("Encryption", scheme.label)]),
-        "drive-port" => ("Host interface", "Data from the host arrives here. The drive cannot tell one host from another.", vec![]),
-        "drive-aes" => ("Drive AES engine", "AES-XTS on each sector, under a key from the host that is lost with the power.", vec![
-            field("Has the key", yes_or_no(*drive.unlocked.at(scene.moment))),
-            field("Sectors so far", grouped(stats.aes_sectors)),
-        ]),
+        "drive" => (
+            "Drive",
+            "It lies outside the processor, and can be stolen.",
+            vec![
+                field("For the program", size(drive.program_sectors() * SECTOR_BYTES)),
+                field(
+                    "Reserved for metadata",
+                    counted(drive.sectors() - drive.program_sectors(), "sector"),
+                ),
+                field("Reads", grouped(stats.requests[0])),
+                field("Writes", grouped(stats.requests[1])),
+            ],
+        ),
+        "drive-controller" => {
+            ("Drive controller", scheme.help, vec![field("Encryption", scheme.label)])
+        }
+        "drive-port" => (
+            "Host interface",
+            "Data from the host arrives here. The drive cannot tell one host from another.",
+            vec![],
+        ),
+        "drive-aes" => (
+            "Drive AES engine",
+            "AES-XTS on each sector, under a key from the host that is lost with the power.",
+            vec![
+                field("Has the key", yes_or_no(*drive.unlocked.at(scene.moment))),
+                field("Sectors so far", grouped(stats.aes_sectors)),
+            ],
+        ),
         "drive-buffer" => {
             let picture = drive.buffer.at(scene.moment);
             let has_key = drive.encryption.is_lazy() && picture.waiting + picture.leaving > 0;
-            ("Write buffer", "Non-volatile memory in the controller. A write is acknowledged once it is here.", vec![
-                field("Room for", counted(drive.buffer.capacity, "sector")),
-                field("Waiting", grouped(picture.waiting)),
-                field("On their way to the medium", grouped(picture.leaving)),
-                field("Flushes above", grouped(drive.buffer.flush_above)),
-                field("Holds the key too", yes_or_no(has_key)),
-            ])
+            (
+                "Write buffer",
+                "Non-volatile memory in the controller. A write is acknowledged once it is here.",
+                vec![
+                    field("Room for", counted(drive.buffer.capacity, "sector")),
+                    field("Waiting", grouped(picture.waiting)),
+                    field("On their way to the medium", grouped(picture.leaving)),
+                    field("Flushes above", grouped(drive.buffer.flush_above)),
+                    field("Holds the key too", yes_or_no(has_key)),
+                ],
+            )
         }
         "drive-gate" => {
             let gate = (*drive.gate.at(scene.moment))?;
             let registers = gate.matching().iter().map(|&bit| if bit { "1" } else { "0" });
-            ("Access control", "Hardware between the firmware and the buffer. Unless the offered code matches, every word reads as zeros.", vec![
-                field("Code register reads as", gate.read_code()),
-                field("Offered code", gate.offered().map_or("none".into(), |code| format!("{code:#x}"))),
-                field("Matching register", registers.collect::<Vec<_>>().join(" and ")),
-                field("Logic, quoted from FESSD", "413 gates, against 21,337 for AES"),
-            ])
+            (
+                "Access control",
+                "Hardware between the firmware and the buffer. Unless the offered code matches, every word reads as zeros.",
+                vec![
+                    field("Code register reads as", gate.read_code()),
+                    field(
+                        "Offered code",
+                        gate.offered().map_or("none".into(), |code| format!("{code:#x}")),
+                    ),
+                    field("Matching register", registers.collect::<Vec<_>>().join(" and ")),
+                    field("Logic, quoted from FESSD", "413 gates, against 21,337 for AES"),
+                ],
+            )
         }
-        "drive-thief" => ("Owner and thief", "The same sectors as the owner reads them, and as a thief's firmware does once the power has been cut.", vec![]),
+        "drive-thief" => (
+            "Owner and thief",
+            "The same sectors as the owner reads them, and as a thief's firmware does once the power has been cut.",
+            vec![],
+        ),
         "drive-media" => match drive.media.flash().map(|flash| flash.geometry) {
-            Some(geometry) => ("Flash", "Written a page at a time and never in place; erased a block at a time.", vec![
-                field("Packages", geometry.packages),
-                field("Planes in each", geometry.planes / geometry.packages),
-                field("Blocks in a plane", grouped(geometry.blocks)),
-                field("Of which spare", grouped(geometry.blocks - geometry.data_blocks)),
-                field("Pages in a block", geometry.block_pages),
-                field("Page", size(drive.sectors_per_page() * SECTOR_BYTES)),
-                field("Erases so far", grouped(stats.erases)),
-            ]),
-            None => ("Medium", "Every page takes the same time, and is overwritten in place.", vec![]),
+            Some(geometry) => (
+                "Flash",
+                "Written a page at a time and never in place; erased a block at a time.",
+                vec![
+                    field("Packages", geometry.packages),
+                    field("Planes in each", geometry.planes / geometry.packages),
+                    field("Blocks in a plane", grouped(geometry.blocks)),
+                    field("Of which spare", grouped(geometry.blocks - geometry.data_blocks)),
+                    field("Pages in a block", geometry.block_pages),
+                    field("Page", size(drive.sectors_per_page() * SECTOR_BYTES)),
+                    field("Erases so far", grouped(stats.erases)),
+                ],
+            ),
+            None => {
+                ("Medium", "Every page takes the same time, and is overwritten in place.", vec![])
+            }
         },
         _ => return None,
     };
@@ -111,22 +149,32 @@ fn slot(scene: &Scene<'_>, lba: u64) -> Option<Inspection> {
 fn flash_page(scene: &Scene<'_>, flash: &Flash, physical: u64) -> Option<Inspection> {
     const MOST_SECTORS_SHOWN: usize = 2;
     let (drive, geometry) = (drive(scene), flash.geometry);
-    let (logical, summary) = match (physical < geometry.pages()).then(|| flash.page_at(scene.moment, physical))? {
+    let (logical, summary) = match (physical < geometry.pages())
+        .then(|| flash.page_at(scene.moment, physical))?
+    {
         Page::Erased => (None, "Erased: it can be programmed once."),
         Page::Valid(page) => (Some(page), "Valid: the map points here."),
-        Page::Stale(page) => (page, "Stale: a newer copy lies elsewhere, but these bytes stay until the block is erased."),
+        Page::Stale(page) => (
+            page,
+            "Stale: a newer copy lies elsewhere, but these bytes stay until the block is erased.",
+        ),
     };
     let mut inspection = Inspection::new(capitalised(&flash.describe(physical)), summary);
     let Some(page) = logical else { return Some(inspection) };
     let count = drive.sectors_per_page();
     let plane = physical / geometry.plane_pages();
-    inspection.fields("Place", [
-        field("Sectors", format!("{} to {}", page * count, (page + 1) * count - 1)),
-        field("Package", geometry.package_of(plane)),
-        field("Plane", plane / geometry.packages),
-    ]);
+    inspection.fields(
+        "Place",
+        [
+            field("Sectors", format!("{} to {}", page * count, (page + 1) * count - 1)),
+            field("Package", geometry.package_of(plane)),
+            field("Plane", plane / geometry.packages),
+        ],
+    );
     let mut sectors: Vec<_> = (0..count)
-        .map(|n| (page * count + n, drive.on_media(scene.moment, physical * count + n, page * count + n)))
+        .map(|n| {
+            (page * count + n, drive.on_media(scene.moment, physical * count + n, page * count + n))
+        })
         .collect();
     sectors.sort_by_key(|(_, (_, written))| !written);
     for (lba, (cells, _)) in sectors.into_iter().take(MOST_SECTORS_SHOWN) {
@@ -137,16 +185,23 @@ fn flash_page(scene: &Scene<'_>, flash: &Flash, physical: u64) -> Option<Inspect
 
 fn flash_block(scene: &Scene<'_>, flash: &Flash, block: u64) -> Option<Inspection> {
     let geometry = flash.geometry;
-    let first = (block < geometry.planes * geometry.blocks).then(|| block * geometry.block_pages)?;
+    let first =
+        (block < geometry.planes * geometry.blocks).then(|| block * geometry.block_pages)?;
     let count = |is: fn(&Page) -> bool| {
-        (first..first + geometry.block_pages).map(|page| flash.page_at(scene.moment, page)).filter(is).count()
+        (first..first + geometry.block_pages)
+            .map(|page| flash.page_at(scene.moment, page))
+            .filter(is)
+            .count()
     };
     let summary = "The unit of erasing. Cleaning must first copy its valid pages elsewhere.";
     let mut inspection = Inspection::new(format!("Block {block}"), summary);
-    inspection.fields("Pages", [
-        field("Valid", count(|page| matches!(page, Page::Valid(_)))),
-        field("Stale", count(|page| matches!(page, Page::Stale(_)))),
-        field("Erased", count(|page| *page == Page::Erased)),
-    ]);
+    inspection.fields(
+        "Pages",
+        [
+            field("Valid", count(|page| matches!(page, Page::Valid(_)))),
+            field("Stale", count(|page| matches!(page, Page::Stale(_)))),
+            field("Erased", count(|page| *page == Page::Erased)),
+        ],
+    );
     Some(inspection)
 }

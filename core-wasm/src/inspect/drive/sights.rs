@@ -9,11 +9,20 @@ use crate::protocol::{DataKind, DriveSight};
 /// What the thief has now; between thefts, what one would have after cutting the power.
 fn gains(scene: &Scene<'_>) -> Gains {
     let gains = *scene.world.attacker.theft.at(scene.moment);
-    if gains.requests == drive(scene).stats.at(scene.moment).total() { gains } else { Gains::default() }
+    if gains.requests == drive(scene).stats.at(scene.moment).total() {
+        gains
+    } else {
+        Gains::default()
+    }
 }
 
 /// The owner's bytes, the thief's, and what those are.
-pub fn compare(scene: &Scene<'_>, lba: u64, cells: &Sector, in_buffer: bool) -> (Sector, Sector, DataKind) {
+pub fn compare(
+    scene: &Scene<'_>,
+    lba: u64,
+    cells: &Sector,
+    in_buffer: bool,
+) -> (Sector, Sector, DataKind) {
     let (drive, gains) = (drive(scene), gains(scene));
     let owner = drive.decrypted(lba, cells, in_buffer);
     if gains.unlocked_drive || (gains.key && !in_buffer) {
@@ -35,14 +44,27 @@ pub fn view(scene: &Scene<'_>) -> Vec<DriveSight> {
     let (drive, focus) = (drive(scene), focus(scene));
     let sight = |lies_in, lba: u64, cells: &Sector, in_buffer| {
         let (owner, thief, data) = compare(scene, lba, cells, in_buffer);
-        DriveSight { lies_in, sector: format!("S{lba}"), owner: glimpse(&owner), thief: glimpse(&thief), data }
+        DriveSight {
+            lies_in,
+            sector: format!("S{lba}"),
+            owner: glimpse(&owner),
+            thief: glimpse(&thief),
+            data,
+        }
     };
     // The program's own sectors say more than metadata does.
     let rank = |lba: u64| (lba < drive.program_sectors(), Some(lba) == focus);
     let buffered = held(scene).into_iter().max_by_key(|held| rank(held.lba));
-    let buffered = buffered.map(|held| sight("Buffer", held.lba, held.bytes.as_deref().unwrap_or(&ZERO_SECTOR), true));
-    let written = drive.media.written().filter_map(|(physical, _)| Some((physical, drive.media.cells.at(scene.moment, physical)?)));
-    let stored = written.max_by_key(|(physical, kept)| (rank(kept.lba), drive.media.locate(kept.lba) == *physical));
+    let buffered = buffered
+        .map(|held| sight("Buffer", held.lba, held.bytes.as_deref().unwrap_or(&ZERO_SECTOR), true));
+    let written = drive.media.written().filter_map(|(physical, _)| {
+        Some((physical, drive.media.cells.at(scene.moment, physical)?))
+    });
+    let stored = written
+        .max_by_key(|(physical, kept)| (rank(kept.lba), drive.media.locate(kept.lba) == *physical));
     let medium = if drive.media.flash().is_some() { "Flash" } else { "Medium" };
-    buffered.into_iter().chain(stored.map(|(_, kept)| sight(medium, kept.lba, &kept.bytes, false))).collect()
+    buffered
+        .into_iter()
+        .chain(stored.map(|(_, kept)| sight(medium, kept.lba, &kept.bytes, false)))
+        .collect()
 }

@@ -3,6 +3,7 @@ import { caches } from "./caches.ts";
 import { controller } from "./controller.ts";
 import { core } from "./core.ts";
 import { keys } from "./keys.ts";
+import { drive } from "./drive/index.ts";
 import { memory } from "./memory.ts";
 import { pages } from "./pages.ts";
 import type { StageModule } from "./part.ts";
@@ -20,5 +21,6 @@ export const MODULES: readonly StageModule[] = [
   attacker,
   pages,
   memory,
+  drive,
   picture,
 ];
