@@ -114,7 +114,7 @@ impl Fit {
         let layout = self.grammar.layout();
         let expected: Vec<&str> = layout.split([' ', ',']).collect();
         let known = names.iter().filter(|name| known_role_of(name).is_some()).count();
-        if names.len() > expected.len() || known * 2 <= names.len() {
+        if known * 2 <= names.len() {
             return Ok(());
         }
         let differs = |(name, expected): &(&String, &str)| {

@@ -47,6 +47,12 @@ fn an_ambiguous_file_needs_its_format() {
 
 #[test]
 fn a_header_that_contradicts_the_format_is_not_ignored() {
+    refused(
+        "Response,Size,Offset,Type,Disk,Timestamp\n9,512,64,Read,0,1\n",
+        "{}",
+        Some(1),
+        "header",
+    );
     let header = "Timestamp,Hostname,DiskNumber,Type,Offset,ResponseTime,Size";
     refused(format!("{header}\n1,a,0,Read,0,77,512\n"), "{}", Some(1), "offset,-,bytes");
     refused(
