@@ -12,4 +12,5 @@ export interface Page {
 // prettier-ignore
 export const PAGES: Page[] = [
   { path: "workbench", label: "Workbench", View: lazy(() => import("../pages/workbench/Workbench.tsx")) },
+  { path: "compare", label: "Compare", View: lazy(() => import("../pages/compare/Compare.tsx")) },
 ];

@@ -1,16 +1,26 @@
-import { Keyboard, PanelLeft, PanelRight, Redo2, Undo2 } from "lucide-react";
+import { Columns2, Keyboard, PanelLeft, PanelRight, Redo2, Undo2 } from "lucide-react";
 import type { ReactElement } from "react";
+import { COMPARE, formatLink, parseLink } from "../../client/link.ts";
 import { IconButton } from "../../ui/Button.tsx";
+import { ShareButton } from "../../ui/ShareButton.tsx";
 import { showDialog, toggle, useShown } from "./layout.ts";
 import { ExamplesMenu, FileMenu } from "./menus.tsx";
-import { ShareButton } from "./ShareButton.tsx";
 import { useWorkspace, useWorkspaceState } from "./work/context.ts";
+import { attempt } from "./work/refusal.ts";
+import { linkTo } from "./work/share.ts";
 
 export function Toolbar(): ReactElement {
   const workspace = useWorkspace();
   const title = useWorkspaceState(({ work }) => work?.scenario.title ?? "");
   const canUndo = useWorkspaceState(({ past }) => past.length > 0);
   const canRedo = useWorkspaceState(({ future }) => future.length > 0);
+  const pauseAndLink = (): Promise<string> => {
+    workspace.session.pause();
+    return linkTo(workspace);
+  };
+  const compare = async (): Promise<void> => {
+    location.assign(formatLink({ page: COMPARE, packed: parseLink(await pauseAndLink()).packed }));
+  };
   return (
     <>
       <title>{title ? `${title} · Offchip` : "Offchip"}</title>
@@ -37,7 +47,12 @@ export function Toolbar(): ReactElement {
         onChange={(event) => workspace.type("title", event.target.value)}
         onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
       />
-      <ShareButton />
+      <IconButton
+        icon={Columns2}
+        label="Compare"
+        onClick={() => attempt("It could not be compared.", compare())}
+      />
+      <ShareButton opens="this scenario at this step" makeLink={pauseAndLink} />
       <div className="desk-tools">
         <IconButton
           icon={PanelLeft}

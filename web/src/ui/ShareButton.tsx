@@ -1,23 +1,25 @@
 import { Link } from "lucide-react";
 import { type ReactElement, useState } from "react";
-import { Button } from "../../ui/Button.tsx";
-import { Dialog } from "../../ui/Dialog.tsx";
-import { formatNumber } from "../../ui/format.ts";
-import { notify } from "../../ui/notices.ts";
-import { useWorkspace } from "./work/context.ts";
-import { attempt } from "./work/refusal.ts";
-import { linkTo } from "./work/share.ts";
+import { Button } from "./Button.tsx";
+import { Dialog } from "./Dialog.tsx";
+import { formatNumber } from "./format.ts";
+import { notify } from "./notices.ts";
+import { attempt } from "../pages/workbench/work/refusal.ts";
 
 /** Chat programs begin to cut messages at about this length. */
 const LONG_LINK = 2_000;
 
-export function ShareButton(): ReactElement {
-  const workspace = useWorkspace();
+interface ShareButtonProps {
+  /** What the link opens, as in "this scenario at this step". */
+  opens: string;
+  makeLink: () => Promise<string>;
+}
+
+export function ShareButton({ opens, makeLink }: ShareButtonProps): ReactElement {
   const [uncopied, setUncopied] = useState<string | null>(null);
 
   const share = async (): Promise<void> => {
-    workspace.session.pause();
-    const link = await linkTo(workspace);
+    const link = await makeLink();
     try {
       await navigator.clipboard.writeText(link);
     } catch {
@@ -27,7 +29,7 @@ export function ShareButton(): ReactElement {
     const detail =
       link.length > LONG_LINK
         ? `It has ${formatNumber(link.length)} characters, which some programs cut short.`
-        : "It opens this scenario at this step.";
+        : `It opens ${opens}.`;
     notify({ tone: "remark", title: "Link copied.", detail });
   };
 
@@ -39,7 +41,7 @@ export function ShareButton(): ReactElement {
       {uncopied !== null && (
         <Dialog title="Copy this link" onClose={() => setUncopied(null)}>
           <div className="dialog-body">
-            <p className="muted">It opens this scenario at this step.</p>
+            <p className="muted">It opens {opens}.</p>
             <input
               aria-label="Link"
               readOnly

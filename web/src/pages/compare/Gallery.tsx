@@ -1,0 +1,94 @@
+import { type ReactElement, useEffect, useState } from "react";
+import { AppHeader } from "../../app/AppHeader.tsx";
+import { COMPARE, formatLink } from "../../client/link.ts";
+import type { Catalog } from "../../client/protocol/index.ts";
+import { Connection, inBackground } from "../../worker/connection.ts";
+import { BUNDLED_COMPARISONS } from "./bundled.ts";
+import { type Comparison, fromStudy } from "./comparison.ts";
+import { computeMatrix, type Table } from "./matrix/compute.ts";
+import { Matrix } from "./matrix/Matrix.tsx";
+import { variantName } from "./settings.ts";
+import "./gallery.css";
+
+interface Card extends Comparison {
+  name: string;
+  names: string[];
+}
+
+async function readCards(connection: Connection, catalog: Catalog): Promise<Card[]> {
+  return Promise.all(
+    [...BUNDLED_COMPARISONS].map(async ([name, text]) => {
+      const comparison = fromStudy(
+        (await connection.call((core) => core.parseStudy(text))).study,
+        catalog,
+      );
+      return {
+        ...comparison,
+        name,
+        names: comparison.variants.map((changes) => variantName(catalog, changes)),
+      };
+    }),
+  );
+}
+
+/** What the page shows with no scenario: comparisons to try, and the security matrix. */
+export function Gallery({ matrixOnly }: { matrixOnly: boolean }): ReactElement {
+  const [cards, setCards] = useState<Card[]>([]);
+  const [tables, setTables] = useState<Table[]>([]);
+  const [fault, setFault] = useState<string | null>(null);
+  useEffect(() => {
+    const connection = new Connection(setFault);
+    const fill = async (): Promise<void> => {
+      const catalog = await connection.call((core) => core.catalog());
+      setCards(await readCards(connection, catalog));
+      await connection.call((core) => computeMatrix(core, catalog, setTables));
+      connection.close();
+    };
+    inBackground(fill());
+    return () => connection.close();
+  }, []);
+  const MatrixHeading = matrixOnly ? "h1" : "h2";
+  return (
+    <>
+      <title>{`${matrixOnly ? "Security matrix" : "Compare"} · Offchip`}</title>
+      <AppHeader />
+      <main className="compare-gallery">
+        {fault !== null && <p role="alert">The simulator stopped ({fault}). Reload the page.</p>}
+        {!matrixOnly && (
+          <section>
+            <h1>Side by side</h1>
+            <p className="compare-lead">
+              Run one script on up to four machines, line by line, and see where they part and what
+              each costs. Start from a question here, or press Compare in the workbench.
+            </p>
+            <ul className="comparison-cards">
+              {cards.map(({ name, names, scenario, description }) => (
+                <li key={name}>
+                  <a className="panel" href={formatLink({ page: `${COMPARE}/${name}` })}>
+                    <strong>{scenario.title}</strong>
+                    <span className="muted">{description}</span>
+                    <span className="comparison-names">
+                      {names.map((variant) => (
+                        <span key={variant}>{variant}</span>
+                      ))}
+                    </span>
+                  </a>
+                </li>
+              ))}
+            </ul>
+          </section>
+        )}
+        <section>
+          <MatrixHeading>
+            <a href={formatLink({ page: `${COMPARE}/matrix` })}>Security matrix</a>
+          </MatrixHeading>
+          <p className="compare-lead">
+            Every attack against every protection. Your browser has just run each cell on real
+            ciphertext: open one to watch the step that decides it.
+          </p>
+          <Matrix tables={tables} />
+        </section>
+      </main>
+    </>
+  );
+}

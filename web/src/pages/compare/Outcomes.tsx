@@ -1,0 +1,97 @@
+import { Split } from "lucide-react";
+import type { ReactElement } from "react";
+import { useStore } from "zustand";
+import { OUTCOMES } from "../../player/outcomes.ts";
+import type { SessionState } from "../../session/state.ts";
+import { Button } from "../../ui/Button.tsx";
+import { type LineOutcome, outcomeAt, partingLine } from "./alignment.ts";
+import { VariantHeads } from "./Differences.tsx";
+import { liveRun } from "./lockstep.ts";
+import { type DeskProps, useEachVariant } from "./variants.ts";
+import { VerdictMark } from "./VerdictMark.tsx";
+
+const lineAt = ({ run, step }: SessionState): number =>
+  run?.overview.lines.findLast((start) => start.step <= step)?.line ?? 0;
+
+/** Where the outcomes first part, as a button that goes there. */
+export function Parting({ desk }: DeskProps): ReactElement | null {
+  const runs = useEachVariant(desk, liveRun);
+  const finished = useStore(desk.lockstep.store, ({ run }) => run?.progress.state === "finished");
+  const line = partingLine(runs);
+  if (line !== undefined) {
+    return (
+      <Button icon={Split} title="Go there" onClick={() => desk.lockstep.goToEndOf(line)}>
+        Outcomes part at line {line}
+      </Button>
+    );
+  }
+  const whole = runs.filter((run) => run?.progress.state === "finished");
+  if (!finished || whole.length < 2 || whole.every((run) => !run?.report.results.length))
+    return null;
+  return <span className="muted">The outcomes agree</span>;
+}
+
+export function CurrentLine({ desk, comparison }: DeskProps): ReactElement {
+  const line = useStore(desk.lockstep.store, lineAt);
+  return (
+    <p className="current-line">
+      <span>{line > 0 ? `Line ${line}` : "At boot"}</span>
+      <code>{comparison.scenario.script.split("\n")[line - 1]}</code>
+    </p>
+  );
+}
+
+/** The script, with each variant's outcome beside its lines. */
+export function Outcomes(props: DeskProps): ReactElement {
+  const { desk, comparison } = props;
+  const runs = useEachVariant(desk, liveRun);
+  const current = useStore(desk.lockstep.store, lineAt);
+  const parting = partingLine(runs);
+  const lines = comparison.scenario.script
+    .split("\n")
+    .map((text, index) => ({ text, line: index + 1 }))
+    .filter(({ text }) => !/^\s*(#|expect\b|$)/i.test(text));
+  return (
+    <table className="compare-table" aria-label="Outcomes">
+      <VariantHeads {...props} corner="Script" />
+      <tbody>
+        {lines.map(({ text, line }) => (
+          <tr
+            key={line}
+            aria-current={line === current || undefined}
+            data-parting={line === parting || undefined}
+          >
+            <th scope="row">
+              <button
+                type="button"
+                className="script-row"
+                title={text}
+                onClick={() => desk.lockstep.goToEndOf(line)}
+              >
+                <span>{line}</span>
+                <code>{text}</code>
+                {line === parting && <Split role="img" aria-label="The outcomes part here" />}
+              </button>
+            </th>
+            {runs.map((run, index) => (
+              <td key={index}>
+                <OutcomeMark outcome={outcomeAt(run, line)} />
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function OutcomeMark({ outcome }: { outcome: LineOutcome }): ReactElement | null {
+  if (outcome === null) return <span className="muted">not run</span>;
+  if (outcome === undefined) return null;
+  const { headline, tone } = OUTCOMES[outcome];
+  return (
+    <span title={headline}>
+      <VerdictMark tone={tone} word={outcome} />
+    </span>
+  );
+}

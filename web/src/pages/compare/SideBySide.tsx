@@ -1,0 +1,133 @@
+import { Pencil, Plus, SlidersHorizontal } from "lucide-react";
+import { type ReactElement, useEffect, useMemo, useState } from "react";
+import { useStore } from "zustand";
+import { AppHeader } from "../../app/AppHeader.tsx";
+import { currentPage, onNavigate } from "../../app/route.ts";
+import { COMPARE, formatLink } from "../../client/link.ts";
+import { describeProblem } from "../../client/problem.ts";
+import { transportShortcuts } from "../../player/keys.ts";
+import { Scrubber } from "../../player/Scrubber.tsx";
+import { SpeedSelect, Transport } from "../../player/Transport.tsx";
+import { SessionContext } from "../../session/context.ts";
+import { Button } from "../../ui/Button.tsx";
+import { Prose } from "../../ui/Prose.tsx";
+import { useShortcuts } from "../../ui/shortcuts.ts";
+import { inBackground } from "../../worker/connection.ts";
+import { ShareButton } from "../../ui/ShareButton.tsx";
+import { MOST_VARIANTS, nextVariant } from "./comparison.ts";
+import { Desk } from "./desk.ts";
+import { ScriptDialog, VaryDialog } from "./dialogs.tsx";
+import { Differences } from "./Differences.tsx";
+import { MetricTable } from "./MetricTable.tsx";
+import { CurrentLine, Outcomes, Parting } from "./Outcomes.tsx";
+import { VariantCard } from "./VariantCard.tsx";
+import type { DeskProps } from "./variants.ts";
+import "./side-by-side.css";
+import "./tables.css";
+
+export default function SideBySide(): ReactElement {
+  const [desk] = useState(() => new Desk());
+  useEffect(() => {
+    const open = (): void => {
+      if (currentPage() === COMPARE) inBackground(desk.open(location.hash));
+    };
+    open();
+    const stop = onNavigate(open);
+    return () => {
+      stop();
+      desk.close();
+    };
+  }, [desk]);
+  const { opened, refusal } = useStore(desk.store);
+  const fault = useStore(desk.lockstep.store, (state) => state.fault);
+  if (opened) return <Comparing desk={desk} {...opened} />;
+  const reasons = refusal
+    .map((problem) => describeProblem(problem))
+    .map(({ cause, fix }) => `${cause} ${fix}`);
+  if (fault !== null) reasons.push(`The simulator stopped (${fault}). Reload the page.`);
+  return (
+    <>
+      <AppHeader />
+      <main className="placeholder">
+        <h1 className={reasons.length > 0 ? undefined : "visually-hidden"}>
+          {reasons.length > 0 ? "This comparison could not be opened" : "Compare"}
+        </h1>
+        {reasons.map((reason) => (
+          <p key={reason} role="alert">
+            <Prose text={reason} />
+          </p>
+        ))}
+        {reasons.length > 0 ? (
+          <a href={formatLink({ page: COMPARE })}>See the comparisons</a>
+        ) : (
+          "Starting the machines…"
+        )}
+      </main>
+    </>
+  );
+}
+
+function Comparing(props: DeskProps): ReactElement {
+  const { desk, comparison, catalog } = props;
+  const { scenario, description, variants } = comparison;
+  const { lockstep } = desk;
+  const members = useStore(lockstep.members);
+  const [dialog, setDialog] = useState<"vary" | "script" | null>(null);
+  useShortcuts(useMemo(() => Object.values(transportShortcuts(lockstep)), [lockstep]));
+  const title = scenario.title || "Comparison";
+  return (
+    <SessionContext value={lockstep}>
+      <title>{`${title} · Compare · Offchip`}</title>
+      <AppHeader>
+        <div className="compare-tools">
+          <Button tone="quiet" icon={Pencil} onClick={() => setDialog("script")}>
+            Script
+          </Button>
+          <Button tone="quiet" icon={SlidersHorizontal} onClick={() => setDialog("vary")}>
+            Vary
+          </Button>
+          <Button
+            tone="quiet"
+            icon={Plus}
+            disabled={variants.length >= MOST_VARIANTS}
+            onClick={() => desk.edit({ variants: [...variants, nextVariant(variants, catalog)] })}
+          >
+            Add a variant
+          </Button>
+          <ShareButton opens="this comparison at this step" makeLink={() => desk.link()} />
+        </div>
+      </AppHeader>
+      <main className="side-by-side">
+        <div className="compare-screen">
+          <div className="compare-head">
+            <h1>{title}</h1>
+            <p className="muted">{description}</p>
+            <Parting {...props} />
+          </div>
+          <div className="variants" data-count={members.length}>
+            {members.map((member, index) => (
+              <SessionContext key={index} value={member}>
+                <VariantCard {...props} index={index} />
+              </SessionContext>
+            ))}
+          </div>
+          <section className="player panel" aria-label="Player">
+            <div className="player-controls">
+              <Transport />
+              <CurrentLine {...props} />
+              <Scrubber />
+              <SpeedSelect />
+            </div>
+          </section>
+        </div>
+        <section className="compare-results panel" aria-label="Results" tabIndex={0}>
+          <Outcomes {...props} />
+          <Differences {...props} />
+          <MetricTable {...props} />
+        </section>
+      </main>
+      {dialog === "vary" && <VaryDialog {...props} onClose={() => setDialog(null)} />}
+      {dialog === "script" && <ScriptDialog {...props} onClose={() => setDialog(null)} />}
+    </SessionContext>
+  );
+}

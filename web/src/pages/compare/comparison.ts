@@ -1,0 +1,108 @@
+// A comparison is a study with one axis, so it shares the study's file, link and command line.
+import { inputError } from "../../client/problem.ts";
+import type { Catalog, ChartSpec, Scenario, Study } from "../../client/protocol/index.ts";
+import { applyAxes, planAxes, withSetting } from "../../client/study/axes.ts";
+
+/** A variant's settings by key. `preset` counts as one. */
+export type Changes = Record<string, string>;
+
+export interface Comparison {
+  scenario: Scenario;
+  description: string;
+  variants: Changes[];
+  chart: ChartSpec;
+}
+
+export const FEWEST_VARIANTS = 2;
+export const MOST_VARIANTS = 4;
+
+export const letterOf = (index: number): string => "ABCD".charAt(index);
+
+export function scenarioOf(base: Scenario, changes: Changes): Scenario {
+  return Object.entries(changes).reduce(
+    (made, [key, value]) => withSetting(made, key, value),
+    base,
+  );
+}
+
+/** The keys that any variant sets: the preset, then in the catalog's order. */
+export function variedKeys(variants: Changes[], catalog: Catalog): string[] {
+  const order = ["preset", ...catalog.settings.map(({ key }) => key)];
+  const keys = new Set(variants.flatMap((changes) => Object.keys(changes)));
+  return [...keys].sort((first, second) => order.indexOf(first) - order.indexOf(second));
+}
+
+/** A study with no axis gives no variants: the caller chooses some. */
+export function fromStudy(study: Study, catalog: Catalog): Comparison {
+  const { scenario, description, chart } = study;
+  const [axis, ...others] = planAxes(study, catalog);
+  if (!axis) return { scenario, description, chart, variants: [] };
+  const count = axis.ticks.length;
+  if (others.length > 0 || count < FEWEST_VARIANTS || count > MOST_VARIANTS) {
+    throw inputError(
+      `A comparison has one axis, of ${FEWEST_VARIANTS} to ${MOST_VARIANTS} values.`,
+      "Shorten it, or run it as a study.",
+    );
+  }
+  const variants = axis.ticks.map(({ value }) => {
+    const { preset, script, set } = applyAxes(
+      { ...scenario, preset: "", set: {} },
+      [axis],
+      [value],
+    );
+    if (script === scenario.script) return { ...(preset && { preset }), ...set };
+    throw inputError(
+      "The variants have different scripts, so they cannot keep in step.",
+      "Give them one script, or run this as a study.",
+    );
+  });
+  return { scenario, description, chart, variants };
+}
+
+export function toStudy({ scenario, description, variants, chart }: Comparison): Study {
+  const labelled = variants.map((changes, index) => {
+    const { preset = null, ...set } = changes;
+    const label = [letterOf(index), Object.values(changes).join(", ")].filter(Boolean).join(": ");
+    return { label, preset, script: null, set };
+  });
+  return {
+    scenario,
+    description,
+    seeds: 1,
+    axes: [{ name: "Variant", settings: [], values: [], variants: labelled }],
+    baseline: {},
+    chart: { ...chart, kind: "bars", x: "", xMetric: "", series: "", mean: [], normalise: null },
+  };
+}
+
+/** The defence that a script puts to the test, by the first pattern that it matches. */
+const TESTED: [RegExp, string][] = [
+  [/^\s*steal\b/im, "drive.encryption"],
+  [/^\s*(disk|io)\b/im, "storage.protection"],
+  [/^\s*(after\b.*)?crash\b/im, "drain.scheme"],
+];
+
+/** Sets a scenario beside the same machine without its defence, or with the last one if it has none. */
+export function firstVariants(
+  script: string,
+  catalog: Catalog,
+  valueOf: (key: string) => string | undefined,
+): Changes[] {
+  const key = TESTED.find(([pattern]) => pattern.test(script))?.[1] ?? "memory.protection";
+  const choices = catalog.settings.find((info) => info.key === key)?.choices ?? [];
+  const [weakest, strongest] = [choices[0]?.value, choices.at(-1)?.value];
+  const own = valueOf(key);
+  if (!weakest || !strongest || !own) return [{}, {}];
+  return [{ [key]: weakest }, { [key]: own === weakest ? strongest : own }];
+}
+
+/** A copy of the last variant, with a choice that no other has if there is one. */
+export function nextVariant(variants: Changes[], catalog: Catalog): Changes {
+  const last = variants.at(-1) ?? {};
+  for (const key of variedKeys(variants, catalog)) {
+    const choices = catalog.settings.find((info) => info.key === key)?.choices ?? [];
+    const unused = choices.find(({ value }) => variants.every((other) => other[key] !== value));
+    if (unused) return { ...last, [key]: unused.value };
+  }
+  return last;
+}

@@ -1,0 +1,187 @@
+// The comparison on screen, kept in step with its runs and with the address.
+import { createStore, type StoreApi } from "zustand/vanilla";
+import { COMPARE, formatLink, parseLink, WORKBENCH } from "../../client/link.ts";
+import { InputError, inputError } from "../../client/problem.ts";
+import type { Catalog, Problem } from "../../client/protocol/index.ts";
+import { download } from "../../ui/download.ts";
+import { notify } from "../../ui/notices.ts";
+import { inBackground } from "../../worker/connection.ts";
+import { BUNDLED_COMPARISONS } from "./bundled.ts";
+import {
+  type Changes,
+  type Comparison,
+  firstVariants,
+  fromStudy,
+  scenarioOf,
+  toStudy,
+} from "./comparison.ts";
+import { liveRun, Lockstep } from "./lockstep.ts";
+
+export interface Opened {
+  comparison: Comparison;
+  catalog: Catalog;
+}
+
+export interface DeskState {
+  opened: Opened | null;
+  /** Why the address could not be opened. */
+  refusal: Problem[];
+}
+
+/** Browsers limit how often a page may rewrite its address. */
+const REWRITE_AFTER_MS = 400;
+
+export class Desk {
+  readonly lockstep = new Lockstep();
+  readonly store: StoreApi<DeskState> = createStore<DeskState>(() => ({
+    opened: null,
+    refusal: [],
+  }));
+  /** Counts the addresses opened, so that late answers about an earlier one are dropped. */
+  #visit = 0;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #sharedDigest: string | undefined;
+
+  constructor() {
+    this.lockstep.store.subscribe(({ playing, run }) => {
+      clearTimeout(this.#timer);
+      if (!playing) this.#timer = setTimeout(() => inBackground(this.#rewrite()), REWRITE_AFTER_MS);
+      if (run?.progress.state === "finished") this.#checkDigest();
+    });
+  }
+
+  async open(address: string): Promise<void> {
+    const visit = ++this.#visit;
+    this.store.setState({ opened: null, refusal: [] });
+    try {
+      const { page, packed, step = 0, digest } = parseLink(address);
+      const opened = await this.#read(page.slice(COMPARE.length + 1), packed);
+      if (visit !== this.#visit) return;
+      this.#sharedDigest = digest;
+      this.#show(opened, step);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      if (visit === this.#visit) this.store.setState({ refusal: error.problems });
+    }
+  }
+
+  edit(change: Partial<Comparison>): void {
+    const { opened } = this.store.getState();
+    if (!opened) return;
+    this.#sharedDigest = undefined;
+    // The description spoke of the comparison as it was.
+    this.#show(
+      { ...opened, comparison: { ...opened.comparison, description: "", ...change } },
+      null,
+    );
+    inBackground(this.#rewrite());
+  }
+
+  changeVariant(index: number, changes: Changes): void {
+    const variants = this.store.getState().opened?.comparison.variants ?? [];
+    this.edit({ variants: variants.with(index, { ...variants[index], ...changes }) });
+  }
+
+  async link(): Promise<string> {
+    const { step, arriving } = this.lockstep.state;
+    const digest = this.#digest();
+    const text = await this.#print();
+    const packed = await this.lockstep.connection.call((core) => core.pack(text));
+    return formatLink(
+      { page: COMPARE, packed, step: arriving ? undefined : step, digest },
+      location.href,
+    );
+  }
+
+  async save(): Promise<void> {
+    const title = this.store.getState().opened?.comparison.scenario.title ?? "";
+    download(`${title} comparison`, "toml", await this.#print());
+  }
+
+  async openInWorkbench(index: number): Promise<void> {
+    const comparison = this.store.getState().opened?.comparison;
+    if (!comparison) return;
+    const scenario = scenarioOf(comparison.scenario, comparison.variants[index] ?? {});
+    const step = this.lockstep.members.getState()[index]?.state.step;
+    const packed = await this.lockstep.connection.call((core) => core.packScenario(scenario));
+    await this.#rewrite();
+    location.assign(formatLink({ page: WORKBENCH, packed, step }));
+  }
+
+  close(): void {
+    this.#visit++;
+    this.store.setState({ opened: null });
+    this.lockstep.close();
+    clearTimeout(this.#timer);
+  }
+
+  async #read(name: string, packed: string | undefined): Promise<Opened> {
+    const { connection } = this.lockstep;
+    const text =
+      packed === undefined
+        ? BUNDLED_COMPARISONS.get(name)
+        : await connection.call((core) => core.unpack(packed));
+    if (text === undefined) {
+      const cause = `There is no comparison called “${name.slice(0, 40)}”.`;
+      throw inputError(cause, "Copy the whole link again, or choose one of the others.");
+    }
+    const catalog = await connection.call((core) => core.catalog());
+    const { study } = await connection.call((core) => core.parseStudy(text));
+    const comparison = fromStudy(study, catalog);
+    if (comparison.variants.length > 0) return { comparison, catalog };
+    const { settings } = await connection.call((core) => core.analyse(study.scenario));
+    const valueOf = (key: string): string | undefined =>
+      study.scenario.set[key] ?? settings[key]?.value;
+    const variants = firstVariants(study.scenario.script, catalog, valueOf);
+    return { comparison: { ...comparison, variants }, catalog };
+  }
+
+  #show(opened: Opened, step: number | null): void {
+    const { scenario, variants } = opened.comparison;
+    this.lockstep.loadAll(
+      variants.map((changes) => scenarioOf(scenario, changes)),
+      step,
+    );
+    this.store.setState({ opened });
+  }
+
+  async #print(): Promise<string> {
+    const comparison = this.store.getState().opened?.comparison;
+    if (!comparison) throw inputError("No comparison is open.", "Open one first.");
+    return this.lockstep.connection.call((core) => core.printStudy(toStudy(comparison)));
+  }
+
+  async #rewrite(): Promise<void> {
+    const [visit, { opened }] = [this.#visit, this.store.getState()];
+    // Until it has arrived, the address holds the step that it is going to.
+    if (!opened || (this.lockstep.state.arriving && this.#sharedDigest)) return;
+    try {
+      const address = await this.link();
+      const current = visit === this.#visit && opened === this.store.getState().opened;
+      if (current) history.replaceState(history.state, "", address);
+    } catch (error) {
+      // Too large for a link. Share says so when it is asked for one.
+      if (!(error instanceof InputError)) throw error;
+    }
+  }
+
+  /** The variants' digests, once all have run to their ends. */
+  #digest(): string | undefined {
+    const runs = this.lockstep.members.getState().map(({ state }) => liveRun(state));
+    const finished = [this.lockstep.state.run, ...runs].every(
+      (run) => run?.progress.state === "finished",
+    );
+    return finished ? runs.map((run) => run?.report.digest).join(".") : undefined;
+  }
+
+  #checkDigest(): void {
+    const [shared, own] = [this.#sharedDigest, this.#digest()];
+    this.#sharedDigest = undefined;
+    if (!shared || !own || shared === own) return;
+    notify({
+      tone: "warning",
+      title: "These results differ from the ones that were shared.",
+      detail: "The link was made by another version of Offchip, or with other inputs.",
+    });
+  }
+}

@@ -1,0 +1,42 @@
+import type { Outcome } from "../../../client/protocol/index.ts";
+import type { MarkTone } from "../VerdictMark.tsx";
+
+export interface Verdict {
+  word: string;
+  tone: MarkTone;
+  meaning: string;
+}
+
+/** In the legend's order. */
+export const VERDICTS = {
+  hidden: { word: "hidden", tone: "good", meaning: "The attacker learns nothing." },
+  ok: { word: "intact", tone: "good", meaning: "The program reads what it wrote." },
+  detected: { word: "detected", tone: "alarm", meaning: "A check fails and raises the alarm." },
+  leaked: { word: "leaked", tone: "bad", meaning: "The attacker learns what they were after." },
+  corrupt: { word: "corrupt", tone: "bad", meaning: "Wrong data is accepted." },
+  stale: { word: "stale", tone: "bad", meaning: "Old data is accepted." },
+  lost: { word: "lost", tone: "warning", meaning: "The data is gone even if nothing is changed." },
+  idle: {
+    word: "n/a",
+    tone: "idle",
+    meaning: "This machine has nothing for the attack to aim at.",
+  },
+} satisfies Record<string, Verdict>;
+
+export type VerdictName = keyof typeof VERDICTS;
+
+const CHANGES_BYTES = /^\s*(tamper|splice|replay)\b.*$/gim;
+
+/** The same script with an attacker who changes nothing. */
+export const withoutAttack = (script: string): string => script.replace(CHANGES_BYTES, "");
+
+/**
+ * `control` is the outcome without the attack. If that run already loses the data, an alarm
+ * would have come anyway, and is no credit to the defence.
+ */
+export function judge(outcome: Outcome | undefined, control: Outcome | undefined): VerdictName {
+  if (outcome === undefined || outcome === "unchecked") return "idle";
+  if (outcome === "equal") return "leaked";
+  if (outcome === "different") return "hidden";
+  return control === "stale" || control === "corrupt" || control === "detected" ? "lost" : outcome;
+}
