@@ -2,6 +2,7 @@
 import type { AttackerView } from "./AttackerView.ts";
 import type { CacheView } from "./CacheView.ts";
 import type { ControllerView } from "./ControllerView.ts";
+import type { DriveView } from "./DriveView.ts";
 import type { KeysView } from "./KeysView.ts";
 import type { MemoryView } from "./MemoryView.ts";
 import type { PictureView } from "./PictureView.ts";
@@ -11,4 +12,4 @@ export type StageView = {
 /**
  * The data caches, from the core outwards.
  */
-caches: Array<CacheView>, controller: ControllerView, memory: MemoryView, attacker: AttackerView, keys: KeysView | null, vms: VmsView | null, picture: PictureView | null, };
+caches: Array<CacheView>, controller: ControllerView, memory: MemoryView, drive: DriveView | null, attacker: AttackerView, keys: KeysView | null, vms: VmsView | null, picture: PictureView | null, };
