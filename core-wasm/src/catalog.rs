@@ -16,12 +16,15 @@ pub static SETTING_GROUPS: &[&SettingGroup] = &[
     &memory::protection::tme::settings::SETTINGS,
     &memory::settings::SETTINGS,
     &memory::hierarchy::settings::SETTINGS,
+    &crate::storage::settings::SETTINGS,
+    &crate::nvme::settings::SETTINGS,
     &drive::settings::SETTINGS,
     &drive::flash::settings::SETTINGS,
     &crypto::SETTINGS,
     &cpu::SETTINGS,
     &vm::settings::SETTINGS,
     &workload::SETTINGS,
+    &crate::storage::fio::SETTINGS,
     &FIDELITY_SETTINGS,
 ];
 

@@ -1,6 +1,7 @@
 //! Everything that Offchip simulates. `docs/architecture.md` is the map.
 
 pub mod attacker;
+pub mod block_io;
 pub mod cache;
 pub mod catalog;
 pub mod commands;
@@ -13,11 +14,13 @@ pub mod integrity;
 pub mod kernel;
 pub mod machine;
 pub mod memory;
+pub mod nvme;
 pub mod observer;
 pub mod picture;
 pub mod protocol;
 pub mod scenario;
 pub mod simulation;
+pub mod storage;
 pub mod trace;
 pub mod vm;
 mod wasm;

@@ -2,13 +2,14 @@
 
 use crate::cpu::Core;
 use crate::crypto::Keys;
-use crate::drain::{Ports, Power};
-use crate::drive::{Drive, Provision};
+use crate::drain::{Guest, Ports, Power};
+use crate::drive::Drive;
 use crate::kernel::{Kernel, Metrics, Moment, Time, Tracked, ratio};
 use crate::memory::settings::SIZE;
 use crate::memory::{Controller, Device, Hierarchy, Layout};
 use crate::protocol::Unit;
 use crate::scenario::Settings;
+use crate::storage::Storage;
 use crate::vm::Hypervisor;
 
 #[derive(Clone)]
@@ -20,22 +21,32 @@ pub struct Machine {
     pub memory: Hierarchy,
     pub power: Power,
     pub drive: Drive,
+    /// Only if the script uses the disk, as its rings and buffers enlarge memory and its tree.
+    pub storage: Option<Storage>,
     /// When the metrics were last reset.
     measured_since: Tracked<Time>,
 }
 
 impl Machine {
-    pub fn new(settings: &Settings, keys: Keys) -> Self {
-        let layout = Layout::new(settings.whole(&SIZE));
-        let mut memory = Hierarchy::new(settings, Controller::new(settings, &keys, layout));
+    pub fn new(settings: &Settings, keys: Keys, uses_disk: bool) -> Self {
+        let mut layout = Layout::new(settings.whole(&SIZE));
+        let (storage, provision, tenant) = if uses_disk {
+            Storage::build(settings, &keys, &mut layout)
+        } else {
+            Default::default()
+        };
+        let controller = Controller { tenant, ..Controller::new(settings, &keys, layout) };
+        let mut memory = Hierarchy::new(settings, controller);
+        let guest_lines = storage.as_ref().map_or(0, Storage::most_dirty_lines);
         Self {
             settings: settings.clone(),
             keys,
             core: Core::new(settings),
             hypervisor: Hypervisor::default(),
-            power: Power::new(settings, keys, &mut memory, 0),
+            power: Power::new(settings, keys, &mut memory, guest_lines),
             memory,
-            drive: Drive::new(settings, &keys, Provision::default()),
+            drive: Drive::new(settings, &keys, provision),
+            storage,
             measured_since: Tracked::default(),
         }
     }
@@ -55,7 +66,9 @@ impl Machine {
 
     /// The supply, and what it drains.
     pub fn power_ports(&mut self) -> (&mut Power, Ports<'_>) {
-        (&mut self.power, Ports { memory: &mut self.memory, guest: None })
+        let shield = self.storage.as_mut().and_then(|storage| storage.stack.shield.as_mut());
+        let guest = shield.map(|shield| shield as &mut dyn Guest);
+        (&mut self.power, Ports { memory: &mut self.memory, guest })
     }
 
     pub fn reset_metrics(&mut self, k: &Kernel) {
@@ -63,6 +76,7 @@ impl Machine {
         self.core.stats.set(k, Default::default());
         self.memory.reset_metrics(k);
         self.drive.reset_metrics(k);
+        self.storage.iter_mut().for_each(|storage| storage.reset_metrics(k, &mut self.memory));
     }
 
     /// `now` is the time reached at `moment`.
@@ -86,6 +100,8 @@ impl Machine {
         );
         Hypervisor::metrics(this.map(|machine| &machine.hypervisor), moment, out);
         Hierarchy::metrics(this.map(|machine| &machine.memory), moment, out);
+        let storage = this.and_then(|m| Some((m.storage.as_ref()?, &m.memory, &m.drive)));
+        Storage::metrics(storage, moment, elapsed.unwrap_or_default(), out);
         Drive::metrics(this.map(|machine| &machine.drive), moment, out);
         Power::metrics(this.map(|machine| (&machine.power, &machine.memory)), moment, now, out);
     }

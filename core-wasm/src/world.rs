@@ -1,6 +1,7 @@
 //! The machine with those who watch it: all that a script command can act on.
 
 use crate::attacker::Attacker;
+use crate::block_io::BlockIo;
 use crate::crypto::{Fidelity, Keys};
 use crate::kernel::{Agenda, Kernel, Metrics, Moment, Time, Tracked};
 use crate::machine::Machine;
@@ -21,6 +22,7 @@ pub enum Action {
     Script,
     /// The drive flushes its buffer in the background.
     Drive,
+    Storage(crate::storage::Action),
 }
 
 /// What the script has found so far. Lines count from 1.
@@ -59,6 +61,8 @@ pub struct Needs {
     pub power: bool,
     /// The script uses the drive, so the stage shows it.
     pub drive: bool,
+    /// It makes block requests, so the host needs its queues: see `Plan::use_disk`.
+    pub disk: bool,
     /// It steals the drive, so the stage shows what a thief would read.
     pub thief: bool,
 }
@@ -69,6 +73,7 @@ pub struct World {
     pub agenda: Agenda<Action>,
     pub machine: Machine,
     pub observer: Observer,
+    pub io: BlockIo,
     pub attacker: Attacker,
     pub gallery: Gallery,
     pub findings: Findings,
@@ -86,8 +91,9 @@ impl World {
         Self {
             k,
             agenda: Agenda::default(),
-            machine: Machine::new(settings, keys),
+            machine: Machine::new(settings, keys, needs.disk),
             observer: Observer::new(keys.fidelity, needs.audit),
+            io: BlockIo::new(keys.fidelity, needs.audit),
             attacker: Attacker::default(),
             gallery: Gallery::default(),
             findings: Findings::default(),
@@ -151,6 +157,7 @@ impl World {
     /// The mains fail: whatever the program had under way stops, and the drain begins.
     pub fn cut_power(&mut self) {
         self.machine.core.stop();
+        self.cut_storage_power();
         self.machine.drive.lose_power(&self.k);
         let (power, mut ports) = self.machine.power_ports();
         power.cut(&mut self.k, &mut ports);

@@ -8,18 +8,21 @@ use std::ops::Range;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum OffChip {
     Memory(Block),
+    Sector(u64),
 }
 
 impl OffChip {
     pub fn read(self, machine: &Machine) -> Vec<u8> {
         match self {
             Self::Memory(block) => machine.device().store.get(block).to_vec(),
+            Self::Sector(lba) => machine.drive.peek(lba).to_vec(),
         }
     }
 
     pub fn write(self, k: &Kernel, machine: &mut Machine, bytes: &[u8]) {
         match self {
             Self::Memory(block) => machine.device_mut().store.put(k, block, &to_line(bytes)),
+            Self::Sector(lba) => machine.drive.poke(k, lba, &bytes.as_chunks().0[0]),
         }
     }
 }

@@ -5,7 +5,7 @@ mod snapshot;
 pub mod thief;
 
 pub use aim::{Aim, Extent, OffChip};
-pub use snapshot::{MemorySnapshot, Snapshot};
+pub use snapshot::{DiskSnapshot, MemorySnapshot, Snapshot};
 
 use crate::kernel::{Kernel, Moment, Tracked};
 use crate::machine::Machine;

@@ -1,4 +1,5 @@
 use super::OffChip;
+use crate::drive::{DiskImage, parts::DRIVE};
 use crate::kernel::Kernel;
 use crate::machine::Machine;
 use crate::memory::parts::MEMORY;
@@ -46,5 +47,25 @@ impl Snapshot for MemorySnapshot {
     fn equals(&self, other: &dyn Snapshot) -> bool {
         let other = (other as &dyn Any).downcast_ref::<Self>();
         other.is_some_and(|other| self.differing_blocks(&other.0).is_empty())
+    }
+}
+
+pub struct DiskSnapshot(pub DiskImage);
+
+impl Snapshot for DiskSnapshot {
+    fn place(&self) -> Place {
+        DRIVE
+    }
+
+    fn differences(&self, machine: &Machine) -> Vec<OffChip> {
+        machine.drive.differences(&self.0).into_iter().map(OffChip::Sector).collect()
+    }
+
+    fn restore(&self, k: &Kernel, machine: &mut Machine) {
+        machine.drive.restore(k, &self.0);
+    }
+
+    fn equals(&self, other: &dyn Snapshot) -> bool {
+        (other as &dyn Any).downcast_ref::<Self>().is_some_and(|other| self.0 == other.0)
     }
 }

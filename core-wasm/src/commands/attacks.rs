@@ -3,6 +3,7 @@
 use super::targets::{Locate, Target};
 use super::{CommandSpec, Next, Parsed, Plan, Role, Verdict, info, stateless};
 use crate::attacker::{ATTACKER, Capture, Extent, Loot, find_in_memory};
+use crate::drive::parts::sector;
 use crate::kernel::Draft;
 use crate::kernel::text::{counted, glimpse, hex, quoted, suggestion};
 use crate::memory::parts::MEMORY;
@@ -119,7 +120,11 @@ fn scan(words: &mut Words<'_>, plan: &mut Plan<'_>, everywhere: bool) -> Parsed 
                     ),
                 )
             });
-            Ok(match in_memory.or(on_a_bus) {
+            let on_disk = world.machine.drive.find(&text).filter(|_| everywhere).map(|lba| {
+                let caption = format!("{shown} lies in sector {lba}, for whoever asks the drive.");
+                by_the_attacker(ATTACKER, caption).from(sector(lba)).block(sector(lba))
+            });
+            Ok(match in_memory.or(on_a_bus).or(on_disk) {
                 Some(leak) => Verdict::end(Outcome::Leaked, leak),
                 None => Verdict::end(
                     Outcome::Hidden,

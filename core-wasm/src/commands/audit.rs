@@ -1,5 +1,6 @@
 //! Reading back all that was ever written.
 
+use super::disk::SectorAudit;
 use super::{Command, CommandSpec, Next, Role, Verdict, announce, info};
 use crate::kernel::Draft;
 use crate::kernel::text::{counted, glimpse, grouped};
@@ -21,7 +22,7 @@ pub const COMMANDS: &[CommandSpec] = &[CommandSpec {
     parse: |_, plan| {
         plan.needs.audit = true;
         plan.wants_real = true;
-        Ok(Box::new(Audit { lines: None, done: 0 }))
+        Ok(Box::new(Audit { lines: None, done: 0, sectors: SectorAudit::default() }))
     },
 }];
 
@@ -29,6 +30,7 @@ pub const COMMANDS: &[CommandSpec] = &[CommandSpec {
 struct Audit {
     lines: Option<Rc<Vec<u64>>>,
     done: usize,
+    sectors: SectorAudit,
 }
 
 fn audit_line(world: &mut World, line: LineAddr) {
@@ -82,7 +84,9 @@ impl Command for Audit {
             lines.retain(|&line| !world.machine.hypervisor.tables.is_abandoned(line));
             Rc::new(lines)
         });
-        let Some(&line) = lines.get(self.done) else { return Ok(verdict(world)) };
+        let Some(&line) = lines.get(self.done) else {
+            return Ok(self.sectors.step(world).unwrap_or_else(|| verdict(world)));
+        };
         self.done += 1;
         audit_line(world, world.machine.hypervisor.tables.as_owned(LineAddr(line)));
         Ok(Next::At(world.machine.core.next_issue()))

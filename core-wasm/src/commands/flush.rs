@@ -67,6 +67,11 @@ impl Command for FlushAll {
 
     fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
         let World { k, machine, .. } = world;
+        if let (Self::Start, Some(storage)) = (&self, &mut machine.storage)
+            && let Some(time) = storage.flush(k, &mut machine.memory, &mut machine.drive)
+        {
+            return Ok(Next::At(time));
+        }
         let (memory, now) = (&mut machine.memory, k.now);
         let next = match self {
             Self::Start => {

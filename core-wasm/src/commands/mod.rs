@@ -3,6 +3,9 @@
 mod attacks;
 mod audit;
 mod checks;
+mod disk;
+mod disk_fio;
+mod disk_targets;
 mod fill;
 mod flush;
 mod picture;
@@ -32,6 +35,8 @@ static TABLES: &[&[CommandSpec]] = &[
     flush::COMMANDS,
     picture::COMMANDS,
     workload::COMMANDS,
+    disk::COMMANDS,
+    disk_fio::COMMANDS,
     trace::COMMANDS,
     audit::COMMANDS,
     power::COMMANDS,

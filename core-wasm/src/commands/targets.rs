@@ -11,7 +11,8 @@ use crate::protocol::{CommandInfo, Problem};
 use crate::scenario::Words;
 use std::rc::Rc;
 
-static TABLES: &[&[TargetSpec]] = &[MEMORY_TARGETS, super::vault_targets::TARGETS];
+static TABLES: &[&[TargetSpec]] =
+    &[MEMORY_TARGETS, super::vault_targets::TARGETS, super::disk_targets::TARGETS];
 
 pub fn all() -> impl Iterator<Item = &'static TargetSpec> {
     TABLES.iter().copied().flatten()

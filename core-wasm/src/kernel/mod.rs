@@ -36,6 +36,8 @@ pub struct Kernel {
     pub wiretap: Wiretap,
     /// When present, receives the key and seed of every pad that encrypts.
     pub pad_log: Option<Vec<(u64, u128)>>,
+    /// While set, only alarms are steps.
+    folded: bool,
 }
 
 impl Kernel {
@@ -47,9 +49,18 @@ impl Kernel {
     /// Change the state first and emit after: the step then shows the change.
     #[inline]
     pub fn emit(&mut self, kind: EventKind, draft: impl FnOnce() -> Draft) {
-        if self.recorder.count(kind) {
+        if (!self.folded || kind == EventKind::Alarm) && self.recorder.count(kind) {
             self.recorder.record(kind, self.now, draft());
         }
+    }
+
+    /// With `folded`, does work whose events the caller will tell in one of its own.
+    #[inline]
+    pub fn folding<T>(&mut self, folded: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.folded, folded);
+        let result = work(self);
+        self.folded = outer;
+        result
     }
 
     /// Ends the work that a machine without overlap had booked beyond now.

@@ -1,7 +1,7 @@
 use super::metadata::Metadata;
 use super::parts::CONTROLLER;
 use super::protection::{self, Fetched, Protection, Scheme};
-use super::{Device, LINE_BYTES, Layout, Line, LineAddr, Region, Store, Traffic};
+use super::{Device, LINE_BYTES, Layout, Line, LineAddr, Region, Store, Tenant, Traffic};
 use crate::crypto::{CryptoUnits, CryptoWork, Keys};
 use crate::kernel::{Draft, Kernel, Metrics, Moment, Time, ratio};
 use crate::protocol::{DataKind, EventKind, Unit};
@@ -24,6 +24,7 @@ pub struct Controller {
     pub encrypts_above: bool,
     /// A recovery has failed, so nothing in memory is believed.
     pub distrusted: bool,
+    pub tenant: Option<Box<dyn Tenant>>,
 }
 
 impl Controller {
@@ -35,7 +36,7 @@ impl Controller {
             device: Device::new(settings, layout, store),
             units: CryptoUnits::new(settings),
         };
-        Self { scheme, protection, port, encrypts_above: false, distrusted: false }
+        Self { scheme, protection, port, encrypts_above: false, distrusted: false, tenant: None }
     }
 
     pub fn layout(&self) -> &Layout {
@@ -50,6 +51,11 @@ impl Controller {
             let (bytes, ready) =
                 self.port.device.read(k, at, line.block(), DataKind::Ciphertext, CONTROLLER);
             return Fetched { bytes: Some(bytes), ready };
+        }
+        if let Some(tenant) = self.tenant.as_mut().filter(|tenant| tenant.covers(line))
+            && let Some(fetched) = tenant.read(k, (&mut *self.protection, &mut self.port), at, line)
+        {
+            return fetched;
         }
         self.protection.read(k, &mut self.port, at, line)
     }
@@ -69,7 +75,14 @@ impl Controller {
                 CONTROLLER,
             );
         }
-        self.protection.write(k, &mut self.port, at, line, bytes)
+        let ours = match self.tenant.as_mut().filter(|tenant| tenant.covers(line)) {
+            Some(tenant) => tenant.give_back(k, (&mut *self.protection, &mut self.port), at, line),
+            None => Ok(at),
+        };
+        ours.map_or_else(
+            |failed| failed,
+            |at| self.protection.write(k, &mut self.port, at, line, bytes),
+        )
     }
 
     #[inline]

@@ -11,6 +11,8 @@ pub struct Layout {
     firsts: [u64; Region::ALL.len()],
     /// The tree in `Region::Node`, and how many lines each node takes.
     tree: Option<(Rc<TreeShape>, u64)>,
+    /// A `Tenant` may hold blocks of the data, so counter blocks need ownership bits.
+    pub lends_blocks: bool,
 }
 
 impl Layout {
@@ -21,6 +23,7 @@ impl Layout {
             lines: Default::default(),
             firsts: Default::default(),
             tree: None,
+            lends_blocks: false,
         };
         layout.reserve(Region::Data, program_lines);
         layout

@@ -10,6 +10,7 @@ pub mod protection;
 pub mod settings;
 mod store;
 mod tell;
+mod tenant;
 mod traffic;
 
 pub use address::{Block, LINE_BYTES, Line, LineAddr, PAGE_BYTES, Region, ZERO_LINE, to_line};
@@ -18,6 +19,7 @@ pub use device::{BUS, Device};
 pub use hierarchy::Hierarchy;
 pub use layout::Layout;
 pub use store::{BootImage, Image, Store};
+pub use tenant::{Below, Tenant};
 pub use traffic::Traffic;
 
 /// The chip's fixed parts on the stage.

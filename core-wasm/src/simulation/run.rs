@@ -102,10 +102,12 @@ impl Run {
         })?;
         k.now = k.now.max(time);
         k.recorder.begin_unit();
-        machine.device_mut().retire_due(k);
+        let folded = machine.storage.as_ref().is_some_and(|storage| storage.is_folding());
+        k.folding(folded, |k| machine.device_mut().retire_due(k));
         match action {
             Action::Script => self.step_script()?,
             Action::Drive => machine.drive.wake(k),
+            Action::Storage(action) => self.world.step_storage(action),
         }
         if let Some(time) = self.world.machine.drive.take_wake() {
             self.world.agenda.schedule(time, Action::Drive);

@@ -1,5 +1,6 @@
 //! The layout of a counter block.
 
+use super::lending::OWNERS_BYTE;
 use crate::integrity::{set_word, word};
 use crate::memory::Line;
 use std::fmt;
@@ -29,6 +30,8 @@ pub enum CounterFormat {
     Split {
         lines: u64,
         minor_bits: usize,
+        /// The major gives up its top byte to ownership bits.
+        owners: bool,
     },
     Monolithic,
 }
@@ -39,6 +42,16 @@ impl CounterFormat {
             Self::Split { lines, .. } => lines,
             Self::Monolithic => 8,
         }
+    }
+
+    #[inline]
+    pub fn has_owners(self) -> bool {
+        matches!(self, Self::Split { owners: true, .. })
+    }
+
+    #[inline]
+    fn major_mask(self) -> u64 {
+        if self.has_owners() { (1 << (OWNERS_BYTE * 8)) - 1 } else { u64::MAX }
     }
 
     /// The lowest bit of a line's own field.
@@ -56,7 +69,7 @@ impl CounterFormat {
         };
         let (start, shift) = window(self.first_bit(position));
         let minor = word(&block[start..], 0) >> shift & ((1 << minor_bits) - 1);
-        Counter { major: word(block, 0), minor: Some(minor as u16) }
+        Counter { major: word(block, 0) & self.major_mask(), minor: Some(minor as u16) }
     }
 
     /// Adds one to a line's counter. On an overflow, which it reports, every minor starts again.
@@ -65,8 +78,9 @@ impl CounterFormat {
         match self {
             Self::Monolithic => set_word(block, position, major.wrapping_add(1)),
             Self::Split { minor_bits, .. } if minor == Some(u16::MAX >> (16 - minor_bits)) => {
+                let owners = word(block, 0) & !self.major_mask();
                 block.fill(0);
-                set_word(block, 0, major.wrapping_add(1));
+                set_word(block, 0, owners | major.wrapping_add(1) & self.major_mask());
                 return true;
             }
             Self::Split { .. } => {
@@ -93,7 +107,7 @@ mod tests {
     #[test]
     fn packed_minors_count_like_plain_numbers() {
         for (lines, minor_bits) in [(64, 7), (448, 1), (28, 16), (16, 3)] {
-            let format = CounterFormat::Split { lines: lines as u64, minor_bits };
+            let format = CounterFormat::Split { lines: lines as u64, minor_bits, owners: false };
             let (mut block, mut major, mut minors) = ([0; 64], 0, vec![0u32; lines]);
             for write in 0..3000usize {
                 let position = if write % 3 == 0 { lines - 1 } else { write * 7 % lines };

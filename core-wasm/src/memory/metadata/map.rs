@@ -61,6 +61,7 @@ impl MetadataMap {
             CounterFormat::Split {
                 lines: settings.whole(&PER_BLOCK),
                 minor_bits: settings.whole(&MINOR_BITS) as usize,
+                owners: layout.lends_blocks,
             }
         } else {
             CounterFormat::Monolithic

@@ -8,6 +8,7 @@
 mod counters;
 mod fetch;
 mod flush;
+mod lending;
 mod map;
 mod sealer;
 pub mod settings;
@@ -17,6 +18,7 @@ mod update;
 pub use counters::{Counter, CounterFormat};
 pub use fetch::Opened;
 pub use flush::FlushCursor;
+pub use lending::BLOCK_LINES;
 pub use map::{Guard, MACS_PER_BLOCK, Meta, MetadataMap};
 pub use sealer::Sealer;
 

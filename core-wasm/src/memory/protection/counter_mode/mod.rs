@@ -180,6 +180,9 @@ impl CounterMode {
             for (position, other) in
                 page.map(LineAddr).enumerate().filter(|(_, other)| other.0 != line.index())
             {
+                if self.metadata.is_lent(&old, position) {
+                    continue;
+                }
                 let known = Known { counter: format.get(&old, position), since: opened.verified };
                 k.emit(EventKind::Request, || tell::reencrypting(other, known.counter, counter));
                 done = done.max(match self.load(k, port, known.since, other, known) {

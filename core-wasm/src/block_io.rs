@@ -1,0 +1,126 @@
+//! Block requests as a script command makes them, and the ground truth that grades their reads.
+//!
+//! A command calls `Plan::use_disk` when it is parsed. It then calls `World::submit_io` for each
+//! request, returns `World::wait_for_io` to sleep until one ends, and learns which from
+//! `World::take_ended_io`.
+
+use crate::commands::Next;
+use crate::crypto::Fidelity;
+use crate::drive::Sector;
+use crate::machine::Machine;
+use crate::nvme::{Opcode, SECTOR_BYTES};
+use crate::observer::Ledger;
+use crate::protocol::Outcome;
+use crate::storage::{self, Content, Ended, Job, Request};
+use crate::world::{Action, World};
+use std::collections::BTreeMap;
+
+#[derive(Clone)]
+pub struct BlockIo {
+    pub sectors: Ledger<SECTOR_BYTES>,
+    /// What writes that failed or lost power may have left. Either that or the old value is right.
+    doubtful: BTreeMap<u64, Vec<Sector>>,
+    /// The latest sector to be graded, unless it alarmed, and its grade.
+    pub last_read: Option<(Option<Box<Sector>>, Outcome)>,
+    script_waits: bool,
+}
+
+impl BlockIo {
+    pub fn new(fidelity: Fidelity, audited: bool) -> Self {
+        let sectors = Ledger::new(fidelity, audited);
+        Self { sectors, doubtful: BTreeMap::new(), last_read: None, script_waits: false }
+    }
+}
+
+impl World {
+    /// Queues a request behind those before it, and gives its number. It starts no earlier than
+    /// its arrival. Its sectors must be the program's, and only a flush has none.
+    pub fn submit_io(&mut self, mut request: Request) -> u64 {
+        if !self.is_real() {
+            request.content = Content::Zeros;
+        }
+        let id = self.machine.storage.as_mut().map_or(0, |storage| storage.submit(request));
+        self.collect_io();
+        id
+    }
+
+    pub fn outstanding_io(&self) -> usize {
+        self.machine.storage.as_ref().map_or(0, |storage| storage.stack.requests.outstanding())
+    }
+
+    /// The command steps again when a request ends. There must be one outstanding.
+    pub fn wait_for_io(&mut self) -> Next {
+        self.io.script_waits = true;
+        Next::Wait
+    }
+
+    /// The requests that have ended since this was last called. Call it at every step.
+    pub fn take_ended_io(&mut self) -> Vec<Ended> {
+        let ended = self.machine.storage.as_mut().map(|storage| &mut storage.stack.requests.ended);
+        ended.map(std::mem::take).unwrap_or_default()
+    }
+
+    pub fn step_storage(&mut self, action: storage::Action) {
+        let outstanding = self.outstanding_io();
+        let Machine { storage: Some(storage), memory, drive, .. } = &mut self.machine else {
+            return;
+        };
+        storage.act(&mut self.k, memory, drive, action);
+        self.collect_io();
+        // A power cut that has struck already has the script's turn.
+        if self.outstanding_io() < outstanding && self.io.script_waits && !self.outage.struck {
+            self.io.script_waits = false;
+            self.agenda.schedule(self.k.now, Action::Script);
+        }
+    }
+
+    pub fn cut_storage_power(&mut self) {
+        let Machine { storage: Some(storage), memory, .. } = &mut self.machine else { return };
+        storage.lose_power(&self.k, memory);
+        storage.stack.finished.retain(Job::is_write);
+        self.io.script_waits = false;
+        self.collect_io();
+        self.take_ended_io();
+    }
+
+    fn collect_io(&mut self) {
+        let Some(storage) = &mut self.machine.storage else { return };
+        for (at, action) in storage.stack.due.drain(..) {
+            self.agenda.schedule(at.max(self.k.now), Action::Storage(action));
+        }
+        for job in std::mem::take(&mut storage.stack.finished) {
+            let sectors = job.data.as_deref().map(|data| data.as_chunks::<SECTOR_BYTES>().0);
+            for (lba, n) in (job.lba..job.lba + job.sectors).zip(0..) {
+                match (job.opcode, sectors.map(|sectors| &sectors[n])) {
+                    (Opcode::Write, Some(bytes)) => self.note_write(lba, bytes, job.failed),
+                    (Opcode::Read, bytes) if job.verify => self.grade_sector(lba, bytes),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn note_write(&mut self, lba: u64, bytes: &Sector, failed: bool) {
+        if failed {
+            self.io.doubtful.entry(lba).or_default().push(*bytes);
+        } else {
+            self.io.doubtful.remove(&lba);
+        }
+        self.io.sectors.write(&self.k, lba, 0, if failed { &[] } else { bytes });
+    }
+
+    /// The first good read of a doubtful sector settles it.
+    fn grade_sector(&mut self, lba: u64, bytes: Option<&Sector>) {
+        let is_possible =
+            |bytes: &&Sector| self.io.doubtful.get(&lba).is_some_and(|d| d.contains(bytes));
+        if let Some(bytes) = bytes.filter(is_possible) {
+            self.note_write(lba, bytes, false);
+        }
+        let grade = self.io.sectors.grade(lba, bytes);
+        if grade == Outcome::Ok {
+            self.io.doubtful.remove(&lba);
+        }
+        self.observer.grades.edit(&self.k).add(grade);
+        self.io.last_read = Some((bytes.map(|bytes| Box::new(*bytes)), grade));
+    }
+}

@@ -1,0 +1,210 @@
+//! What the driver, the gate and the drive's controller share: memory, the link and the clock.
+
+use super::settings::TELL_MEMORY;
+use super::{Command, Completion, HostMap, Link, Step};
+use crate::drive::Drive;
+use crate::kernel::text::counted;
+use crate::kernel::{Kernel, Time, Tracked};
+use crate::memory::{Hierarchy, LINE_BYTES, LineAddr, Region, to_line};
+use crate::protocol::DataKind;
+use crate::scenario::Settings;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+/// The ring entries that are written and not yet read, by entry number. Only the screen reads it.
+#[derive(Clone, Default)]
+pub struct Board {
+    pub submissions: BTreeMap<u64, Command>,
+    pub completions: BTreeMap<u64, Completion>,
+}
+
+/// Counts and summed times of the driver's commands.
+#[derive(Clone, Copy, Default)]
+pub struct Spent {
+    pub commands: u64,
+    pub resets: u64,
+    /// From doorbell to interrupt.
+    pub in_flight: Time,
+    pub drive: Time,
+    /// Completions waiting in the gate.
+    pub held: Time,
+}
+
+#[derive(Clone)]
+pub struct Fabric {
+    pub map: HostMap,
+    pub link: Link,
+    /// What the sectors are when they cross the link.
+    pub on_link: DataKind,
+    pub board: Tracked<Board>,
+    pub spent: Tracked<Spent>,
+    /// The steps that the latest unit asks for.
+    pub due: Vec<(Time, Step)>,
+    fold: bool,
+    /// Memory requests folded into the next event.
+    folded: u64,
+}
+
+impl Fabric {
+    pub fn new(settings: &Settings, map: HostMap, on_link: DataKind) -> Self {
+        Self {
+            map,
+            link: Link::new(settings),
+            on_link,
+            board: Tracked::default(),
+            spent: Tracked::default(),
+            due: Vec::new(),
+            fold: !settings.flag(&TELL_MEMORY),
+            folded: 0,
+        }
+    }
+
+    /// Whether memory's own events are left out of the story.
+    pub fn folds(&self) -> bool {
+        self.fold
+    }
+}
+
+/// The memory requests that an event stands for, as the end of its sentence.
+#[derive(Clone, Copy)]
+pub struct Beneath(u64);
+
+impl std::fmt::Display for Beneath {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.0 {
+            0 => Ok(()),
+            requests => write!(out, " ({} not shown)", counted(requests, "memory request")),
+        }
+    }
+}
+
+pub struct Bus<'a> {
+    pub k: &'a mut Kernel,
+    pub memory: &'a mut Hierarchy,
+    pub drive: &'a mut Drive,
+    pub fabric: &'a mut Fabric,
+}
+
+/// Each line that a run of bytes touches: the line, the bytes in it, and their place in the run.
+fn pieces(run: Range<u64>) -> impl Iterator<Item = (LineAddr, Range<usize>, usize)> {
+    (run.start / LINE_BYTES..run.end.div_ceil(LINE_BYTES)).map(move |line| {
+        let first = line * LINE_BYTES;
+        let (start, end) = (run.start.max(first), run.end.min(first + LINE_BYTES));
+        (
+            LineAddr(line),
+            (start - first) as usize..(end - first) as usize,
+            (start - run.start) as usize,
+        )
+    })
+}
+
+impl Bus<'_> {
+    pub fn schedule(&mut self, at: Time, step: Step) {
+        self.fabric.due.push((at, step));
+    }
+
+    /// Works on memory without making steps of it. An alarm is always a step.
+    pub fn in_memory<T>(&mut self, work: impl FnOnce(&mut Kernel, &mut Hierarchy) -> T) -> T {
+        let requests = |memory: &Hierarchy| {
+            let traffic = &memory.controller.port.device.traffic;
+            traffic.total_reads() + traffic.total_writes()
+        };
+        let before = requests(self.memory);
+        let result = self.k.folding(self.fabric.fold, |k| work(k, self.memory));
+        if self.fabric.fold {
+            self.fabric.folded += requests(self.memory).saturating_sub(before);
+        }
+        result
+    }
+
+    /// What has been folded since this was last asked.
+    pub fn beneath(&mut self) -> Beneath {
+        Beneath(std::mem::take(&mut self.fabric.folded))
+    }
+
+    fn run(&self, address: u64, bytes: usize) -> Option<Range<u64>> {
+        let memory = self.memory.controller.layout().lines(Region::Data) * LINE_BYTES;
+        Some(address..address.checked_add(bytes as u64).filter(|&end| end <= memory)?)
+    }
+
+    /// Reads below the caches. Every access gives its end, as an error if it failed.
+    pub fn dma_read(&mut self, at: Time, address: u64, into: &mut [u8]) -> Result<Time, Time> {
+        let run = self.run(address, into.len()).ok_or(at)?;
+        self.in_memory(|k, memory| {
+            pieces(run).try_fold(at, |done, (line, part, offset)| {
+                let fetched = memory.snoop_read(k, at, line);
+                let bytes = fetched.bytes.ok_or(fetched.ready)?;
+                into[offset..][..part.len()].copy_from_slice(&bytes[part]);
+                Ok(done.max(fetched.ready))
+            })
+        })
+    }
+
+    /// Writes below the caches. A part of a line is merged with the rest of it.
+    pub fn dma_write(&mut self, at: Time, address: u64, bytes: &[u8]) -> Result<Time, Time> {
+        let run = self.run(address, bytes.len()).ok_or(at)?;
+        self.in_memory(|k, memory| {
+            pieces(run).try_fold(at, |done, (line, part, offset)| {
+                let new = &bytes[offset..][..part.len()];
+                if new.len() == LINE_BYTES as usize {
+                    return Ok(done.max(memory.snoop_write(k, at, line, &to_line(new))));
+                }
+                let fetched = memory.snoop_read(k, at, line);
+                let mut merged = fetched.bytes.ok_or(fetched.ready)?;
+                merged[part].copy_from_slice(new);
+                Ok(done.max(memory.snoop_write(k, fetched.ready, line, &merged)))
+            })
+        })
+    }
+
+    /// A core loads through the caches, one line after another.
+    pub fn load(&mut self, at: Time, address: u64, into: &mut [u8]) -> Result<Time, Time> {
+        let run = address..address + into.len() as u64;
+        self.in_memory(|k, memory| {
+            pieces(run).try_fold(at, |at, (line, part, offset)| {
+                let access = memory.access(k, at, line, None);
+                let bytes = access.bytes.ok_or(access.ready)?;
+                into[offset..][..part.len()].copy_from_slice(&bytes[part]);
+                Ok(access.ready)
+            })
+        })
+    }
+
+    pub fn store(&mut self, at: Time, address: u64, bytes: &[u8]) -> Result<Time, Time> {
+        self.in_memory(|k, memory| {
+            pieces(address..address + bytes.len() as u64).try_fold(
+                at,
+                |at, (line, part, offset)| {
+                    let patch = (part.start, &bytes[offset..][..part.len()]);
+                    let access = memory.access(k, at, line, Some(patch));
+                    access.bytes.map(|_| access.ready).ok_or(access.ready)
+                },
+            )
+        })
+    }
+
+    /// `load` from a slot's buffer, whose pages lie apart. `first` is a multiple of a line.
+    pub fn load_buffer(
+        &mut self,
+        at: Time,
+        (slot, first): (usize, u64),
+        into: &mut [u8],
+    ) -> Result<Time, Time> {
+        let mut lines = into.chunks_mut(LINE_BYTES as usize).zip((first..).step_by(64));
+        lines.try_fold(at, |at, (line, byte)| {
+            self.load(at, self.fabric.map.buffer(slot, byte), line)
+        })
+    }
+
+    pub fn store_buffer(
+        &mut self,
+        at: Time,
+        (slot, first): (usize, u64),
+        bytes: &[u8],
+    ) -> Result<Time, Time> {
+        let mut lines = bytes.chunks(LINE_BYTES as usize).zip((first..).step_by(64));
+        lines.try_fold(at, |at, (line, byte)| {
+            self.store(at, self.fabric.map.buffer(slot, byte), line)
+        })
+    }
+}

@@ -1,0 +1,237 @@
+//! dm-integrity beneath dm-crypt: a keyed tag for each sector, a cache of tags, and a journal.
+//!
+//! A job's buffer begins with one sector for a journal header or a tag sector. A write is complete
+//! only when journal, data and tags are all on the drive, so the tag cache is never dirty.
+
+mod format;
+mod repair;
+mod tell;
+
+pub use format::{Format, Purpose};
+
+use super::crypt::{DM_CRYPT, Pass};
+use super::host::{Host, Job};
+use super::protection::{Features, Mapper, Move, Scheme};
+use super::settings::{JOURNAL, TAG_CACHE, TAG_RATE};
+use crate::cache::{Cache, Entry, Slot};
+use crate::integrity::{set_word, word};
+use crate::kernel::{Kernel, Time};
+use crate::nvme::{Bus, Opcode, SECTOR_BYTES, Transfer};
+use crate::protocol::{Choice, EventKind};
+use crate::scenario::Settings;
+use format::{Header, LONGEST_JOB};
+use std::collections::{BTreeMap, VecDeque};
+
+pub static DM_INTEGRITY: Scheme = Scheme {
+    choice: Choice {
+        value: "dm-integrity",
+        label: "dm-crypt + dm-integrity",
+        help: "Adds a keyed tag for each sector, and a journal; there is no tree.",
+    },
+    features: Features { tags: true, ..DM_CRYPT.features },
+};
+
+const HEADROOM: u64 = SECTOR_BYTES as u64;
+
+#[derive(Clone, Copy)]
+enum Stage {
+    Cipher,
+    Journal,
+    Data,
+    FindTags,
+    TakeTags,
+    WriteTags,
+}
+
+const WRITE: &[Stage] = {
+    use Stage::*;
+    &[Cipher, Journal, Data, FindTags, TakeTags, WriteTags]
+};
+const READ: &[Stage] = &[Stage::FindTags, Stage::TakeTags, Stage::Data, Stage::Cipher];
+
+#[derive(Clone)]
+pub struct Integrity {
+    pub format: Format,
+    pub cache: Cache,
+    byte_ps: f64,
+    journalled: bool,
+    sequence: u64,
+    /// For each tag sector that is being fetched or written: the slot that does so, then those
+    /// that wait. Two writes of one tag sector could otherwise land in the wrong order.
+    locks: BTreeMap<u64, VecDeque<usize>>,
+}
+
+impl Integrity {
+    pub fn new(settings: &Settings, format: Format) -> Self {
+        Self {
+            format,
+            cache: Cache::new(&TAG_CACHE, settings, SECTOR_BYTES),
+            byte_ps: 1e12 / settings.quantity(&TAG_RATE),
+            journalled: settings.flag(&JOURNAL),
+            sequence: 0,
+            locks: BTreeMap::new(),
+        }
+    }
+
+    fn lock(&mut self, sector: u64, slot: usize) -> bool {
+        let line = self.locks.entry(sector).or_default();
+        if !line.contains(&slot) {
+            line.push_back(slot);
+        }
+        line[0] == slot
+    }
+
+    fn unlock(&mut self, host: &mut Host, sector: u64, slot: usize) {
+        let Some(line) = self.locks.get_mut(&sector).filter(|line| line[0] == slot) else { return };
+        line.pop_front();
+        match line.front() {
+            Some(&next) => host.woken.push(next),
+            None => _ = self.locks.remove(&sector),
+        }
+    }
+
+    /// Encrypts and tags a write, or checks and decrypts a read.
+    fn cipher(&self, bus: &mut Bus<'_>, host: &mut Host, job: &mut Job, core: usize) -> Move {
+        let extra = Time((job.bytes() as f64 * self.byte_ps) as u64);
+        let mut tags = Vec::new();
+        let pass = Pass { core, first: HEADROOM, extra };
+        let done = self.format.crypt.pass(bus, host, job, pass, |bus, ciphertext| {
+            let sectors = ciphertext.chunks(SECTOR_BYTES).zip(job.lba..);
+            tags.extend(sectors.map(|(sector, lba)| self.format.tag(lba, sector)));
+            if job.is_write() {
+                return true;
+            }
+            let wrong = tags.iter().zip(&job.tags).position(|(ours, stored)| ours != stored);
+            let (kind, n) = wrong.map_or((EventKind::Check, 0), |n| (EventKind::Alarm, n));
+            bus.k.emit(kind, || tell::checked(job, core, n as u64, tags[n], job.tags[n]));
+            wrong.is_none()
+        });
+        job.tags = tags;
+        if job.is_write() && done.is_ok() {
+            bus.k.emit(EventKind::Hash, || tell::tagged(job, core));
+        }
+        done.map_or_else(Move::Failed, Move::At)
+    }
+
+    fn journal(&mut self, bus: &mut Bus<'_>, host: &mut Host, job: &Job) -> Result<Move, Time> {
+        self.sequence += 1;
+        let header = Header { sequence: self.sequence, lba: job.lba, tags: job.tags.clone() };
+        let done = bus.store_buffer(bus.k.now, (job.slot, 0), &self.format.encode(&header))?;
+        host.run(bus.k, job, done);
+        let lba = self.format.journal_entry(job.slot as u64);
+        bus.k.emit(EventKind::Request, || tell::journalling(job, lba));
+        Ok(Move::Issue(Transfer { lba, sectors: job.sectors + 1, ..job.transfer() }))
+    }
+
+    /// A read copies its tags out of a cached sector. A write changes them, in cache and buffer.
+    fn use_tags(
+        &mut self,
+        bus: &mut Bus<'_>,
+        host: &mut Host,
+        job: &mut Job,
+        slot: Slot,
+        at: Time,
+    ) -> Result<Move, Time> {
+        let ((sector, first), mut bytes) =
+            (self.format.tag_of(job.lba), self.cache.bytes(slot).to_vec());
+        let mut done = at;
+        if job.is_write() {
+            job.tags.iter().zip(first..).for_each(|(&tag, n)| set_word(&mut bytes, n, tag));
+            self.cache.fill(bus.k, slot, Entry { tag: sector, dirty: false }, &bytes);
+            done = bus.store_buffer(at, (job.slot, 0), &bytes)?;
+            bus.k.emit(EventKind::Update, || tell::retagged(job, sector, self.cache.place(slot)));
+        } else {
+            job.tags = (first..first + job.sectors as usize).map(|n| word(&bytes, n)).collect();
+            self.unlock(host, sector, job.slot);
+        }
+        Ok(Move::At(host.run(bus.k, job, done).end))
+    }
+
+    /// Gives the move, and how many stages it completes.
+    fn work(
+        &mut self,
+        bus: &mut Bus<'_>,
+        host: &mut Host,
+        job: &mut Job,
+        stage: Stage,
+    ) -> Result<(Move, u8), Time> {
+        let (now, sector) = (bus.k.now, self.format.tag_of(job.lba).0);
+        let tags = |opcode| Move::Issue(Transfer { opcode, lba: sector, sectors: 1, offset: 0 });
+        let needs_lock = job.is_write() || self.cache.find(sector).is_none();
+        Ok(match stage {
+            Stage::Cipher => match host.idle_core(now) {
+                Ok(core) => (self.cipher(bus, host, job, core), 1 + u8::from(!self.journalled)),
+                Err(free) => (Move::At(free), 0),
+            },
+            Stage::Journal => (self.journal(bus, host, job)?, 1),
+            Stage::Data => {
+                let lba = self.format.data(job.lba);
+                (Move::Issue(Transfer { lba, offset: HEADROOM, ..job.transfer() }), 1)
+            }
+            Stage::FindTags if needs_lock && !self.lock(sector, job.slot) => (Move::Wait, 0),
+            Stage::FindTags => match self.cache.lookup(bus.k, sector) {
+                Some(slot) => {
+                    bus.k.emit(EventKind::Hit, || tell::hit(job, self.cache.place(slot)));
+                    (self.use_tags(bus, host, job, slot, now)?, 2)
+                }
+                None => {
+                    bus.k.emit(EventKind::Miss, || tell::miss(job, sector));
+                    (tags(Opcode::Read), 1)
+                }
+            },
+            Stage::TakeTags => {
+                let mut bytes = [0; SECTOR_BYTES];
+                let loaded = bus.load_buffer(now, (job.slot, 0), &mut bytes)?;
+                let slot = self.cache.victim(sector);
+                self.cache.fill(bus.k, slot, Entry { tag: sector, dirty: false }, &bytes);
+                let beneath = bus.beneath();
+                bus.k.emit(EventKind::Fill, || {
+                    tell::filled(job, sector, self.cache.place(slot), beneath)
+                });
+                (self.use_tags(bus, host, job, slot, loaded)?, 1)
+            }
+            Stage::WriteTags => (tags(Opcode::Write), 1),
+        })
+    }
+}
+
+impl Mapper for Integrity {
+    fn advance(&mut self, bus: &mut Bus<'_>, host: &mut Host, job: &mut Job) -> Move {
+        let stages = if job.is_write() { WRITE } else { READ };
+        let Some(&stage) = stages.get(job.stage as usize) else { return Move::Done(bus.k.now) };
+        let (next, completed) =
+            self.work(bus, host, job, stage).unwrap_or_else(|failed| (Move::Failed(failed), 0));
+        job.stage += completed;
+        next
+    }
+
+    /// After a failure the cached tags may be forged, or newer than the drive's.
+    fn release(&mut self, k: &Kernel, host: &mut Host, job: &Job) {
+        let sector = self.format.tag_of(job.lba).0;
+        self.unlock(host, sector, job.slot);
+        if let Some(slot) = self.cache.find(sector).filter(|_| job.failed) {
+            self.cache.remove(k, slot);
+        }
+    }
+
+    fn headroom(&self) -> u64 {
+        HEADROOM
+    }
+
+    fn longest_run(&self, lba: u64) -> u64 {
+        LONGEST_JOB - lba % LONGEST_JOB
+    }
+
+    fn forget(&mut self, k: &Kernel) {
+        self.cache.erase(k);
+        self.locks.clear();
+    }
+
+    fn reset_metrics(&mut self, k: &Kernel) {
+        self.cache.stats.set(k, Default::default());
+    }
+
+    fn repair(&mut self, bus: &mut Bus<'_>) -> Time {
+        if self.journalled { self.replay_journal(bus) } else { bus.k.now }
+    }
+}

@@ -1,0 +1,287 @@
+//! What block I/O cost.
+
+use super::host::CoreTime;
+use super::settings::{CMAC_CACHE, TAG_CACHE, TREE_CACHE};
+use super::shield::{Hybrid, Shield};
+use super::{SECTOR, Storage};
+use crate::cache::Cache;
+use crate::drive::Drive;
+use crate::kernel::{Kernel, Metrics, Moment, Time, ratio};
+use crate::memory::Hierarchy;
+use crate::nvme::Spent;
+use crate::protocol::{DataKind, Unit};
+use std::collections::BTreeMap;
+
+/// Times that share this many leading bits share a bucket, so a percentile is within 0.4%.
+const BUCKET_BITS: u32 = 9;
+
+/// Each array has reads, then writes.
+#[derive(Clone, Default)]
+pub struct Responses {
+    counts: [u64; 2],
+    sums_ns: [f64; 2],
+    sectors: u64,
+    /// How many responses fell in each bucket, and the longest of them.
+    buckets: BTreeMap<u64, (u64, Time)>,
+}
+
+impl Responses {
+    pub fn add(&mut self, is_write: bool, sectors: u64, response: Time) {
+        self.counts[usize::from(is_write)] += 1;
+        self.sums_ns[usize::from(is_write)] += response.ns();
+        self.sectors += sectors;
+        let dropped = (u64::BITS - response.0.leading_zeros()).saturating_sub(BUCKET_BITS);
+        let bucket = self.buckets.entry(response.0 >> dropped << dropped).or_default();
+        *bucket = (bucket.0 + 1, bucket.1.max(response));
+    }
+
+    fn count(&self) -> u64 {
+        self.counts[0] + self.counts[1]
+    }
+
+    fn mean(&self, sum_ns: f64) -> Option<f64> {
+        ratio(sum_ns, self.count() as f64)
+    }
+
+    fn percentile(&self, per_mille: u64) -> Option<Time> {
+        let (rank, mut seen) = ((self.count() * per_mille).div_ceil(1000), 0);
+        self.buckets.values().find_map(|&(count, longest)| {
+            seen += count;
+            (seen >= rank).then_some(longest)
+        })
+    }
+
+    fn metrics(this: Option<&Self>, elapsed: Time, out: &mut Metrics) {
+        let (count, bytes) = (this.map(Self::count), this.map(|r| r.sectors * SECTOR));
+        out.count("io.count", "Requests", "Block reads and writes that have ended.", count);
+        out.count("io.count.reads", "Reads", "Read requests.", this.map(|r| r.counts[0]));
+        out.count("io.count.writes", "Writes", "Write requests.", this.map(|r| r.counts[1]));
+        out.bytes("io.bytes", "Data moved", "The bytes that the requests read or wrote.", bytes);
+        let rate = |total: Option<u64>| ratio(total? as f64, elapsed.seconds());
+        out.add(
+            "io.per_second",
+            "IOPS",
+            "Requests in a simulated second.",
+            Unit::PerSecond,
+            rate(count),
+        );
+        let help = "The requests' bytes in a simulated second.";
+        out.add("io.bytes_per_second", "Bandwidth, bytes", help, Unit::PerSecond, rate(bytes));
+        let (mean, help) = (
+            this.and_then(|r| r.mean(r.sums_ns[0] + r.sums_ns[1])),
+            "From a request's arrival until the program has its result.",
+        );
+        out.add("io.mean_response_ns", "Mean response", help, Unit::Ns, mean);
+        for (kind, n) in [("read", 0), ("write", 1)] {
+            let mean = this.and_then(|r| ratio(r.sums_ns[n], r.counts[n] as f64));
+            let (key, label) =
+                (format!("io.mean_{kind}_response_ns"), format!("Mean {kind} response"));
+            out.add(key, label, format_args!("The mean response of the {kind}s."), Unit::Ns, mean);
+        }
+        let percentiles = [
+            ("p50", "Median", 500),
+            ("p99", "99th percentile", 990),
+            ("p999", "99.9th percentile", 999),
+            ("max", "Longest", 1000),
+        ];
+        for (name, label, per_mille) in percentiles {
+            let time = this.and_then(|r| r.percentile(per_mille));
+            let help = "Of all response times, to within 0.4%.";
+            out.time(&format!("io.{name}_response_ns"), &format!("{label} response"), help, time);
+        }
+    }
+}
+
+/// Where the mean response went. The commands of a long request overlap, so their times can add
+/// up to more than its response.
+fn breakdown(this: Option<(&Responses, &Spent, &CoreTime)>, out: &mut Metrics) {
+    let sums = this.map(|(responses, spent, cores)| {
+        let link = spent.in_flight - spent.drive - spent.held;
+        let known = [cores.host, cores.cipher, link, spent.drive, spent.held].map(Time::ns);
+        let waiting = responses.sums_ns[0] + responses.sums_ns[1] - known.iter().sum::<f64>();
+        let [host, cipher, link, drive, held] = known;
+        [waiting.max(0.0), host, cipher, link, drive, held]
+    });
+    let help = "Where a request's time goes, on average.";
+    let mean = |sum: Option<f64>| this?.0.mean(sum?);
+    out.add(
+        "io.spent_ns",
+        "Time for a request",
+        help,
+        Unit::Ns,
+        mean(sums.map(|sums| sums.iter().sum())),
+    );
+    let parts = [
+        ("waiting", "Waiting", "For a slot, a core, or an earlier request on the same sectors."),
+        (
+            "host",
+            "Program and driver",
+            "A core filling or loading the buffer, submitting and completing.",
+        ),
+        ("software", "Software cipher", "A core in dm-crypt and dm-integrity."),
+        ("link", "Link and DMA", "From doorbell to interrupt, less the drive's time and the hold."),
+        ("drive", "Drive", "In the drive's buffer and media, and queued for them."),
+        (
+            "held",
+            "Held completion",
+            "The drive is done, and D-Shield is still checking or updating.",
+        ),
+    ];
+    for (n, (name, label, help)) in parts.into_iter().enumerate() {
+        out.add(
+            format_args!("io.spent_ns.{name}"),
+            label,
+            help,
+            Unit::Ns,
+            mean(sums.map(|sums| sums[n])),
+        );
+    }
+}
+
+fn shield_metrics(
+    shield: Option<&Shield>,
+    hybrid: Option<&Hybrid>,
+    moment: Moment,
+    out: &mut Metrics,
+) {
+    let metadata = shield.map(|shield| &shield.metadata);
+    let work = metadata.map(|metadata| *metadata.work.at(moment));
+    let total = work.map(|work| work.reads.iter().chain(&work.writes).sum());
+    out.count(
+        "storage.metadata_io",
+        "Metadata commands",
+        "Sent by D-Shield on its own queue.",
+        total,
+    );
+    let kinds = [("cmac", "CMAC", DataKind::Counter), ("tree", "Tree", DataKind::Tree)];
+    for (n, (name, label, data)) in kinds.into_iter().enumerate() {
+        for (verb, count) in
+            [("reads", work.map(|w| w.reads[n])), ("writes", work.map(|w| w.writes[n]))]
+        {
+            let (key, help) =
+                (format!("storage.metadata_io.{name}_{verb}"), "Each moves one sector.");
+            out.count(key, format_args!("{label} {verb}"), help, count).colour(data);
+        }
+    }
+    let help = "MACs and tree hashes over 512 B, in the interception engine.";
+    out.count("storage.hashes", "Sector hashes", help, work.map(|work| work.hashes));
+    let help = "Packets that found the block buffer full.";
+    out.count("storage.stalls", "DMA stalls", help, work.map(|work| work.stalls));
+    for (n, spec) in [&CMAC_CACHE, &TREE_CACHE].into_iter().enumerate() {
+        Cache::metrics(metadata.map(|metadata| &metadata.caches[n]), spec, moment, out);
+    }
+    let lookups =
+        metadata.and_then(|m| m.memory_cache.as_ref()).map(|cache| *cache.lookups.at(moment));
+    let help = "CMAC blocks that came from memory instead of the drive.";
+    out.count("storage.memory_cache.hits", "Hits in memory", help, lookups.map(|l| l.hits));
+    let rate = lookups.and_then(|l| ratio(l.hits as f64, (l.hits + l.misses) as f64));
+    let help = "Those hits as a share of the misses on chip.";
+    out.add("storage.memory_cache.hit_rate", "Hit rate in memory", help, Unit::Share, rate);
+    let counts = hybrid.map(|hybrid| *hybrid.handovers.at(moment));
+    let handovers = [
+        (
+            "adopted",
+            "Blocks kept as they came",
+            "Sectors put in memory under the storage key.",
+            counts.map(|c| c.adopted),
+        ),
+        (
+            "decrypted",
+            "Blocks decrypted on demand",
+            "Those checked and decrypted when they were used.",
+            counts.map(|c| c.decrypted),
+        ),
+        (
+            "converted",
+            "Blocks converted",
+            "Those put under the memory key by a write.",
+            counts.map(|c| c.converted),
+        ),
+    ];
+    for (name, label, help, count) in handovers {
+        out.count(format_args!("storage.hybrid.{name}"), label, help, count);
+    }
+}
+
+impl Storage {
+    pub fn reset_metrics(&mut self, k: &Kernel, memory: &mut Hierarchy) {
+        let Self { fabric, stack, .. } = self;
+        stack.requests.responses.set(k, Default::default());
+        stack.host.time.set(k, Default::default());
+        stack.mapper.reset_metrics(k);
+        fabric.spent.set(k, Default::default());
+        fabric.link.bytes.set(k, 0);
+        if let Some(Shield { metadata, .. }) = &mut stack.shield {
+            metadata.work.set(k, Default::default());
+            metadata.caches.iter_mut().for_each(|cache| cache.stats.set(k, Default::default()));
+            metadata
+                .memory_cache
+                .iter_mut()
+                .for_each(|cache| cache.lookups.set(k, Default::default()));
+        }
+        Hybrid::of_mut(memory)
+            .into_iter()
+            .for_each(|hybrid| hybrid.handovers.set(k, Default::default()));
+    }
+
+    pub fn metrics(
+        this: Option<(&Self, &Hierarchy, &Drive)>,
+        moment: Moment,
+        elapsed: Time,
+        out: &mut Metrics,
+    ) {
+        let storage = this.map(|this| this.0);
+        let responses = storage.map(|storage| storage.stack.requests.responses.at(moment));
+        let spent = storage.map(|storage| storage.fabric.spent.at(moment));
+        let cores = storage.map(|storage| storage.stack.host.time.at(moment));
+        out.group("Disk I/O");
+        Responses::metrics(responses, elapsed, out);
+        breakdown(responses.zip(spent).zip(cores).map(|((a, b), c)| (a, b, c)), out);
+        let help = "Sent by the driver; dm-integrity needs several for a request.";
+        out.count("nvme.commands", "NVMe commands", help, spent.map(|spent| spent.commands));
+        let help = "After a ring that failed its check or made no sense.";
+        out.count("nvme.resets", "Queue resets", help, spent.map(|spent| spent.resets));
+        let bytes = storage.map(|storage| *storage.fabric.link.bytes.at(moment));
+        out.bytes(
+            "pcie.bytes",
+            "Bytes on the link",
+            "Data, metadata and commands, both ways.",
+            bytes,
+        );
+
+        out.group("Storage protection");
+        let cipher = cores.filter(|_| storage.is_some_and(|s| s.scheme.features.software));
+        let help = "The cores' summed time in dm-crypt and dm-integrity.";
+        out.time(
+            "storage.software_ns",
+            "Core time in software",
+            help,
+            cipher.map(|cores| cores.cipher),
+        );
+        let tags = storage.and_then(Self::integrity).map(|integrity| &integrity.cache);
+        Cache::metrics(tags, &TAG_CACHE, moment, out);
+        let shield = storage.and_then(|storage| storage.stack.shield.as_ref());
+        shield_metrics(shield, this.and_then(|this| Hybrid::of(this.1)), moment, out);
+
+        out.group("Space");
+        let sectors = this.map(|(.., drive)| {
+            (drive.sectors() - drive.program_sectors(), drive.program_sectors())
+        });
+        let help = "CMAC blocks and tree, or tags and journal.";
+        out.bytes(
+            "storage.metadata_bytes",
+            "Metadata on the drive",
+            help,
+            sectors.map(|s| s.0 * SECTOR),
+        );
+        let share = sectors.and_then(|(metadata, data)| ratio(metadata as f64, data as f64));
+        let help = "That metadata as a share of the program's sectors.";
+        out.add("storage.metadata_share", "Drive metadata against data", help, Unit::Share, share);
+        let on_chip = shield.map(|shield| {
+            let caches = shield.metadata.caches.iter().map(Cache::size).sum::<u64>();
+            caches + shield.buffer.len() as u64 * SECTOR + size_of::<u64>() as u64
+        });
+        let help = "D-Shield's two caches, its block buffer and its root register.";
+        out.bytes("storage.on_chip_bytes", "Storage protection on chip", help, on_chip);
+    }
+}

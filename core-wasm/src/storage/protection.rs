@@ -1,0 +1,131 @@
+//! The values of `storage.protection`. One works in the host's software, as a `Mapper`, or in the
+//! chip's hardware, as a gate on the link.
+
+use super::host::{Host, Job};
+use super::{crypt, integrity, shield};
+use crate::kernel::{Kernel, Time};
+use crate::nvme::{Bus, Opcode, SECTOR_BYTES, Transfer};
+use crate::protocol::Choice;
+use crate::scenario::{Setting, Settings};
+use dyn_clone::DynClone;
+use std::any::Any;
+
+static SCHEMES: &[&Scheme] = &[
+    &NONE,
+    &crypt::DM_CRYPT,
+    &integrity::DM_INTEGRITY,
+    &shield::D_SHIELD,
+    &shield::D_SHIELD_HYB,
+    &shield::D_SHIELD_PRO,
+];
+
+pub static PROTECTION: Setting = Setting::new(
+    "storage.protection",
+    "Storage",
+    "none",
+    "How the host protects sectors before they cross the link to the drive.",
+)
+.choices(|| SCHEMES.iter().map(|scheme| scheme.choice).collect())
+.source("D-Shield slides")
+.primary();
+
+static NONE: Scheme = Scheme {
+    choice: Choice { value: "none", label: "Unprotected", help: "The drive is sent plaintext." },
+    features: Features::NONE,
+};
+
+pub struct Scheme {
+    pub choice: Choice,
+    pub features: Features,
+}
+
+#[derive(Clone, Copy)]
+pub struct Features {
+    /// The cores encrypt.
+    pub software: bool,
+    /// The cores also keep a tag for each sector.
+    pub tags: bool,
+    /// An engine on chip intercepts the DMA.
+    pub shield: bool,
+    pub hybrid: bool,
+    pub memory_cache: bool,
+}
+
+impl Features {
+    pub const NONE: Self =
+        Self { software: false, tags: false, shield: false, hybrid: false, memory_cache: false };
+}
+
+pub fn chosen(settings: &Settings) -> &'static Scheme {
+    let name = settings.choice(&PROTECTION);
+    SCHEMES.iter().find(|scheme| scheme.choice.value == name).unwrap_or(&SCHEMES[0])
+}
+
+/// What a job does next.
+pub enum Move {
+    /// Send this command, and ask again when it is complete.
+    Issue(Transfer),
+    At(Time),
+    /// The mapper will name the job in `Host::woken`.
+    Wait,
+    /// The buffer holds the plaintext of a read, or the drive holds a write.
+    Done(Time),
+    Failed(Time),
+}
+
+/// The layer between a request and the driver, as a device-mapper target is in Linux.
+pub trait Mapper: DynClone + Any {
+    /// Counts its progress in `job.stage`, from 0.
+    fn advance(&mut self, bus: &mut Bus<'_>, host: &mut Host, job: &mut Job) -> Move;
+
+    /// The job is over, however far it came.
+    fn release(&mut self, _k: &Kernel, _host: &mut Host, _job: &Job) {}
+
+    /// The bytes at the start of each buffer that the mapper keeps for itself.
+    fn headroom(&self) -> u64 {
+        0
+    }
+
+    /// How many sectors from `lba` on can go in one job.
+    fn longest_run(&self, _lba: u64) -> u64 {
+        u64::MAX
+    }
+
+    /// Drops all that it caches, and what it knows of the jobs.
+    fn forget(&mut self, _k: &Kernel) {}
+
+    fn reset_metrics(&mut self, _k: &Kernel) {}
+
+    /// Mends what a power cut or a reset left half written.
+    fn repair(&mut self, bus: &mut Bus<'_>) -> Time {
+        bus.k.now
+    }
+}
+
+dyn_clone::clone_trait_object!(Mapper);
+
+/// Hands each job to the driver as it is.
+#[derive(Clone)]
+pub struct Linear;
+
+impl Mapper for Linear {
+    fn advance(&mut self, bus: &mut Bus<'_>, _: &mut Host, job: &mut Job) -> Move {
+        job.stage += 1;
+        if job.stage == 1 { Move::Issue(job.transfer()) } else { Move::Done(bus.k.now) }
+    }
+}
+
+impl Job {
+    /// The job as one command.
+    pub fn transfer(&self) -> Transfer {
+        Transfer { opcode: self.opcode, lba: self.lba, sectors: self.sectors, offset: 0 }
+    }
+
+    pub fn is_write(&self) -> bool {
+        self.opcode == Opcode::Write
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.sectors as usize * SECTOR_BYTES
+    }
+}

@@ -1,0 +1,149 @@
+//! D-Shield: an engine on chip that intercepts the drive's DMA, and encrypts and checks each sector.
+//!
+//! It learns everything from the bytes that pass it. When the drive fetches a command, the engine
+//! reads it too, follows its PRPs and fetches the sectors' metadata. It gathers each sector in its
+//! block buffer, and holds the completion back until every check is done.
+
+mod commands;
+mod hybrid;
+mod metadata;
+mod power;
+mod pro;
+mod sealer;
+mod sectors;
+mod table;
+mod tell;
+mod tell_metadata;
+
+pub use hybrid::{Hybrid, check_hybrid};
+pub use metadata::{Metadata, Work};
+pub use pro::MemoryCache;
+pub use sealer::{Seal, Sealer};
+pub use sectors::Buffered;
+pub use table::Row;
+pub use tell_metadata::{data as block_kind, describe as describe_block, name as block_name};
+
+use super::protection::{Features, Scheme};
+use super::settings::BUFFER_SECTORS;
+use crate::kernel::{Time, Tracked};
+use crate::nvme::{Bus, Deferred, Direct, Gate, HostMap, Outbound, Packet, Posted};
+use crate::protocol::{Choice, EventKind, Place};
+use crate::scenario::Settings;
+use std::collections::BTreeMap;
+use table::Table;
+
+pub const ENGINE: Place = Place::part("storage-engine");
+pub const ROOT: Place = Place::part("storage-root");
+pub const REGION_TABLE: &str = "region-table";
+pub const BLOCK_BUFFER: &str = "block-buffer";
+
+pub static D_SHIELD: Scheme = Scheme {
+    choice: Choice {
+        value: "d-shield",
+        label: "D-Shield",
+        help: "The chip intercepts DMA: counter mode, a MAC for each sector, and a tree with its root on chip.",
+    },
+    features: Features { shield: true, ..Features::NONE },
+};
+pub static D_SHIELD_HYB: Scheme = Scheme {
+    choice: Choice {
+        value: "d-shield-hyb",
+        label: "D-Shield-Hyb",
+        help: "A sector read from the drive stays in memory under the storage key until a core needs it.",
+    },
+    features: Features { hybrid: true, ..D_SHIELD.features },
+};
+pub static D_SHIELD_PRO: Scheme = Scheme {
+    choice: Choice {
+        value: "d-shield-pro",
+        label: "D-Shield-Pro",
+        help: "Hyb, plus a large cache of CMAC blocks in protected memory.",
+    },
+    features: Features { memory_cache: true, ..D_SHIELD_HYB.features },
+};
+
+#[derive(Clone)]
+pub struct Shield {
+    pub metadata: Metadata,
+    table: Table,
+    pub buffer: Tracked<Vec<Option<Buffered>>>,
+    /// Persistent; see `Counter::next`.
+    epoch: u64,
+    /// The new seals of abandoned writes, which the drive may or may not have stored.
+    doubts: BTreeMap<u64, Seal>,
+}
+
+impl Shield {
+    pub fn new(settings: &Settings, map: &HostMap, metadata: Metadata) -> Self {
+        Self {
+            metadata,
+            table: Table::new(map),
+            buffer: Tracked::new(vec![None; settings.whole(&BUFFER_SECTORS) as usize]),
+            epoch: 0,
+            doubts: BTreeMap::new(),
+        }
+    }
+
+    pub fn rows(&self) -> &Tracked<Vec<Option<Row>>> {
+        &self.table.rows
+    }
+
+    fn refuse(bus: &mut Bus<'_>, address: u64) -> Time {
+        bus.k.emit(EventKind::Alarm, || tell::unmapped(address));
+        bus.k.now
+    }
+}
+
+impl Gate for Shield {
+    fn has_room(&mut self, bus: &mut Bus<'_>, address: u64) -> bool {
+        let Some((at, row)) = self.table.map(address) else { return true };
+        if row.sectors[at.sector].entry.is_some() || self.buffer.iter().any(Option::is_none) {
+            return true;
+        }
+        self.metadata.work.edit(bus.k).stalls += 1;
+        bus.k.emit(EventKind::Update, || tell::stalled(at.lba));
+        false
+    }
+
+    fn read(
+        &mut self,
+        bus: &mut Bus<'_>,
+        at: Time,
+        address: u64,
+        into: &mut [u8],
+    ) -> Result<Outbound, Time> {
+        match self.table.map(address) {
+            Some((mapped, row)) if row.is_write() => self.serve(bus, at, mapped, into),
+            _ if self.table.is_protocol(&(address..address.saturating_add(into.len() as u64))) => {
+                Direct.read(bus, at, address, into)
+            }
+            _ => Err(Self::refuse(bus, address)),
+        }
+    }
+
+    fn fetched(&mut self, bus: &mut Bus<'_>, address: u64, entry: &[u8]) {
+        if let Some(queue) = self.table.queue_at(address) {
+            self.learn(bus, queue, entry);
+        }
+    }
+
+    fn write(&mut self, bus: &mut Bus<'_>, packet: Packet<'_>) -> Result<Time, Time> {
+        match self.table.map(packet.address) {
+            Some((mapped, row)) if !row.is_write() => self.gather(bus, mapped, packet),
+            _ => Err(Self::refuse(bus, packet.address)),
+        }
+    }
+
+    fn post(&mut self, bus: &mut Bus<'_>, posted: Posted) {
+        self.hold(bus, posted);
+    }
+
+    fn resume(&mut self, bus: &mut Bus<'_>, work: Deferred) -> bool {
+        match work {
+            Deferred::Process(entry) => self.admit(bus, entry),
+            Deferred::Free(entry) => self.free(bus, entry),
+            Deferred::Complete(row) => self.complete(bus, row),
+        }
+        matches!(work, Deferred::Free(_))
+    }
+}

@@ -1,0 +1,103 @@
+//! Writes that were cut short, and the metadata that a drain saves.
+
+use super::metadata::kind;
+use super::table::Row;
+use super::{ENGINE, Seal, Shield, tell};
+use crate::cache::Entry;
+use crate::drain::{Guest, GuestLine};
+use crate::drive::ZERO_SECTOR;
+use crate::integrity::{set_word, word};
+use crate::kernel::{Kernel, Time};
+use crate::memory::{LINE_BYTES, Line, ZERO_LINE, to_line};
+use crate::nvme::{Bus, SECTOR_BYTES};
+use crate::protocol::{DataKind, EventKind, Place};
+
+const BLOCK_LINES: u64 = SECTOR_BYTES as u64 / LINE_BYTES;
+/// The tag of a drained line that holds one doubt. Any other is a part of a cached block.
+const DOUBT: u64 = 1 << 59;
+
+impl Shield {
+    pub(super) fn doubt(&mut self, row: &Row) {
+        let sealed = row.sectors.iter().zip(row.command.lba..).filter(|(state, _)| state.is_done);
+        self.doubts.extend(sealed.map(|(state, lba)| (lba, state.seal)));
+        self.epoch += 1;
+    }
+
+    /// Forgets every command in flight, but not the seals that their writes have made.
+    pub fn abandon(&mut self, k: &Kernel) {
+        for number in 0..self.table.rows.len() {
+            let row = self.table.rows[number].is_some().then(|| self.table.remove(k, number));
+            if let Some(row) = row.flatten().filter(|row| row.is_write() && !row.committed) {
+                self.doubt(&row);
+            }
+        }
+        self.buffer.edit(k).fill(None);
+    }
+
+    /// Reads each sector in doubt, and keeps its new seal only if the drive has its new ciphertext.
+    pub fn repair(&mut self, bus: &mut Bus<'_>) -> Time {
+        let mut done = bus.k.now;
+        for (lba, seal) in std::mem::take(&mut self.doubts) {
+            let mut bytes = ZERO_SECTOR;
+            let arrived =
+                bus.private_read(bus.k.now, lba, DataKind::Ciphertext, &mut bytes).arrival;
+            let (computed, expected) = self.metadata.sealer.macs(lba, seal, &bytes);
+            let hash = self.metadata.book_hash(bus.k, arrived);
+            bus.k.emit(EventKind::Hash, || tell::resolved(lba, computed == expected).busy(hash));
+            done = done.max(hash.end);
+            if computed == expected {
+                done = done.max(self.metadata.commit(bus, lba, &[seal]).unwrap_or_else(|at| at));
+            }
+        }
+        done
+    }
+
+    /// The most that `dirty_lines` can give, with this many sectors in flight.
+    pub fn most_dirty_lines(&self, sectors: u64) -> u64 {
+        self.metadata.caches.iter().map(|cache| cache.size() / LINE_BYTES).sum::<u64>() + sectors
+    }
+}
+
+impl Guest for Shield {
+    fn dirty_lines(&self) -> Vec<GuestLine> {
+        let blocks = self.metadata.caches.iter().flat_map(|cache| {
+            cache.dirty_from(0).flat_map(move |(slot, home)| {
+                let lines = cache.bytes(slot).chunks(LINE_BYTES as usize).zip(home * BLOCK_LINES..);
+                lines.map(move |(line, tag)| GuestLine {
+                    tag,
+                    bytes: to_line(line),
+                    from: cache.place(slot),
+                })
+            })
+        });
+        let doubts = self.doubts.iter().map(|(&lba, seal)| {
+            let mut bytes = ZERO_LINE;
+            seal.write(&mut bytes, 1);
+            set_word(&mut bytes, 0, lba);
+            GuestLine { tag: DOUBT | lba, bytes, from: ENGINE }
+        });
+        blocks.chain(doubts).collect()
+    }
+
+    /// The blocks were all cached together, so they all fit.
+    fn restore(&mut self, k: &Kernel, tag: u64, bytes: &Line) -> Place {
+        let home = tag / BLOCK_LINES;
+        let Some(block) = self.metadata.sealer.block_at(home) else {
+            self.doubts.insert(word(bytes, 0), Seal::read(bytes, 1));
+            return ENGINE;
+        };
+        let cache = &mut self.metadata.caches[kind(block)];
+        let slot = cache.find(home).unwrap_or_else(|| {
+            let slot = cache.victim(home);
+            cache.fill(k, slot, Entry { tag: home, dirty: true }, &[]);
+            slot
+        });
+        cache.write(k, slot, (tag % BLOCK_LINES * LINE_BYTES) as usize, bytes);
+        cache.place(slot)
+    }
+
+    fn erase(&mut self, k: &Kernel) {
+        self.metadata.erase(k);
+        self.doubts.clear();
+    }
+}
