@@ -1,0 +1,25 @@
+import type { ReactElement } from "react";
+import { useSessionState } from "../../../session/context.ts";
+import { isOutdated } from "../../../session/state.ts";
+import { Button } from "../../../ui/Button.tsx";
+import { useWorkspace } from "../work/context.ts";
+import { cutPower, isUnpowered, restorePower } from "./power.ts";
+
+/** Cuts the power at the step on screen or, while it is off, brings it back. */
+export function PowerButton(): ReactElement {
+  const workspace = useWorkspace();
+  const isOff = useSessionState(({ frame }) => isUnpowered(frame));
+  const isStale = useSessionState(isOutdated);
+  const act = (): void => {
+    const { frame, run } = workspace.session.store.getState();
+    if (!frame || !run) return;
+    const change = isOff ? restorePower : cutPower;
+    const { script, at } = change(run.scenario.script, frame, run.overview.lines);
+    workspace.edit({ script }, { at, play: true });
+  };
+  return (
+    <Button tone={isOff ? "plain" : "attack"} disabled={isStale} onClick={act}>
+      {isOff ? "Restore power" : "Cut the power"}
+    </Button>
+  );
+}
