@@ -95,7 +95,7 @@ impl Machine {
             "core.mpki",
             "Misses in 1,000 instructions",
             help,
-            Unit::Ratio,
+            Unit::Count,
             this.and_then(|machine| machine.mpki(moment)),
         );
         Hypervisor::metrics(this.map(|machine| &machine.hypervisor), moment, out);

@@ -17,6 +17,7 @@ mod theft;
 pub mod trace;
 mod trace_block;
 mod trace_memory;
+mod transactions;
 mod vault_targets;
 mod virtualisation;
 mod workload;
@@ -37,6 +38,7 @@ static TABLES: &[&[CommandSpec]] = &[
     workload::COMMANDS,
     disk::COMMANDS,
     disk_fio::COMMANDS,
+    transactions::COMMANDS,
     trace::COMMANDS,
     audit::COMMANDS,
     power::COMMANDS,

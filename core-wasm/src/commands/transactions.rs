@@ -16,7 +16,11 @@ macro_rules! structure {
         CommandSpec {
             info: info(
                 "Workloads",
-                concat!("workload ", $name, " [transaction=SIZE] [count=N] [footprint=SIZE] [start=ADDR] [gap=N]"),
+                concat!(
+                    "workload ",
+                    $name,
+                    " [transaction=SIZE] [count=N] [footprint=SIZE] [start=ADDR] [gap=N]"
+                ),
                 concat!("workload ", $name, " transaction=64 count=10"),
                 $help,
             ),
@@ -27,21 +31,70 @@ macro_rules! structure {
 }
 
 pub const COMMANDS: &[CommandSpec] = &[
-    structure!("array", Array, "an array", "Each transaction swaps two random elements of an array."),
-    structure!("queue", Queue, "a queue", "Each transaction adds to a ring buffer or takes from it, at random."),
-    structure!("btree", BTree, "a B-tree", "Each transaction puts a value under a random key in a B-tree."),
-    structure!("hash", Hash, "a hash table", "Each transaction puts a value under a random key in a chained hash table."),
-    structure!("rbtree", RbTree, "a red-black tree", "Each transaction puts a value under a random key in a red-black tree."),
+    structure!(
+        "array",
+        Array,
+        "an array",
+        "Each transaction swaps two random elements of an array."
+    ),
+    structure!(
+        "queue",
+        Queue,
+        "a queue",
+        "Each transaction adds to a ring buffer or takes from it, at random."
+    ),
+    structure!(
+        "btree",
+        BTree,
+        "a B-tree",
+        "Each transaction puts a value under a random key in a B-tree."
+    ),
+    structure!(
+        "hash",
+        Hash,
+        "a hash table",
+        "Each transaction puts a value under a random key in a chained hash table."
+    ),
+    structure!(
+        "rbtree",
+        RbTree,
+        "a red-black tree",
+        "Each transaction puts a value under a random key in a red-black tree."
+    ),
 ];
 
-fn parse(words: &mut Words<'_>, plan: &mut Plan<'_>, structure: Structure, noun: &'static str) -> Parsed {
-    let settings = words.options(&[&TRANSACTION, &COUNT, &FOOTPRINT, &START, &GAP], plan.settings)?;
-    let (Footprint { first, lines }, value_bytes) = (Footprint::new(&settings)?, settings.whole(&TRANSACTION));
-    let transactions = Transactions::new(structure, first * LINE_BYTES, lines * LINE_BYTES, value_bytes, plan.random()).ok_or_else(|| {
-        let cause = format!("A footprint of {} is too small for {noun} of {} values.", size(lines * LINE_BYTES), size(value_bytes));
+fn parse(
+    words: &mut Words<'_>,
+    plan: &mut Plan<'_>,
+    structure: Structure,
+    noun: &'static str,
+) -> Parsed {
+    let settings =
+        words.options(&[&TRANSACTION, &COUNT, &FOOTPRINT, &START, &GAP], plan.settings)?;
+    let (Footprint { first, lines }, value_bytes) =
+        (Footprint::new(&settings)?, settings.whole(&TRANSACTION));
+    let transactions = Transactions::new(
+        structure,
+        first * LINE_BYTES,
+        lines * LINE_BYTES,
+        value_bytes,
+        plan.random(),
+    )
+    .ok_or_else(|| {
+        let cause = format!(
+            "A footprint of {} is too small for {noun} of {} values.",
+            size(lines * LINE_BYTES),
+            size(value_bytes)
+        );
         Problem::new(cause, "Raise `footprint`, or lower `transaction`.")
     })?;
-    Ok(Box::new(Run { transactions, noun, gap: settings.whole(&GAP), count: settings.whole(&COUNT), begun: 0 }))
+    Ok(Box::new(Run {
+        transactions,
+        noun,
+        gap: settings.whole(&GAP),
+        count: settings.whole(&COUNT),
+        begun: 0,
+    }))
 }
 
 #[derive(Clone)]
@@ -55,8 +108,13 @@ struct Run {
 
 impl Command for Run {
     fn intro(&self, _: &World) -> Draft {
-        let (count, bytes) = (counted(self.count, "transaction"), size(self.transactions.heap.value_bytes));
-        announce(CORE, format!("The program runs {count} of {bytes} on {}, which starts empty.", self.noun)).label("workload")
+        let (count, bytes) =
+            (counted(self.count, "transaction"), size(self.transactions.heap.value_bytes));
+        announce(
+            CORE,
+            format!("The program runs {count} of {bytes} on {}, which starts empty.", self.noun),
+        )
+        .label("workload")
     }
 
     fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
@@ -64,11 +122,18 @@ impl Command for Run {
             self.begun += 1;
             self.transactions.run();
         }
-        let Some(WordAccess { address, store }) = self.transactions.heap.accesses.pop_front() else { return Ok(Next::DONE) };
+        let Some(WordAccess { address, store }) = self.transactions.heap.accesses.pop_front()
+        else {
+            return Ok(Next::DONE);
+        };
         let line = LineAddr::holding(address);
         world.k.emit(EventKind::Request, || {
             let verb = if store.is_some() { "write" } else { "read" };
-            let caption = format!("Transaction {} of {} {verb}s the 8 B word at {address:#x}.", grouped(self.begun), grouped(self.count));
+            let caption = format!(
+                "Transaction {} of {} {verb}s the 8 B word at {address:#x}.",
+                grouped(self.begun),
+                grouped(self.count)
+            );
             Draft::new(CORE, DataKind::Plaintext, caption).block(line.place()).label(verb)
         });
         if let Some(word) = store {

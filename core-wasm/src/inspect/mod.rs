@@ -7,6 +7,7 @@ mod cloud;
 mod drive;
 pub mod loot;
 mod memory;
+mod power;
 pub mod sections;
 
 use crate::kernel::Moment;
@@ -18,6 +19,7 @@ use crate::world::World;
 
 /// Each knows some places, and gives nothing for the others.
 const INSPECTORS: &[fn(&Scene<'_>, &Place) -> Option<Inspection>] = &[
+    power::inspect,
     blocks::inspect,
     caches::inspect,
     chip::inspect,
@@ -74,6 +76,7 @@ pub fn frame(world: &World, step: u64, selection: Option<&Place>) -> Frame {
         controller: chip::controller(&scene),
         memory: memory::view(&scene),
         drive: drive::view(&scene),
+        power: power::view(&scene),
         attacker: loot::view(&scene),
         keys: cloud::keys::view(&scene),
         vms: cloud::vms::view(&scene, selection),

@@ -19,9 +19,16 @@ fn power<'a>(scene: &Scene<'a>) -> &'a Power {
 
 /// The latest drain's figures, and the recovery's once it has begun.
 fn figures(scene: &Scene<'_>) -> (Option<Figures>, Option<Figures>) {
-    let (power, port, now) = (power(scene), &scene.world.machine.memory.controller.port, scene.world.k.time_at(scene.moment));
+    let (power, port, now) = (
+        power(scene),
+        &scene.world.machine.memory.controller.port,
+        scene.world.k.time_at(scene.moment),
+    );
     let has_mains = matches!(power.phase.at(scene.moment), Phase::On | Phase::Recovering);
-    (power.drain_figures(port, scene.moment, now), power.recovery_figures(port, scene.moment, now).filter(|_| has_mains))
+    (
+        power.drain_figures(port, scene.moment, now),
+        power.recovery_figures(port, scene.moment, now).filter(|_| has_mains),
+    )
 }
 
 fn registers(scene: &Scene<'_>) -> Vec<Field> {
@@ -30,20 +37,33 @@ fn registers(scene: &Scene<'_>) -> Vec<Field> {
         _ if scheme.has_slot_pads => vec![field("Epoch", registers.epoch)],
         _ if scheme.lists_addresses => vec![field("Saved", grouped(registers.addresses))],
         Seal::Tree if scene.layout().lines(Region::Vault) == 0 => Vec::new(),
-        Seal::Tree => vec![field("Lines", grouped(registers.vault_lines)), field("Root", short_digest(registers.vault_root))],
-        _ => vec![field("DC", grouped(registers.drain_counter)), field("eDC", grouped(registers.vault_lines))],
+        Seal::Tree => vec![
+            field("Lines", grouped(registers.vault_lines)),
+            field("Root", short_digest(registers.vault_root)),
+        ],
+        _ => vec![
+            field("DC", grouped(registers.drain_counter)),
+            field("eDC", grouped(registers.vault_lines)),
+        ],
     }
 }
 
 fn row(scene: &Scene<'_>, region: Region) -> VaultRow {
     let (info, total, layout) = (region.info(), scene.layout().lines(region), scene.layout());
-    let mut concerned = scene.events.iter().rev().filter_map(|event| layout.block_at(event.block.as_ref()?));
+    let mut concerned =
+        scene.events.iter().rev().filter_map(|event| layout.block_at(event.block.as_ref()?));
     let current = scene.events.last().and_then(|event| layout.block_at(event.block.as_ref()?));
     let (drain, recovery) = figures(scene);
     let written = drain.map_or(0, |drain| drain.traffic.writes[region as usize]).min(total);
     let read = recovery.map_or(0, |recovery| recovery.traffic.reads[region as usize]);
-    let in_use = if power(scene).registers(scene.moment).unrecovered { written.saturating_sub(read) } else { 0 };
-    let focus = concerned.find(|block| block.region == region).map_or(in_use.saturating_sub(1), |block| block.index);
+    let in_use = if power(scene).registers(scene.moment).unrecovered {
+        written.saturating_sub(read)
+    } else {
+        0
+    };
+    let focus = concerned
+        .find(|block| block.region == region)
+        .map_or(in_use.saturating_sub(1), |block| block.index);
     let first = focus / WORDS * WORDS;
     let cell = |index| {
         let block = Block::new(region, index);
@@ -51,18 +71,36 @@ fn row(scene: &Scene<'_>, region: Region) -> VaultRow {
         BlockCell {
             place: layout.place(block),
             label: layout.name(block),
-            value: if scene.world.is_real() && outside.written { hex(&outside.bytes[..2]) } else { String::new() },
+            value: if scene.world.is_real() && outside.written {
+                hex(&outside.bytes[..2])
+            } else {
+                String::new()
+            },
             parent: None,
             first_line: 0,
             lines: 0,
             written: outside.written || index < written,
             tampered: outside.is_tampered(),
-            outdated: scene.device().queue.at(scene.moment).iter().any(|pending| pending.block == block),
+            outdated: scene
+                .device()
+                .queue
+                .at(scene.moment)
+                .iter()
+                .any(|pending| pending.block == block),
             on_path: current == Some(block),
         }
     };
     let shown = if total <= MOST_DRAWN { 0..total } else { first..total.min(first + WORDS) };
-    VaultRow { blocks: BlockRow { part: info.part, label: info.label.into(), data: info.data, total, cells: shown.map(cell).collect() }, in_use }
+    VaultRow {
+        blocks: BlockRow {
+            part: info.part,
+            label: info.label.into(),
+            data: info.data,
+            total,
+            cells: shown.map(cell).collect(),
+        },
+        in_use,
+    }
 }
 
 pub(super) fn view(scene: &Scene<'_>) -> Option<PowerView> {
@@ -79,21 +117,44 @@ pub(super) fn view(scene: &Scene<'_>) -> Option<PowerView> {
         lines: *power.dirty_lines.at(scene.moment),
         moved: recovery.or(drain).map_or(0, |figures| figures.moved.data_lines),
         registers: registers(scene),
-        vault: REGIONS.into_iter().filter(|&region| scene.layout().lines(region) > 0).map(|region| row(scene, region)).collect(),
+        vault: REGIONS
+            .into_iter()
+            .filter(|&region| scene.layout().lines(region) > 0)
+            .map(|region| row(scene, region))
+            .collect(),
     })
 }
 
 pub(super) fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
-    if let Some(block) = scene.layout().block_at(place).filter(|block| REGIONS.contains(&block.region)) {
+    if let Some(block) =
+        scene.layout().block_at(place).filter(|block| REGIONS.contains(&block.region))
+    {
         return Some(vault_block(scene, block));
     }
     let (title, summary, fields) = match &*place.part {
-        "battery" => ("Battery", power(scene).scheme.choice.help, battery(scene)),
-        "drain-registers" => ("Drain registers", "They keep their values without power and never leave the chip, so recovery can trust them.", registers(scene)),
-        "xor" => ("Slot pads", "One pad for each cache slot, made at boot. The XOR gates need almost no energy.", registers(scene)),
+        "battery" | "power" => ("Battery", power(scene).scheme.choice.help, battery(scene)),
+        "drain-registers" => (
+            "Drain registers",
+            "They keep their values without power and never leave the chip, so recovery can trust them.",
+            registers(scene),
+        ),
+        "xor" => (
+            "Slot pads",
+            "One pad for each cache slot, made at boot. The XOR gates need almost no energy.",
+            registers(scene),
+        ),
         "vault" | "vault-box" | "vault-address" | "vault-mac" => {
-            let sizes = REGIONS.map(|region| field(region.info().label, format!("{} blocks", grouped(scene.layout().lines(region)))));
-            ("Vault", "A reserved part of memory that a drain fills in sequence. It is as open to attack as the rest.", sizes.into())
+            let sizes = REGIONS.map(|region| {
+                field(
+                    region.info().label,
+                    format!("{} blocks", grouped(scene.layout().lines(region))),
+                )
+            });
+            (
+                "Vault",
+                "A reserved part of memory that a drain fills in sequence. It is as open to attack as the rest.",
+                sizes.into(),
+            )
         }
         _ => return None,
     };
@@ -107,33 +168,61 @@ pub(super) fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
 
 fn battery(scene: &Scene<'_>) -> Vec<Field> {
     let (power, (drain, _)) = (power(scene), figures(scene));
-    let capacity = if power.battery.is_finite() { joules(power.battery) } else { "unlimited".into() };
-    let mut fields = vec![field("Capacity", capacity), field("Feeds AES", if power.scheme.powers_aes { "yes" } else { "no" })];
-    fields.extend(drain.into_iter().flat_map(|drain| [field("Used by the drain", joules(drain.energy())), field("Drain time", drain.time)]));
+    let capacity =
+        if power.battery.is_finite() { joules(power.battery) } else { "unlimited".into() };
+    let mut fields = vec![
+        field("Capacity", capacity),
+        field("Feeds AES", if power.scheme.powers_aes { "yes" } else { "no" }),
+    ];
+    fields.extend(drain.into_iter().flat_map(|drain| {
+        [field("Used by the drain", joules(drain.energy())), field("Drain time", drain.time)]
+    }));
     fields
 }
 
 fn home(scene: &Scene<'_>, address: u64) -> Option<String> {
-    Home::from_word(address, scene.layout(), scene.world.machine.memory.caches.len()).map(|home| home.describe(scene.layout()))
+    Home::from_word(address, scene.layout(), scene.world.machine.memory.caches.len())
+        .map(|home| home.describe(scene.layout()))
 }
 
 fn vault_block(scene: &Scene<'_>, block: Block) -> Inspection {
     let (outside, first) = (Outside::of(scene, block), block.index * WORDS);
-    let words = (0..WORDS).map(|position| (first + position, word(&outside.bytes, position as usize))).filter(|(_, word)| *word != 0);
+    let words = (0..WORDS)
+        .map(|position| (first + position, word(&outside.bytes, position as usize)))
+        .filter(|(_, word)| *word != 0);
     let lines_to_a_mac = if power(scene).scheme.seal == Seal::MacsOfMacs { WORDS } else { 1 };
     let (summary, target, fields): (_, _, Vec<Field>) = match block.region {
         Region::Vault => {
-            let addresses = Outside::of(scene, Block::new(Region::VaultAddress, block.index / WORDS));
+            let addresses =
+                Outside::of(scene, Block::new(Region::VaultAddress, block.index / WORDS));
             let home = home(scene, word(&addresses.bytes, (block.index % WORDS) as usize));
-            ("One drained line.", format!("vault {}", block.index), home.map(|home| field("Its saved address", home)).into_iter().collect())
+            (
+                "One drained line.",
+                format!("vault {}", block.index),
+                home.map(|home| field("Its saved address", home)).into_iter().collect(),
+            )
         }
         Region::VaultAddress => {
-            let entry = |(number, address)| field(format!("Entry {number}"), home(scene, address).unwrap_or("no address".into()));
-            ("Where eight saved lines belong. Addresses are not secret.", format!("vault-address {first}"), words.map(entry).collect())
+            let entry = |(number, address)| {
+                field(
+                    format!("Entry {number}"),
+                    home(scene, address).unwrap_or("no address".into()),
+                )
+            };
+            (
+                "Where eight saved lines belong. Addresses are not secret.",
+                format!("vault-address {first}"),
+                words.map(entry).collect(),
+            )
         }
         _ => {
-            let entry = |(number, mac)| field(format!("From V{}", number * lines_to_a_mac), digest(mac));
-            ("Eight MACs over drained lines.", format!("vault-mac {}", first * lines_to_a_mac), words.map(entry).collect())
+            let entry =
+                |(number, mac)| field(format!("From V{}", number * lines_to_a_mac), digest(mac));
+            (
+                "Eight MACs over drained lines.",
+                format!("vault-mac {}", first * lines_to_a_mac),
+                words.map(entry).collect(),
+            )
         }
     };
     let mut inspection = Inspection::new(capitalised(&scene.layout().describe(block)), summary);

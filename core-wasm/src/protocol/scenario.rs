@@ -24,6 +24,8 @@ pub struct ScenarioFile {
     pub scenario: Scenario,
     /// The file line of the script's first line.
     pub script_line: u64,
+    /// The script is one string with `\n` escapes, so all of it lies on that file line.
+    pub script_is_inline: bool,
     pub setting_lines: BTreeMap<String, u64>,
     pub field_lines: BTreeMap<String, u64>,
 }

@@ -25,6 +25,8 @@ pub struct StageView {
     pub controller: ControllerView,
     pub memory: MemoryView,
     pub drive: Option<super::DriveView>,
+    /// Present if the script cuts the power.
+    pub power: Option<super::PowerView>,
     pub attacker: AttackerView,
     pub keys: Option<KeysView>,
     pub vms: Option<VmsView>,

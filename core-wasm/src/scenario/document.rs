@@ -79,10 +79,14 @@ impl<'a> Entry<'a> {
         self.document.line_starts.partition_point(|&start| start <= offset) as u64
     }
 
+    /// The value as the file spells it.
+    pub fn source(&self) -> &'a str {
+        self.document.text.get(self.value.span()).unwrap_or_default()
+    }
+
     /// The line on which a string's own text begins.
     pub fn text_line(&self) -> u64 {
-        let source = self.document.text.get(self.value.span()).unwrap_or_default();
-        let opens_alone = source.get(3..).is_some_and(|rest| rest.starts_with(['\n', '\r']));
+        let opens_alone = self.source().get(3..).is_some_and(|rest| rest.starts_with(['\n', '\r']));
         self.line() + u64::from(opens_alone)
     }
 

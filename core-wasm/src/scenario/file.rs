@@ -28,6 +28,7 @@ pub fn read(fields: Vec<Entry<'_>>) -> Result<(ScenarioFile, Vec<Entry<'_>>), Pr
             ..Scenario::default()
         },
         script_line: 1,
+        script_is_inline: false,
         setting_lines: BTreeMap::new(),
         field_lines: BTreeMap::new(),
     };
@@ -41,6 +42,7 @@ pub fn read(fields: Vec<Entry<'_>>) -> Result<(ScenarioFile, Vec<Entry<'_>>), Pr
             "script" => {
                 file.scenario.script = field.scalar()?;
                 file.script_line = field.text_line();
+                file.script_is_inline = !field.source().contains('\n');
             }
             "set" => read_settings(&field, &mut file)?,
             _ => others.push(field),

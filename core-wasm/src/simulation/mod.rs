@@ -34,7 +34,7 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    /// Without `seekable` it keeps no checkpoints, and every seek replays from boot.
+    /// Without `seekable` it keeps no checkpoints or samples, and every seek replays from boot.
     pub fn load(scenario: &Scenario, seekable: bool) -> Result<Self, Vec<Problem>> {
         let script = Script::compile(scenario);
         if !script.analysis.problems.is_empty() {
@@ -43,7 +43,7 @@ impl Simulation {
         let heap_before = heap::bytes();
         let head = Run::new(Rc::new(script));
         let checkpoints = Checkpoints::new(seekable, heap::bytes().saturating_sub(heap_before));
-        Ok(Self { head, checkpoints, samples: Samples::default(), cursor: Cursor::default() })
+        Ok(Self { head, checkpoints, samples: Samples::new(seekable), cursor: Cursor::default() })
     }
 
     /// Takes the first pass at most `units` further.

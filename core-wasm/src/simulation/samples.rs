@@ -5,7 +5,6 @@ use crate::protocol::Sample;
 const MOST: usize = 128;
 
 /// The metrics at evenly spread steps, for the charts.
-#[derive(Default)]
 pub struct Samples {
     taken: Vec<Sample>,
     /// Steps left out between two samples.
@@ -22,6 +21,10 @@ fn sample(run: &Run) -> Sample {
 }
 
 impl Samples {
+    pub fn new(enabled: bool) -> Self {
+        Self { taken: Vec::new(), gap: if enabled { 0 } else { u64::MAX }, latest: 0 }
+    }
+
     /// Call after every unit.
     #[inline]
     pub fn offer(&mut self, run: &Run) {

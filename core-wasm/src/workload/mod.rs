@@ -1,5 +1,7 @@
 //! Generators of memory accesses.
 
+pub mod persistent;
+
 use crate::kernel::random::{Random, Shuffle};
 use crate::kernel::text::size;
 use crate::memory::settings::SIZE;
@@ -62,9 +64,18 @@ pub static VMS: Setting = Setting::new(
 )
 .count(0, 256);
 
+pub static TRANSACTION: Setting = Setting::new(
+    "workload.transaction",
+    "Transaction size",
+    "64 B",
+    "The size of the values in a persistent data structure.",
+)
+.size(LINE_BYTES, 64 << 10, LINE_BYTES)
+.source("Sepencr, §4.1");
+
 pub static SETTINGS: SettingGroup = SettingGroup {
     name: "Workloads",
-    settings: &[&COUNT, &WRITES, &START, &FOOTPRINT, &GAP, &STRIDE, &SKEW, &VMS],
+    settings: &[&COUNT, &WRITES, &START, &FOOTPRINT, &GAP, &STRIDE, &SKEW, &TRANSACTION, &VMS],
     check: |_| Ok(()),
 };
 

@@ -69,3 +69,18 @@ fn encrypted_caches_pay_a_pad_on_every_hit() {
     };
     assert_eq!(hit("eadr-cme") - hit("sepencr"), 40.0);
 }
+
+#[test]
+fn persistent_structures_survive_a_crash_and_time_alike_in_both_fidelities() {
+    for structure in ["array", "queue", "btree", "hash", "rbtree"] {
+        let script = format!(
+            "workload {structure} count=60 transaction=128\ncrash\nrecover\naudit\nexpect ok"
+        );
+        for set in ["drain.scheme=eadr-cme memory.protection=ctr", "drain.scheme=horus-dlm"] {
+            let (real, timing) =
+                (assert_honest(set, &script), run(&format!("{set} fidelity=timing"), &script));
+            assert_eq!(counts_and_times(&real), counts_and_times(&timing));
+            assert!(real.metrics["core.accesses"] >= 60.0 * 16.0);
+        }
+    }
+}

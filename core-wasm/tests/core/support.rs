@@ -23,14 +23,18 @@ pub fn scenario(set: &str, script: &str) -> Scenario {
 
 /// A simulation at the end of its first pass, with its step count.
 pub fn finished(set: &str, script: &str) -> (Simulation, u64) {
-    let mut simulation = Simulation::load(&scenario(set, script), true).unwrap();
+    finish(set, script, true)
+}
+
+fn finish(set: &str, script: &str, seekable: bool) -> (Simulation, u64) {
+    let mut simulation = Simulation::load(&scenario(set, script), seekable).unwrap();
     let progress = simulation.advance(u64::MAX);
     assert_eq!(progress.state, RunState::Finished, "{:?}", progress.problem);
     (simulation, progress.steps)
 }
 
 pub fn run(set: &str, script: &str) -> Report {
-    finished(set, script).0.report()
+    finish(set, script, false).0.report()
 }
 
 pub fn outcomes(set: &str, script: &str) -> Vec<Outcome> {

@@ -37,7 +37,7 @@ export function fileLine(site: Site, file?: ScenarioFile): number | undefined {
     case "file":
       return site.line;
     case "script":
-      return file && file.scriptLine + site.line - 1;
+      return file && file.scriptLine + (file.scriptIsInline ? 0 : site.line - 1);
     case "setting":
       return ownLine(file?.settingLines, site.key);
     case "field":

@@ -61,7 +61,9 @@ pub fn entry(heap: &mut Heap, root_link: u64, key: u64) -> u64 {
     }
     loop {
         let count = heap.load(node);
-        let not_less = (0..count).map(|position| (position, heap.load(key_at(node, position)))).find(|found| found.1 >= key);
+        let not_less = (0..count)
+            .map(|position| (position, heap.load(key_at(node, position))))
+            .find(|found| found.1 >= key);
         let position = match not_less {
             Some((position, found)) if found == key => return heap.load(value_at(node, position)),
             other => other.map_or(count, |found| found.0),

@@ -38,7 +38,13 @@ pub struct Transactions {
 
 impl Transactions {
     /// Nothing, if not even two values fit.
-    pub fn new(structure: Structure, start: u64, bytes: u64, value_bytes: u64, random: Random) -> Option<Self> {
+    pub fn new(
+        structure: Structure,
+        start: u64,
+        bytes: u64,
+        value_bytes: u64,
+        random: Random,
+    ) -> Option<Self> {
         let capacity = bytes.checked_sub(ROOM_ONCE)? / (value_bytes + ROOM_FOR_EACH);
         let mut heap = Heap::new(start, value_bytes);
         let header = heap.allocate(match structure {
@@ -55,8 +61,12 @@ impl Transactions {
         let Self { heap, header, capacity, random, .. } = self;
         let (key, content) = (random.random_range(0..*capacity), random.random());
         let value = match self.structure {
-            Structure::Array => return flat::swap(heap, *header, key, random.random_range(0..*capacity), content),
-            Structure::Queue => return flat::push_or_pop(heap, *header, *capacity, random.random(), content),
+            Structure::Array => {
+                return flat::swap(heap, *header, key, random.random_range(0..*capacity), content);
+            }
+            Structure::Queue => {
+                return flat::push_or_pop(heap, *header, *capacity, random.random(), content);
+            }
             Structure::Hash => hash::entry(heap, *header, *capacity, key),
             Structure::BTree => btree::entry(heap, *header, key),
             Structure::RbTree => rbtree::entry(heap, *header, key),
@@ -73,7 +83,8 @@ mod tests {
 
     #[test]
     fn each_map_finds_what_a_plain_map_holds_in_few_steps() {
-        let maps: [fn(&mut Heap, u64, u64) -> u64; 3] = [|heap, at, key| hash::entry(heap, at, 4096, key), btree::entry, rbtree::entry];
+        let maps: [fn(&mut Heap, u64, u64) -> u64; 3] =
+            [|heap, at, key| hash::entry(heap, at, 4096, key), btree::entry, rbtree::entry];
         for entry in maps {
             let (mut heap, mut random) = (Heap::new(0, 64), rng(1, "test", 0));
             let (header, mut plain) = (heap.allocate(4096 * WORD), BTreeMap::new());
@@ -94,9 +105,17 @@ mod tests {
     fn no_structure_outgrows_its_footprint() {
         use Structure::*;
         for structure in [Array, Queue, BTree, Hash, RbTree] {
-            let mut transactions = Transactions::new(structure, 4096, 16384, 64, rng(1, "test", 0)).unwrap();
+            let mut transactions =
+                Transactions::new(structure, 4096, 16384, 64, rng(1, "test", 0)).unwrap();
             (0..3000).for_each(|_| transactions.run());
-            assert!(transactions.heap.accesses.iter().all(|access| (4096..4096 + 16384).contains(&access.address)), "{structure:?}");
+            assert!(
+                transactions
+                    .heap
+                    .accesses
+                    .iter()
+                    .all(|access| (4096..4096 + 16384).contains(&access.address)),
+                "{structure:?}"
+            );
         }
     }
 }

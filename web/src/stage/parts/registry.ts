@@ -8,6 +8,7 @@ import { memory } from "./memory.ts";
 import { pages } from "./pages.ts";
 import type { StageModule } from "./part.ts";
 import { picture } from "./picture.tsx";
+import { power } from "./power.tsx";
 import { vms } from "./vms.ts";
 
 /** Everything that the stage can draw. Within a zone, parts stand in this order. */
@@ -21,6 +22,7 @@ export const MODULES: readonly StageModule[] = [
   attacker,
   pages,
   memory,
+  power,
   drive,
   picture,
 ];

@@ -6,6 +6,7 @@ import { Button } from "../../../ui/Button.tsx";
 import { ErrorBoundary } from "../../../ui/ErrorBoundary.tsx";
 import { useWorkspace } from "../work/context.ts";
 import { TRY_BUTTONS, type TryButton } from "./buttons.ts";
+import { PowerButton } from "./PowerButton.tsx";
 import "./try.css";
 
 const CommandForm = lazy(() => import("./CommandForm.tsx"));
@@ -17,6 +18,7 @@ export function TryButtons(): ReactElement {
       {TRY_BUTTONS.map((button) => (
         <Try key={button.label} button={button} commands={commands.filter(button.offers)} />
       ))}
+      <PowerButton />
     </div>
   );
 }
