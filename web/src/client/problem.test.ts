@@ -18,3 +18,9 @@ test("with no file, a script problem is placed in the script", () => {
   const site = { in: "script", line: 2, column: 6 };
   expect(describeProblem({ site }).place).toBe("script line 2, column 6");
 });
+
+test("a script written as one string lies on one file line", () => {
+  const problem = { site: { in: "script", line: 3, column: 1 }, cause: "c", fix: "f", remedy: {} };
+  const inline = { ...file, scriptIsInline: true };
+  expect(describeProblem(problem, { name: "a.toml", file: inline })).toContain("a.toml:5:");
+});

@@ -8,4 +8,8 @@ export type ScenarioFile = { scenario: Scenario,
 /**
  * The file line of the script's first line.
  */
-scriptLine: number, settingLines: { [key in string]: number }, fieldLines: { [key in string]: number }, };
+scriptLine: number, 
+/**
+ * The script is one string with `\n` escapes, so all of it lies on that file line.
+ */
+scriptIsInline: boolean, settingLines: { [key in string]: number }, fieldLines: { [key in string]: number }, };
