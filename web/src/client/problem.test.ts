@@ -22,5 +22,5 @@ test("with no file, a script problem is placed in the script", () => {
 test("a script written as one string lies on one file line", () => {
   const problem = { site: { in: "script", line: 3, column: 1 }, cause: "c", fix: "f", remedy: {} };
   const inline = { ...file, scriptIsInline: true };
-  expect(describeProblem(problem, { name: "a.toml", file: inline })).toContain("a.toml:5:");
+  expect(describeProblem(problem, { name: "a.toml", file: inline }).place).toContain("a.toml:5:");
 });
