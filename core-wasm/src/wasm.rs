@@ -4,7 +4,7 @@ mod traces;
 
 use crate::kernel::heap;
 use crate::protocol::{Place, Problem};
-use crate::scenario::{file, link, study};
+use crate::scenario::{assignment, file, link, study};
 use crate::{catalog, simulation};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -57,6 +57,11 @@ pub fn print_study(study: &str) -> Result<String, Json> {
 #[wasm_bindgen]
 pub fn parse_paper(text: &str) -> Result<Json, Json> {
     Ok(to_json(&study::paper::parse(text).map_err(refusal)?))
+}
+
+#[wasm_bindgen]
+pub fn parse_assignment(text: &str) -> Result<Json, Json> {
+    Ok(to_json(&assignment::parse(text).map_err(refusal)?))
 }
 
 #[wasm_bindgen]

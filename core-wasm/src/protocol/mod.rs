@@ -1,5 +1,6 @@
 //! The plain data that crosses to TypeScript. `npm run types` generates its declarations.
 
+mod assignment;
 mod catalog;
 mod cloud;
 mod drive;
@@ -13,6 +14,7 @@ mod scenario;
 mod study;
 mod view;
 
+pub use assignment::*;
 pub use catalog::*;
 pub use cloud::*;
 pub use drive::*;

@@ -1,5 +1,6 @@
 //! What users write: scenario files, settings, script lines and links. It knows no engine.
 
+pub mod assignment;
 pub mod document;
 pub mod file;
 pub mod link;

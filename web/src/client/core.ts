@@ -1,6 +1,7 @@
 // The core's interface as TypeScript sees it. Calls are synchronous; refusals throw `InputError`.
 import type {
   Analysis,
+  Assignment,
   Catalog,
   EventKind,
   Frame,
@@ -24,6 +25,7 @@ export interface Core {
   parseStudy(text: string): StudyFile;
   printStudy(study: Study): string;
   parsePaper(text: string): Paper;
+  parseAssignment(text: string): Assignment;
   analyse(scenario: Scenario): Analysis;
   /** Compresses text into characters that are safe in a link's fragment. */
   pack(text: string): string;

@@ -18,6 +18,7 @@ export async function loadCore(module: BufferSource | URL | string): Promise<Cor
     parseStudy: (text) => reply(() => wasm.parse_study(text)),
     printStudy: (study) => call(() => wasm.print_study(JSON.stringify(study))),
     parsePaper: (text) => reply(() => wasm.parse_paper(text)),
+    parseAssignment: (text) => reply(() => wasm.parse_assignment(text)),
     analyse: (scenario) => reply(() => wasm.analyse(JSON.stringify(scenario))),
     pack: (text) => call(() => wasm.pack(text)),
     unpack: (packed) => call(() => wasm.unpack(packed)),
