@@ -71,7 +71,15 @@ const useCargoTool = ({ program, crate, version }) => {
   prependToPath(join(root, "bin"));
   if (outputOf(program, ["--version"]) === `${program} ${version}`) return;
   say(`compiling ${program} ${version} into ${root}; this takes a few minutes, once`);
-  run("cargo", ["install", crate, "--version", version, "--locked", "--root", root]);
+  const install = ["install", crate, "--version", version, "--bin", program, "--root", root];
+  try {
+    run("cargo", [...install, "--locked"]);
+  } catch (error) {
+    if (!(error instanceof TaskError)) throw error;
+    // A registry mirror can lack one of the very versions that the tool's lock file names.
+    say("trying again with the dependency versions that the registry has");
+    run("cargo", install);
+  }
 };
 
 /** @type {() => void} */
