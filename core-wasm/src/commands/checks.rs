@@ -1,4 +1,4 @@
-//! Narration, expectations and the warm-up's end.
+//! Expectations and the warm-up's end.
 
 use super::{Command, CommandSpec, Next, Parsed, Plan, Role, announce, info, stateless};
 use crate::catalog;
@@ -12,16 +12,6 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 use std::sync::LazyLock;
 
 pub const COMMANDS: &[CommandSpec] = &[
-    CommandSpec {
-        info: info(
-            "Narration",
-            "say TEXT",
-            "say Now the attacker strikes.",
-            "Shows a sentence as the step's caption.",
-        ),
-        role: Role::Other,
-        parse: |words, _| stateless(announce(CORE, words.prose()), |_| Ok(Next::DONE)),
-    },
     CommandSpec {
         info: info(
             "Checks",
@@ -75,7 +65,7 @@ const RELATIONS: [(&str, &[Ordering]); 7] = [
     (">", &[Greater]),
 ];
 
-static METRIC_KEYS: LazyLock<Vec<String>> =
+pub static METRIC_KEYS: LazyLock<Vec<String>> =
     LazyLock::new(|| catalog::metrics().into_iter().map(|metric| metric.key).collect());
 
 #[derive(Clone)]

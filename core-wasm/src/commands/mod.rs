@@ -8,6 +8,7 @@ mod disk_fio;
 mod disk_targets;
 mod fill;
 mod flush;
+mod narration;
 mod picture;
 pub mod power;
 mod program;
@@ -49,6 +50,7 @@ static TABLES: &[&[CommandSpec]] = &[
     virtualisation::acting::COMMANDS,
     attacks::COMMANDS,
     theft::COMMANDS,
+    narration::COMMANDS,
     checks::COMMANDS,
 ];
 
@@ -71,6 +73,8 @@ pub enum Role {
     Program,
     /// It needs real bytes.
     Attack,
+    /// It only gives a lesson a cue, and takes no step.
+    Direction,
     Other,
 }
 

@@ -8,7 +8,7 @@ use crate::kernel::text::{nearest, quoted, size, suggestion};
 use crate::memory::LineAddr;
 use crate::memory::hierarchy::settings::LLC_SIZE;
 use crate::memory::settings::SIZE;
-use crate::protocol::{Analysis, Choice, Problem, Scenario, Site};
+use crate::protocol::{Analysis, Choice, Cue, Problem, Scenario, Site};
 use crate::scenario::{
     SCENARIO_LIMIT, Setting, SettingGroup, Settings, Words, preset, too_long, units,
 };
@@ -54,6 +54,7 @@ pub struct Plan<'a> {
     pub has_program: bool,
     pub captures: BTreeSet<String>,
     pub traces: Vec<String>,
+    pub cues: Vec<Cue>,
     streams: u64,
 }
 
@@ -100,6 +101,7 @@ pub struct Script {
     pub keys: Keys,
     pub needs: Needs,
     pub lines: Vec<ScriptLine>,
+    pub cues: Vec<Cue>,
     pub analysis: Analysis,
 }
 
@@ -121,11 +123,12 @@ impl Script {
             has_program: false,
             captures: BTreeSet::new(),
             traces: Vec::new(),
+            cues: Vec::new(),
             streams: 0,
         };
         let lines = read_lines(&scenario.script, &mut plan, &mut problems);
 
-        let Plan { needs, wants_real, traces, .. } = plan;
+        let Plan { needs, wants_real, traces, cues, .. } = plan;
         let fidelity = match settings.choice(&FIDELITY) {
             "real" => Fidelity::Real,
             "auto" if wants_real => Fidelity::Real,
@@ -142,7 +145,14 @@ impl Script {
             .map(|key| format!("`{key}` is ignored: it does not apply with the other settings."))
             .collect();
         let analysis = Analysis { problems, notes, settings: states, traces };
-        Self { settings, keys: Keys { seed, fidelity, generation: 0 }, needs, lines, analysis }
+        Self {
+            settings,
+            keys: Keys { seed, fidelity, generation: 0 },
+            needs,
+            lines,
+            cues,
+            analysis,
+        }
     }
 }
 
@@ -171,6 +181,7 @@ fn read_lines(script: &str, plan: &mut Plan<'_>, problems: &mut Vec<Problem>) ->
             continue;
         }
         match read_line(&mut words, &specs, plan) {
+            Ok(line) if line.spec.role == Role::Direction => {}
             Ok(line) => lines.push(line),
             Err(problem) if problem.site == Site::Whole => problems.push(words.place(problem)),
             Err(problem) => problems.push(problem),

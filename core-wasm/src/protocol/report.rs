@@ -76,6 +76,7 @@ pub struct Progress {
 #[ts(export)]
 pub struct Overview {
     pub lines: Vec<LineStart>,
+    pub cues: Vec<Cue>,
     /// The steps of the first alarms.
     pub alarms: Vec<u64>,
     /// At most a few hundred, evenly spread.
@@ -100,4 +101,16 @@ pub struct Sample {
     pub step: u64,
     pub time_ns: f64,
     pub metrics: MetricValues,
+}
+
+/// A script line that speaks to a lesson's reader, and not to the machine.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+#[ts(export)]
+pub enum Cue {
+    Say { line: u32, text: String },
+    Ask { line: u32, text: String, metric: Option<String>, added: bool },
+    Show { line: u32, parts: Vec<String>, metrics: Vec<String> },
+    Hurry { line: u32 },
+    Variant { line: u32, label: String, set: BTreeMap<String, String> },
 }

@@ -104,7 +104,7 @@ impl<'a> Words<'a> {
     }
 
     /// A word, joined to the next if that is its unit: `150 ns` or `150ns`.
-    fn with_unit(&mut self, first: &str) -> String {
+    pub fn with_unit(&mut self, first: &str) -> String {
         let unit = self.peek();
         let bare = first.ends_with(|c: char| c.is_ascii_digit());
         let joined = format!("{first} {unit}");

@@ -86,6 +86,7 @@ impl Simulation {
                     group: line.spec.info.group,
                 })
                 .collect(),
+            cues: self.head.script.cues.clone(),
             alarms: self.head.world.k.recorder.first_alarms().to_vec(),
             samples: self.samples.until(&self.head),
         }

@@ -18,6 +18,7 @@ export type * from "./Claim.ts";
 export type * from "./CommandInfo.ts";
 export type * from "./CommandResult.ts";
 export type * from "./ControllerView.ts";
+export type * from "./Cue.ts";
 export type * from "./DataKind.ts";
 export type * from "./DriveBufferView.ts";
 export type * from "./DriveCell.ts";
