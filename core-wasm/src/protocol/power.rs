@@ -27,6 +27,7 @@ pub struct PowerView {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 #[ts(export)]
 pub struct VaultRow {
     /// Every block if they are few, or else the neighbours of the one in use.

@@ -6,10 +6,15 @@ import type { DriveView } from "./DriveView.ts";
 import type { KeysView } from "./KeysView.ts";
 import type { MemoryView } from "./MemoryView.ts";
 import type { PictureView } from "./PictureView.ts";
+import type { PowerView } from "./PowerView.ts";
 import type { VmsView } from "./VmsView.ts";
 
 export type StageView = { 
 /**
  * The data caches, from the core outwards.
  */
-caches: Array<CacheView>, controller: ControllerView, memory: MemoryView, drive: DriveView | null, attacker: AttackerView, keys: KeysView | null, vms: VmsView | null, picture: PictureView | null, };
+caches: Array<CacheView>, controller: ControllerView, memory: MemoryView, drive: DriveView | null, 
+/**
+ * Present if the script cuts the power.
+ */
+power: PowerView | null, attacker: AttackerView, keys: KeysView | null, vms: VmsView | null, picture: PictureView | null, };
