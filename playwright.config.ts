@@ -15,6 +15,8 @@ export default defineConfig({
   use: {
     baseURL,
     viewport: { width: 1280, height: 720 },
+    // Only offline.spec.ts lets the site store itself.
+    serviceWorkers: "block",
     screenshot: "only-on-failure",
     launchOptions: launchOptions(),
   },

@@ -3,6 +3,7 @@ import react from "@vitejs/plugin-react";
 import { realpathSync } from "node:fs";
 import { defineConfig } from "vite";
 import { fromRoot } from "./scripts/lib/paths.js";
+import { offline } from "./scripts/vite/offline.ts";
 import { securityPolicy } from "./scripts/vite/security-policy.ts";
 import { watchCore } from "./scripts/vite/watch-core.ts";
 
@@ -12,7 +13,7 @@ export default defineConfig({
   cacheDir: fromRoot(".cache/vite"),
   // Relative addresses let the site live under any sub-path.
   base: "./",
-  plugins: [react(), securityPolicy(), watchCore()],
+  plugins: [react(), securityPolicy(), offline(), watchCore()],
   worker: { format: "es" },
   server: {
     host: "127.0.0.1",

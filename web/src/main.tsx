@@ -6,8 +6,12 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App.tsx";
 import { applyTheme } from "./app/theme.ts";
+import { followView } from "./app/view.ts";
+import { storeForOffline } from "./offline/offline.ts";
 
 applyTheme();
+followView();
+storeForOffline();
 createRoot(document.getElementById("root") ?? document.body).render(
   <StrictMode>
     <App />

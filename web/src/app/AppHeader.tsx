@@ -1,17 +1,37 @@
-import { SunMoon } from "lucide-react";
-import type { ReactElement, ReactNode } from "react";
+import { lazy, type ReactElement, type ReactNode, Suspense } from "react";
 import { formatLink } from "../client/link.ts";
-import { IconButton } from "../ui/Button.tsx";
-import { Menu, MenuChoice } from "../ui/Menu.tsx";
+import { UpdateButton } from "../offline/UpdateButton.tsx";
+import { PresentMenu } from "../present/PresentMenu.tsx";
+import type { MakeLink } from "../present/sharing.tsx";
 import { PAGES } from "./pages.ts";
 import { useCurrentPage } from "./route.ts";
-import { setTheme, THEMES, useTheme } from "./theme.ts";
+import { ThemeMenu } from "./ThemeMenu.tsx";
+import { useView } from "./view.ts";
 import "./header.css";
 
+const ShowBar = lazy(() => import("../present/ShowBar.tsx"));
+
+interface AppHeaderProps {
+  children?: ReactNode;
+  /** A page with a stage gives this, and gets the Present menu. */
+  makeLink?: MakeLink;
+  /** The page's own tools while it is presented. */
+  showTools?: ReactNode;
+}
+
 /** The name, the pages and the theme, with the page's own tools between them. */
-export function AppHeader({ children }: { children?: ReactNode }): ReactElement {
+export function AppHeader({ children, makeLink, showTools }: AppHeaderProps): ReactElement {
   const current = useCurrentPage();
-  const theme = useTheme((state) => state.theme);
+  const view = useView();
+  if (view !== "page") {
+    return (
+      <Suspense>
+        <ShowBar view={view} makeLink={makeLink}>
+          {showTools}
+        </ShowBar>
+      </Suspense>
+    );
+  }
   const listed = PAGES.filter(({ label }) => label);
   return (
     <header className="app-header">
@@ -33,9 +53,9 @@ export function AppHeader({ children }: { children?: ReactNode }): ReactElement 
         </nav>
       )}
       <div className="page-tools">{children}</div>
-      <Menu trigger={<IconButton icon={SunMoon} label="Theme" />} align="end">
-        <MenuChoice value={theme} options={THEMES} onChange={setTheme} />
-      </Menu>
+      <UpdateButton />
+      {makeLink && <PresentMenu makeLink={makeLink} />}
+      <ThemeMenu />
     </header>
   );
 }

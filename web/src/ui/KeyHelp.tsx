@@ -3,7 +3,7 @@ import { Dialog } from "./Dialog.tsx";
 import type { Shortcut } from "./shortcuts.ts";
 
 interface KeyHelpProps {
-  groups: Record<string, Shortcut[]>;
+  groups: Record<string, Omit<Shortcut, "run">[]>;
   onClose: () => void;
 }
 

@@ -11,6 +11,8 @@ const KEY_NAMES: Record<string, string> = {
   " ": "Space",
   ArrowLeft: "←",
   ArrowRight: "→",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
   Escape: "Esc",
 };
 
@@ -31,19 +33,30 @@ function isTaken(chord: string, target: Element): boolean {
   return chord === "Space" && target.closest("button, summary, [role=button]") !== null;
 }
 
-export function useShortcuts(shortcuts: Shortcut[]): void {
+interface Reach {
+  /** These keys come before any other use of them. */
+  first?: boolean;
+  /** These keys belong to a dialog that has no fields. */
+  inDialog?: boolean;
+}
+
+export function useShortcuts(
+  shortcuts: Shortcut[],
+  { first = false, inDialog = false }: Reach = {},
+): void {
   useEffect(() => {
     const onKeyDown = (event: KeyboardEvent): void => {
       if (event.defaultPrevented || event.altKey) return;
       const chord = chordOf(event);
       const shortcut = shortcuts.find(({ keys }) => keys.includes(chord));
-      if (!shortcut || (event.target instanceof Element && isTaken(chord, event.target))) return;
+      const taken = !inDialog && event.target instanceof Element && isTaken(chord, event.target);
+      if (!shortcut || taken) return;
       event.preventDefault();
       shortcut.run();
     };
-    window.addEventListener("keydown", onKeyDown);
+    window.addEventListener("keydown", onKeyDown, first);
     return () => {
-      window.removeEventListener("keydown", onKeyDown);
+      window.removeEventListener("keydown", onKeyDown, first);
     };
-  }, [shortcuts]);
+  }, [shortcuts, first, inDialog]);
 }

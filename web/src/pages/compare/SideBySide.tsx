@@ -1,10 +1,12 @@
 import { Pencil, Plus, SlidersHorizontal } from "lucide-react";
-import { type ReactElement, useEffect, useMemo, useState } from "react";
+import { type ReactElement, useEffect, useState } from "react";
 import { useStore } from "zustand";
 import { AppHeader } from "../../app/AppHeader.tsx";
 import { currentPage, onNavigate } from "../../app/route.ts";
 import { COMPARE, formatLink } from "../../client/link.ts";
 import { describeProblem } from "../../client/problem.ts";
+import { useView } from "../../app/view.ts";
+import { clickerShortcuts, StrideButton } from "../../present/clicker.tsx";
 import { transportShortcuts } from "../../player/keys.ts";
 import { Scrubber } from "../../player/Scrubber.tsx";
 import { SpeedSelect, Transport } from "../../player/Transport.tsx";
@@ -73,12 +75,21 @@ function Comparing(props: DeskProps): ReactElement {
   const { lockstep } = desk;
   const members = useStore(lockstep.members);
   const [dialog, setDialog] = useState<"vary" | "script" | null>(null);
-  useShortcuts(useMemo(() => Object.values(transportShortcuts(lockstep)), [lockstep]));
+  const presenting = useView() === "present";
+  // On the page, the page keys and the upright arrows scroll to the results.
+  useShortcuts([
+    ...(presenting ? clickerShortcuts(lockstep) : []),
+    ...Object.values(transportShortcuts(lockstep)),
+  ]);
+  const pauseAndLink = (): Promise<string> => {
+    lockstep.pause();
+    return desk.link();
+  };
   const title = scenario.title || "Comparison";
   return (
     <SessionContext value={lockstep}>
       <title>{`${title} · Compare · Offchip`}</title>
-      <AppHeader>
+      <AppHeader makeLink={pauseAndLink} showTools={<StrideButton />}>
         <div className="compare-tools">
           <Button tone="quiet" icon={Pencil} onClick={() => setDialog("script")}>
             Script
@@ -94,7 +105,7 @@ function Comparing(props: DeskProps): ReactElement {
           >
             Add a variant
           </Button>
-          <ShareButton opens="this comparison at this step" makeLink={() => desk.link()} />
+          <ShareButton opens="this comparison at this step" makeLink={pauseAndLink} />
         </div>
       </AppHeader>
       <main className="side-by-side">

@@ -14,11 +14,11 @@ const ICONS: Record<MarkTone, LucideIcon> = {
   idle: Minus,
 };
 
-/** An outcome as one word, seen from the defender's side: an alarm is a success. */
+/** An outcome as one word, seen from the defender's side: an alarm is no failure. */
 export function VerdictMark({ tone, word }: { tone: MarkTone; word: string }): ReactElement {
   const Icon = ICONS[tone];
   return (
-    <span className="verdict-mark" data-verdict={tone === "alarm" ? "good" : tone}>
+    <span className="verdict-mark" data-verdict={tone}>
       <Icon aria-hidden />
       {word}
     </span>

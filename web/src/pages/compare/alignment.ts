@@ -1,21 +1,26 @@
 // Runs of one script on one timeline. A script line lasts as long as it does in its longest run,
 // and the others wait at the line's last step.
-import type { CommandResult, LineStart, Outcome } from "../../client/protocol/index.ts";
+import type { CommandResult, LineStart, Outcome, Progress } from "../../client/protocol/index.ts";
 import { stepAt } from "../../session/position.ts";
 
 export interface Extent {
-  progress: { steps: number };
+  progress: Pick<Progress, "steps" | "state">;
   overview: { lines: LineStart[] };
 }
 
+/** A finished run's last step belongs to no line, and all runs take it together. */
+const scriptSteps = ({ progress }: Extent): number =>
+  progress.steps - (progress.state === "finished" ? 1 : 0);
+
 /** The steps that a run spends in a script line, as far as it has come. */
-function lengthOf({ progress, overview }: Extent, line: number): number {
+function lengthOf(run: Extent, line: number): number {
+  const { overview } = run;
   const index = overview.lines.findIndex((start) => start.line === line);
   const start = overview.lines[index];
-  return start ? (overview.lines[index + 1]?.step ?? progress.steps + 1) - start.step : 0;
+  return start ? (overview.lines[index + 1]?.step ?? scriptSteps(run) + 1) - start.step : 0;
 }
 
-export function mergeRuns(runs: Extent[]): Extent {
+export function mergeRuns(runs: Extent[], finished: boolean): Extent {
   const starts = new Map(runs.flatMap(({ overview }) => overview.lines.map((s) => [s.line, s])));
   let step = 1;
   const lines = [...starts.values()]
@@ -25,16 +30,25 @@ export function mergeRuns(runs: Extent[]): Extent {
       step += Math.max(...runs.map((run) => lengthOf(run, start.line)));
       return merged;
     });
-  return { progress: { steps: step - 1 }, overview: { lines } };
+  const progress: Extent["progress"] = finished
+    ? { steps: step, state: "finished" }
+    : { steps: step - 1, state: "running" };
+  return { progress, overview: { lines } };
 }
 
 /** The step of `to` at the same point of the same script line as `step` of `from`. */
 export function translate(step: number, from: Extent, to: Extent): number {
+  if (step > scriptSteps(from)) return to.progress.steps;
   const start = from.overview.lines.findLast((line) => line.step <= step);
   if (!start) return 0;
   const position = { line: start.line, offset: step - start.step };
-  const extent = { ...to, progress: { steps: to.progress.steps, state: "finished" as const } };
+  const extent = { ...to, progress: { steps: scriptSteps(to), state: "finished" as const } };
   return stepAt(position, extent) ?? 0;
+}
+
+/** The step at which a script line has just finished. */
+export function endOfLine(run: Extent, line: number): number {
+  return (run.overview.lines.find((start) => start.line > line)?.step ?? scriptSteps(run) + 1) - 1;
 }
 
 /** A run's outcome in a script line: undefined if it has none there, null if it never got through. */

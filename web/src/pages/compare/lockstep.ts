@@ -2,7 +2,7 @@ import { createStore, type StoreApi } from "zustand/vanilla";
 import type { Scenario } from "../../client/protocol/index.ts";
 import { Session } from "../../session/session.ts";
 import { isComputing, isOutdated, type Run, type SessionState } from "../../session/state.ts";
-import { mergeRuns, translate } from "./alignment.ts";
+import { endOfLine, mergeRuns, translate } from "./alignment.ts";
 
 /** A variant's run, unless it is left over from before the variant was refused. */
 export const liveRun = (state: SessionState): Run | null => (isOutdated(state) ? null : state.run);
@@ -47,9 +47,8 @@ export class Lockstep extends Session {
 
   /** Goes to where every variant has just finished a script line. */
   goToEndOf(line: number): void {
-    this.goTo({ line, offset: Number.MAX_SAFE_INTEGER });
     const { run } = this.state;
-    if (run?.overview.lines.at(-1)?.line === line) this.goTo("end");
+    if (run) this.seek(endOfLine(run, line));
   }
 
   override seek(step: number): void {
@@ -93,14 +92,14 @@ export class Lockstep extends Session {
     const settled = members.every((member) => this.#isSettled(member));
     const [first] = runs;
     if (!first) return this.store.setState({ run: null, step: 0, arriving: !settled });
-    const merged = mergeRuns(runs);
+    const merged = mergeRuns(runs, settled);
     const alarms = runs.flatMap((run) =>
       run.overview.alarms.map((at) => translate(at, run, merged)),
     );
     const run: Run = {
       ...first,
       cancelled: false,
-      progress: { ...first.progress, ...merged.progress, state: settled ? "finished" : "running" },
+      progress: { ...first.progress, ...merged.progress },
       overview: { ...merged.overview, alarms: alarms.sort((a, b) => a - b), samples: [] },
     };
     const { run: before, step: now } = this.state;

@@ -1,4 +1,4 @@
-import { Columns2, Keyboard, PanelLeft, PanelRight, Redo2, Undo2 } from "lucide-react";
+import { GitCompareArrows, Keyboard, PanelLeft, PanelRight, Redo2, Undo2 } from "lucide-react";
 import type { ReactElement } from "react";
 import { COMPARE, formatLink, parseLink } from "../../client/link.ts";
 import { IconButton } from "../../ui/Button.tsx";
@@ -7,23 +7,17 @@ import { showDialog, toggle, useShown } from "./layout.ts";
 import { ExamplesMenu, FileMenu } from "./menus.tsx";
 import { useWorkspace, useWorkspaceState } from "./work/context.ts";
 import { attempt } from "./work/refusal.ts";
-import { linkTo } from "./work/share.ts";
 
-export function Toolbar(): ReactElement {
+export function Toolbar({ makeLink }: { makeLink: () => Promise<string> }): ReactElement {
   const workspace = useWorkspace();
   const title = useWorkspaceState(({ work }) => work?.scenario.title ?? "");
   const canUndo = useWorkspaceState(({ past }) => past.length > 0);
   const canRedo = useWorkspaceState(({ future }) => future.length > 0);
-  const pauseAndLink = (): Promise<string> => {
-    workspace.session.pause();
-    return linkTo(workspace);
-  };
   const compare = async (): Promise<void> => {
-    location.assign(formatLink({ page: COMPARE, packed: parseLink(await pauseAndLink()).packed }));
+    location.assign(formatLink({ page: COMPARE, packed: parseLink(await makeLink()).packed }));
   };
   return (
     <>
-      <title>{title ? `${title} · Offchip` : "Offchip"}</title>
       <ExamplesMenu />
       <FileMenu />
       <IconButton
@@ -48,11 +42,11 @@ export function Toolbar(): ReactElement {
         onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
       />
       <IconButton
-        icon={Columns2}
-        label="Compare"
+        icon={GitCompareArrows}
+        label="Compare this scenario"
         onClick={() => attempt("It could not be compared.", compare())}
       />
-      <ShareButton opens="this scenario at this step" makeLink={pauseAndLink} />
+      <ShareButton opens="this scenario at this step" makeLink={makeLink} />
       <div className="desk-tools">
         <IconButton
           icon={PanelLeft}

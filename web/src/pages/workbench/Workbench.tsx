@@ -1,7 +1,11 @@
 import { lazy, type ReactElement, Suspense, useEffect, useMemo, useState } from "react";
+import { useStore } from "zustand";
 import { AppHeader } from "../../app/AppHeader.tsx";
+import { useView } from "../../app/view.ts";
 import { Player } from "../../player/Player.tsx";
 import { SessionStage } from "../../player/SessionStage.tsx";
+import { StrideButton } from "../../present/clicker.tsx";
+import { Show } from "../../present/Show.tsx";
 import { SessionContext } from "../../session/context.ts";
 import { ErrorBoundary } from "../../ui/ErrorBoundary.tsx";
 import { KeyHelp } from "../../ui/KeyHelp.tsx";
@@ -16,6 +20,7 @@ import { OfferedTrace } from "./TraceTools.tsx";
 import { followAddress } from "./work/address.ts";
 import { autosave } from "./work/autosave.ts";
 import { WorkspaceContext } from "./work/context.ts";
+import { linkTo } from "./work/share.ts";
 import { Workspace } from "./work/workspace.ts";
 import "./workbench.css";
 
@@ -31,6 +36,26 @@ export default function Workbench(): ReactElement {
     };
   }, [workspace]);
 
+  const view = useView();
+  const title = useStore(workspace.store, ({ work }) => work?.scenario.title ?? "");
+  const pauseAndLink = (): Promise<string> => {
+    workspace.session.pause();
+    return linkTo(workspace);
+  };
+  return (
+    <WorkspaceContext value={workspace}>
+      <SessionContext value={workspace.session}>
+        <title>{title ? `${title} · Offchip` : "Offchip"}</title>
+        <AppHeader makeLink={pauseAndLink} showTools={<StrideButton />}>
+          <Toolbar makeLink={pauseAndLink} />
+        </AppHeader>
+        {view === "page" ? <Bench workspace={workspace} /> : <Show title={title} />}
+      </SessionContext>
+    </WorkspaceContext>
+  );
+}
+
+function Bench({ workspace }: { workspace: Workspace }): ReactElement {
   const keys = useMemo(() => workbenchShortcuts(workspace), [workspace]);
   useShortcuts(useMemo(() => Object.values(keys).flat(), [keys]));
   const dialog = useLayout((layout) => layout.dialog);
@@ -39,30 +64,25 @@ export default function Workbench(): ReactElement {
   const showTimeline = useShown("timeline");
 
   return (
-    <WorkspaceContext value={workspace}>
-      <SessionContext value={workspace.session}>
-        <AppHeader>
-          <Toolbar />
-        </AppHeader>
-        <main className="workbench">
-          <h1 className="visually-hidden">Workbench</h1>
-          {showScenario && <ScenarioPanel />}
-          <SessionStage />
-          {showDetails && <DetailsPanel />}
-          <Player showTimeline={showTimeline} onToggleTimeline={() => toggle("timeline")} />
-          <DropZone />
-        </main>
-        <OfferedTrace />
-        {dialog === "keys" && <KeyHelp groups={keys} onClose={() => showDialog(null)} />}
-        {dialog === "settings" && (
-          <ErrorBoundary>
-            <Suspense>
-              <SettingsDialog onClose={() => showDialog(null)} />
-            </Suspense>
-          </ErrorBoundary>
-        )}
-      </SessionContext>
-    </WorkspaceContext>
+    <>
+      <main className="workbench">
+        <h1 className="visually-hidden">Workbench</h1>
+        {showScenario && <ScenarioPanel />}
+        <SessionStage />
+        {showDetails && <DetailsPanel />}
+        <Player showTimeline={showTimeline} onToggleTimeline={() => toggle("timeline")} />
+        <DropZone />
+      </main>
+      <OfferedTrace />
+      {dialog === "keys" && <KeyHelp groups={keys} onClose={() => showDialog(null)} />}
+      {dialog === "settings" && (
+        <ErrorBoundary>
+          <Suspense>
+            <SettingsDialog onClose={() => showDialog(null)} />
+          </Suspense>
+        </ErrorBoundary>
+      )}
+    </>
   );
 }
 

@@ -1,4 +1,5 @@
 import { playerShortcuts } from "../../player/keys.ts";
+import { PRESENT } from "../../present/PresentMenu.tsx";
 import type { Shortcut } from "../../ui/shortcuts.ts";
 import { showDialog, toggle } from "./layout.ts";
 import { chooseFile, saveScenario } from "./work/files.ts";
@@ -17,6 +18,7 @@ export function workbenchShortcuts(workspace: Workspace): Record<string, Shortcu
       { keys: ["["], label: "Fold the scenario", run: () => toggle("scenario") },
       { keys: ["]"], label: "Fold the inspector", run: () => toggle("details") },
       { keys: ["T"], label: "Fold the timeline", run: () => toggle("timeline") },
+      PRESENT,
       { keys: ["?"], label: "Show these keys", run: () => showDialog("keys") },
     ],
   };

@@ -40,7 +40,7 @@ function MatrixTable({ title, setting, columns, rows }: Table): ReactElement {
             {columns.map(({ value, label, help, needs }) => (
               <th key={value} scope="col" title={help}>
                 {label}
-                {needs && <small>with {needs}</small>}
+                {needs && <small>{needs}</small>}
               </th>
             ))}
           </tr>

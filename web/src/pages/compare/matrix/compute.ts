@@ -17,7 +17,7 @@ export interface Cell {
 
 export interface Column extends Choice {
   changes: Changes;
-  /** The other settings that the scheme forces, in words. */
+  /** The other settings that vary from column to column, in words. */
   needs: string;
 }
 
@@ -52,21 +52,20 @@ export async function computeMatrix(
     const choices = catalog.settings.find(({ key }) => key === setting)?.choices;
     const [first] = rows;
     if (!choices || !first) continue;
-    const columns = await Promise.all(
-      choices.map(async (choice) => {
-        const forced = await remedies(
-          core,
-          { ...first.scenario, script: "" },
-          setting,
-          choice.value,
-        );
-        return {
-          ...choice,
-          changes: { [setting]: choice.value, ...forced },
-          needs: variantName(catalog, forced),
-        };
-      }),
+    const machine = { ...first.scenario, script: "" };
+    const forced = await Promise.all(
+      choices.map(({ value }) => remedies(core, machine, setting, value)),
     );
+    // Where one scheme needs another setting changed, every column says what it has there.
+    const { settings } = await core.analyse(machine);
+    const usual = Object.fromEntries(
+      forced.flatMap(Object.keys).map((key) => [key, settings[key]?.value ?? ""]),
+    );
+    const columns = choices.map((choice, index) => ({
+      ...choice,
+      changes: { [setting]: choice.value, ...forced[index] },
+      needs: variantName(catalog, { ...usual, ...forced[index] }),
+    }));
     tables.push({ title, setting, columns, rows });
   }
   show(structuredClone(tables));
@@ -100,11 +99,12 @@ async function remedies(
 
 async function runCell(core: RemoteService, scenario: Scenario): Promise<Cell> {
   try {
-    const control = await run(core, { ...scenario, script: withoutAttack(scenario.script) });
+    const script = withoutAttack(scenario.script);
+    const control = await run(core, { ...scenario, script });
     const { outcome, step } = await run(core, scenario);
     const { events } = await core.runner.frame(step, null);
     return {
-      verdict: judge(outcome, control.outcome),
+      verdict: judge(outcome, control.outcome, script !== scenario.script),
       reason: events.at(-1)?.caption ?? "",
       link: formatLink({ page: WORKBENCH, packed: await core.packScenario(scenario), step }),
     };
