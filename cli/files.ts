@@ -19,7 +19,11 @@ export function inFile(name: string, error: unknown): unknown {
 }
 
 /** The path "-" is standard input. Stops at the limit, so a huge or endless file is refused. */
-export async function readText(path: string, limitMiB: number): Promise<string> {
+export async function readText(
+  path: string,
+  limitMiB: number,
+  decode = decodeText,
+): Promise<string> {
   const limit = limitMiB * 2 ** 20;
   const tooLarge = inputError(
     `The file is over the limit of ${limitMiB} MiB.`,
@@ -33,7 +37,7 @@ export async function readText(path: string, limitMiB: number): Promise<string> 
       if (size > limit) throw tooLarge;
       chunks.push(chunk as Buffer);
     }
-    return decodeText(Buffer.concat(chunks));
+    return decode(Buffer.concat(chunks));
   } catch (error) {
     throw inFile(fileName(path), error);
   }

@@ -1,7 +1,7 @@
 import { acceptCompletion, autocompletion } from "@codemirror/autocomplete";
 import { standardKeymap } from "@codemirror/commands";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
-import { Annotation, type Text } from "@codemirror/state";
+import { Annotation, type Extension, type Text } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder, tooltips } from "@codemirror/view";
 import type { Catalog, Problem } from "../../../client/protocol/index.ts";
 import { problemsOf, type SessionState } from "../../../session/state.ts";
@@ -17,6 +17,7 @@ export function mountEditor(
   parent: HTMLElement,
   workspace: Workspace,
   catalog: Catalog,
+  extension: Extension = [],
 ): () => void {
   const { session } = workspace;
   const goToLine = (view: EditorView, position: number): boolean => {
@@ -34,6 +35,7 @@ export function mountEditor(
       placeholder("Type a command, or use the buttons below."),
       highlighting(catalog),
       marksField,
+      extension,
       autocompletion({ override: [completeFrom(catalog)], icons: false }),
       tooltips({ position: "fixed", parent: parent.closest("main") ?? parent }),
       keymap.of([

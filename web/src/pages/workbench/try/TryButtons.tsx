@@ -11,14 +11,20 @@ import "./try.css";
 
 const CommandForm = lazy(() => import("./CommandForm.tsx"));
 
-export function TryButtons(): ReactElement {
-  const commands = useSessionState(({ catalog }) => catalog?.commands) ?? [];
+/** With `allows`, only those commands are offered, and nothing that edits the script elsewhere. */
+export function TryButtons({
+  allows,
+}: {
+  allows?: (command: CommandInfo) => boolean;
+}): ReactElement {
+  const all = useSessionState(({ catalog }) => catalog?.commands) ?? [];
+  const commands = allows ? all.filter(allows) : all;
   return (
     <div className="try-buttons" role="group" aria-label="Add to the script">
       {TRY_BUTTONS.map((button) => (
         <Try key={button.label} button={button} commands={commands.filter(button.offers)} />
       ))}
-      <PowerButton />
+      {!allows && <PowerButton />}
     </div>
   );
 }
