@@ -63,7 +63,7 @@ export default defineConfig(
   layer(["web/src/stage/**"], "^(\\.\\./)+pages/", "Imports go one way: pages, stage, client."),
   layer(
     ["cli/**", "bench/**"],
-    "web/src/(?!client/)",
-    "Of the web code, Node uses only the client.",
+    "web/src/(?!client/|charts/svg)",
+    "Of the web code, Node uses only the client and the SVG export.",
   ),
 );

@@ -14,6 +14,7 @@ function packageAbove(path: string): string {
 const ROOT = packageAbove(fileURLToPath(import.meta.url));
 
 export const SITE = join(ROOT, "dist/site");
+export const CORE_WASM = join(ROOT, "dist/node/core.wasm");
 export const STUDY_WORKER = join(ROOT, "dist/node/study-worker.js");
 export const SCENARIOS = join(ROOT, "scenarios");
 
@@ -24,5 +25,5 @@ export function packageVersion(): string {
 
 /** Starts the simulator: the same wasm that the page runs. */
 export function openCore(): Promise<Core> {
-  return loadCore(readFileSync(join(ROOT, "dist/node/core.wasm")));
+  return loadCore(readFileSync(CORE_WASM));
 }

@@ -68,7 +68,7 @@ export async function openScenario(
   return { ...origin, scenario, changed, locate };
 }
 
-function parseSetting(text: string): [string, string] {
+export function parseSetting(text: string): [string, string] {
   const [, key, value] = /^\s*([^=\s]+)\s*=\s*(.*?)\s*$/s.exec(text) ?? [];
   // Quotes copied from a scenario file are not part of the value.
   if (key && value) return [key, value.replace(/^(["'])(.*)\1$/s, "$2")];

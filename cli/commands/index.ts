@@ -4,7 +4,8 @@ import { list } from "./list.ts";
 import { reproduce } from "./reproduce.ts";
 import { run } from "./run.ts";
 import { serve } from "./serve.ts";
+import { sweep } from "./sweep.ts";
 import { trace } from "./trace.ts";
 
 /** In the order of the help. */
-export const COMMANDS: readonly Command[] = [serve, run, trace, reproduce, link, list];
+export const COMMANDS: readonly Command[] = [serve, run, trace, sweep, reproduce, link, list];

@@ -20,7 +20,8 @@ export const buildSite = () => {
 
 /** @type {() => void} */
 export const buildCommand = () => {
-  const inputs = [...SHARED_INPUTS, "cli", "web/src/client", "scenarios", "vite.node.config.ts"];
+  const web = ["web/src/client", "web/src/charts", "web/src/styles/tokens.css"];
+  const inputs = [...SHARED_INPUTS, "cli", ...web, "scenarios", "vite.node.config.ts"];
   unlessFresh({ stamp: "dist/node/.stamp", inputs, variant: "node" }, () => {
     runTool("vite", ["build", "--config=vite.node.config.ts", QUIET]);
     copyFileSync(fromRoot("core-wasm/pkg/offchip_core_bg.wasm"), fromRoot("dist/node/core.wasm"));

@@ -1,10 +1,10 @@
 const REVOKE_AFTER_MS = 60_000;
 
-/** Offers text as a file named after a title. */
-export function download(title: string, extension: string, text: string): void {
+/** Offers a file named after a title. */
+export function download(title: string, extension: string, contents: string | Blob): void {
   const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["scenario"];
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
   link.download = `${words.join("-").slice(0, 60)}.${extension}`;
   link.click();
   setTimeout(() => {

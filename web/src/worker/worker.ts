@@ -5,12 +5,14 @@ import type { Core } from "../client/core.ts";
 import { packScenario, unpackScenario } from "../client/link.ts";
 import { loadCore } from "../client/load.ts";
 import type { Scenario, ScenarioFile } from "../client/protocol/index.ts";
+import { type StudyService, studyService } from "../client/study/service.ts";
 import { TraceShelf } from "../traces/shelf.ts";
 import { carryRefusals } from "./refusals.ts";
 import { Runner } from "./runner.ts";
 
 export interface Service extends Omit<Core, "load" | "traces"> {
   shelf: TraceShelf & ProxyMarked;
+  studies: StudyService & ProxyMarked;
   runner: Runner & ProxyMarked;
   packScenario(scenario: Scenario): string;
   unpackScenario(packed: string): ScenarioFile;
@@ -21,6 +23,7 @@ async function start(): Promise<Service & ProxyMarked> {
   return proxy({
     ...core,
     shelf: proxy(new TraceShelf(core)),
+    studies: proxy(studyService(core)),
     runner: proxy(new Runner(core)),
     packScenario: (scenario: Scenario) => packScenario(core, scenario),
     unpackScenario: (packed: string) => unpackScenario(core, packed),

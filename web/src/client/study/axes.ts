@@ -65,6 +65,13 @@ function planAxis(axis: Axis, catalog: Catalog): PlannedAxis {
     const lack = values.length === 0 ? "no values" : "an empty value";
     throw inputError(`The axis \`${axis.name}\` has ${lack}.`, "Give it a list or a range.");
   }
+  const group = axis.values.find((value) => /^0\d\d(?!\d)/.test(value));
+  if (group) {
+    throw inputError(
+      `The value \`${group}\` looks like the end of a number.`,
+      "Write 1000, not 1,000: a comma parts values.",
+    );
+  }
   const identities = values.map(identity);
   const twice = values.find((value, index) => identities.indexOf(identity(value)) !== index);
   if (twice) throw inputError(`The axis has \`${twice}\` twice.`, "Remove one of the two.");

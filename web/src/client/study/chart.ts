@@ -33,10 +33,21 @@ export interface Series {
 
 export interface ChartData {
   readonly kind: ChartKind;
-  readonly x: { label: string; ticks: string[]; numeric: boolean; unit: Unit | null; log: boolean };
+  readonly x: {
+    label: string;
+    /** Differs from `label` when a metric places the points; `unit` is then that metric's. */
+    axisLabel: string;
+    ticks: string[];
+    numeric: boolean;
+    unit: Unit | null;
+    log: boolean;
+  };
   /** `parity` is the level of the baseline. */
   readonly y: { label: string; unit: Unit; log: boolean; parity: number | null };
   readonly seriesLabel: string;
+  /** The axes with these jobs, or -1. */
+  readonly xAxis: number;
+  readonly seriesAxis: number;
   readonly panels: readonly { readonly title: string; readonly series: readonly Series[] }[];
   /** The axes that are not averaged. */
   readonly shownAxes: readonly number[];
@@ -142,6 +153,7 @@ function build({ study, plan, metrics, results }: ClaimContext): ChartData {
     kind: spec.kind,
     x: {
       label: xFormula?.label ?? axes[x]?.label ?? "",
+      axisLabel: axes[x]?.label ?? "",
       ticks: axes[x]?.ticks.map(({ label }) => label) ?? [""],
       numeric: numeric || xFormula !== null,
       unit: xFormula?.unit ?? null,
@@ -153,6 +165,8 @@ function build({ study, plan, metrics, results }: ClaimContext): ChartData {
       log: spec.logY && spec.kind !== "stacked",
       parity: how ? parity(how) : null,
     },
+    xAxis: x,
+    seriesAxis: series,
     seriesLabel: axes[series]?.label ?? "",
     panels: built.map((panel) => ({ ...panel, series: panel.series.filter((_, n) => used(n)) })),
     shownAxes: axes.flatMap((_, axis) => (averaged.includes(axis) ? [] : axis)),

@@ -1,0 +1,104 @@
+// The small pieces that every kind of chart draws with.
+import {
+  symbol,
+  symbolCircle,
+  symbolCross,
+  symbolSquare,
+  symbolStar,
+  symbolTriangle,
+  symbolWye,
+} from "d3";
+import { type ReactElement, type SVGProps, use } from "react";
+import type { ChartData, Datum, Series } from "../client/study/chart.ts";
+import { HUES, InkContext } from "./ink.ts";
+import type { Box, Layout } from "./layout.ts";
+
+/** What a panel's marks are drawn from. */
+export interface PlotProps {
+  readonly chart: ChartData;
+  readonly series: readonly Series[];
+  readonly layout: Layout;
+  readonly box: Box;
+  /** Prefixes the ids of this chart's patterns. */
+  readonly id: string;
+  publishedAt(datum: Datum): { value: number; text: string } | undefined;
+  /** Makes a mark interactive, on screen. */
+  handle(datum: Datum, series: Series): SVGProps<SVGGElement>;
+}
+
+const SHAPES = [symbolCircle, symbolSquare, symbolTriangle, symbolCross, symbolStar, symbolWye];
+export const DASHES = [undefined, "7 3", "2 3", "9 3 2 3"];
+export const HATCHES = ["", "M-1 1l2-2M0 8l8-8M7 9l2-2", "M0 4h8", "M-1 7l2 2M0 0l8 8M7-1l2 2"];
+
+/** A part that is one kind of data keeps that kind's colour; the rest take the hues left over. */
+export function hueOf(series: readonly Series[], index: number): string {
+  const free = HUES.filter((hue) => !series.some(({ kind }) => kind === hue));
+  const rank = series.slice(0, index).filter(({ kind }) => !kind).length;
+  return series[index]?.kind ?? free[rank % free.length] ?? "control";
+}
+
+export const round = (length: number): number => Math.round(length * 100) / 100;
+export const xAt = (box: Box, share: number): number => round(box.x + share * box.width);
+export const yAt = (box: Box, share: number): number => round(box.y + (1 - share) * box.height);
+
+interface At {
+  x: number;
+  y: number;
+}
+
+export function Marker({ x, y, index, fill }: At & { index: number; fill: string }): ReactElement {
+  const { em, colour } = use(InkContext);
+  const path = symbol(SHAPES[index % SHAPES.length], 0.36 * em * em)() ?? "";
+  return (
+    <path d={path} transform={`translate(${x} ${y})`} fill={fill} stroke={colour("surface")} />
+  );
+}
+
+/** The paper's value. */
+export function Diamond({ x, y, stroke }: At & { stroke?: string }): ReactElement {
+  const { em, colour } = use(InkContext);
+  const r = round(0.42 * em);
+  return (
+    <path
+      d={`M${x} ${round(y - r)}l${r} ${r}l${-r} ${r}l${-r} ${-r}z`}
+      fill={colour("surface")}
+      stroke={stroke ?? colour("text")}
+      strokeWidth={1.75}
+    />
+  );
+}
+
+/** Stands where a point has no value, or none that the scale can hold. */
+export function Gap({ x, y }: At): ReactElement {
+  const { em, colour } = use(InkContext);
+  return (
+    <>
+      <circle cx={x} cy={y} r={round(0.6 * em)} fill="none" pointerEvents="all" />
+      <path d={`M${x - 4} ${y - 4}l8 8m0-8l-8 8`} stroke={colour("bad")} strokeWidth={2} />
+    </>
+  );
+}
+
+export function Whisker(props: {
+  x: number;
+  low: number;
+  high: number;
+  stroke: string;
+}): ReactElement | null {
+  const { x, low, high, stroke } = props;
+  if (!(low - high > 0.5)) return null;
+  return <path d={`M${x - 3} ${low}h6m-3 0V${high}m-3 0h6`} fill="none" stroke={stroke} />;
+}
+
+/** Hatching tells bars apart without their colour. */
+export function Block(props: Box & { index: number; fill: string; id: string }): ReactElement {
+  const { index, fill, id } = props;
+  const [x, y, width, height] = [props.x, props.y, props.width, props.height].map(round);
+  const hatch = index % HATCHES.length;
+  return (
+    <>
+      <rect {...{ x, y, width, height, fill }} />
+      {hatch > 0 && <rect {...{ x, y, width, height }} fill={`url(#${id}-${hatch})`} />}
+    </>
+  );
+}

@@ -1,0 +1,89 @@
+// Scales with round ticks in the unit that suits the data.
+import { scaleLinear, scaleLog } from "d3";
+import type { Unit } from "../client/protocol/index.ts";
+import { fittingUnit, formatQuantity, withSuffix } from "../client/study/quantity.ts";
+
+export interface Tick {
+  /** From 0 to 1 along the axis. */
+  readonly at: number;
+  readonly label: string;
+}
+
+export interface Scale {
+  /** From 0 to 1; not finite for a value that a log scale cannot hold. */
+  place(value: number): number;
+  readonly ticks: readonly Tick[];
+  /** What to add to the axis's title, if the ticks do not carry their unit. */
+  readonly suffix: string;
+}
+
+const compact = new Intl.NumberFormat("en-US", {
+  notation: "compact",
+  maximumSignificantDigits: 6,
+});
+
+function tickNumber(value: number, largest: number): string {
+  if (largest >= 1e5) return compact.format(value);
+  return (value + 0).toLocaleString("en-US", { maximumSignificantDigits: 8 }).replace("-", "−");
+}
+
+export function valueScale(
+  values: readonly number[],
+  unit: Unit,
+  log: boolean,
+  count: number,
+): Scale {
+  const usable = log ? values.filter((value) => value > 0) : values;
+  const low = usable.reduce((a, b) => Math.min(a, b), usable[0] ?? 1);
+  const high = usable.reduce((a, b) => Math.max(a, b), low);
+  return log ? logScale(low, high, unit, count) : linearScale(low, high, unit, count);
+}
+
+function linearScale(low: number, high: number, unit: Unit, count: number): Scale {
+  const [suffix, factor] = fittingUnit(Math.max(Math.abs(low), Math.abs(high)), unit);
+  const pad = low === high ? Math.abs(high) / 10 || factor : 0;
+  const domain = [low === 0 ? 0 : (low - pad) / factor, (high + pad) / factor];
+  const scale = scaleLinear().domain(domain).nice(count);
+  const largest = Math.max(...scale.domain().map(Math.abs));
+  const onTicks = unit === "share" || unit === "ratio";
+  return {
+    place: (value) => scale(value / factor),
+    ticks: scale.ticks(count).map((value) => ({
+      at: scale(value),
+      label: withSuffix(tickNumber(value, largest), onTicks ? suffix : ""),
+    })),
+    suffix: suffix && !onTicks ? ` (${suffix})` : "",
+  };
+}
+
+function logScale(low: number, high: number, unit: Unit, count: number): Scale {
+  const binary = unit === "bytes" || unit === "bytes-per-second";
+  const [base, decades] = [binary ? 2 : 10, Math.log10(high / low)];
+  const multiples = binary || decades > count / 3 ? [1] : [1, 2, 5];
+  const power = (value: number): number => Math.floor(Math.log(value) / Math.log(base));
+  const steps = Array.from({ length: power(high) - power(low) + 4 }, (_, index) =>
+    multiples.map((multiple) => multiple * base ** (power(low) - 1 + index)),
+  ).flat();
+  // The least value stays off the floor, where a bar would have no height.
+  const first = steps.findLastIndex((step) => step < low * 0.999);
+  const round = steps.slice(first, steps.findIndex((step) => step >= high * 0.999999) + 1);
+  const scale = scaleLog().domain([round[0] ?? low, round.at(-1) ?? high]);
+  const every = Math.ceil(round.length / (count + 3));
+  const label = (value: number): string =>
+    unit === "count" ? tickNumber(value, value) : formatQuantity(value, unit);
+  return {
+    place: (value) => (value > 0 ? scale(value) : NaN),
+    ticks: round.flatMap((value, n) =>
+      n % every ? [] : { at: scale(value), label: label(value) },
+    ),
+    suffix: "",
+  };
+}
+
+/** A numeric axis whose ticks are the study's own values. */
+export function positionScale(values: readonly number[], log: boolean): Scale["place"] {
+  const usable = log ? values.filter((value) => value > 0) : values;
+  const scale = (log ? scaleLog() : scaleLinear()).range([0.04, 0.96]);
+  scale.domain([Math.min(...usable), Math.max(...usable)]);
+  return (value) => (log && value <= 0 ? NaN : scale(value));
+}
