@@ -36,6 +36,7 @@ impl World {
     /// Queues a request behind those before it, and gives its number. It starts no earlier than
     /// its arrival. Its sectors must be the program's, and only a flush has none.
     pub fn submit_io(&mut self, mut request: Request) -> u64 {
+        request.key_id = self.machine.hypervisor.own_key_id();
         if !self.is_real() {
             request.content = Content::Zeros;
         }

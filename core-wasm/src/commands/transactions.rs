@@ -1,14 +1,15 @@
 //! Transactions on a persistent data structure.
 
+use super::virtualisation::tenants::{in_each_vm, shared_out};
 use super::{Command, CommandSpec, Next, Parsed, Plan, Role, announce, info};
 use crate::kernel::Draft;
 use crate::kernel::text::{counted, grouped, size};
 use crate::memory::parts::CORE;
 use crate::memory::{LINE_BYTES, LineAddr};
 use crate::protocol::{DataKind, EventKind, Problem};
-use crate::scenario::Words;
+use crate::scenario::{Settings, Words};
 use crate::workload::persistent::{Structure, Transactions, WordAccess};
-use crate::workload::{COUNT, FOOTPRINT, Footprint, GAP, START, TRANSACTION};
+use crate::workload::{COUNT, FOOTPRINT, Footprint, GAP, START, TRANSACTION, VMS};
 use crate::world::World;
 
 macro_rules! structure {
@@ -19,7 +20,7 @@ macro_rules! structure {
                 concat!(
                     "workload ",
                     $name,
-                    " [transaction=SIZE] [count=N] [footprint=SIZE] [start=ADDR] [gap=N]"
+                    " [transaction=SIZE] [count=N] [footprint=SIZE] [start=ADDR] [gap=N] [vms=N]"
                 ),
                 concat!("workload ", $name, " transaction=64 count=10"),
                 $help,
@@ -69,10 +70,20 @@ fn parse(
     structure: Structure,
     noun: &'static str,
 ) -> Parsed {
-    let settings =
-        words.options(&[&TRANSACTION, &COUNT, &FOOTPRINT, &START, &GAP], plan.settings)?;
+    let known = [&TRANSACTION, &COUNT, &FOOTPRINT, &START, &GAP, &VMS];
+    let settings = shared_out(words.options(&known, plan.settings)?)?;
+    let footprint = Footprint::new(&settings)?;
+    in_each_vm(plan, &settings, footprint, |plan| build(plan, &settings, structure, noun))
+}
+
+fn build(
+    plan: &mut Plan<'_>,
+    settings: &Settings,
+    structure: Structure,
+    noun: &'static str,
+) -> Parsed {
     let (Footprint { first, lines }, value_bytes) =
-        (Footprint::new(&settings)?, settings.whole(&TRANSACTION));
+        (Footprint::new(settings)?, settings.whole(&TRANSACTION));
     let transactions = Transactions::new(
         structure,
         first * LINE_BYTES,
@@ -127,6 +138,7 @@ impl Command for Run {
             return Ok(Next::DONE);
         };
         let line = LineAddr::holding(address);
+        let hypervisor = &mut world.machine.hypervisor;
         world.k.emit(EventKind::Request, || {
             let verb = if store.is_some() { "write" } else { "read" };
             let caption = format!(
@@ -134,8 +146,11 @@ impl Command for Run {
                 grouped(self.begun),
                 grouped(self.count)
             );
-            Draft::new(CORE, DataKind::Plaintext, caption).block(line.place()).label(verb)
+            Draft::new(CORE, DataKind::Plaintext, caption)
+                .block(hypervisor.locate(line))
+                .label(verb)
         });
+        let line = hypervisor.translate(&mut world.k, line)?;
         if let Some(word) = store {
             let word = if world.is_real() { word } else { 0 };
             world.store(line, ((address % LINE_BYTES) as usize, &word.to_le_bytes()));

@@ -95,14 +95,14 @@ fn parse(
     // Hot lines and cycles are the same on every line, so that one workload can warm up for another.
     let pattern = pattern(&settings, footprint.lines, &mut rng(plan.seed, "workload layout", 0));
     in_each_vm(plan, &settings, footprint, |plan| {
-        Box::new(Workload {
+        Ok(Box::new(Workload {
             generator: Generator::new(pattern.clone(), footprint, &settings, plan.random()),
             manner,
             bytes: footprint.lines * LINE_BYTES,
             gap: settings.whole(&GAP),
             count: settings.whole(&COUNT),
             done: 0,
-        })
+        }))
     })
 }
 

@@ -40,6 +40,8 @@ pub struct Fabric {
     pub spent: Tracked<Spent>,
     /// The steps that the latest unit asks for.
     pub due: Vec<(Time, Step)>,
+    /// For each slot, the KeyID that page tables and IOMMU alike give to its buffer.
+    key_ids: Vec<u16>,
     fold: bool,
     /// Memory requests folded into the next event.
     folded: u64,
@@ -54,9 +56,29 @@ impl Fabric {
             board: Tracked::default(),
             spent: Tracked::default(),
             due: Vec::new(),
+            key_ids: vec![0; map.slots()],
             fold: !settings.flag(&TELL_MEMORY),
             folded: 0,
         }
+    }
+
+    /// Each line that a run within one buffer or ring touches: the line with its KeyID, the bytes in it, and
+    /// their place in the run.
+    fn pieces(
+        &self,
+        run: Range<u64>,
+    ) -> impl Iterator<Item = (LineAddr, Range<usize>, usize)> + use<> {
+        let slot = self.map.buffer_place(run.start).index;
+        let key_id = slot.map_or(0, |slot| self.key_ids[slot as usize]);
+        (run.start / LINE_BYTES..run.end.div_ceil(LINE_BYTES)).map(move |line| {
+            let first = line * LINE_BYTES;
+            let (start, end) = (run.start.max(first), run.end.min(first + LINE_BYTES));
+            (
+                LineAddr(line).with_key(key_id),
+                (start - first) as usize..(end - first) as usize,
+                (start - run.start) as usize,
+            )
+        })
     }
 
     /// Whether memory's own events are left out of the story.
@@ -83,19 +105,6 @@ pub struct Bus<'a> {
     pub memory: &'a mut Hierarchy,
     pub drive: &'a mut Drive,
     pub fabric: &'a mut Fabric,
-}
-
-/// Each line that a run of bytes touches: the line, the bytes in it, and their place in the run.
-fn pieces(run: Range<u64>) -> impl Iterator<Item = (LineAddr, Range<usize>, usize)> {
-    (run.start / LINE_BYTES..run.end.div_ceil(LINE_BYTES)).map(move |line| {
-        let first = line * LINE_BYTES;
-        let (start, end) = (run.start.max(first), run.end.min(first + LINE_BYTES));
-        (
-            LineAddr(line),
-            (start - first) as usize..(end - first) as usize,
-            (start - run.start) as usize,
-        )
-    })
 }
 
 impl Bus<'_> {
@@ -127,11 +136,23 @@ impl Bus<'_> {
         Some(address..address.checked_add(bytes as u64).filter(|&end| end <= memory)?)
     }
 
+    /// Hands a slot's buffer to a KeyID, flushing it under the old one. Gives when it is ready.
+    pub fn key_buffer(&mut self, at: Time, slot: usize, key_id: u16) -> Time {
+        if self.fabric.key_ids[slot] == key_id {
+            return at;
+        }
+        let old = self.fabric.pieces(self.fabric.map.buffer_pages(slot));
+        self.fabric.key_ids[slot] = key_id;
+        self.in_memory(|k, memory| {
+            old.fold(at, |at, piece| memory.flush(k, at, piece.0).unwrap_or(at))
+        })
+    }
+
     /// Reads below the caches. Every access gives its end, as an error if it failed.
     pub fn dma_read(&mut self, at: Time, address: u64, into: &mut [u8]) -> Result<Time, Time> {
-        let run = self.run(address, into.len()).ok_or(at)?;
+        let mut pieces = self.fabric.pieces(self.run(address, into.len()).ok_or(at)?);
         self.in_memory(|k, memory| {
-            pieces(run).try_fold(at, |done, (line, part, offset)| {
+            pieces.try_fold(at, |done, (line, part, offset)| {
                 let fetched = memory.snoop_read(k, at, line);
                 let bytes = fetched.bytes.ok_or(fetched.ready)?;
                 into[offset..][..part.len()].copy_from_slice(&bytes[part]);
@@ -142,9 +163,9 @@ impl Bus<'_> {
 
     /// Writes below the caches. A part of a line is merged with the rest of it.
     pub fn dma_write(&mut self, at: Time, address: u64, bytes: &[u8]) -> Result<Time, Time> {
-        let run = self.run(address, bytes.len()).ok_or(at)?;
+        let mut pieces = self.fabric.pieces(self.run(address, bytes.len()).ok_or(at)?);
         self.in_memory(|k, memory| {
-            pieces(run).try_fold(at, |done, (line, part, offset)| {
+            pieces.try_fold(at, |done, (line, part, offset)| {
                 let new = &bytes[offset..][..part.len()];
                 if new.len() == LINE_BYTES as usize {
                     return Ok(done.max(memory.snoop_write(k, at, line, &to_line(new))));
@@ -159,9 +180,9 @@ impl Bus<'_> {
 
     /// A core loads through the caches, one line after another.
     pub fn load(&mut self, at: Time, address: u64, into: &mut [u8]) -> Result<Time, Time> {
-        let run = address..address + into.len() as u64;
+        let mut pieces = self.fabric.pieces(address..address + into.len() as u64);
         self.in_memory(|k, memory| {
-            pieces(run).try_fold(at, |at, (line, part, offset)| {
+            pieces.try_fold(at, |at, (line, part, offset)| {
                 let access = memory.access(k, at, line, None);
                 let bytes = access.bytes.ok_or(access.ready)?;
                 into[offset..][..part.len()].copy_from_slice(&bytes[part]);
@@ -171,15 +192,13 @@ impl Bus<'_> {
     }
 
     pub fn store(&mut self, at: Time, address: u64, bytes: &[u8]) -> Result<Time, Time> {
+        let mut pieces = self.fabric.pieces(address..address + bytes.len() as u64);
         self.in_memory(|k, memory| {
-            pieces(address..address + bytes.len() as u64).try_fold(
-                at,
-                |at, (line, part, offset)| {
-                    let patch = (part.start, &bytes[offset..][..part.len()]);
-                    let access = memory.access(k, at, line, Some(patch));
-                    access.bytes.map(|_| access.ready).ok_or(access.ready)
-                },
-            )
+            pieces.try_fold(at, |at, (line, part, offset)| {
+                let patch = (part.start, &bytes[offset..][..part.len()]);
+                let access = memory.access(k, at, line, Some(patch));
+                access.bytes.map(|_| access.ready).ok_or(access.ready)
+            })
         })
     }
 

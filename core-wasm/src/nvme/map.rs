@@ -117,6 +117,11 @@ impl HostMap {
         self.buffers..self.buffers + self.slots() as u64 * self.buffer_pages * self.page
     }
 
+    pub fn buffer_pages(&self, slot: usize) -> Range<u64> {
+        let start = |slot| self.buffers + slot as u64 * self.buffer_pages * self.page;
+        start(slot)..start(slot + 1)
+    }
+
     /// The address of a buffer's byte. Its pages lie in reverse, so that no page adjoins the next.
     pub fn buffer(&self, slot: usize, byte: u64) -> u64 {
         let (page, within) = ((self.offset + byte) / self.page, (self.offset + byte) % self.page);

@@ -11,6 +11,8 @@ pub struct KeysView {
     pub cipher: &'static str,
     /// How many KeyIDs there are: 1 under plain TME.
     pub total: u32,
+    /// The first and the end of the lines that KeyID 0 leaves as plaintext.
+    pub plain: [u64; 2],
     /// KeyID 0 and those in use, or as many of them as can be drawn.
     pub entries: Vec<KeyView>,
 }

@@ -31,6 +31,8 @@ pub struct Request {
     pub verify: bool,
     /// Its core's other work, before it is submitted.
     pub think: Time,
+    /// Under TME-MK, the KeyID of its buffers: that of the VM that makes it.
+    pub key_id: u16,
 }
 
 impl Request {
@@ -44,6 +46,7 @@ impl Request {
             content: Content::Unique,
             verify: true,
             think: Time::ZERO,
+            key_id: 0,
         }
     }
 }

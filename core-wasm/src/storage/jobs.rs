@@ -61,12 +61,13 @@ impl Stack {
                 stage: 0,
                 tags: Vec::new(),
             };
+            let keyed = bus.key_buffer(now, slot, request.key_id);
             self.requests.assign(&job);
             if self.is_behind(&job) {
                 job.phase = Phase::Behind;
                 bus.k.emit(EventKind::Update, || tell::behind(&job));
             } else {
-                self.schedule(now, Work::Job(slot));
+                self.schedule(keyed, Work::Job(slot));
             }
             self.jobs.edit(bus.k)[slot] = Some(job);
         }

@@ -197,6 +197,34 @@ fn a_hand_over_without_a_flush_corrupts_only_where_tags_differ() {
 }
 
 #[test]
+fn dma_uses_the_key_id_of_the_vm_that_asks() {
+    for storage in ["none", "dm-crypt", "dm-integrity", "d-shield"] {
+        let set = format!("{MK} storage.protection={storage}");
+        // One VM's KeyID encrypts nothing, so its buffers, and only its, lie open in memory.
+        let script = "key program 5 none\nvm create open key=5\nvm create shut\n\
+                      as shut\ndisk write 1 \"private\"\ndisk write 2 \"published\"\ndisk read 1\n\
+                      flush all\nscan memory \"private\"\nscan memory \"published\"\n\
+                      as open\ndisk read 2\nflush all\nscan memory \"published\"";
+        assert_eq!(outcomes(&set, script), [Ok, Hidden, Hidden, Ok, Leaked], "{storage}");
+
+        // The VMs take turns with one buffer, whose dirty lines a large cache keeps for long.
+        let mut cloud = Cloud::new(1, 0);
+        for turn in 0..30 {
+            (0..3).for_each(|_| cloud.command());
+            let (writer, reader, lba) = (turn % VMS, (turn / 2) % VMS, turn % 7);
+            cloud.script += &format!(
+                "as v{writer}\ndisk write {lba} \"turn {turn}\"\nas v{reader}\ndisk read {lba}\n\
+                 expect value \"turn {turn}\"\n"
+            );
+        }
+        cloud.script += "audit\nexpect ok";
+        for cache in ["512", "2KiB", "64KiB"] {
+            assert_honest(&format!("{set} cache.llc.size={cache}"), &cloud.script);
+        }
+    }
+}
+
+#[test]
 fn mistakes_are_refused_with_their_cause() {
     let many: String = (0..4).map(|vm| format!("vm create v{vm}\n")).collect();
     for (script, cause) in [
@@ -237,6 +265,7 @@ fn workloads_in_vms_read_true_and_cost_the_same_in_both_fidelities() {
     for (protection, vms) in [("tme-mk", 1), ("tme-mk", 18), ("bmt", 3)] {
         let set = format!("{MK} memory.protection={protection} workload.vms={vms}");
         let script = "workload uniform vms=0\nworkload uniform\nworkload zipf gap=5";
+        assert_honest(&set, "workload queue transaction=64 count=5\naudit\nexpect ok");
         let real = run(&format!("{set} fidelity=real"), script);
         assert_eq!(real.metrics["core.accesses"], f64::from(100 + 200 * vms));
         assert_eq!(real.metrics["reads.ok"], real.metrics["core.accesses.loads"]);

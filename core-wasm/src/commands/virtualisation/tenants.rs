@@ -35,24 +35,22 @@ pub fn in_each_vm(
     plan: &mut Plan<'_>,
     settings: &Settings,
     footprint: Footprint,
-    workload: impl Fn(&mut Plan<'_>) -> Box<dyn Command>,
+    workload: impl Fn(&mut Plan<'_>) -> Parsed,
 ) -> Parsed {
     if settings.whole(&VMS) == 0 {
-        return Ok(workload(plan));
+        return workload(plan);
     }
     let names = (1..=settings.whole(&VMS)).map(|number| format!("vm{number}"));
     // New VMs' memory must be zeroed wherever an earlier line may have written it.
     plan.needs.audit |=
         plan.has_program && names.clone().any(|name| !plan.needs.vms.contains(&name));
     plan.needs.vms.extend(names.clone());
-    let tenant = |name: String| Tenant {
-        name: name.into(),
-        core: Core::new(settings),
-        work: workload(plan),
-        next: Some(Time::ZERO),
+    let tenant = |name: String| {
+        let (core, work) = (Core::new(settings), workload(plan)?);
+        Ok(Tenant { name: name.into(), core, work, next: Some(Time::ZERO) })
     };
     Ok(Box::new(Tenants {
-        tenants: names.map(tenant).collect(),
+        tenants: names.map(tenant).collect::<Result<_, Problem>>()?,
         lines: (footprint.first + footprint.lines).next_multiple_of(page_lines(settings)),
         key_id: chosen_key_id(settings)?,
         rules: Rules::new(settings),

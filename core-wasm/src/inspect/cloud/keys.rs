@@ -4,8 +4,8 @@ use super::foremost;
 use crate::inspect::Scene;
 use crate::inspect::sections::field;
 use crate::kernel::text::{alternatives, grouped, hex};
-use crate::memory::LineAddr;
 use crate::memory::protection::tme::{Exemption, KeyMode, KeyTable};
+use crate::memory::{LineAddr, Region};
 use crate::protocol::{Inspection, KeyView, KeysView};
 use std::collections::BTreeSet;
 
@@ -42,6 +42,10 @@ pub fn view(scene: &Scene<'_>) -> Option<KeysView> {
     Some(KeysView {
         cipher: tme.cipher.name(),
         total: u32::from(tme.last_key_id()) + 1,
+        plain: match table.bypass {
+            true => [0, scene.layout().lines(Region::Data)],
+            false => [table.excluded.start, table.excluded.end],
+        },
         entries: ids.into_iter().map(|id| entry(scene, table, id)).collect(),
     })
 }

@@ -11,6 +11,8 @@ pub fn view(scene: &Scene<'_>) -> Option<PictureView> {
     let canvas = scene.world.gallery.canvas.at(scene.moment).as_ref()?;
     let stored = |line: &LineAddr| scene.device().store.at(scene.moment, line.block()).0;
     let in_memory: Vec<Line> = canvas.lines.iter().map(stored).collect();
+    let keys = scene.tme().map(|tme| tme.table.at(scene.moment));
+    let exempt = keys.is_some_and(|keys| keys.key_for(canvas.lines[0]).is_err());
     let panel = |number: usize| {
         let own = number == panel_of(scene.features());
         let now = if own { &in_memory } else { &canvas.twins[number] }.as_flattened();
@@ -20,7 +22,11 @@ pub fn view(scene: &Scene<'_>) -> Option<PictureView> {
         PicturePanel {
             title: PANELS[number].1,
             own,
-            data: if number == 0 { DataKind::Plaintext } else { DataKind::Ciphertext },
+            data: if number == 0 || own && exempt {
+                DataKind::Plaintext
+            } else {
+                DataKind::Ciphertext
+            },
             pixels: (0..BYTES).map(shade).collect(),
             changed: tiles.map(|(now, before)| if now == before { '0' } else { '1' }).collect(),
         }

@@ -11,6 +11,10 @@ cipher: string,
  */
 total: number, 
 /**
+ * The first and the end of the lines that KeyID 0 leaves as plaintext.
+ */
+plain: [number, number], 
+/**
  * KeyID 0 and those in use, or as many of them as can be drawn.
  */
 entries: Array<KeyView>, };

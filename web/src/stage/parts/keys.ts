@@ -42,11 +42,19 @@ export const keys: StageModule = {
         id: ID,
         zone: "chip",
         titles: TITLES,
-        share: { min: 104, grow: 0.4 },
+        share: { min: 104, grow: 0.3 },
         link: { to: "controller" },
         draw: (box) =>
           titledPanel({ part: ID, titles: TITLES, notes }, box, (inside) => rows(view, inside)),
       },
     ];
   },
+  // Memory drawn by page knows each line's key itself.
+  decorate: (cell, { frame: { stage } }) => {
+    const [first, end] = stage.keys?.plain ?? [0, 0];
+    const { part, index } = cell.place;
+    const inClear = part === "data" && index !== null && first <= index && index < end;
+    return inClear && !stage.vms ? { ...cell, kind: "plaintext" } : cell;
+  },
+  unpowered: ({ frame: { stage } }) => (stage.keys && stage.power?.phase === "off" ? [ID] : []),
 };

@@ -1,8 +1,16 @@
 // Memory drawn by page and key, and "View as", which chooses through whose eyes.
 import type { PageLine, PagesView, PageView, ViewerView } from "../../client/protocol/index.ts";
 import { merge, type Cell, type Figure } from "../figure.ts";
-import { bestColumns, cutLeft, cutTop, gridCell, inset, type Rect } from "../layout/geometry.ts";
-import { shorten, SMALL, textWidth } from "../layout/text.ts";
+import {
+  bestColumns,
+  cutLeft,
+  cutTop,
+  gridCell,
+  inset,
+  type Point,
+  type Rect,
+} from "../layout/geometry.ts";
+import { shorten, SMALL } from "../layout/text.ts";
 import { label, labelBox } from "../shapes/label.ts";
 import { titledPanel } from "../shapes/panel.ts";
 import type { StageModule } from "./part.ts";
@@ -11,11 +19,12 @@ const ID = "viewer";
 const TITLES = ["View as"];
 const HEAD = 15;
 const PAGE = { width: 110, height: 80 };
-const VIEWER_ROW = 38;
+const VIEWER_ROW = 44;
+const NAME_WIDTH = 74;
 
 const keyName = (keyId: number | null): string => (keyId === null ? "" : `K${String(keyId)}`);
 
-function lineCell(line: PageLine, box: Rect, via: Cell["via"] & object): Cell {
+function lineCell(line: PageLine, box: Rect, via: Point): Cell {
   const { place, seen, written, tampered, outdated, onPath } = line;
   const name = `Line ${line.label}: ${seen?.value ?? "not mapped"}`;
   if (!seen) return { place, box, via, name, kind: "control", tone: "empty" };
@@ -34,12 +43,14 @@ function page({ address, owners, keyId, lines }: PageView, box: Rect, top: numbe
   const key = keyName(keyId);
   const who = owners.length > 0 ? [owners.join("+"), `${String(owners.length)} VMs`] : ["free"];
   const tone = owners.length > 0 ? "title" : "muted";
-  const owner = label(head, [...who.map((name) => `${key} ${name}`.trim()), key], { tone });
-  const [, free] = cutLeft(head, labelBox(owner).width + 5);
+  const owned = who.map((name) => (key === "" ? name : `${name} · ${key}`));
+  const where = label(head, head.width < 90 ? [] : [address], { face: "mono" });
+  const [, rest] = cutLeft(head, where.text === "" ? 0 : labelBox(where).width + 6);
+  const owner = label(rest, [...owned, key], { tone });
   const grid = { count: lines.length, columns: body.height < 36 ? lines.length : 1, gap: 1.5 };
   const via = { x: box.x - 3.5, y: top };
   return {
-    labels: [owner, label(free, [address], { align: "end", face: "mono" })],
+    labels: [where, owner],
     cells: lines.map((line, row) => lineCell(line, gridCell(body, grid, row), via)),
   };
 }
@@ -50,27 +61,39 @@ function pageGrid({ pages }: PagesView, inside: Rect): Figure {
   return merge(pages.map((one, index) => page(one, gridCell(box, grid, index), box.y - 2)));
 }
 
-function viewerCell({ place, name, keyId, seen, chosen }: ViewerView, box: Rect): Cell {
+/** A button with the viewer's name, and beside it what that viewer gets. */
+function viewerRow({ place, name, keyId, seen, chosen }: ViewerView, box: Rect): Figure {
   const got = seen?.value ?? "not mapped";
-  const who = keyId === null ? name : `${name} ${keyName(keyId)}`;
-  const beside = box.height < 25 ? textWidth(`${who}  `, SMALL, "mono") : 0;
-  return {
+  const [button, rest] = cutLeft(box, Math.min(NAME_WIDTH, box.width / 2));
+  const [, beside] = cutLeft(rest, 5);
+  const twoLines = keyId !== null && beside.height >= 25;
+  const [upper, lower] = cutTop(inset(beside, 0, Math.max(0, beside.height / 2 - 13)), 13);
+  const cell: Cell = {
     place,
-    box,
+    box: button,
     name: `View as ${name}: ${got}`,
-    kind: seen?.data ?? "control",
-    tone: seen ? "filled" : "idle",
-    label: who,
-    value: shorten(got, box.width - 4 - beside, SMALL, "mono"),
+    kind: "control",
+    tone: chosen ? "filled" : "idle",
+    value: name,
+    prefer: "value",
     onPath: chosen,
+  };
+  const style = seen ? ({ face: "mono", tone: "kind", kind: seen.data } as const) : {};
+  const text = shorten(got, beside.width, SMALL, seen ? "mono" : "sans");
+  return {
+    cells: [cell],
+    labels: [
+      label(twoLines ? upper : beside, [text], style),
+      label(lower, twoLines ? [`with KeyID ${String(keyId)}`, keyName(keyId)] : []),
+    ],
   };
 }
 
 function viewerList({ viewers }: PagesView, inside: Rect): Figure {
-  const columns = inside.width > 2 * inside.height ? 2 : 1;
+  const columns = inside.width > 2.5 * inside.height ? 2 : 1;
   const [box] = cutTop(inside, Math.ceil(viewers.length / columns) * VIEWER_ROW);
-  const grid = { count: viewers.length, columns, gap: 3 };
-  return { cells: viewers.map((viewer, row) => viewerCell(viewer, gridCell(box, grid, row))) };
+  const grid = { count: viewers.length, columns, gap: 4 };
+  return merge(viewers.map((viewer, row) => viewerRow(viewer, gridCell(box, grid, row))));
 }
 
 export const pages: StageModule = {
@@ -83,7 +106,7 @@ export const pages: StageModule = {
         id: ID,
         zone: "off-chip",
         titles: TITLES,
-        share: { min: 130, grow: 0.5 },
+        share: { min: 160, grow: 0.35 },
         draw: (box) => titledPanel(heading, box, (inside) => viewerList(view, inside)),
       },
     ];

@@ -2,15 +2,14 @@
 import { range } from "d3";
 import type { ReactElement } from "react";
 import type { DataKind, PicturePanel, PictureView } from "../../client/protocol/index.ts";
-import { merge, type Figure } from "../figure.ts";
+import { merge, wholePart, type Figure } from "../figure.ts";
 import { around, centre, cutLeft, cutTop, gridCell, type Rect } from "../layout/geometry.ts";
 import { label } from "../shapes/label.ts";
 import { titledPanel } from "../shapes/panel.ts";
 import type { StageModule } from "./part.ts";
 import "../marks/bitmap.css";
 
-const ID = "picture";
-const TITLES = ["The picture, as the attacker sees it", "Picture"];
+const NOTES = ["the picture, as the attacker sees it", "to the attacker"];
 const LINE = 15;
 const GAP = 5;
 const DARKEST = 7;
@@ -70,24 +69,17 @@ function panel({ title, own, data, pixels, changed }: PicturePanel, box: Rect): 
 
 function panels(view: PictureView, box: Rect): Figure {
   const grid = { count: view.panels.length, columns: view.panels.length, gap: 12 };
-  return merge(view.panels.map((one, index) => panel(one, gridCell(box, grid, index))));
+  const whole = { place: wholePart("picture"), box, name: "The picture", look: "region" } as const;
+  const figures = view.panels.map((one, index) => panel(one, gridCell(box, grid, index)));
+  return merge([{ panels: [whole] }, ...figures]);
 }
 
+/** While there is a picture, it is how memory is drawn. */
 export const picture: StageModule = {
-  parts: ({ frame: { stage } }) => {
+  adjust: (part, { frame: { stage } }) => {
     const view = stage.picture;
-    if (!view) return [];
-    return [
-      {
-        id: ID,
-        zone: "off-chip",
-        titles: TITLES,
-        share: { min: 300, grow: 9 },
-        draw: (box) =>
-          titledPanel({ part: ID, titles: TITLES }, box, (inside) => panels(view, inside)),
-      },
-    ];
+    if (!view || part.id !== "memory") return part;
+    const heading = { part: part.id, titles: part.titles, notes: NOTES };
+    return { ...part, draw: (box) => titledPanel(heading, box, (inside) => panels(view, inside)) };
   },
-  adjust: (part, { frame: { stage } }) =>
-    stage.picture && part.id === "memory" ? { ...part, folded: true } : part,
 };

@@ -103,8 +103,15 @@ export const vms: StageModule = {
     if (level < 0) return part;
     const link = level === 0 ? { link: { to: ID } } : {};
     // The page table takes the caches' place below the core, and they move on by one.
-    const share = { min: level === stage.caches.length - 1 ? 84 : 36, grow: 0.3 };
+    const share = { min: level === stage.caches.length - 1 ? 104 : 36, grow: 0.45 };
     const moved = shape === "tall" ? {} : ({ zone: "chip", height: 144, share } as const);
     return { ...part, ...link, ...moved };
   },
+  // A cache tag shows its KeyID above its address where there is no room beside it.
+  decorate: (cell) => {
+    const [, label, value] = /^(K\d+) (0x\w+)$/.exec(cell.label ?? "") ?? [];
+    return label && value ? { ...cell, label, value, prefer: "value" } : cell;
+  },
+  unpowered: ({ frame: { stage } }) =>
+    stage.vms && ["off", "draining"].includes(stage.power?.phase ?? "") ? [ID] : [],
 };
