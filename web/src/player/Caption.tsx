@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import { useSessionState } from "../session/context.ts";
+import { isHurrying } from "../session/pace.ts";
 import type { SessionState } from "../session/state.ts";
 import { Prose } from "../ui/Prose.tsx";
 import "./player.css";
@@ -17,7 +18,9 @@ function openingWords({ frame, arriving, playing }: SessionState): string {
 export function Caption(): ReactElement {
   const event = useSessionState(({ frame }) => frame?.events.at(-1));
   const opening = useSessionState(openingWords);
-  const hurried = useSessionState(({ playing, speed }) => playing && speed > FASTEST_SPOKEN);
+  const hurried = useSessionState(
+    (state) => isHurrying(state) || (state.playing && state.speed > FASTEST_SPOKEN),
+  );
   const text = event?.caption ?? opening;
   return (
     <p

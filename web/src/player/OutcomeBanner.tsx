@@ -22,7 +22,7 @@ function standingResult(state: SessionState): CommandResult | undefined {
     (start) =>
       start.step > (result?.step ?? 0) &&
       start.step <= step &&
-      !/^\s*(say|expect)\b/i.test(script[start.line - 1] ?? ""),
+      !/^\s*(say|ask|expect)\b/i.test(script[start.line - 1] ?? ""),
   );
   return overtaken ? undefined : result;
 }

@@ -2,6 +2,8 @@ import { type ReactElement, useCallback } from "react";
 import { useStore } from "zustand";
 import type { Place } from "../client/protocol/index.ts";
 import { useSession, useSessionState } from "../session/context.ts";
+import { isHurrying } from "../session/pace.ts";
+import { shownScene } from "../session/scenes.ts";
 import { NORMAL_SPEED, stepMsAt } from "../session/speed.ts";
 import { isOutdated } from "../session/state.ts";
 import { Stage } from "../stage/Stage.tsx";
@@ -15,6 +17,8 @@ export function SessionStage(): ReactElement {
   const frame = useSessionState((state) => state.frame);
   const selection = useSessionState((state) => state.selection);
   const stepMs = useSessionState(({ playing, speed }) => stepMsAt(playing ? speed : NORMAL_SPEED));
+  const hurrying = useSessionState(isHurrying);
+  const highlight = useSessionState((state) => shownScene(state)?.parts);
   const outdated = useSessionState(isOutdated);
   const refused = useSessionState(({ review }) => Boolean(review?.problems.length));
   const waiting = useStore(session.traces.store, ({ wait }) => wait !== null);
@@ -26,7 +30,13 @@ export function SessionStage(): ReactElement {
       <div className="session-stage-box">
         <ErrorBoundary>
           {frame ? (
-            <Stage frame={frame} selection={selection} onSelect={select} stepMs={stepMs} />
+            <Stage
+              frame={frame}
+              selection={selection}
+              onSelect={select}
+              stepMs={hurrying ? 0 : stepMs}
+              highlight={highlight}
+            />
           ) : (
             <p className="placeholder">
               {refused ? `The machine starts ${starts}.` : "Starting the machine…"}

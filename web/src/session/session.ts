@@ -1,25 +1,28 @@
 import type { EventKind } from "../client/protocol/index.ts";
 import type { Direction } from "../worker/runner.ts";
 import { Driver } from "./driver.ts";
+import { beatOf } from "./pace.ts";
 import { lineStep, type Position, stepAt } from "./position.ts";
-import { stepMsAt } from "./speed.ts";
 import { isAtEnd } from "./state.ts";
 
 export type { LoadOptions } from "./driver.ts";
 
-const SHORTEST_TICK_MS = 30;
+const RETRY_MS = 30;
 
 /** One scenario being run and watched, with a worker of its own. A page may hold several. */
 export class Session extends Driver {
-  #clock: ReturnType<typeof setInterval> | undefined;
+  #clock: ReturnType<typeof setTimeout> | undefined;
+  #stopAt = Infinity;
 
-  constructor() {
+  constructor({ abridged = false } = {}) {
     super();
+    this.store.setState({ abridged });
     this.store.subscribe(({ playing, speed, arriving }, before) => {
       if (playing === before.playing && speed === before.speed && arriving === before.arriving)
         return;
-      clearInterval(this.#clock);
-      if (playing && !arriving) this.#startClock(stepMsAt(speed));
+      clearTimeout(this.#clock);
+      if (!playing) this.#stopAt = Infinity;
+      else if (!arriving) this.#wind();
     });
   }
 
@@ -59,6 +62,13 @@ export class Session extends Driver {
     this.store.setState({ playing: true });
   }
 
+  /** Plays from the step on screen, and pauses at `step`. */
+  playTo(step: number): void {
+    if (step <= this.state.step) return;
+    this.#stopAt = step;
+    this.store.setState({ playing: true });
+  }
+
   pause(): void {
     if (this.state.playing) this.store.setState({ playing: false });
   }
@@ -72,13 +82,14 @@ export class Session extends Driver {
     this.store.setState({ speed });
   }
 
-  /** Steps that come faster than the screen can draw are taken several at a time. */
-  #startClock(stepMs: number): void {
-    const tickMs = Math.max(stepMs, SHORTEST_TICK_MS);
-    this.#clock = setInterval(() => {
-      if (this.behind) return;
-      this.show(this.state.step + Math.round(tickMs / stepMs));
-      if (isAtEnd(this.state)) this.pause();
-    }, tickMs);
+  #wind(waitMs = beatOf(this.state)?.waitMs): void {
+    clearTimeout(this.#clock);
+    this.#clock = setTimeout(() => {
+      const beat = beatOf(this.state);
+      if (!beat || this.behind) return this.#wind(RETRY_MS);
+      this.show(Math.min(beat.next, this.#stopAt));
+      if (isAtEnd(this.state) || this.state.step >= this.#stopAt) this.pause();
+      else this.#wind();
+    }, waitMs);
   }
 }

@@ -39,6 +39,8 @@ export interface SessionState {
   playing: boolean;
   /** A multiple of the reading pace. */
   speed: number;
+  /** Playback keeps to what a lesson shows: see `Pace`. */
+  abridged: boolean;
   /** Why the worker died, once restarting it has not helped. */
   fault: string | null;
 }
@@ -53,6 +55,7 @@ export const INITIAL_STATE: SessionState = {
   selection: null,
   playing: false,
   speed: NORMAL_SPEED,
+  abridged: false,
   fault: null,
 };
 

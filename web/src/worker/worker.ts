@@ -2,10 +2,11 @@
 import { expose, proxy, type ProxyMarked } from "comlink";
 import wasmUrl from "../../../core-wasm/pkg/offchip_core_bg.wasm?url";
 import type { Core } from "../client/core.ts";
-import { packScenario, unpackScenario } from "../client/link.ts";
 import { loadCore } from "../client/load.ts";
+import { Phrasebook } from "../client/narration.ts";
 import type { Scenario, ScenarioFile } from "../client/protocol/index.ts";
 import { type StudyService, studyService } from "../client/study/service.ts";
+import { LESSON_TEXTS } from "../course/texts.ts";
 import { TraceShelf } from "../traces/shelf.ts";
 import { carryRefusals } from "./refusals.ts";
 import { Runner } from "./runner.ts";
@@ -20,13 +21,14 @@ export interface Service extends Omit<Core, "load" | "traces"> {
 
 async function start(): Promise<Service & ProxyMarked> {
   const core = await loadCore(wasmUrl);
+  const phrasebook = new Phrasebook(core, LESSON_TEXTS.values());
   return proxy({
     ...core,
     shelf: proxy(new TraceShelf(core)),
     studies: proxy(studyService(core)),
     runner: proxy(new Runner(core)),
-    packScenario: (scenario: Scenario) => packScenario(core, scenario),
-    unpackScenario: (packed: string) => unpackScenario(core, packed),
+    packScenario: (scenario: Scenario) => phrasebook.pack(scenario),
+    unpackScenario: (packed: string) => phrasebook.unpack(packed),
   });
 }
 

@@ -3,6 +3,7 @@ import { useShallow } from "zustand/react/shallow";
 import { useSessionState } from "../../session/context.ts";
 import { problemsOf } from "../../session/state.ts";
 import { ErrorBoundary } from "../../ui/ErrorBoundary.tsx";
+import { LessonMenu } from "./lesson/LessonMenu.tsx";
 import { ProblemNote } from "./ProblemNote.tsx";
 import { Machine } from "./settings/Machine.tsx";
 import { TryButtons } from "./try/TryButtons.tsx";
@@ -25,6 +26,7 @@ export function ScenarioPanel(): ReactElement {
       <Machine />
       <div className="panel-head">
         <h2>Script</h2>
+        <LessonMenu />
       </div>
       <div className="script-box">
         <ErrorBoundary>

@@ -1,6 +1,5 @@
 import { ChevronDown, Download, FileJson, FilePlus, FolderOpen } from "lucide-react";
 import { type ReactElement, useEffect, useState } from "react";
-import type { Scenario } from "../../client/protocol/index.ts";
 import { useSessionState } from "../../session/context.ts";
 import { isOutdated } from "../../session/state.ts";
 import { Button } from "../../ui/Button.tsx";
@@ -9,7 +8,7 @@ import { TraceMenuItems } from "./TraceTools.tsx";
 import { openInNewEntry } from "./work/address.ts";
 import { recentWork } from "./work/autosave.ts";
 import { useWorkspace } from "./work/context.ts";
-import { allExamples } from "./work/examples.ts";
+import { allExamples, type ExampleGroup } from "./work/examples.ts";
 import { chooseFile, downloadReport, newScenario, saveScenario } from "./work/files.ts";
 import { attempt } from "./work/refusal.ts";
 
@@ -36,16 +35,23 @@ export function ExamplesMenu(): ReactElement {
 
 function Examples(): ReactElement {
   const workspace = useWorkspace();
-  const [examples, setExamples] = useState<Scenario[]>([]);
+  const [examples, setExamples] = useState<ExampleGroup[]>([]);
   useEffect(() => {
     attempt("The examples could not be read.", allExamples(workspace.session).then(setExamples));
   }, [workspace]);
   return (
     <>
-      {examples.map((scenario) => (
-        <MenuItem key={scenario.title} onSelect={() => openInNewEntry(workspace, scenario, true)}>
-          {scenario.title}
-        </MenuItem>
+      {examples.map(({ title, scenarios }) => (
+        <MenuGroup key={title} label={title}>
+          {scenarios.map((scenario) => (
+            <MenuItem
+              key={scenario.title}
+              onSelect={() => openInNewEntry(workspace, scenario, true)}
+            >
+              {scenario.title}
+            </MenuItem>
+          ))}
+        </MenuGroup>
       ))}
     </>
   );

@@ -1,13 +1,19 @@
 import { X } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Section } from "../../../client/protocol/index.ts";
-import { useSessionState } from "../../../session/context.ts";
+import { useSession, useSessionState } from "../../../session/context.ts";
 import { Button, IconButton } from "../../../ui/Button.tsx";
 import { Prose } from "../../../ui/Prose.tsx";
 import { useWorkspace } from "../work/context.ts";
 
 export function Inspector(): ReactElement {
   const workspace = useWorkspace();
+  return <Inspection onAction={(script) => workspace.append(script)} />;
+}
+
+/** Without `onAction`, it offers nothing that would change the script. */
+export function Inspection({ onAction }: { onAction?: (script: string) => void }): ReactElement {
+  const session = useSession();
   const inspection = useSessionState(({ frame }) => frame?.inspection);
   const selected = useSessionState(({ selection }) => selection !== null);
   if (!inspection) {
@@ -23,7 +29,7 @@ export function Inspector(): ReactElement {
               icon={X}
               label="Clear the selection"
               shortcut="Esc"
-              onClick={() => workspace.session.select(null)}
+              onClick={() => session.select(null)}
             />
           )}
         </div>
@@ -31,14 +37,14 @@ export function Inspector(): ReactElement {
           <Prose text={inspection.summary} />
         </p>
       </div>
-      {inspection.actions.length > 0 && (
+      {onAction && inspection.actions.length > 0 && (
         <div className="inspector-actions">
           {inspection.actions.map(({ label, script, attack }) => (
             <Button
               key={label}
               tone={attack ? "attack" : "plain"}
               title={`Adds to the script:\n${script}`}
-              onClick={() => workspace.append(script)}
+              onClick={() => onAction(script)}
             >
               {label}
             </Button>

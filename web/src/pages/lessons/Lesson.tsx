@@ -1,0 +1,122 @@
+import { type ReactElement, useEffect, useMemo, useState } from "react";
+import { AppHeader } from "../../app/AppHeader.tsx";
+import { describeProblem } from "../../client/problem.ts";
+import type { Lessons } from "../../course/course.ts";
+import { SessionStage } from "../../player/SessionStage.tsx";
+import { useSession, useSessionState } from "../../session/context.ts";
+import { isAtEnd, problemsOf } from "../../session/state.ts";
+import { Prose } from "../../ui/Prose.tsx";
+import { useShortcuts } from "../../ui/shortcuts.ts";
+import type { Answer } from "./answers.ts";
+import type { OpenLesson } from "./arrival.ts";
+import { Guide } from "./Guide.tsx";
+import { LessonTools } from "./LessonTools.tsx";
+import { lessonScenes, Moves } from "./moves.ts";
+import { PartDetails } from "./PartDetails.tsx";
+import { markFinished, type Picks, readPicks, writePicks } from "./progress.ts";
+import { StepBar } from "./StepBar.tsx";
+import { Summary } from "./Summary.tsx";
+import { useAnswers } from "./useAnswers.ts";
+import { type Running, useLessonRun } from "./useLessonRun.ts";
+
+interface LessonProps {
+  lesson: OpenLesson;
+  lessons: Lessons;
+}
+
+export function Lesson({ lesson, lessons }: LessonProps): ReactElement {
+  const running = useLessonRun(lesson);
+  const isReady = useSessionState(({ run }) => run !== null && run.scenario === running?.scenario);
+  const problem = useSessionState((state) =>
+    state.review?.scenario === running?.scenario && (isReady || state.review?.problems.length)
+      ? problemsOf(state)[0]
+      : undefined,
+  );
+  const refusal = problem && describeProblem(problem);
+  const title = lesson.scenario.title || "Untitled lesson";
+  return (
+    <>
+      <title>{`${title} · Offchip`}</title>
+      <AppHeader>{running && <LessonTools lesson={lesson} running={running} />}</AppHeader>
+      {running && isReady && !refusal ? (
+        <Playing {...{ lesson, lessons, running }} />
+      ) : (
+        <main className="placeholder">
+          <h1>{title}</h1>
+          {refusal ? (
+            <p role="alert">
+              This lesson cannot run. {refusal.place && `${refusal.place}: `}
+              <Prose text={`${refusal.cause} ${refusal.fix}`} /> Open it in the workbench to mend
+              it.
+            </p>
+          ) : (
+            <p>Starting the machine…</p>
+          )}
+        </main>
+      )}
+    </>
+  );
+}
+
+function Playing({ lesson, lessons, running }: LessonProps & { running: Running }): ReactElement {
+  const session = useSession();
+  const run = useSessionState((state) => state.run);
+  const isOver = useSessionState((state) => state.step > 0 && isAtEnd(state));
+  const isDrawing = useSessionState(({ step, frame, playing }) => !playing && frame?.step !== step);
+  const scenes = useMemo(() => lessonScenes(run, Boolean(running.variant)), [run, running]);
+  const moves = useMemo(() => new Moves(session, scenes), [session, scenes]);
+  const scene = useSessionState(({ step }) => scenes.findLast(({ first }) => first <= step));
+  const answers = useAnswers();
+  const answer = answers?.find(({ question }) => question.line === scene?.spoken?.line);
+
+  const key = `${lesson.name ?? lesson.link.packed}.${lesson.variant}`;
+  const [picks, setPicks] = useState(() => readPicks(key));
+  const keep = (changed: Picks): void => {
+    setPicks(changed);
+    writePicks(key, changed);
+  };
+  const pick = ({ question, step }: Answer, choice: string | undefined): void => {
+    if (choice === undefined || !scene || session.state.step >= step) return;
+    keep({ ...picks, [question.line]: choice });
+    session.playTo(scene.last);
+  };
+  const restart = (): void => {
+    keep({});
+    session.seek(0);
+  };
+  useEffect(() => {
+    if (isOver && lesson.name) markFinished(lesson.name);
+  }, [isOver, lesson]);
+  useShortcuts([
+    { keys: ["→", "PageDown"], label: "Next", run: () => moves.next() },
+    { keys: ["←", "PageUp"], label: "Back", run: () => moves.back() },
+    { keys: ["Shift+→", "."], label: "Step forward", run: () => moves.stepForward() },
+    { keys: ["Shift+←", ","], label: "Step back", run: () => moves.stepBack() },
+    { keys: ["Space", "K"], label: "Play or pause", run: () => isOver || moves.togglePlay() },
+    ...(answer?.choices ?? []).map((choice, index) => ({
+      keys: [String(index + 1)],
+      label: choice,
+      run: () => answer && pick(answer, choice),
+    })),
+  ]);
+
+  return (
+    <main className="lesson" data-over={isOver || undefined} aria-busy={isDrawing}>
+      <Guide
+        {...{ lesson, lessons, scenes, answers, picks, moves, isOver }}
+        variant={running.variant}
+        scene={isOver ? undefined : scene}
+        onPick={pick}
+      />
+      {isOver ? (
+        <Summary {...{ lesson, running, picks }} answers={answers ?? []} onRestart={restart} />
+      ) : (
+        <>
+          <SessionStage />
+          <StepBar scene={scene} moves={moves} />
+          <PartDetails />
+        </>
+      )}
+    </main>
+  );
+}

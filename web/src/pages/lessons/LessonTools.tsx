@@ -1,0 +1,48 @@
+import { Wrench } from "lucide-react";
+import { type ReactElement, useEffect, useState } from "react";
+import { formatLink, WORKBENCH } from "../../client/link.ts";
+import { rememberLesson } from "../../course/return.ts";
+import { useSession, useSessionState } from "../../session/context.ts";
+import { ShareButton } from "../../ui/ShareButton.tsx";
+import { inBackground } from "../../worker/connection.ts";
+import { linkInto, type OpenLesson } from "./arrival.ts";
+import type { Running } from "./useLessonRun.ts";
+
+interface ToolsProps {
+  lesson: OpenLesson;
+  running: Running;
+}
+
+export function LessonTools({ lesson, running }: ToolsProps): ReactElement {
+  return (
+    <div className="lesson-tools">
+      <WorkbenchLink lesson={lesson} running={running} />
+      <ShareButton
+        opens="this lesson at its start"
+        makeLink={() =>
+          Promise.resolve(formatLink(linkInto(lesson, lesson.variant), location.href))
+        }
+      />
+    </div>
+  );
+}
+
+function WorkbenchLink({ lesson, running: { scenario } }: ToolsProps): ReactElement | null {
+  const { connection } = useSession();
+  const step = useSessionState((state) => (state.run?.scenario === scenario ? state.step : 0));
+  const [packed, setPacked] = useState<string>();
+  useEffect(() => {
+    inBackground(connection.call((core) => core.packScenario(scenario)).then(setPacked));
+  }, [connection, scenario]);
+  if (packed === undefined) return null;
+  const here = formatLink(linkInto(lesson, lesson.variant, step));
+  return (
+    <a
+      className="button"
+      href={formatLink({ page: WORKBENCH, packed, step })}
+      onClick={() => rememberLesson(scenario.title, here)}
+    >
+      <Wrench aria-hidden /> Open in the workbench
+    </a>
+  );
+}

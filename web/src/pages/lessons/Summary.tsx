@@ -1,0 +1,64 @@
+import { Check, RotateCcw } from "lucide-react";
+import type { ReactElement } from "react";
+import { Button } from "../../ui/Button.tsx";
+import { Prose } from "../../ui/Prose.tsx";
+import type { Answer } from "./answers.ts";
+import type { OpenLesson } from "./arrival.ts";
+import { LessonTools } from "./LessonTools.tsx";
+import type { Picks } from "./progress.ts";
+import type { Running } from "./useLessonRun.ts";
+import { Variants } from "./Variants.tsx";
+import "./summary.css";
+
+interface SummaryProps {
+  lesson: OpenLesson;
+  running: Running;
+  answers: Answer[];
+  picks: Picks;
+  onRestart: () => void;
+}
+
+export function Summary({
+  lesson,
+  running,
+  answers,
+  picks,
+  onRestart,
+}: SummaryProps): ReactElement {
+  const tried = answers.filter(({ question }) => question.line in picks);
+  const right = tried.filter((answer) => picks[answer.question.line] === answer.right);
+  return (
+    <section className="summary panel" aria-label="Summary" tabIndex={0}>
+      <h2>
+        {tried.length > 0
+          ? `You predicted ${right.length} of ${tried.length}`
+          : "That is the lesson"}
+      </h2>
+      <ul className="summary-answers">
+        {answers.map(({ question, right }) => {
+          const picked = picks[question.line];
+          const verdict = picked === undefined ? "neutral" : picked === right ? "good" : "bad";
+          return (
+            <li key={question.line} data-verdict={verdict}>
+              <span>
+                <Prose text={question.text} />
+              </span>
+              <strong>
+                {verdict === "good" && <Check role="img" aria-label="You were right:" />}
+                {right}
+              </strong>
+              {verdict === "bad" && <small>You chose: {picked}</small>}
+            </li>
+          );
+        })}
+      </ul>
+      <Variants lesson={lesson} />
+      <div className="actions">
+        <Button icon={RotateCcw} onClick={onRestart}>
+          Start again
+        </Button>
+        <LessonTools lesson={lesson} running={running} />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,46 @@
+import { type Link, parseLink } from "../../client/link.ts";
+import { inputError } from "../../client/problem.ts";
+import type { Scenario } from "../../client/protocol/index.ts";
+import { type Lessons, readLessons } from "../../course/course.ts";
+import type { Connection } from "../../worker/connection.ts";
+
+export interface OpenLesson {
+  /** Null for a lesson that came in its link. */
+  name: string | null;
+  scenario: Scenario;
+  /** Which of its variants is to run, from 1; 0 for the lesson as written. */
+  variant: number;
+  link: Link;
+}
+
+export interface Arrival {
+  lessons: Lessons;
+  /** Null at the gallery. */
+  lesson: OpenLesson | null;
+}
+
+/** What a fragment under `#/lessons` names. Throws `InputError` if that is nothing. */
+export async function arrive(connection: Connection, fragment: string): Promise<Arrival> {
+  const link = parseLink(fragment);
+  const lessons = await readLessons(connection);
+  const { packed, page, params } = link;
+  const variant = Number(params?.variant ?? 0);
+  if (packed !== undefined) {
+    const { scenario } = await connection.call((core) => core.unpackScenario(packed));
+    return { lessons, lesson: { name: null, scenario, variant, link } };
+  }
+  const name = page.split("/")[1];
+  if (!name) return { lessons, lesson: null };
+  const scenario = lessons.get(name);
+  if (!scenario) {
+    const cause = `There is no lesson called “${name.slice(0, 40)}”.`;
+    throw inputError(cause, "The link may have been cut short.", { in: "link" });
+  }
+  return { lessons, lesson: { name, scenario, variant, link } };
+}
+
+/** The same lesson at a step, under a variant. */
+export function linkInto({ link }: OpenLesson, variant: number, step?: number): Link {
+  const params: Record<string, string> = variant ? { variant: String(variant) } : {};
+  return { page: link.page, packed: link.packed, step: step || undefined, params };
+}

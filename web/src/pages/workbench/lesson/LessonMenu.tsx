@@ -1,0 +1,74 @@
+import { ArrowLeft, ChevronDown, GraduationCap, Link } from "lucide-react";
+import { lazy, type ReactElement, Suspense, useState } from "react";
+import { formatLink, LESSONS } from "../../../client/link.ts";
+import { wayBackTo } from "../../../course/return.ts";
+import { Button } from "../../../ui/Button.tsx";
+import { ErrorBoundary } from "../../../ui/ErrorBoundary.tsx";
+import { Menu, MenuGroup, MenuItem } from "../../../ui/Menu.tsx";
+import { notify } from "../../../ui/notices.ts";
+import { useWorkspace, useWorkspaceState } from "../work/context.ts";
+import { attempt } from "../work/refusal.ts";
+import { ADDITIONS, type Addition } from "./lines.ts";
+import "./lesson.css";
+
+const AddDialog = lazy(() => import("./AddDialog.tsx"));
+
+/** Turns the scenario into a lesson, and leads back to the lesson that it came from. */
+export function LessonMenu(): ReactElement {
+  const workspace = useWorkspace();
+  const wayBack = useWorkspaceState(({ work }) => work && wayBackTo(work.scenario.title));
+  const [adding, setAdding] = useState<Addition | null>(null);
+
+  const link = async (): Promise<string> => {
+    const { session, work } = workspace;
+    const packed =
+      work && (await session.connection.call((core) => core.packScenario(work.scenario)));
+    return formatLink({ page: LESSONS, packed: packed ?? undefined }, location.href);
+  };
+  const play = async (): Promise<void> => location.assign(await link());
+  const copy = async (): Promise<void> => {
+    const address = await link();
+    try {
+      await navigator.clipboard.writeText(address);
+      notify({ tone: "remark", title: "Link copied.", detail: "It opens this as a lesson." });
+    } catch {
+      // Plain HTTP has no clipboard, and a browser may deny it.
+      notify({ tone: "remark", title: "Copy the link from the address bar." });
+      location.assign(address);
+    }
+  };
+  const trigger = (
+    <Button tone="quiet">
+      Lesson <ChevronDown aria-hidden />
+    </Button>
+  );
+  return (
+    <div className="lesson-menu">
+      {wayBack && (
+        <a href={wayBack}>
+          <ArrowLeft aria-hidden /> Back to lesson
+        </a>
+      )}
+      <Menu trigger={trigger} align="end">
+        <MenuItem icon={GraduationCap} onSelect={() => attempt("No link could be made.", play())}>
+          Play this as a lesson
+        </MenuItem>
+        <MenuItem icon={Link} onSelect={() => attempt("No link could be made.", copy())}>
+          Copy the lesson's link
+        </MenuItem>
+        <MenuGroup label="Add to the script">
+          {Object.entries(ADDITIONS).map(([addition, { name }]) => (
+            <MenuItem key={addition} onSelect={() => setAdding(addition as Addition)}>
+              {name}…
+            </MenuItem>
+          ))}
+        </MenuGroup>
+      </Menu>
+      <ErrorBoundary>
+        <Suspense>
+          {adding && <AddDialog addition={adding} onClose={() => setAdding(null)} />}
+        </Suspense>
+      </ErrorBoundary>
+    </div>
+  );
+}

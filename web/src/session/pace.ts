@@ -1,0 +1,85 @@
+// How long playback stays on a step, and where it goes next.
+import { type Scene, type SceneLine, sceneAt, type Stretch } from "./scenes.ts";
+import { stepMsAt } from "./speed.ts";
+import type { SessionState } from "./state.ts";
+
+export interface Pace {
+  speed: number;
+  /** As a lesson plays: past `expect` lines, and quickly through the middle of a long command. */
+  abridged: boolean;
+  /** For reduced motion: a hurried stretch is one jump, and not a flicker. */
+  calm: boolean;
+}
+
+export interface Beat {
+  waitMs: number;
+  next: number;
+  /** The step on screen is one of many that pass in a moment. */
+  hurried: boolean;
+}
+
+const SHORTEST_TICK_MS = 30;
+const HURRIED_TICK_MS = 80;
+const TICKS_TO_A_STRETCH = 10;
+/** Of a long command, a lesson shows how it begins and how it ends. */
+const OPENING_STEPS = 12;
+const CLOSING_STEPS = 8;
+const FEWEST_WORTH_HURRYING = 6;
+export const MS_PER_WORD = 280;
+/** A lesson's narration stays on screen, so its scene need not wait until all of it is read. */
+const LONGEST_LEAD_IN_MS = 2_500;
+
+export const wordsIn = (text: string): number => text.split(/\s+/).length;
+
+function hurriedPart({ first, last, hurried }: SceneLine, abridged: boolean): Stretch | null {
+  if (hurried) return { first, last };
+  const middle = { first: first + OPENING_STEPS, last: last - CLOSING_STEPS };
+  return abridged && middle.last - middle.first >= FEWEST_WORTH_HURRYING ? middle : null;
+}
+
+function stayOnWords({ spoken }: Scene, { speed, abridged }: Pace): number {
+  const reading = wordsIn(spoken?.text ?? "") * MS_PER_WORD;
+  if (!abridged) return Math.max(reading / speed, stepMsAt(speed));
+  return spoken?.kind === "ask" ? HURRIED_TICK_MS : Math.min(reading, LONGEST_LEAD_IN_MS) / speed;
+}
+
+/** The scene's step after this one, leaving out its `expect` lines. */
+export function stepAfter(scene: Scene | undefined, step: number): number {
+  const command = scene?.commands.find(({ last }) => last > step);
+  return Math.max(step + 1, command?.first ?? 0);
+}
+
+export function beatAt(run: Parameters<typeof sceneAt>[0], step: number, pace: Pace): Beat {
+  const stepMs = stepMsAt(pace.speed);
+  // Steps that come faster than the screen can draw are taken several at a time.
+  if (stepMs < SHORTEST_TICK_MS) {
+    const next = step + Math.round(SHORTEST_TICK_MS / stepMs);
+    return { waitMs: SHORTEST_TICK_MS, next, hurried: true };
+  }
+  const scene = sceneAt(run, step);
+  const next = pace.abridged ? stepAfter(scene, step) : step + 1;
+  if (scene?.spoken && step === scene.first) {
+    return { waitMs: stayOnWords(scene, pace), next, hurried: false };
+  }
+  const command = scene?.commands.find(({ first, last }) => first <= step && step <= last);
+  const stretch = command && hurriedPart(command, pace.abridged);
+  if (!stretch || step < stretch.first || step > stretch.last) {
+    return { waitMs: stepMs, next, hurried: false };
+  }
+  const length = stretch.last - stretch.first + 1;
+  const stride = pace.calm ? length : Math.ceil(length / TICKS_TO_A_STRETCH);
+  return {
+    waitMs: Math.min(pace.calm ? stepMs / 3 : HURRIED_TICK_MS, stepMs),
+    next: step === stretch.last ? next : Math.min(step + stride, stretch.last),
+    hurried: true,
+  };
+}
+
+export function beatOf({ run, step, speed, abridged }: SessionState): Beat | null {
+  const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  return run && beatAt(run, step, { speed, abridged, calm });
+}
+
+/** Steps are passing too quickly to follow. */
+export const isHurrying = (state: SessionState): boolean =>
+  state.playing && beatOf(state)?.hurried === true;
