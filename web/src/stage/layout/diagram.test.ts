@@ -32,9 +32,20 @@ flush all
 replay before
 read 0x40`;
 
+const TWO_VMS = `
+vm create ann
+vm create bob
+page share ann 0 bob 0x100
+as bob
+write 0x140 "hello"
+flush all
+as kernel
+peek 0x40 "hello"`;
+const MULTI_KEY = 'memory.protection = "tme-mk"\nvm.page_size = 256';
+
 /** At most about `most` frames, evenly spread and ending with the last. */
-function framesOf(preset: string, set: string, most: number) {
-  const text = `format = 1\ntitle = "Test"\npreset = "${preset}"\nscript = '''${ROLLBACK}'''\n[set]\n${set}`;
+function framesOf(preset: string, set: string, most: number, script = ROLLBACK) {
+  const text = `format = 1\ntitle = "Test"\npreset = "${preset}"\nscript = '''${script}'''\n[set]\n${set}`;
   const simulation = core.load(core.parseScenario(text).scenario, { seekable: true });
   const { steps } = advanceToStop(simulation);
   return range(steps, 0, -Math.ceil(steps / most))
@@ -60,7 +71,13 @@ const MACHINES = [
   ]),
   ["classroom", 'cache.levels = 3\nmemory.size = "16 KiB"'],
   ["horus", "memory.tree.arity = 2"],
-] as [string, string][];
+  ["classroom", 'memory.protection = "tme"'],
+  ["classroom", 'memory.protection = "tme"', "picture locked 0"],
+  ["classroom", MULTI_KEY, TWO_VMS],
+  ["classroom", `${MULTI_KEY}\ncache.levels = 3`, TWO_VMS],
+  ["classroom", "vm.page_size = 256", TWO_VMS],
+  ["tme-mk", "", "workload uniform vms=18 count=3"],
+] as [string, string, string?][];
 
 const draw = (frame: Frame, width: number, height: number, modules = MODULES) =>
   drawDiagram(modules, frame, viewportFor({ width, height }));
@@ -77,8 +94,8 @@ function clashes(items: { name: string; box: Rect }[], mayNest = false) {
   );
 }
 
-describe.each(MACHINES)("%s with %s", (preset, set) => {
-  const frames = framesOf(preset, set, 20);
+describe.each(MACHINES)("%s with %s", (preset, set, script) => {
+  const frames = framesOf(preset, set, 20, script);
   const last = frames.at(-1)!;
 
   test.each(SIZES)("at %i by %i nothing overlaps, spills or is too small", (width, height) => {

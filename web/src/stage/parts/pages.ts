@@ -34,7 +34,7 @@ function lineCell(line: PageLine, box: Rect, via: Point): Cell {
     ...{ place, box, via, name, tampered, outdated, onPath },
     kind: seen.data,
     tone: changed ? "filled" : "idle",
-    ...(value === "" ? { label: line.label } : { value, prefer: "value" }),
+    ...(value === "" ? { label: onPath ? line.label : "" } : { value, prefer: "value" }),
   };
 }
 
@@ -43,7 +43,9 @@ function page({ address, owners, keyId, lines }: PageView, box: Rect, top: numbe
   const key = keyName(keyId);
   const who = owners.length > 0 ? [owners.join("+"), `${String(owners.length)} VMs`] : ["free"];
   const tone = owners.length > 0 ? "title" : "muted";
-  const owned = who.map((name) => (key === "" ? name : `${name} · ${key}`));
+  const owned = who.flatMap((name) =>
+    key === "" ? [name] : [`${name} · ${key}`, `${name} ${key}`],
+  );
   const where = label(head, head.width < 90 ? [] : [address], { face: "mono" });
   const [, rest] = cutLeft(head, where.text === "" ? 0 : labelBox(where).width + 6);
   const owner = label(rest, [...owned, key], { tone });
@@ -65,8 +67,8 @@ function pageGrid({ pages }: PagesView, inside: Rect): Figure {
 function viewerRow({ place, name, keyId, seen, chosen }: ViewerView, box: Rect): Figure {
   const got = seen?.value ?? "not mapped";
   const [button, rest] = cutLeft(box, Math.min(NAME_WIDTH, box.width / 2));
-  const [, beside] = cutLeft(rest, 5);
-  const twoLines = keyId !== null && beside.height >= 25;
+  const [, beside] = cutLeft(rest, 7);
+  const twoLines = keyId !== null && got !== "" && beside.height >= 25;
   const [upper, lower] = cutTop(inset(beside, 0, Math.max(0, beside.height / 2 - 13)), 13);
   const cell: Cell = {
     place,
@@ -79,7 +81,7 @@ function viewerRow({ place, name, keyId, seen, chosen }: ViewerView, box: Rect):
     onPath: chosen,
   };
   const style = seen ? ({ face: "mono", tone: "kind", kind: seen.data } as const) : {};
-  const text = shorten(got, beside.width, SMALL, seen ? "mono" : "sans");
+  const text = shorten(got || keyName(keyId), beside.width, SMALL, seen ? "mono" : "sans");
   return {
     cells: [cell],
     labels: [
