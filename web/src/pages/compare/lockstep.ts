@@ -100,7 +100,12 @@ export class Lockstep extends Session {
       ...first,
       cancelled: false,
       progress: { ...first.progress, ...merged.progress },
-      overview: { ...merged.overview, alarms: alarms.sort((a, b) => a - b), samples: [] },
+      overview: {
+        ...first.overview,
+        ...merged.overview,
+        alarms: alarms.sort((a, b) => a - b),
+        samples: [],
+      },
     };
     const { run: before, step: now } = this.state;
     const ended = now > 0 && before?.progress.state === "finished" && now >= before.progress.steps;
