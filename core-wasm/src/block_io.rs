@@ -7,11 +7,14 @@
 use crate::commands::Next;
 use crate::crypto::Fidelity;
 use crate::drive::Sector;
+use crate::drive::history::{History, Served};
+use crate::kernel::Time;
 use crate::machine::Machine;
 use crate::nvme::{Opcode, SECTOR_BYTES};
 use crate::observer::Ledger;
 use crate::protocol::Outcome;
 use crate::storage::{self, Content, Ended, Job, Request};
+use crate::trace::BlockRecord;
 use crate::world::{Action, World};
 use std::collections::BTreeMap;
 
@@ -22,13 +25,20 @@ pub struct BlockIo {
     doubtful: BTreeMap<u64, Vec<Sector>>,
     /// The latest sector to be graded, unless it alarmed, and its grade.
     pub last_read: Option<(Option<Box<Sector>>, Outcome)>,
+    pub history: History,
     script_waits: bool,
 }
 
 impl BlockIo {
     pub fn new(fidelity: Fidelity, audited: bool) -> Self {
         let sectors = Ledger::new(fidelity, audited);
-        Self { sectors, doubtful: BTreeMap::new(), last_read: None, script_waits: false }
+        Self {
+            sectors,
+            doubtful: BTreeMap::new(),
+            last_read: None,
+            history: History::default(),
+            script_waits: false,
+        }
     }
 }
 
@@ -66,13 +76,28 @@ impl World {
         let Machine { storage: Some(storage), memory, drive, .. } = &mut self.machine else {
             return;
         };
+        let known = storage.stack.requests.ended.len();
         storage.act(&mut self.k, memory, drive, action);
+        for &Ended { opcode, lba, response, .. } in &storage.stack.requests.ended[known..] {
+            if opcode != Opcode::Flush {
+                let (arrival, write) = (self.k.now - response, opcode == Opcode::Write);
+                self.io.history.add(Served::new(&self.k, drive, arrival, response, lba, write));
+            }
+        }
         self.collect_io();
         // A power cut that has struck already has the script's turn.
         if self.outstanding_io() < outstanding && self.io.script_waits && !self.outage.struck {
             self.io.script_waits = false;
             self.agenda.schedule(self.k.now, Action::Script);
         }
+    }
+
+    /// Counts a request that went straight to the drive.
+    pub fn count_direct_io(&mut self, record: &BlockRecord, arrival: Time, end: Time) {
+        let Machine { storage: Some(storage), drive, .. } = &mut self.machine else { return };
+        let (BlockRecord { lba, sectors, write, .. }, response) = (*record, end - arrival);
+        storage.stack.requests.responses.edit(&self.k).add(write, sectors.into(), response);
+        self.io.history.add(Served::new(&self.k, drive, arrival, response, lba, write));
     }
 
     pub fn cut_storage_power(&mut self) {
@@ -101,7 +126,7 @@ impl World {
         }
     }
 
-    fn note_write(&mut self, lba: u64, bytes: &Sector, failed: bool) {
+    pub fn note_write(&mut self, lba: u64, bytes: &Sector, failed: bool) {
         if failed {
             self.io.doubtful.entry(lba).or_default().push(*bytes);
         } else {
@@ -111,7 +136,7 @@ impl World {
     }
 
     /// The first good read of a doubtful sector settles it.
-    fn grade_sector(&mut self, lba: u64, bytes: Option<&Sector>) {
+    pub fn grade_sector(&mut self, lba: u64, bytes: Option<&Sector>) {
         let is_possible =
             |bytes: &&Sector| self.io.doubtful.get(&lba).is_some_and(|d| d.contains(bytes));
         if let Some(bytes) = bytes.filter(is_possible) {

@@ -25,6 +25,7 @@ pub static SETTING_GROUPS: &[&SettingGroup] = &[
     &vm::settings::SETTINGS,
     &workload::SETTINGS,
     &crate::storage::fio::SETTINGS,
+    &drive::arrivals::SETTINGS,
     &FIDELITY_SETTINGS,
 ];
 

@@ -12,6 +12,7 @@ mod narration;
 mod picture;
 pub mod power;
 mod program;
+mod requests;
 pub mod script;
 pub mod targets;
 mod theft;
@@ -39,6 +40,7 @@ static TABLES: &[&[CommandSpec]] = &[
     workload::COMMANDS,
     disk::COMMANDS,
     disk_fio::COMMANDS,
+    requests::COMMANDS,
     transactions::COMMANDS,
     trace::COMMANDS,
     audit::COMMANDS,

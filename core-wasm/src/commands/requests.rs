@@ -17,9 +17,11 @@ pub const COMMANDS: &[CommandSpec] = &[
         ),
         role: Role::Program,
         parse: |words, plan| {
-            let settings = words.options(&[&COUNT, &RATE, &SIZE, &WRITES, &FOOTPRINT], plan.settings)?;
+            let settings =
+                words.options(&[&COUNT, &RATE, &SIZE, &WRITES, &FOOTPRINT], plan.settings)?;
             let profile = Profile::poisson(&settings);
-            let what = format!("of {} at random", size(settings.whole(&SIZE).min(footprint(&settings))));
+            let what =
+                format!("of {} at random", size(settings.whole(&SIZE).min(footprint(&settings))));
             generate(plan, &settings, profile, &what)
         },
     },
@@ -36,7 +38,8 @@ pub const COMMANDS: &[CommandSpec] = &[
 ];
 
 fn stand_in(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
-    let (_, kind, profile) = STAND_INS[words.one_of("The stand-in", &STAND_INS.map(|known| known.0))?];
+    let (_, kind, profile) =
+        STAND_INS[words.one_of("The stand-in", &STAND_INS.map(|known| known.0))?];
     let settings = words.options(&[&COUNT, &FOOTPRINT], plan.settings)?;
     generate(plan, &settings, profile, &format!("generated to stand in for {kind}"))
 }
@@ -49,6 +52,7 @@ fn generate(plan: &mut Plan<'_>, settings: &Settings, profile: Profile, what: &s
     let count = settings.whole(&COUNT);
     let arrivals = Arrivals::new(profile, footprint(settings) / SECTOR_BYTES, count, plan.random());
     let rate = significant(profile.rate * settings.quantity(&crate::drive::arrivals::LOAD));
-    let caption = format!("The drive gets {} {what}, about {rate} a second.", counted(count, "request"));
+    let caption =
+        format!("The drive gets {} {what}, about {rate} a second.", counted(count, "request"));
     replay_source(Source::Generated(Box::new(arrivals)), count as f64 / profile.rate, caption, plan)
 }

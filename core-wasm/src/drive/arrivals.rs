@@ -20,7 +20,8 @@ pub static DIRECT: Setting = Setting::new(
     "Bypass host and link",
     "false",
     "Block traces and `requests` go straight to the drive, unless a storage protection is on.",
-);
+)
+.when(|settings| settings.choice(&crate::storage::PROTECTION) == "none");
 pub static DIRECT_DEPTH: Setting = Setting::new(
     "drive.direct_depth",
     "Requests in the drive",
@@ -28,28 +29,49 @@ pub static DIRECT_DEPTH: Setting = Setting::new(
     "How many requests the bypass lets in at once. The others wait, and their wait counts.",
 )
 .count(1, 1024)
-.when(|settings| settings.flag(&DIRECT));
-pub static COUNT: Setting =
-    Setting::new("requests.count", "Requests", "1000", "How many requests a `requests` line makes.")
-        .count(1, 1 << 32);
-pub static RATE: Setting =
-    Setting::new("requests.rate", "Arrival rate", "1000", "Requests a second, for `requests poisson`.")
-        .quantity(PLAIN, "0.001", "1000000000");
-pub static SIZE: Setting =
-    Setting::new("requests.size", "Request size", "4 KiB", "For `requests poisson`, which aligns requests to it.")
-        .size(SECTOR_BYTES, 16 << 20, SECTOR_BYTES);
+.when(is_direct);
+pub static COUNT: Setting = Setting::new(
+    "requests.count",
+    "Requests",
+    "1000",
+    "How many requests a `requests` line makes.",
+)
+.count(1, 1 << 32);
+pub static RATE: Setting = Setting::new(
+    "requests.rate",
+    "Arrival rate",
+    "1000",
+    "Requests a second, for `requests poisson`.",
+)
+.quantity(PLAIN, "0.001", "1000000000");
+pub static SIZE: Setting = Setting::new(
+    "requests.size",
+    "Request size",
+    "4 KiB",
+    "For `requests poisson`, which aligns requests to it.",
+)
+.size(SECTOR_BYTES, 16 << 20, SECTOR_BYTES);
 pub static WRITES: Setting =
-    Setting::new("requests.writes", "Write share", "50%", "For `requests poisson`.").quantity(SHARE, "0%", "100%");
-pub static FOOTPRINT: Setting =
-    Setting::new("requests.footprint", "Footprint", "all", "How much of the drive `requests` ranges over.")
-        .size(SECTOR_BYTES, 16 << 40, SECTOR_BYTES)
-        .or_word("all");
+    Setting::new("requests.writes", "Write share", "50%", "For `requests poisson`.")
+        .quantity(SHARE, "0%", "100%");
+pub static FOOTPRINT: Setting = Setting::new(
+    "requests.footprint",
+    "Footprint",
+    "all",
+    "How much of the drive `requests` ranges over.",
+)
+.size(SECTOR_BYTES, 16 << 40, SECTOR_BYTES)
+.or_word("all");
 
 pub static SETTINGS: SettingGroup = SettingGroup {
     name: "Block traces and arrivals",
     settings: &[&LOAD, &DIRECT, &DIRECT_DEPTH, &COUNT, &RATE, &SIZE, &WRITES, &FOOTPRINT],
     check: |_| Ok(()),
 };
+
+pub fn is_direct(settings: &Settings) -> bool {
+    settings.flag(&DIRECT) && settings.applies(&DIRECT)
+}
 
 /// The statistics of a stream of requests.
 #[derive(Clone, Copy)]
@@ -111,7 +133,15 @@ impl Arrivals {
     /// A footprint smaller than the profile's unit makes the unit smaller.
     pub fn new(profile: Profile, sectors: u64, count: u64, random: Random) -> Self {
         let profile = Profile { unit: profile.unit.min(sectors), ..profile };
-        Self { profile, units: sectors / profile.unit, random, recent: Vec::new(), clock_ns: 0.0, made: 0, count }
+        Self {
+            profile,
+            units: sectors / profile.unit,
+            random,
+            recent: Vec::new(),
+            clock_ns: 0.0,
+            made: 0,
+            count,
+        }
     }
 
     pub fn done(&self) -> f64 {

@@ -71,7 +71,7 @@ impl Drive {
         }
         if at > asked {
             // The medium would have taken its next page as soon as it was free.
-            self.pump(k, at, self.buffer.flush_above.max(capacity - piece.count()));
+            self.pump(k, at, self.buffer.flush_above);
             self.stats.edit(k).stalls += 1;
         }
         at

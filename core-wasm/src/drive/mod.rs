@@ -4,12 +4,14 @@
 //! A request is served at once and gives its completion time, from the resources that it booked.
 //! Only the buffer's background flush needs actions of its own: see [`Drive::take_wake`].
 
+pub mod arrivals;
 mod buffer;
 mod firmware;
 mod fixed;
 pub mod flash;
 mod flush;
 mod gate;
+pub mod history;
 mod media;
 mod raw;
 mod requests;

@@ -20,6 +20,8 @@ pub struct Stats {
     pub sectors: [u64; 2],
     /// Sums of nanoseconds, which picoseconds would overflow: queueing, then the parts of `Cost`.
     spent: [f64; 5],
+    /// The same parts, of the latest request.
+    latest: [Time; 5],
     occupancy: u64,
     pub read_hits: u64,
     pub write_hits: u64,
@@ -62,13 +64,24 @@ impl Stats {
         self.occupancy += occupied;
         // Pipelined stages overlap, so each is charged only what is left to explain.
         let mut left = took;
-        for (sum, part) in
-            self.spent[1..].iter_mut().zip([cost.stall, cost.aes, cost.buffer, cost.media]).rev()
-        {
-            *sum += part.min(left).ns();
-            left = left - part;
+        self.latest = [took, cost.stall, cost.aes, cost.buffer, cost.media];
+        for (part, sum) in self.latest.iter_mut().zip(&mut self.spent).rev() {
+            *part = left.min(*part);
+            *sum += part.ns();
+            left = left - *part;
         }
-        self.spent[0] += left.ns();
+    }
+
+    /// What the latest request spent most on, as a sentence says it.
+    pub fn longest_part(&self) -> (&'static str, Time) {
+        const DOING: [&str; 5] = [
+            "spent queueing behind other work",
+            "spent waiting for room in the buffer",
+            "spent in AES",
+            "spent on the buffer",
+            "spent on the medium",
+        ];
+        DOING.into_iter().zip(self.latest).max_by_key(|part| part.1).unwrap_or_default()
     }
 
     pub fn total(&self) -> u64 {

@@ -7,6 +7,8 @@ use ts_rs::TS;
 #[ts(export)]
 pub struct DriveView {
     pub size: String,
+    /// Requests bypass the host and the link, so the drive is all there is to see.
+    pub alone: bool,
     /// The value of `drive.encryption`, and its name as shown.
     pub encryption: &'static str,
     pub encryption_label: &'static str,
@@ -58,6 +60,8 @@ pub struct DriveCell {
     pub value: String,
     pub data: DataKind,
     pub state: DriveCellState,
+    /// Its bytes are the attacker's.
+    pub tampered: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

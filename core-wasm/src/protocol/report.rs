@@ -81,6 +81,8 @@ pub struct Overview {
     pub alarms: Vec<u64>,
     /// At most a few hundred, evenly spread.
     pub samples: Vec<Sample>,
+    /// The block requests, once one has ended.
+    pub requests: Option<super::RequestHistory>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

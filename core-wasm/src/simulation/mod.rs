@@ -89,6 +89,7 @@ impl Simulation {
             cues: self.head.script.cues.clone(),
             alarms: self.head.world.k.recorder.first_alarms().to_vec(),
             samples: self.samples.until(&self.head),
+            requests: self.head.world.io.history.view(),
         }
     }
 

@@ -22,7 +22,7 @@ pub struct Responses {
     sums_ns: [f64; 2],
     sectors: u64,
     /// How many responses fell in each bucket, and the longest of them.
-    buckets: BTreeMap<u64, (u64, Time)>,
+    buckets: BTreeMap<u64, [(u64, Time); 2]>,
 }
 
 impl Responses {
@@ -32,6 +32,7 @@ impl Responses {
         self.sectors += sectors;
         let dropped = (u64::BITS - response.0.leading_zeros()).saturating_sub(BUCKET_BITS);
         let bucket = self.buckets.entry(response.0 >> dropped << dropped).or_default();
+        let bucket = &mut bucket[usize::from(is_write)];
         *bucket = (bucket.0 + 1, bucket.1.max(response));
     }
 
@@ -43,11 +44,12 @@ impl Responses {
         ratio(sum_ns, self.count() as f64)
     }
 
-    fn percentile(&self, per_mille: u64) -> Option<Time> {
-        let (rank, mut seen) = ((self.count() * per_mille).div_ceil(1000), 0);
-        self.buckets.values().find_map(|&(count, longest)| {
-            seen += count;
-            (seen >= rank).then_some(longest)
+    fn percentile(&self, kinds: &[usize], per_mille: u64) -> Option<Time> {
+        let count: u64 = kinds.iter().map(|&kind| self.counts[kind]).sum();
+        let (rank, mut seen) = ((count * per_mille).div_ceil(1000).max(1), 0);
+        self.buckets.values().find_map(|bucket| {
+            seen += kinds.iter().map(|&kind| bucket[kind].0).sum::<u64>();
+            kinds.iter().map(|&kind| bucket[kind].1).max().filter(|_| seen >= rank)
         })
     }
 
@@ -77,6 +79,15 @@ impl Responses {
             let (key, label) =
                 (format!("io.mean_{kind}_response_ns"), format!("Mean {kind} response"));
             out.add(key, label, format_args!("The mean response of the {kind}s."), Unit::Ns, mean);
+            let (key, label) =
+                (format!("io.p99_{kind}_response_ns"), format!("99th percentile {kind}"));
+            let time = this.and_then(|r| r.percentile(&[n], 990));
+            out.time(
+                &key,
+                &label,
+                &format!("Of the {kind}s' response times, to within 0.4%."),
+                time,
+            );
         }
         let percentiles = [
             ("p50", "Median", 500),
@@ -85,7 +96,7 @@ impl Responses {
             ("max", "Longest", 1000),
         ];
         for (name, label, per_mille) in percentiles {
-            let time = this.and_then(|r| r.percentile(per_mille));
+            let time = this.and_then(|r| r.percentile(&[0, 1], per_mille));
             let help = "Of all response times, to within 0.4%.";
             out.time(&format!("io.{name}_response_ns"), &format!("{label} response"), help, time);
         }

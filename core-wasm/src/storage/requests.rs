@@ -11,6 +11,8 @@ use std::collections::{BTreeMap, VecDeque};
 pub struct Ended {
     pub id: u64,
     pub thread: usize,
+    pub opcode: Opcode,
+    pub lba: u64,
     pub response: Time,
     pub failed: bool,
 }
@@ -66,13 +68,13 @@ impl Requests {
         if open.jobs > 0 || open.assigned < open.request.sectors {
             return;
         }
-        let Request { opcode, sectors, arrival, thread, .. } = open.request;
+        let Request { opcode, lba, sectors, arrival, thread, .. } = open.request;
         let (response, failed) = (k.now - arrival, open.failed);
         self.open.remove(&job.id);
         if opcode != Opcode::Flush {
             self.responses.edit(k).add(opcode == Opcode::Write, sectors, response);
         }
-        self.ended.push(Ended { id: job.id, thread, response, failed });
+        self.ended.push(Ended { id: job.id, thread, opcode, lba, response, failed });
     }
 
     pub(super) fn clear(&mut self) {

@@ -1,6 +1,6 @@
 //! The medium: whole if it is small, and otherwise the part in use.
 
-use super::{Scene, drive, focus, kind, value};
+use super::{Scene, drive, focus, is_tampered, kind, value};
 use crate::drive::flash::{Flash, Page};
 use crate::drive::parts;
 use crate::protocol::{
@@ -29,6 +29,7 @@ fn fixed(scene: &Scene<'_>) -> DriveMediaView {
             label: format!("S{lba}"),
             value: kept.map_or(String::new(), |kept| value(scene, &kept.bytes)),
             data: kind(drive, lba, false),
+            tampered: kept.is_some() && is_tampered(scene, lba),
             state: if kept.is_some() { DriveCellState::Written } else { DriveCellState::Untouched },
         }
     };
@@ -53,6 +54,11 @@ fn page(scene: &Scene<'_>, flash: &Flash, physical: u64) -> DriveCell {
         label: logical.map_or(String::new(), |page| format!("S{}", page * sectors)),
         value: kept.map_or(String::new(), |kept| value(scene, &kept.bytes)),
         data: kind(drive, logical.unwrap_or(0) * sectors, false),
+        tampered: kept.is_some()
+            && state == DriveCellState::Written
+            && logical.is_some_and(|page| {
+                (page * sectors..(page + 1) * sectors).any(|lba| is_tampered(scene, lba))
+            }),
         state,
     }
 }

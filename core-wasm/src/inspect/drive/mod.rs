@@ -7,6 +7,8 @@ mod sights;
 pub use places::inspect;
 
 use super::Scene;
+use crate::attacker::OffChip;
+use crate::drive::arrivals::is_direct;
 use crate::drive::{Drive, Encryption, Held, SECTOR_BYTES, Sector, WriteBuffer, parts};
 use crate::kernel::text::{glimpse, size};
 use crate::protocol::{DataKind, DriveBufferView, DriveCell, DriveCellState, DriveView};
@@ -21,6 +23,7 @@ pub fn view(scene: &Scene<'_>) -> Option<DriveView> {
     let choice = drive.encryption.choice();
     needs.drive.then(|| DriveView {
         size: size(drive.program_sectors() * SECTOR_BYTES),
+        alone: is_direct(&scene.world.machine.settings),
         encryption: choice.value,
         encryption_label: choice.label,
         unlocked: *drive.unlocked.at(scene.moment),
@@ -43,6 +46,11 @@ fn kind(drive: &Drive, lba: u64, in_buffer: bool) -> DataKind {
         lazy if in_buffer && lazy.is_lazy() => drive.host_kind(lba),
         _ => DataKind::Ciphertext,
     }
+}
+
+fn is_tampered(scene: &Scene<'_>, lba: u64) -> bool {
+    let bytes = drive(scene).peek_at(scene.moment, lba);
+    scene.world.attacker.genuine(scene.moment, OffChip::Sector(lba), &bytes).is_some()
 }
 
 /// `timing` keeps no bytes to show.
@@ -68,6 +76,7 @@ fn buffer(scene: &Scene<'_>) -> DriveBufferView {
         label: format!("S{}", held.lba),
         value: held.bytes.as_ref().map_or(String::new(), |bytes| value(scene, bytes)),
         data: kind(drive, held.lba, true),
+        tampered: is_tampered(scene, held.lba),
         state: if held.leaving { DriveCellState::Stale } else { DriveCellState::Written },
     };
     DriveBufferView {

@@ -79,7 +79,7 @@ proptest! {
         prop_assert_eq!(bench.drive.buffer.occupied(), 0);
         prop_assert!(bench.read(0, 69).0 == plain);
         prop_assert_eq!(bench.drive.stats.erases > 0, set.contains("=flash"));
-        prop_assert!(twin.drive.written().is_empty(), "`timing` keeps no zeros");
+        prop_assert!(twin.drive.media.cells.is_empty(), "`timing` keeps no zeros");
     }
 
     #[test]

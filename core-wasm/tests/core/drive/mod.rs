@@ -1,6 +1,7 @@
 //! The drive on its own, and then in scripts.
 
 mod durability;
+mod replay;
 mod secrecy;
 mod timing;
 
@@ -12,8 +13,7 @@ use offchip_core::kernel::{Kernel, Time};
 
 const ENCRYPTIONS: [&str; 4] = ["none", "plain-buffer", "encrypted-buffer", "fessd"];
 
-/// FESSD's Table 1, which is what the settings default to.
-const TABLE_1: &str = "preset=horus drive.model=flash drive.size=6963MiB";
+const TABLE_1: &str = "preset=fessd drive.encryption=none";
 
 /// A drive with the run's loop around it.
 struct Bench {

@@ -14,4 +14,8 @@ label: string,
 /**
  * A glimpse of its bytes as they lie.
  */
-value: string, data: DataKind, state: DriveCellState, };
+value: string, data: DataKind, state: DriveCellState, 
+/**
+ * Its bytes are the attacker's.
+ */
+tampered: boolean, };

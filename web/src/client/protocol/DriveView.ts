@@ -5,6 +5,10 @@ import type { DriveSight } from "./DriveSight.ts";
 
 export type DriveView = { size: string, 
 /**
+ * Requests bypass the host and the link, so the drive is all there is to see.
+ */
+alone: boolean, 
+/**
  * The value of `drive.encryption`, and its name as shown.
  */
 encryption: string, encryptionLabel: string, 

@@ -1,15 +1,18 @@
 import { Tabs } from "radix-ui";
 import { lazy, type ReactElement, Suspense } from "react";
 import { Checks } from "../../player/Checks.tsx";
+import { useSessionState } from "../../session/context.ts";
 import { ErrorBoundary } from "../../ui/ErrorBoundary.tsx";
 import { useLayout } from "./layout.ts";
 import { Inspector } from "./readouts/Inspector.tsx";
 import "./readouts/readouts.css";
 
 const Metrics = lazy(() => import("./readouts/Metrics.tsx"));
+const Requests = lazy(() => import("./requests/Requests.tsx"));
 
 export function DetailsPanel(): ReactElement {
   const tab = useLayout((layout) => layout.tab);
+  const hasRequests = useSessionState(({ run }) => Boolean(run?.overview.requests));
   return (
     <Tabs.Root
       asChild
@@ -20,6 +23,9 @@ export function DetailsPanel(): ReactElement {
         <Tabs.List className="tabs" aria-label="Details">
           <Tabs.Trigger value="inspector">Inspector</Tabs.Trigger>
           <Tabs.Trigger value="metrics">Metrics</Tabs.Trigger>
+          {(hasRequests || tab === "requests") && (
+            <Tabs.Trigger value="requests">Requests</Tabs.Trigger>
+          )}
         </Tabs.List>
         <Tabs.Content value="inspector" className="tab-body">
           <Inspector />
@@ -28,6 +34,13 @@ export function DetailsPanel(): ReactElement {
           <ErrorBoundary>
             <Suspense>
               <Metrics />
+            </Suspense>
+          </ErrorBoundary>
+        </Tabs.Content>
+        <Tabs.Content value="requests" className="tab-body">
+          <ErrorBoundary>
+            <Suspense>
+              <Requests />
             </Suspense>
           </ErrorBoundary>
         </Tabs.Content>

@@ -6,7 +6,7 @@ type Foldable = (typeof FOLDABLE)[number];
 
 interface Layout {
   folded: Foldable[];
-  tab: "inspector" | "metrics";
+  tab: "inspector" | "metrics" | "requests";
   dialog: "keys" | "settings" | null;
 }
 

@@ -6,7 +6,7 @@ const TONES = { erased: "empty", untouched: "idle", written: "filled", stale: "f
 
 /** `name` says where the cell is, for screen readers and the tooltip. */
 export function driveCell(cell: DriveCell, box: Rect, name: string): Cell {
-  const { place, label, value, data, state } = cell;
+  const { place, label, value, data, state, tampered } = cell;
   const holds = state === "erased" ? "erased" : `${label} ${value}`.trim();
   return {
     place,
@@ -16,6 +16,7 @@ export function driveCell(cell: DriveCell, box: Rect, name: string): Cell {
     tone: TONES[state],
     label,
     value,
+    tampered,
     outdated: state === "stale",
   };
 }

@@ -1,15 +1,17 @@
 // The drive: its controller above its medium, and beside the controller what a thief would read.
 import type { DriveView } from "../../../client/protocol/index.ts";
 import { merge, type Figure, type Wire } from "../../figure.ts";
-import { bottom, clamp, cutLeft, cutTop, type Rect } from "../../layout/geometry.ts";
-import { titledPanel } from "../../shapes/panel.ts";
-import type { StageModule } from "../part.ts";
+import { centre, clamp, cutLeft, cutTop, type Rect } from "../../layout/geometry.ts";
+import { namePlate, titledPanel } from "../../shapes/panel.ts";
+import type { Part, StageModule } from "../part.ts";
 import { CONTROLLER, controllerOf, PORT } from "./controller.ts";
 import { MEDIA, mediaOf } from "./media.ts";
 import { sightsOf, THIEF } from "./sights.ts";
 import "./drive.css";
 
 const ID = "drive";
+const ON_MEDIUM = [MEDIA, "sector", "flash-page", "flash-block"];
+const IN_CONTROLLER = [PORT, "drive-gate", "drive-aes", "drive-buffer", "drive-slot"];
 const GAP = 7;
 /** The least width in which the thief's view stands beside the controller. */
 const WIDTH_FOR_SIGHTS = 470;
@@ -21,24 +23,34 @@ function contents(view: DriveView, box: Rect): Figure {
   const [left, right] = cutLeft(top, sights ? clamp(box.width * 0.4, 205, 300) : 0);
   const controller = controllerOf(view, cutLeft(right, sights ? GAP : 0)[1]);
   const { outlet, port } = controller;
+  const down = [outlet, { ...outlet, y: mediaBox.y }];
   const wires: Wire[] = [
-    { from: outlet.part, to: MEDIA, points: [outlet, { ...outlet, y: mediaBox.y }], look: "trace" },
+    { from: ID, to: PORT, points: [{ x: centre(port).x, y: port.y }], look: "trace" },
+    ...ON_MEDIUM.map((to): Wire => ({ from: outlet.part, to, points: down, look: "trace" })),
   ];
   if (sights) {
-    const y = bottom(port) - port.height / 2;
+    const { y } = centre(port);
     const points = [left.x + left.width, port.x].map((x) => ({ x, y }));
     wires.push({ from: THIEF, to: PORT, points, look: "trace" });
   }
-  const figure = merge([
+  return merge([
     controller.figure,
     mediaOf(view.media, mediaBox),
     sights ? sightsOf(sights, left) : {},
     { wires },
   ]);
-  return figure;
+}
+
+/** What requests bypass shrinks to its name. */
+function bypassed(part: Part): Part {
+  const { id, titles, zone } = part;
+  if (id === ID || zone === "gap") return part;
+  if (zone === "off-chip") return { ...part, folded: true };
+  return { ...part, height: 52, draw: (box) => namePlate({ part: id, titles }, box) };
 }
 
 export const drive: StageModule = {
+  adjust: (part, { frame: { stage } }) => (stage.drive?.alone ? bypassed(part) : part),
   parts: ({ frame: { stage } }) => {
     const view = stage.drive;
     if (!view) return [];
@@ -52,7 +64,7 @@ export const drive: StageModule = {
         titles,
         share: { min: view.sights ? WIDTH_FOR_SIGHTS + 16 : 300, grow: 4 },
         link: { to: "controller", names: ["PCIe"] },
-        holds: [CONTROLLER, PORT, THIEF, MEDIA, "drive-gate", "drive-aes", "drive-buffer"],
+        holds: [CONTROLLER, THIEF, ...IN_CONTROLLER, ...ON_MEDIUM],
         draw: (box) => titledPanel(heading, box, (inside) => contents(view, inside)),
       },
     ];
