@@ -14,13 +14,14 @@ function keyCell({ id, mode, check, encrypts }: KeyView, box: Rect): Cell {
   const name = `K${String(id)}`;
   const brief = mode.replace(/ key$/, "");
   const wordings = [`${name} ${brief} ${check}`, `${name} ${brief}`, `${name} ${check}`];
+  const label = firstFit(wordings, box.width - 4, SMALL, "mono").trim() || name;
   return {
     place: { part: ID, index: id },
     box,
-    name: `KeyID ${String(id)}: ${mode} ${check}`.trim(),
+    name: `${label}: KeyID ${String(id)}, ${mode}`,
     kind: encrypts ? "control" : "plaintext",
     tone: "filled",
-    label: firstFit(wordings, box.width - 4, SMALL, "mono").trim() || name,
+    label,
   };
 }
 

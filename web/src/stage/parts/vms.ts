@@ -33,13 +33,14 @@ function actors(view: VmsView, box: Rect): Figure {
 
 function entryCell({ place, vm, guest, physical, current }: EntryView, box: Rect): Cell {
   const wordings = [`${vm} ${guest} → ${physical}`, `${guest}→${physical}`, physical, vm];
+  const value = firstFit(wordings, box.width - 4, SMALL, "mono");
   return {
     place,
     box,
-    name: `Page ${guest} of ${vm} lies at ${physical}`,
+    name: `${value}: page ${guest} of ${vm}`,
     kind: "control",
     tone: current ? "filled" : "idle",
-    value: firstFit(wordings, box.width - 4, SMALL, "mono"),
+    value,
     prefer: "value",
   };
 }
