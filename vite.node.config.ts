@@ -4,7 +4,12 @@ import { defineConfig } from "vite";
 
 const PRODUCT = {
   outDir: "dist/node",
-  input: { offchip: "cli/main.ts", index: "cli/library.ts", "study-worker": "cli/study/worker.ts" },
+  input: {
+    offchip: "cli/main.ts",
+    index: "cli/library.ts",
+    "study-worker": "cli/study/worker.ts",
+    "grade-worker": "cli/homework/worker.ts",
+  },
 };
 const BENCH = { outDir: ".cache/bench", input: { bench: "bench/main.ts" } };
 

@@ -16,6 +16,7 @@ const ROOT = packageAbove(fileURLToPath(import.meta.url));
 export const SITE = join(ROOT, "dist/site");
 export const CORE_WASM = join(ROOT, "dist/node/core.wasm");
 export const STUDY_WORKER = join(ROOT, "dist/node/study-worker.js");
+export const GRADE_WORKER = join(ROOT, "dist/node/grade-worker.js");
 export const SCENARIOS = join(ROOT, "scenarios");
 
 export function packageVersion(): string {

@@ -1,4 +1,5 @@
 import type { Command } from "../command.ts";
+import { grade } from "./grade.ts";
 import { link } from "./link.ts";
 import { list } from "./list.ts";
 import { reproduce } from "./reproduce.ts";
@@ -8,4 +9,13 @@ import { sweep } from "./sweep.ts";
 import { trace } from "./trace.ts";
 
 /** In the order of the help. */
-export const COMMANDS: readonly Command[] = [serve, run, trace, sweep, reproduce, link, list];
+export const COMMANDS: readonly Command[] = [
+  serve,
+  run,
+  trace,
+  sweep,
+  reproduce,
+  grade,
+  link,
+  list,
+];

@@ -15,4 +15,5 @@ export const PAGES: Page[] = [
   { path: "lessons", label: "Lessons", View: lazy(() => import("../pages/lessons/LessonsPage.tsx")) },
   { path: "glossary", View: lazy(() => import("../pages/lessons/glossary/GlossaryPage.tsx")) },
   { path: "compare", label: "Compare", View: lazy(() => import("../pages/compare/Compare.tsx")) },
+  { path: "homework", label: "Homework", View: lazy(() => import("../pages/homework/HomeworkPage.tsx")) },
 ];

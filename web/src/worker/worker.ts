@@ -2,6 +2,7 @@
 import { expose, proxy, type ProxyMarked } from "comlink";
 import wasmUrl from "../../../core-wasm/pkg/offchip_core_bg.wasm?url";
 import type { Core } from "../client/core.ts";
+import { type HomeworkService, homeworkService } from "../client/homework/service.ts";
 import { loadCore } from "../client/load.ts";
 import { Phrasebook } from "../client/narration.ts";
 import type { Scenario, ScenarioFile } from "../client/protocol/index.ts";
@@ -14,6 +15,7 @@ import { Runner } from "./runner.ts";
 export interface Service extends Omit<Core, "load" | "traces"> {
   shelf: TraceShelf & ProxyMarked;
   studies: StudyService & ProxyMarked;
+  homework: HomeworkService & ProxyMarked;
   runner: Runner & ProxyMarked;
   packScenario(scenario: Scenario): string;
   unpackScenario(packed: string): ScenarioFile;
@@ -26,6 +28,7 @@ async function start(): Promise<Service & ProxyMarked> {
     ...core,
     shelf: proxy(new TraceShelf(core)),
     studies: proxy(studyService(core)),
+    homework: proxy(homeworkService(core)),
     runner: proxy(new Runner(core)),
     packScenario: (scenario: Scenario) => phrasebook.pack(scenario),
     unpackScenario: (packed: string) => phrasebook.unpack(packed),

@@ -1,0 +1,149 @@
+// Judging one task, by running it. There is no answer key.
+import type { Core } from "../core.ts";
+import { describePlace, InputError, inputError } from "../problem.ts";
+import type { Report, Scenario, Task, Unit } from "../protocol/index.ts";
+import { parseFormula } from "../study/formula.ts";
+import { fitsUnit, formatQuantity, parseQuantity } from "../study/quantity.ts";
+import { type Attempt, isBlank, NO_ATTEMPT, scenarioOf, Template } from "./attempt.ts";
+import { breach, brief, goalsIn } from "./rules.ts";
+
+export interface Judgement {
+  readonly passed: boolean;
+  readonly reason: string;
+}
+
+export const OUTCOME = "outcome";
+
+/** The page shows three digits of a measurement, which must be enough. */
+const USUAL_TOLERANCE = 0.01;
+const ROUNDING = 1e-9;
+
+const fail = (reason: string): Judgement => ({ passed: false, reason });
+
+/** Bounded in simulated units, so that every computer gives the same marks. */
+export function runBounded(core: Core, scenario: Scenario, mostUnits: number): Report {
+  const simulation = core.load(scenario, { seekable: false });
+  const { state, problem, line } = simulation.advance(mostUnits);
+  const report = state === "finished" ? simulation.report() : null;
+  simulation.free();
+  if (report) return report;
+  if (problem) throw new InputError([problem]);
+  const site = { in: "script", line: Math.max(line, 1), column: 1 } as const;
+  const cause = `The run is still going after its limit of ${mostUnits.toLocaleString("en-US")} units.`;
+  throw inputError(cause, "Make it shorter.", site);
+}
+
+export function toleranceOf({ within }: Task, usual: number): number {
+  if (within === null) return usual;
+  const share = parseQuantity(within);
+  if (share?.family === "share" && share.value >= 0 && share.value < 1) return share.value;
+  throw inputError(`\`within\` cannot be \`${brief(within)}\`.`, 'Write a share, such as "2%".');
+}
+
+/** What a question's run gives. */
+export function answerOf(core: Core, task: Task, mostUnits: number): string | Measure {
+  const report = runBounded(core, scenarioOf(task, NO_ATTEMPT), mostUnits);
+  if (task.answer === OUTCOME) {
+    const outcome = report.results.at(-1)?.outcome;
+    if (outcome) return outcome;
+    throw inputError(
+      "No command of the script has an outcome.",
+      "End it with one, such as `read`.",
+    );
+  }
+  const formula = parseFormula(task.answer ?? "", core.catalog().metrics);
+  const value = formula.evaluate(report.metrics);
+  if (value !== undefined) return { value, unit: formula.unit };
+  throw inputError(`This run does not measure \`${task.answer}\`.`, "Ask for another metric.");
+}
+
+interface Measure {
+  readonly value: number;
+  readonly unit: Unit;
+}
+
+/** A number as a student writes it. A bare one is in the metric's own unit. */
+export function readMeasure(text: string, unit: Unit): number | null {
+  const quantity = parseQuantity(text);
+  return quantity && (!quantity.family || fitsUnit(quantity, unit)) ? quantity.value : null;
+}
+
+function judgeQuestion(core: Core, task: Task, given: string, mostUnits: number): Judgement {
+  const right = answerOf(core, task, mostUnits);
+  const shown = typeof right === "string" ? right : formatQuantity(right.value, right.unit, 4);
+  const passed =
+    typeof right === "string" ? given.toLowerCase() === right : isNear(task, given, right);
+  if (passed) return { passed, reason: "Correct." };
+  return fail(`The answer is \`${brief(given)}\`, but the run gives ${shown}.`);
+}
+
+function isNear(task: Task, given: string, { value, unit }: Measure): boolean {
+  const isExact = unit === "count" && Number.isInteger(value);
+  const slack = (toleranceOf(task, isExact ? 0 : USUAL_TOLERANCE) + ROUNDING) * Math.abs(value);
+  return Math.abs((readMeasure(given, unit) ?? NaN) - value) <= slack;
+}
+
+/** Why the run misses its goal, if it does. A goal that a power cut skipped is missed. */
+function miss(core: Core, task: Task, attempt: Attempt, mostUnits: number): string | null {
+  const { expectations } = runBounded(core, scenarioOf(task, attempt), mostUnits);
+  for (const { number, text } of goalsIn(new Template(task).layOut(attempt.gaps))) {
+    const result = expectations.find(({ line }) => line === number);
+    const why = result ? `is not met: the run gives ${result.found}` : "is never reached";
+    if (!result?.passed) return `Line ${number}, \`${text.trim()}\`, ${why}.`;
+  }
+  return null;
+}
+
+/** A value that works is the smallest if one a little smaller does not. */
+function judgeSmallest(core: Core, task: Task, attempt: Attempt, mostUnits: number): Judgement {
+  const key = task.smallest ?? "";
+  const written = core.analyse(scenarioOf(task, attempt)).settings[key]?.value ?? "";
+  const chosen = (attempt.set[key] ?? written).trim();
+  const [, digits = "", unit = ""] = /^([\d._e+-]*)(.*)$/is.exec(chosen) ?? [];
+  const number = Number(digits.replaceAll("_", "") || NaN);
+  if (Number.isNaN(number)) return fail(`It works, but \`${key}\` has to be a number.`);
+  const tolerance = toleranceOf(task, USUAL_TOLERANCE);
+  const smaller = `${Number((number * (1 - tolerance)).toPrecision(12))}${unit}`;
+  const rival = { ...attempt, set: { ...attempt.set, [key]: smaller } };
+  const isInRange = number > 0 && core.analyse(scenarioOf(task, rival)).problems.length === 0;
+  if (isInRange && miss(core, task, rival, mostUnits) === null) {
+    return fail(`\`${brief(chosen)}\` works, but a smaller value does too.`);
+  }
+  return {
+    passed: true,
+    reason: `\`${brief(chosen)}\` works, and ${Number((tolerance * 100).toFixed(6))}% less does not.`,
+  };
+}
+
+export function judgeChallenge(
+  core: Core,
+  task: Task,
+  attempt: Attempt,
+  mostUnits: number,
+): Judgement {
+  const missed = miss(core, task, attempt, mostUnits);
+  if (missed) return fail(missed);
+  if (task.smallest !== null) return judgeSmallest(core, task, attempt, mostUnits);
+  return { passed: true, reason: "Every goal is met." };
+}
+
+/** `task` is from the student's variant. Whatever the attempt holds, only a fault throws. */
+export function judge(core: Core, task: Task, attempt: Attempt, mostUnits: number): Judgement {
+  if (isBlank(attempt)) return fail("Not attempted.");
+  const broken = breach(task, attempt);
+  if (broken) return fail(broken);
+  try {
+    return task.answer === null
+      ? judgeChallenge(core, task, attempt, mostUnits)
+      : judgeQuestion(core, task, attempt.answer.trim(), mostUnits);
+  } catch (error) {
+    const problem = error instanceof InputError && error.problems[0];
+    if (!problem) throw error;
+    const { site, cause, fix } = problem;
+    const place =
+      site.in === "script"
+        ? `Line ${site.line}`
+        : describePlace(site).replace("setting", "Setting");
+    return fail(`${place && `${place}: `}${cause} ${fix}`);
+  }
+}

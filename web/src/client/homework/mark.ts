@@ -1,0 +1,65 @@
+// One student's marks. Only the attempts come from the link; all else is the grader's own.
+import type { Core } from "../core.ts";
+import { InputError } from "../problem.ts";
+import type { Assignment } from "../protocol/index.ts";
+import { NO_ATTEMPT } from "./attempt.ts";
+import { type HandIn, readHandIn } from "./handin.ts";
+import { judge } from "./judge.ts";
+import { brief } from "./rules.ts";
+import { digestOf, normalId, variantOf } from "./variant.ts";
+
+export interface Mark {
+  /** `fault` is the simulator's failure, not the student's. */
+  readonly status: "marked" | "refused" | "missing" | "fault";
+  /** In the order of the tasks. Empty unless the link was marked. */
+  readonly tasks: readonly { readonly points: number }[];
+  readonly reasons: readonly string[];
+}
+
+export function unmarked(status: Mark["status"], reason: string): Mark {
+  return { status, tasks: [], reasons: [reason] };
+}
+
+function open(core: Core, link: string): HandIn | InputError {
+  try {
+    return readHandIn(core, link);
+  } catch (error) {
+    if (error instanceof InputError) return error;
+    throw error;
+  }
+}
+
+/** The id that a link was made for. */
+export function ownerOf(core: Core, link: string): string | null {
+  const handIn = open(core, link);
+  return handIn instanceof InputError ? null : normalId(handIn.id);
+}
+
+export function markLink(core: Core, assignment: Assignment, id: string, link: string): Mark {
+  const handIn = open(core, link);
+  if (handIn instanceof InputError) return unmarked("refused", handIn.problems[0]?.cause ?? "");
+  if (handIn.name !== assignment.name) {
+    return unmarked("refused", `The link is for another assignment, \`${brief(handIn.name)}\`.`);
+  }
+  if (normalId(handIn.id) !== normalId(id)) {
+    const rounded = /^\d[.,]\d+e\+\d+$/i.test(id)
+      ? " A spreadsheet has rounded the id: export it as text."
+      : "";
+    return unmarked(
+      "refused",
+      `The link was made for another id, \`${brief(handIn.id)}\`.${rounded}`,
+    );
+  }
+  const variant = variantOf(assignment, id);
+  const reasons: string[] = [];
+  const tasks = variant.tasks.map((task) => {
+    const attempt = handIn.attempts.get(task.name) ?? NO_ATTEMPT;
+    const { passed, reason } = judge(core, task, attempt, assignment.mostUnits);
+    if (!passed) reasons.push(`${task.name}: ${reason}`);
+    return { points: passed ? task.points : 0 };
+  });
+  if (handIn.digest !== digestOf(variant)) {
+    reasons.push("The link was made from another version of this assignment, or was edited.");
+  }
+  return { status: "marked", tasks, reasons };
+}

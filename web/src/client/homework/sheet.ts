@@ -1,0 +1,85 @@
+// A sheet's rows, as course sites and spreadsheets export them.
+import Papa from "papaparse";
+import { InputError, inputError } from "../problem.ts";
+import { decodeText } from "../text.ts";
+
+export interface Row {
+  /** Where it starts in the file, from 1. */
+  readonly line: number;
+  readonly cells: readonly string[];
+}
+
+export const SHEET_LIMIT_MIB = 64;
+
+const DELIMITERS = ["\t", ",", ";", "|"];
+
+/** Unlike a scenario, a sheet may be in Windows' own encoding, or in UTF-16 with no mark. */
+export function decodeSheet(bytes: Uint8Array): string {
+  const magic = String.fromCharCode(...bytes.subarray(0, 4));
+  if (magic === "PK\x03\x04" || magic === "\xd0\xcf\x11\xe0") {
+    throw inputError("This is a workbook or an archive, not text.", "Save the sheet as CSV.");
+  }
+  const [first, second] = bytes;
+  const unmarked = first === 0 ? "utf-16be" : second === 0 ? "utf-16le" : null;
+  try {
+    if (!unmarked) return decodeText(bytes);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+  const marked = { "\xff\xfe": "utf-16le", "\xfe\xff": "utf-16be", "\xef\xbb": "utf-8" }[
+    magic.slice(0, 2)
+  ];
+  return new TextDecoder(marked ?? unmarked ?? "windows-1252")
+    .decode(bytes)
+    .replace(/\r\n?/g, "\n");
+}
+
+/** A row with a stray quote would swallow those after it, so it is read as one bare line. */
+function split(text: string, delimiter: string): { rows: Row[]; damaged: number } {
+  const rows: Row[] = [];
+  let [start, line, damaged] = [0, 1, 0];
+  const take = (cells: string[], end: number): void => {
+    const trimmed = cells.map((cell) => cell.trim());
+    if (trimmed.some(Boolean)) rows.push({ line, cells: trimmed });
+    line += text.slice(start, end).split("\n").length - 1;
+    start = end;
+  };
+  while (start < text.length) {
+    const from = start;
+    let isStray = false;
+    Papa.parse<string[]>(text.slice(from), {
+      delimiter,
+      newline: "\n",
+      step: ({ data, errors, meta }, parser) => {
+        isStray = errors.length > 0;
+        if (isStray) parser.abort();
+        else take(data, from + meta.cursor);
+      },
+    });
+    if (!isStray) break;
+    damaged++;
+    const end = text.indexOf("\n", start) + 1 || text.length;
+    take(text.slice(start, end).replaceAll('"', "").split(delimiter), end);
+  }
+  return { rows, damaged };
+}
+
+/** How many rows have the commonest width, less the damaged ones. */
+function regularity(text: string, delimiter: string): number {
+  const { rows, damaged } = split(text, delimiter);
+  const widths = new Map<number, number>();
+  for (const { length } of rows.map(({ cells }) => cells)) {
+    if (length > 1) widths.set(length, (widths.get(length) ?? 0) + 1);
+  }
+  return widths.size > 0 ? Math.max(...widths.values()) - damaged / 2 : -Infinity;
+}
+
+/** Blank rows are left out. */
+export function readRows(sheet: string): Row[] {
+  const text = sheet.replaceAll("\ufeff", "");
+  const stated = /^"?sep=([^"\n])"?\n/i.exec(text);
+  if (stated?.[1]) return split(text, stated[1]).rows.filter(({ line }) => line > 1);
+  const head = text.split("\n", 200).join("\n");
+  const scores = DELIMITERS.map((delimiter) => regularity(head, delimiter));
+  return split(text, DELIMITERS[scores.indexOf(Math.max(...scores))] ?? ",").rows;
+}

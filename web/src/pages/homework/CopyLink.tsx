@@ -1,0 +1,35 @@
+import { Copy } from "lucide-react";
+import { type ReactElement, useRef, useState } from "react";
+import { Button } from "../../ui/Button.tsx";
+
+/** The link stays in view, as plain HTTP has no clipboard and a browser may deny it. */
+export function CopyLink({ link }: { link: string }): ReactElement {
+  const field = useRef<HTMLInputElement>(null);
+  const [note, setNote] = useState("");
+  const copy = async (): Promise<void> => {
+    try {
+      await navigator.clipboard.writeText(link);
+      setNote("Copied.");
+    } catch {
+      field.current?.select();
+      setNote("The link is selected: copy it yourself.");
+    }
+  };
+  return (
+    <div className="homework-link">
+      <input
+        ref={field}
+        aria-label="Link"
+        readOnly
+        value={link}
+        onFocus={(event) => event.target.select()}
+      />
+      <Button tone="primary" icon={Copy} onClick={() => void copy()}>
+        Copy
+      </Button>
+      <p className="muted" role="status">
+        {note}
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,159 @@
+import { Download } from "lucide-react";
+import { type ReactElement, useCallback, useState } from "react";
+import { AppHeader } from "../../../app/AppHeader.tsx";
+import { SAMPLE_IDS } from "../../../client/homework/check.ts";
+import { HOMEWORK, SHARED } from "../../../client/homework/handin.ts";
+import { formatLink } from "../../../client/link.ts";
+import type { Assignment } from "../../../client/protocol/index.ts";
+import { decodeText } from "../../../client/text.ts";
+import { Button } from "../../../ui/Button.tsx";
+import { download } from "../../../ui/download.ts";
+import { Menu, MenuItem } from "../../../ui/Menu.tsx";
+import { notify } from "../../../ui/notices.ts";
+import { Prose } from "../../../ui/Prose.tsx";
+import { readStored, writeStored } from "../../../ui/storage.ts";
+import type { Connection } from "../../../worker/connection.ts";
+import { attempt } from "../../workbench/work/refusal.ts";
+import { CopyLink } from "../CopyLink.tsx";
+import { Problems } from "../Problems.tsx";
+import { BUNDLED } from "../source.ts";
+import { useResult } from "../useResult.ts";
+import { sizeOf } from "../words.ts";
+import { bytesOf, FileButton } from "./FileButton.tsx";
+import { FileEditor } from "./FileEditor.tsx";
+import { MarksDialog } from "./MarksDialog.tsx";
+import starter from "./starter.toml?raw";
+import "./author.css";
+
+const DRAFT = "homework.draft";
+const CHECK_AFTER_MS = 400;
+const EXAMPLES = [starter, ...BUNDLED.values()];
+
+interface Checked {
+  assignment: Assignment;
+  warnings: string[];
+  link: string;
+}
+
+function check(connection: Connection, text: string): Promise<Checked> {
+  return connection.call(async (core) => {
+    const assignment = await core.homework.readAssignment(text);
+    const warnings = await core.homework.checkAssignment(assignment);
+    const isBundled = BUNDLED.get(assignment.name) === text;
+    const link = isBundled
+      ? { page: `${HOMEWORK}/${assignment.name}` }
+      : { page: SHARED, packed: await core.pack(text) };
+    return { assignment, warnings, link: formatLink(link, location.href) };
+  });
+}
+
+function draft(): string {
+  const stored = readStored("localStorage", DRAFT);
+  return typeof stored === "string" ? stored : starter;
+}
+
+export default function Author({ connection }: { connection: Connection }): ReactElement {
+  const [text, setText] = useState(draft);
+  const [sheet, setSheet] = useState<File | null>(null);
+  const change = useCallback((changed: string) => {
+    setText(changed);
+    if (writeStored("localStorage", DRAFT, changed)) return;
+    notify({
+      tone: "warning",
+      title: "Your work is not being saved automatically.",
+      detail: "Use Save to keep a copy.",
+    });
+  }, []);
+  const { value, problems, pending } = useResult(
+    useCallback(() => check(connection, text), [connection, text]),
+    CHECK_AFTER_MS,
+  );
+  const replace = (opened: string): void => {
+    change(opened);
+    notify({
+      tone: "remark",
+      title: "Opened.",
+      detail: "Ctrl+Z in the editor brings back what was there.",
+    });
+  };
+  const open = (file: File): void =>
+    attempt(
+      "This file could not be opened.",
+      bytesOf(file, 2).then(decodeText).then(replace),
+      file.name,
+    );
+  return (
+    <>
+      <title>Write an assignment · Offchip</title>
+      <AppHeader />
+      <main className="author">
+        <section className="panel author-file" aria-label="File">
+          <div className="author-tools">
+            <h1>Write an assignment</h1>
+            <Menu trigger={<Button>Start from…</Button>}>
+              {EXAMPLES.map((example) => (
+                <MenuItem key={example} onSelect={() => replace(example)}>
+                  {/^title = "(.*)"/m.exec(example)?.[1]}
+                </MenuItem>
+              ))}
+            </Menu>
+            <FileButton label="Open…" onChoose={open} />
+            <Button
+              icon={Download}
+              onClick={() => download(value?.assignment.name ?? "assignment", "toml", text)}
+            >
+              Save
+            </Button>
+          </div>
+          <div className="script-box">
+            <FileEditor text={text} problems={problems} onChange={change} />
+          </div>
+        </section>
+        <section className="panel author-steps" aria-label="Steps" aria-busy={pending}>
+          <h2>1. Check</h2>
+          <div role="status" aria-label="Check" className="author-check">
+            {!value && !problems && <p className="muted">Checking…</p>}
+            {value && (
+              <p data-verdict="good">
+                Every task runs for {SAMPLE_IDS.length} sample ids. {sizeOf(value.assignment)}.
+              </p>
+            )}
+            {value?.warnings.map((warning) => (
+              <p key={warning} data-verdict="warning">
+                <Prose text={warning} />
+              </p>
+            ))}
+          </div>
+          <Problems problems={problems} />
+          {value && (
+            <div className="author-ready" inert={pending}>
+              <p>
+                A check cannot show that a challenge can be solved, so{" "}
+                <a href={value.link}>try it as a student</a>.
+              </p>
+              <h2>2. Give it out</h2>
+              <p>
+                This link holds the whole assignment, and no answers. Save the file too: marks come
+                from it.
+              </p>
+              <CopyLink key={value.link} link={value.link} />
+              <h2>3. Mark</h2>
+              <p>
+                <Prose text="Export a sheet of ids and links from your course site, as CSV. It is marked in this browser, by the file in the editor. `offchip grade` does the same." />
+              </p>
+              <FileButton label="Mark a sheet…" onChoose={setSheet} />
+            </div>
+          )}
+        </section>
+      </main>
+      {sheet && value && (
+        <MarksDialog
+          assignment={value.assignment}
+          sheet={sheet}
+          connection={connection}
+          onClose={() => setSheet(null)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,134 @@
+import { Download } from "lucide-react";
+import { type ReactElement, useCallback, useState } from "react";
+import {
+  type GradeOptions,
+  gradeSheet,
+  KEEPS,
+  type Marker,
+  marksCsv,
+} from "../../../client/homework/gradebook.ts";
+import { decodeSheet, SHEET_LIMIT_MIB } from "../../../client/homework/sheet.ts";
+import { sumOfPoints } from "../../../client/homework/variant.ts";
+import type { Assignment } from "../../../client/protocol/index.ts";
+import { Button } from "../../../ui/Button.tsx";
+import { Dialog } from "../../../ui/Dialog.tsx";
+import { download } from "../../../ui/download.ts";
+import { Prose } from "../../../ui/Prose.tsx";
+import type { Connection } from "../../../worker/connection.ts";
+import { Problems } from "../Problems.tsx";
+import { useResult } from "../useResult.ts";
+import { bytesOf } from "./FileButton.tsx";
+
+interface MarksDialogProps {
+  assignment: Assignment;
+  sheet: File;
+  connection: Connection;
+  onClose: () => void;
+}
+
+const MARK_AFTER_MS = 400;
+
+export function MarksDialog({
+  assignment,
+  sheet,
+  connection,
+  onClose,
+}: MarksDialogProps): ReactElement {
+  const [options, setOptions] = useState<GradeOptions>({});
+  const [progress, setProgress] = useState("");
+  const mark = useCallback(
+    async (signal: AbortSignal) => {
+      const marker: Marker = {
+        ownerOf: (link) => connection.call((core) => core.homework.ownerOf(link)),
+        markLink: (id, link) =>
+          connection.call((core) => core.homework.markLink(assignment, id, link)),
+      };
+      const onProgress = (done: number, all: number): void => {
+        signal.throwIfAborted();
+        setProgress(` ${done} of ${all} rows`);
+      };
+      return gradeSheet(decodeSheet(await bytesOf(sheet, SHEET_LIMIT_MIB)), marker, {
+        ...options,
+        onProgress,
+      });
+    },
+    [assignment, sheet, connection, options],
+  );
+  const { value, problems, pending } = useResult(mark, MARK_AFTER_MS);
+  const column = (key: "idColumn" | "linkColumn", label: string): ReactElement => (
+    <label>
+      {label}
+      <input
+        placeholder="Found by itself"
+        value={options[key] ?? ""}
+        onChange={(event) => setOptions({ ...options, [key]: event.target.value })}
+      />
+    </label>
+  );
+  return (
+    <Dialog title="Marks" size="large" onClose={onClose}>
+      <div className="dialog-body homework-dialog">
+        <div className="marks-options">
+          {column("idColumn", "Id column")}
+          {column("linkColumn", "Link column")}
+          <label>
+            Of several links, keep the
+            <select
+              onChange={(event) =>
+                setOptions({ ...options, keep: KEEPS[event.target.selectedIndex] })
+              }
+            >
+              {KEEPS.map((keep) => (
+                <option key={keep}>{keep}</option>
+              ))}
+            </select>
+          </label>
+          <Button
+            tone="primary"
+            icon={Download}
+            disabled={pending || !value}
+            onClick={() =>
+              download(
+                `${assignment.name} marks`,
+                "csv",
+                `\ufeff${marksCsv(assignment, value?.entries ?? [])}`,
+              )
+            }
+          >
+            Save as CSV
+          </Button>
+        </div>
+        <p className="muted">
+          <Prose text={pending ? `Marking…${progress}` : (value?.summary ?? "")} />
+        </p>
+        {!pending && <Problems problems={problems} />}
+        {!pending && value && (
+          <table className="homework-table" data-marks>
+            <thead>
+              <tr>
+                <th scope="col">Id</th>
+                <th scope="col">Points of {sumOfPoints(assignment.tasks)}</th>
+                <th scope="col">Reasons</th>
+              </tr>
+            </thead>
+            <tbody>
+              {value.entries.map(({ id, line, tasks, reasons }) => (
+                <tr key={line}>
+                  <th scope="row">{id || `(line ${line})`}</th>
+                  <td>{sumOfPoints(tasks)}</td>
+                  <td>
+                    {reasons.map((reason) => (
+                      <p key={reason}>
+                        <Prose text={reason} />
+                      </p>
+                    ))}
+                  </td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        )}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,45 @@
+import { type ReactElement, useCallback } from "react";
+import { useStore } from "zustand";
+import { Dialog } from "../../../ui/Dialog.tsx";
+import { CopyLink } from "../CopyLink.tsx";
+import { Problems } from "../Problems.tsx";
+import { useResult } from "../useResult.ts";
+import { counted } from "../words.ts";
+import { type Folder, standingOf } from "./folder.ts";
+
+export function HandInDialog({
+  folder,
+  onClose,
+}: {
+  folder: Folder;
+  onClose: () => void;
+}): ReactElement {
+  const pages = useStore(folder.store);
+  const { value: link, problems } = useResult(useCallback(() => folder.link(), [folder]));
+  return (
+    <Dialog title="Hand in" onClose={onClose}>
+      <div className="dialog-body homework-dialog">
+        <table className="homework-table">
+          <tbody>
+            {folder.variant.tasks.map((task) => {
+              const { label, tone } = standingOf(task, pages.get(task));
+              return (
+                <tr key={task.name}>
+                  <th scope="row">{task.source.scenario.title}</th>
+                  <td>{counted(task.points, "point")}</td>
+                  <td data-verdict={tone}>{label}</td>
+                </tr>
+              );
+            })}
+          </tbody>
+        </table>
+        <p>
+          Nothing has been sent. Paste this link where your course asks for it. It holds the work of{" "}
+          <strong>{folder.id}</strong> as it is now, so after a change you need a new one.
+        </p>
+        <Problems problems={problems} />
+        {link && <CopyLink link={link} />}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,108 @@
+import { RotateCcw } from "lucide-react";
+import { type ReactElement, useMemo } from "react";
+import { useStore } from "zustand";
+import { isBlank, NO_ATTEMPT } from "../../../client/homework/attempt.ts";
+import { describeRules, mayUse } from "../../../client/homework/rules.ts";
+import { useSessionState } from "../../../session/context.ts";
+import { IconButton } from "../../../ui/Button.tsx";
+import { Prose } from "../../../ui/Prose.tsx";
+import ScriptEditor from "../../workbench/script/ScriptEditor.tsx";
+import { SettingField } from "../../workbench/settings/SettingField.tsx";
+import { TryButtons } from "../../workbench/try/TryButtons.tsx";
+import { counted } from "../words.ts";
+import { AnswerField } from "./AnswerField.tsx";
+import type { TaskBench } from "./bench.ts";
+import { type Folder, standingOf } from "./folder.ts";
+import { gapsOnly } from "./gaps.ts";
+import "../../workbench/settings/settings.css";
+
+export function TaskPanel({ folder, bench }: { folder: Folder; bench: TaskBench }): ReactElement {
+  const { task, template } = bench;
+  const page = useStore(folder.store, (pages) => pages.get(task));
+  const { attempt = NO_ATTEMPT, judgement } = page ?? {};
+  const settings = useSessionState(({ catalog }) => catalog?.settings) ?? [];
+  const extension = useMemo(() => gapsOnly(bench), [bench]);
+  const isQuestion = task.answer !== null;
+  const { label, tone } = standingOf(task, page);
+  const hint =
+    template.gapCount > 0
+      ? "Write in the shaded lines until every `expect` is met."
+      : "Change the setting so that every `expect` is met.";
+  return (
+    <section className="scenario-panel panel" aria-label="Task">
+      <div className="task-brief" role="group" aria-label="What to do" tabIndex={0}>
+        <p className="eyebrow">
+          {isQuestion ? "Question" : "Challenge"} · {counted(task.points, "point")}
+        </p>
+        <h2>{task.source.scenario.title}</h2>
+        {task.text.split(/\n\s*\n/).map((paragraph, index) => (
+          <p key={index}>
+            <Prose text={paragraph} />
+          </p>
+        ))}
+        {template.gapCount > 0 && (
+          <p className="muted">
+            <Prose text={`Up to ${counted(task.mostLines, "line")} of ${describeRules(task)}.`} />
+          </p>
+        )}
+      </div>
+      {(isQuestion || task.unlock.length > 0) && (
+        <div className="task-fields">
+          {settings
+            .filter(({ key }) => task.unlock.includes(key))
+            .map((info) => (
+              <SettingField key={info.key} info={info} />
+            ))}
+          {isQuestion && (
+            <AnswerField
+              task={task}
+              answer={attempt.answer}
+              onChange={(answer) => folder.change(task, { answer })}
+            />
+          )}
+        </div>
+      )}
+      <div className="script-box">
+        <ScriptEditor extension={extension} />
+      </div>
+      {template.gapCount > 0 && (
+        <div className="task-tools">
+          <TryButtons allows={({ name }) => mayUse(task, name)} />
+          {template.gapCount > 1 && <GapChoice bench={bench} />}
+        </div>
+      )}
+      {!isQuestion && (
+        <div className="task-verdict" data-verdict={tone}>
+          <p role="status" aria-label="Verdict">
+            <strong>{label}</strong>{" "}
+            <Prose text={isBlank(attempt) ? hint : (judgement?.reason ?? "")} />
+          </p>
+          {!isBlank(attempt) && (
+            <IconButton
+              icon={RotateCcw}
+              label="Start this task again"
+              onClick={() => bench.reset()}
+            />
+          )}
+        </div>
+      )}
+    </section>
+  );
+}
+
+function GapChoice({ bench }: { bench: TaskBench }): ReactElement {
+  const gap = useStore(bench.gap);
+  return (
+    <select
+      aria-label="Part that the buttons add to"
+      value={gap}
+      onChange={(event) => bench.gap.setState(Number(event.target.value), true)}
+    >
+      {Array.from({ length: bench.template.gapCount }, (_, index) => (
+        <option key={index} value={index}>
+          in part {index + 1}
+        </option>
+      ))}
+    </select>
+  );
+}

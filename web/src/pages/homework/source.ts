@@ -1,0 +1,43 @@
+// Where an assignment comes from: the bundle, a lecturer's link, or a link that was handed in.
+import { HAND_IN, type HandIn, HOMEWORK, SHARED } from "../../client/homework/handin.ts";
+import { parseLink } from "../../client/link.ts";
+import { inputError } from "../../client/problem.ts";
+import type { Assignment } from "../../client/protocol/index.ts";
+import type { Connection } from "../../worker/connection.ts";
+
+export const WRITE = `${HOMEWORK}/write`;
+
+const FILES = import.meta.glob<string>("../../../../scenarios/assignments/*.toml", {
+  query: "?raw",
+  import: "default",
+  eager: true,
+});
+
+/** Each file's text, by its name. */
+export const BUNDLED = new Map(
+  Object.entries(FILES).map(([path, text]) => [path.replace(/^.*\/|\.toml$/g, ""), text]),
+);
+
+export interface Source {
+  readonly assignment: Assignment;
+  /** Unless it is bundled. */
+  readonly file?: string;
+  readonly handIn?: HandIn;
+}
+
+function bundled(name: string): string {
+  const text = BUNDLED.get(name);
+  if (text !== undefined) return text;
+  const fix = "The link may have been cut short. Copy the whole of it again.";
+  throw inputError(`There is no assignment called \`${name.slice(0, 40)}\`.`, fix, { in: "link" });
+}
+
+export function openSource(connection: Connection, address: string): Promise<Source> {
+  return connection.call(async (core) => {
+    const { page, packed } = parseLink(address);
+    const handIn = page === HAND_IN ? await core.homework.readHandIn(address) : undefined;
+    const file = page === SHARED && packed ? await core.unpack(packed) : handIn?.file;
+    const text = file ?? bundled(handIn?.name ?? page.slice(HOMEWORK.length + 1));
+    return { assignment: await core.homework.readAssignment(text), file, handIn };
+  });
+}
