@@ -13,6 +13,8 @@ const ICONS: Record<Tone, LucideIcon> = {
   neutral: Info,
 };
 
+const QUIET_BOOT = { headline: "Booted, no alarm", tone: "neutral" } as const;
+
 /** The latest outcome, until a later command starts to change the machine. */
 function standingResult(state: SessionState): CommandResult | undefined {
   const result = reached(state).results.at(-1);
@@ -37,7 +39,9 @@ export function OutcomeBanner(): ReactElement {
 }
 
 function Banner({ result }: { result: CommandResult }): ReactElement {
-  const { headline, tone } = OUTCOMES[result.outcome];
+  // A recovery checks only what was saved, so its `ok` does not promise correct data.
+  const isQuietBoot = result.outcome === "ok" && /^recover\b/i.test(result.command);
+  const { headline, tone } = isQuietBoot ? QUIET_BOOT : OUTCOMES[result.outcome];
   const Icon = ICONS[tone];
   return (
     <div className="outcome" data-verdict={tone}>

@@ -1,14 +1,16 @@
 import { type ReactElement, useEffect, useMemo, useState } from "react";
 import { AppHeader } from "../../app/AppHeader.tsx";
+import { useView } from "../../app/view.ts";
 import { describeProblem } from "../../client/problem.ts";
 import type { Lessons } from "../../course/course.ts";
 import { SessionStage } from "../../player/SessionStage.tsx";
+import { BACK_KEYS, NEXT_KEYS } from "../../present/clicker.tsx";
 import { useSession, useSessionState } from "../../session/context.ts";
 import { isAtEnd, problemsOf } from "../../session/state.ts";
 import { Prose } from "../../ui/Prose.tsx";
 import { useShortcuts } from "../../ui/shortcuts.ts";
 import type { Answer } from "./answers.ts";
-import type { OpenLesson } from "./arrival.ts";
+import { type OpenLesson, shareLink } from "./arrival.ts";
 import { Guide } from "./Guide.tsx";
 import { LessonTools } from "./LessonTools.tsx";
 import { lessonScenes, Moves } from "./moves.ts";
@@ -37,7 +39,9 @@ export function Lesson({ lesson, lessons }: LessonProps): ReactElement {
   return (
     <>
       <title>{`${title} · Offchip`}</title>
-      <AppHeader>{running && <LessonTools lesson={lesson} running={running} />}</AppHeader>
+      <AppHeader makeLink={() => Promise.resolve(shareLink(lesson))}>
+        {running && <LessonTools lesson={lesson} running={running} />}
+      </AppHeader>
       {running && isReady && !refusal ? (
         <Playing {...{ lesson, lessons, running }} />
       ) : (
@@ -87,9 +91,11 @@ function Playing({ lesson, lessons, running }: LessonProps & { running: Running 
   useEffect(() => {
     if (isOver && lesson.name) markFinished(lesson.name);
   }, [isOver, lesson]);
+  // Outside a show, the up and down arrows are left to scroll.
+  const isShow = useView() === "present";
   useShortcuts([
-    { keys: ["→", "PageDown"], label: "Next", run: () => moves.next() },
-    { keys: ["←", "PageUp"], label: "Back", run: () => moves.back() },
+    { keys: isShow ? NEXT_KEYS : ["→", "PageDown"], label: "Next", run: () => moves.next() },
+    { keys: isShow ? BACK_KEYS : ["←", "PageUp"], label: "Back", run: () => moves.back() },
     { keys: ["Shift+→", "."], label: "Step forward", run: () => moves.stepForward() },
     { keys: ["Shift+←", ","], label: "Step back", run: () => moves.stepBack() },
     { keys: ["Space", "K"], label: "Play or pause", run: () => isOver || moves.togglePlay() },

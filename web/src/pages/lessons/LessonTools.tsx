@@ -5,7 +5,7 @@ import { rememberLesson } from "../../course/return.ts";
 import { useSession, useSessionState } from "../../session/context.ts";
 import { ShareButton } from "../../ui/ShareButton.tsx";
 import { inBackground } from "../../worker/connection.ts";
-import { linkInto, type OpenLesson } from "./arrival.ts";
+import { linkInto, type OpenLesson, shareLink } from "./arrival.ts";
 import type { Running } from "./useLessonRun.ts";
 
 interface ToolsProps {
@@ -19,9 +19,7 @@ export function LessonTools({ lesson, running }: ToolsProps): ReactElement {
       <WorkbenchLink lesson={lesson} running={running} />
       <ShareButton
         opens="this lesson at its start"
-        makeLink={() =>
-          Promise.resolve(formatLink(linkInto(lesson, lesson.variant), location.href))
-        }
+        makeLink={() => Promise.resolve(shareLink(lesson))}
       />
     </div>
   );

@@ -1,4 +1,4 @@
-import { type Link, parseLink } from "../../client/link.ts";
+import { formatLink, type Link, parseLink } from "../../client/link.ts";
 import { inputError } from "../../client/problem.ts";
 import type { Scenario } from "../../client/protocol/index.ts";
 import { type Lessons, readLessons } from "../../course/course.ts";
@@ -43,4 +43,9 @@ export async function arrive(connection: Connection, fragment: string): Promise<
 export function linkInto({ link }: OpenLesson, variant: number, step?: number): Link {
   const params: Record<string, string> = variant ? { variant: String(variant) } : {};
   return { page: link.page, packed: link.packed, step: step || undefined, params };
+}
+
+/** The whole address of the lesson's start. */
+export function shareLink(lesson: OpenLesson): string {
+  return formatLink(linkInto(lesson, lesson.variant), location.href);
 }
