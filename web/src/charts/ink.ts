@@ -24,7 +24,16 @@ export const PRINT_INK: Ink = {
 export const InkContext = createContext(PRINT_INK);
 
 /** The hues of Okabe and Ito, in an order that keeps neighbours apart. */
-export const HUES = ["ciphertext", "plaintext", "counter", "mac", "tree", "attack", "control"];
+export const HUES = [
+  "ciphertext",
+  "plaintext",
+  "counter",
+  "mac",
+  "tree",
+  "attack",
+  "control",
+  "text",
+];
 
 /** An estimate, since a chart is also drawn where nothing can measure text. */
 export function textWidth(text: string, em: number): number {

@@ -66,7 +66,11 @@ export function layOut(chart: ChartData, overlay: Overlay | undefined, room: Roo
   const columns = Math.ceil(count / rows);
   const rowHeight = Math.max((room.height - top - 2 * em) / rows, 14 * em);
   const tickCount = Math.max(3, Math.round(rowHeight / (4.5 * em)));
-  const y = valueScale(valuesShown(chart, overlay), chart.y.unit, chart.y.log, tickCount);
+  const y = valueScale(valuesShown(chart, overlay), chart.y.unit, {
+    log: chart.y.log,
+    count: tickCount,
+    floor: chart.y.parity,
+  });
   const heat = chart.kind === "heatmap";
   const widest = (texts: string[]): number => Math.max(0, ...texts.map((t) => textWidth(t, em)));
   const tickWidth = widest(y.ticks.map(({ label }) => label));
@@ -96,7 +100,8 @@ function xAxis(chart: ChartData, width: number, em: number): XAxis {
   }
   const data = allData(chart);
   const values = [...new Set(data.flatMap(({ x }) => x ?? []))];
-  const scale = unit && valueScale(values, unit, log, Math.max(2, Math.round(width / (7 * em))));
+  const scale =
+    unit && valueScale(values, unit, { log, count: Math.max(2, Math.round(width / (7 * em))) });
   const place = scale?.place ?? positionScale(values, log);
   const marks = scale?.ticks ?? ticks.map((label, n) => ({ label, at: place(data[n]?.x ?? NaN) }));
   // The ends matter most, so labels that would collide give way from the right.

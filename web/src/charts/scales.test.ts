@@ -8,7 +8,7 @@ test.for(["count", "ns", "bytes", "share", "ratio", "joules"])(
   (unit) => {
     for (const values of SAMPLES) {
       for (const log of [false, true]) {
-        const { place, ticks } = valueScale(values, unit, log, 5);
+        const { place, ticks } = valueScale(values, unit, { log, count: 5, floor: 0.98 });
         const labels = ticks.map(({ label }) => label);
         expect(new Set(labels).size, `${values} ${labels}`).toBe(Math.max(2, labels.length));
         for (const value of values.filter((value) => !log || value > 0)) {
@@ -20,6 +20,6 @@ test.for(["count", "ns", "bytes", "share", "ratio", "joules"])(
 );
 
 test("times are counted in the unit that suits them", () => {
-  const { ticks, suffix } = valueScale([0, 3.6e6], "ns", false, 4);
+  const { ticks, suffix } = valueScale([0, 3.6e6], "ns", { log: false, count: 4 });
   expect([suffix, ...ticks.map(({ label }) => label)]).toEqual([" (ms)", "0", "1", "2", "3", "4"]);
 });

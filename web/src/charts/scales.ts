@@ -27,28 +27,39 @@ function tickNumber(value: number, largest: number): string {
   return (value + 0).toLocaleString("en-US", { maximumSignificantDigits: 8 }).replace("-", "−");
 }
 
-export function valueScale(
-  values: readonly number[],
-  unit: Unit,
-  log: boolean,
-  count: number,
-): Scale {
+interface ScaleOptions {
+  readonly log: boolean;
+  /** About how many ticks there is room for. */
+  readonly count: number;
+  /** Where the axis begins if no value is less, round or not. */
+  readonly floor?: number | null;
+}
+
+export function valueScale(values: readonly number[], unit: Unit, options: ScaleOptions): Scale {
+  const { log, count } = options;
   const usable = log ? values.filter((value) => value > 0) : values;
   const low = usable.reduce((a, b) => Math.min(a, b), usable[0] ?? 1);
   const high = usable.reduce((a, b) => Math.max(a, b), low);
-  return log ? logScale(low, high, unit, count) : linearScale(low, high, unit, count);
+  return log ? logScale(low, high, unit, count) : linearScale(low, high, unit, options);
 }
 
-function linearScale(low: number, high: number, unit: Unit, count: number): Scale {
+function linearScale(low: number, high: number, unit: Unit, { count, floor }: ScaleOptions): Scale {
   const [suffix, factor] = fittingUnit(Math.max(Math.abs(low), Math.abs(high)), unit);
   const pad = low === high ? Math.abs(high) / 10 || factor : 0;
   const domain = [low === 0 ? 0 : (low - pad) / factor, (high + pad) / factor];
   const scale = scaleLinear().domain(domain).nice(count);
+  const [start = 0, end = 1] = scale.domain();
+  const values = scale.ticks(count);
+  if (low === floor && low < high && start < low / factor) {
+    scale.domain([low / factor, end]);
+    const crowded = values.filter((value) => scale(value) < 0.4 / count).length;
+    values.splice(0, crowded, low / factor);
+  }
   const largest = Math.max(...scale.domain().map(Math.abs));
   const onTicks = unit === "share" || unit === "ratio";
   return {
     place: (value) => scale(value / factor),
-    ticks: scale.ticks(count).map((value) => ({
+    ticks: values.map((value) => ({
       at: scale(value),
       label: withSuffix(tickNumber(value, largest), onTicks ? suffix : ""),
     })),
@@ -59,7 +70,7 @@ function linearScale(low: number, high: number, unit: Unit, count: number): Scal
 function logScale(low: number, high: number, unit: Unit, count: number): Scale {
   const binary = unit === "bytes" || unit === "bytes-per-second";
   const [base, decades] = [binary ? 2 : 10, Math.log10(high / low)];
-  const multiples = binary || decades > count / 3 ? [1] : [1, 2, 5];
+  const multiples = binary ? [1] : [1, 2, 5];
   const power = (value: number): number => Math.floor(Math.log(value) / Math.log(base));
   const steps = Array.from({ length: power(high) - power(low) + 4 }, (_, index) =>
     multiples.map((multiple) => multiple * base ** (power(low) - 1 + index)),
@@ -68,12 +79,14 @@ function logScale(low: number, high: number, unit: Unit, count: number): Scale {
   const first = steps.findLastIndex((step) => step < low * 0.999);
   const round = steps.slice(first, steps.findIndex((step) => step >= high * 0.999999) + 1);
   const scale = scaleLog().domain([round[0] ?? low, round.at(-1) ?? high]);
-  const every = Math.ceil(round.length / (count + 3));
+  const powers = round.filter((value) => /^1e/.test(value.toExponential(0)));
+  const marked = !binary && decades > count / 3 && powers.length > 1 ? powers : round;
+  const every = Math.ceil(marked.length / (count + 3));
   const label = (value: number): string =>
     unit === "count" ? tickNumber(value, value) : formatQuantity(value, unit);
   return {
     place: (value) => (value > 0 ? scale(value) : NaN),
-    ticks: round.flatMap((value, n) =>
+    ticks: marked.flatMap((value, n) =>
       n % every ? [] : { at: scale(value), label: label(value) },
     ),
     suffix: "",

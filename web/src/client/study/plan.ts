@@ -96,7 +96,7 @@ export function describePoint(axes: readonly PlannedAxis[], at: readonly number[
 /** A bare quantity or flag says too little without its axis. */
 export function describeTick({ label, ticks }: PlannedAxis, index: number): string {
   const text = ticks[index]?.label ?? "";
-  return /^(\d|(true|false|unlimited|all|off|on)$)/.test(text) ? `${label} ${text}` : text;
+  return /^(\d|(true|false|unlimited|all|off|on)$)/.test(text) ? `${label} = ${text}` : text;
 }
 
 export function combinations<Item>(lists: readonly (readonly Item[])[]): Item[][] {

@@ -1,0 +1,121 @@
+import { ArrowRight, Check, Ellipsis, FlaskConical, TriangleAlert, X } from "lucide-react";
+import { type ReactElement, useMemo } from "react";
+import { LiveChart } from "../../charts/LiveChart.tsx";
+import type { Catalog } from "../../client/protocol/index.ts";
+import { chartData } from "../../client/study/chart.ts";
+import type { Verdict } from "../../client/study/claims.ts";
+import { overlayOf, type PlannedFigure, standing, verdictsOf } from "../../client/study/paper.ts";
+import type { Results } from "../../client/study/results.ts";
+import { Button } from "../../ui/Button.tsx";
+import { Prose } from "../../ui/Prose.tsx";
+import { Troubles, Values } from "../studies/Details.tsx";
+import { ExportMenu } from "../studies/ExportMenu.tsx";
+import { openInWorkbench } from "../studies/run/desk.ts";
+import { linkTo } from "../studies/work/draft.ts";
+import { attempt } from "../workbench/work/refusal.ts";
+
+const STATUSES = {
+  holds: { Icon: Check, verdict: "good", one: "holds", many: "hold" },
+  misses: { Icon: X, verdict: "bad", one: "misses", many: "miss" },
+  error: { Icon: TriangleAlert, verdict: "warning", one: "no value", many: "no value" },
+  input: { Icon: ArrowRight, verdict: "neutral", one: "input", many: "inputs" },
+  pending: { Icon: Ellipsis, verdict: "neutral", one: "waiting", many: "waiting" },
+};
+
+export function Status({
+  status,
+  count,
+}: {
+  status: Verdict["status"];
+  count?: number;
+}): ReactElement {
+  const { Icon, verdict, one, many } = STATUSES[status];
+  return (
+    <span className="claim-status" data-verdict={verdict}>
+      <Icon aria-hidden /> {count} {(count ?? 1) === 1 ? one : many}
+    </span>
+  );
+}
+
+export function FigureView(props: {
+  figure: PlannedFigure;
+  catalog: Catalog;
+  results: Results;
+}): ReactElement {
+  const { figure, catalog, results } = props;
+  const { study } = figure.file;
+  const { title } = study.scenario;
+  const findings = useMemo(() => ({ study, plan: figure.plan, results }), [study, figure, results]);
+  const chart = useMemo(
+    () => chartData({ ...findings, metrics: catalog.metrics }),
+    [findings, catalog],
+  );
+  const overlay = overlayOf(figure, chart);
+  const verdicts = verdictsOf(figure, catalog.metrics, results);
+  const change = (): void =>
+    attempt(
+      "It could not be opened.",
+      linkTo(study).then((link) => location.assign(link)),
+    );
+  return (
+    <article className="panel paper-figure" aria-label={title}>
+      <div className="figure-head">
+        <h3>
+          {title} {figure.cites && <span className="muted">{figure.cites}</span>}
+        </h3>
+        <Button icon={FlaskConical} onClick={change}>
+          Open as a study
+        </Button>
+        <ExportMenu {...{ findings, chart, overlay }} version={catalog.version} />
+      </div>
+      {study.description && (
+        <p className="muted">
+          <Prose text={study.description} />
+        </p>
+      )}
+      <div className="figure-body" data-wide={chart.panels.length > 1 || verdicts.length === 0}>
+        <div>
+          <LiveChart
+            {...{ chart, overlay, title }}
+            onOpen={({ runs }) => openInWorkbench(runs[0]?.scenario)}
+          />
+          <Values chart={chart} />
+        </div>
+        {verdicts.length > 0 && (
+          <ul className="claims" aria-label="Claims">
+            {verdicts.map(({ claim, status, paper, ours }) => (
+              <li key={claim.line}>
+                <Status status={status} />
+                <div>
+                  <p>
+                    <Prose text={claim.text} />
+                  </p>
+                  <p className="claim-values">
+                    <span>
+                      Paper <b>{paper}</b>
+                    </span>
+                    <span>
+                      Ours <b>{ours || "…"}</b>
+                    </span>
+                    {claim.grade !== "input" && (
+                      <span>
+                        {claim.grade}, {standing(claim)}
+                      </span>
+                    )}
+                  </p>
+                  {status === "misses" && claim.cause && (
+                    <p className="claim-cause">
+                      <b>Why: </b>
+                      <Prose text={claim.cause} />
+                    </p>
+                  )}
+                </div>
+              </li>
+            ))}
+          </ul>
+        )}
+      </div>
+      <Troubles findings={findings} />
+    </article>
+  );
+}

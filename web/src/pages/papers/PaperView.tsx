@@ -1,0 +1,114 @@
+import { type ReactElement, useMemo } from "react";
+import { lessonLink } from "../../client/link.ts";
+import type { Paper } from "../../client/protocol/index.ts";
+import { type PlannedFigure, verdictsOf } from "../../client/study/paper.ts";
+import { distinctRuns } from "../../client/study/plan.ts";
+import { Prose } from "../../ui/Prose.tsx";
+import { Problems } from "../studies/Problems.tsx";
+import { desk, useAnswer, useCatalog } from "../studies/run/desk.ts";
+import { SweepBar } from "../studies/run/SweepBar.tsx";
+import { useSweep } from "../studies/run/useSweep.ts";
+import { byName } from "../studies/work/bundled.ts";
+import { FigureView, Status } from "./FigureView.tsx";
+
+const LESSONS = byName(
+  import.meta.glob<string>("../../../../scenarios/lessons/*.toml", {
+    query: "?raw",
+    import: "default",
+    eager: true,
+  }),
+);
+
+const lessonTitle = (name: string): string =>
+  /^title = "(.*)"$/m.exec(LESSONS.get(name) ?? "")?.[1]?.replaceAll('\\"', '"') ?? name;
+
+const planFigures = ({ figures }: Paper): Promise<PlannedFigure[]> =>
+  Promise.all(figures.map((figure) => desk.call((core) => core.studies.planFigure(figure))));
+
+export function PaperView({ paper }: { paper: Paper & { id: string } }): ReactElement {
+  const catalog = useCatalog();
+  const { value: figures, problems } = useAnswer(planFigures, paper);
+  const runs = useMemo(
+    () => distinctRuns(figures?.flatMap(({ plan }) => plan.runs) ?? []),
+    [figures],
+  );
+  const sweep = useSweep(runs);
+  const verdicts =
+    (catalog && figures?.flatMap((figure) => verdictsOf(figure, catalog.metrics, sweep.results))) ??
+    [];
+  const tally = (["holds", "misses", "error", "input"] as const)
+    .map((status) => ({
+      status,
+      count: verdicts.filter((verdict) => verdict.status === status).length,
+    }))
+    .filter(({ count }) => count > 0);
+  return (
+    <>
+      <header>
+        <h1>{paper.title}</h1>
+        <div className="muted">{paper.venue}</div>
+        <p>
+          <Prose text={paper.idea} />
+        </p>
+        {paper.lessons.length > 0 && (
+          <nav className="study-actions" aria-label="Lessons">
+            <span className="eyebrow">Watch it work</span>
+            {paper.lessons.map((name) => (
+              <a key={name} className="button" href={lessonLink(name)}>
+                {lessonTitle(name)}
+              </a>
+            ))}
+          </nav>
+        )}
+      </header>
+      <section aria-label="Results">
+        <div className="paper-tally">
+          <h2>Its results, recomputed here</h2>
+          {tally.map(({ status, count }) => (
+            <Status key={status} status={status} count={count} />
+          ))}
+          {figures && <SweepBar sweep={sweep} />}
+        </div>
+        <p className="muted">
+          An <b>exact</b> claim must match within the paper's rounding, a <b>band</b> claim within
+          25% (of the overhead, for a ratio near 1), and an <b>order</b> claim only in its ranking.
+          A claim is <b>calibrated</b> if we chose a parameter to fit it, and otherwise{" "}
+          <b>predicted</b>. <code>offchip reproduce {paper.id}</code> checks the same claims.
+        </p>
+        <Problems problems={problems} />
+        {catalog &&
+          figures?.map((figure) => (
+            <FigureView key={figure.name} {...{ figure, catalog }} results={sweep.results} />
+          ))}
+      </section>
+      {paper.assumptions.length > 0 && (
+        <section aria-label="Our assumptions">
+          <h2>Our assumptions</h2>
+          <ul className="paper-assumptions">
+            {paper.assumptions.map((text) => (
+              <li key={text}>
+                <Prose text={text} />
+              </li>
+            ))}
+          </ul>
+        </section>
+      )}
+      {paper.quoted.length > 0 && (
+        <section aria-label="Hardware cost">
+          <h2>Hardware cost</h2>
+          <table className="study-table paper-costs">
+            <caption>Quoted from the paper; Offchip does not compute these.</caption>
+            <tbody>
+              {paper.quoted.map(({ what, value }) => (
+                <tr key={what}>
+                  <th scope="row">{what}</th>
+                  <td>{value}</td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,83 @@
+import { FolderOpen, Plus, Wrench } from "lucide-react";
+import { type ReactElement, useState } from "react";
+import { formatLink } from "../../client/link.ts";
+import type { Study } from "../../client/protocol/index.ts";
+import { Button } from "../../ui/Button.tsx";
+import { Prose } from "../../ui/Prose.tsx";
+import { tabWork } from "../workbench/work/autosave.ts";
+import { attempt } from "../workbench/work/refusal.ts";
+import { desk, useAnswer } from "./run/desk.ts";
+import { STUDY_TEXTS } from "./work/bundled.ts";
+import { draftOf, openInNewEntry, recentDrafts, STUDIES } from "./work/draft.ts";
+import { chooseFile } from "./work/files.ts";
+
+const readBundled = (): Promise<{ name: string; study: Study }[]> =>
+  Promise.all(
+    [...STUDY_TEXTS].map(async ([name, text]) => ({ name, study: (await draftOf(text)).study })),
+  );
+
+export function Gallery(): ReactElement {
+  const bundled = useAnswer(readBundled, null).value ?? [];
+  const [recent] = useState(recentDrafts);
+  const [bench] = useState(() => tabWork()?.scenario);
+  const fromBench = async (): Promise<void> => {
+    if (bench) openInNewEntry(await draftOf(await desk.call((core) => core.printScenario(bench))));
+  };
+  return (
+    <main className="shelf-page">
+      <title>Studies · Offchip</title>
+      <header>
+        <h1>Studies</h1>
+        <p>
+          Ask “what if”. A study runs one scenario across a range of designs, and draws the result
+          as a figure that you can export.
+        </p>
+        <div className="study-actions">
+          <a className="button" data-tone="primary" href={formatLink({ page: `${STUDIES}/new` })}>
+            <Plus aria-hidden /> New study
+          </a>
+          {bench && (
+            <Button icon={Wrench} onClick={() => attempt("It could not be opened.", fromBench())}>
+              Start from the workbench's scenario
+            </Button>
+          )}
+          <Button icon={FolderOpen} onClick={chooseFile}>
+            Open a file…
+          </Button>
+        </div>
+      </header>
+      {recent.length > 0 && (
+        <section aria-label="Your studies">
+          <h2>Your studies</h2>
+          <ul className="recent-studies">
+            {recent.map((draft) => (
+              <li key={draft.id}>
+                <button className="link-button" onClick={() => openInNewEntry(draft)}>
+                  {draft.study.scenario.title || "Untitled study"}
+                </button>{" "}
+                <span className="muted">
+                  {draft.study.axes.map(({ name }) => name).join(" × ")}
+                </span>
+              </li>
+            ))}
+          </ul>
+        </section>
+      )}
+      <section aria-label="Examples">
+        <h2>Examples to run and change</h2>
+        <ul className="shelf-cards">
+          {bundled.map(({ name, study }) => (
+            <li key={name} className="panel">
+              <h3>
+                <a href={formatLink({ page: `${STUDIES}/${name}` })}>{study.scenario.title}</a>
+              </h3>
+              <p>
+                <Prose text={study.description} />
+              </p>
+            </li>
+          ))}
+        </ul>
+      </section>
+    </main>
+  );
+}

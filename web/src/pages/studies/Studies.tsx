@@ -1,0 +1,82 @@
+import { ChevronDown, Download, FilePlus, FolderOpen, Redo2, Undo2 } from "lucide-react";
+import { type DragEvent, type ReactElement, useEffect } from "react";
+import { AppHeader } from "../../app/AppHeader.tsx";
+import { formatLink } from "../../client/link.ts";
+import { Button, IconButton } from "../../ui/Button.tsx";
+import { Menu, MenuItem } from "../../ui/Menu.tsx";
+import { ShareButton } from "../../ui/ShareButton.tsx";
+import { Editor } from "./Editor.tsx";
+import { Gallery } from "./Gallery.tsx";
+import { useCatalog } from "./run/desk.ts";
+import {
+  type Draft,
+  edit,
+  followAddress,
+  linkTo,
+  redo,
+  STUDIES,
+  undo,
+  useDraft,
+} from "./work/draft.ts";
+import { chooseFile, openFile, saveStudy } from "./work/files.ts";
+import "./shared.css";
+import "./form/form.css";
+import "./studies.css";
+
+function onDrag(event: DragEvent): void {
+  if (!event.dataTransfer.types.includes("Files")) return;
+  event.preventDefault();
+  if (event.type === "drop") openFile(event.dataTransfer.files[0]);
+}
+
+export default function Studies(): ReactElement {
+  useEffect(() => followAddress(), []);
+  const draft = useDraft((state) => state.draft);
+  const catalog = useCatalog();
+  return (
+    <div className="studies" data-editing={Boolean(draft)} onDragOver={onDrag} onDrop={onDrag}>
+      <AppHeader>{draft && <Toolbar draft={draft} />}</AppHeader>
+      {draft && catalog && <Editor key={draft.id} draft={draft} catalog={catalog} />}
+      {draft === null && <Gallery />}
+    </div>
+  );
+}
+
+function Toolbar({ draft }: { draft: Draft }): ReactElement {
+  const { past, future } = useDraft();
+  const { scenario } = draft.study;
+  return (
+    <>
+      <title>{`${scenario.title || "Study"} · Offchip`}</title>
+      <Menu
+        trigger={
+          <Button tone="quiet">
+            File <ChevronDown aria-hidden />
+          </Button>
+        }
+      >
+        <MenuItem
+          icon={FilePlus}
+          onSelect={() => location.assign(formatLink({ page: `${STUDIES}/new` }))}
+        >
+          New study
+        </MenuItem>
+        <MenuItem icon={FolderOpen} onSelect={chooseFile}>
+          Open…
+        </MenuItem>
+        <MenuItem icon={Download} onSelect={() => saveStudy(draft)}>
+          Save study
+        </MenuItem>
+      </Menu>
+      <IconButton icon={Undo2} label="Undo" aria-disabled={past.length === 0} onClick={undo} />
+      <IconButton icon={Redo2} label="Redo" aria-disabled={future.length === 0} onClick={redo} />
+      <input
+        className="study-title"
+        aria-label="Title"
+        value={scenario.title}
+        onChange={(event) => edit({ scenario: { ...scenario, title: event.target.value } })}
+      />
+      <ShareButton opens="this study, and runs it" makeLink={() => linkTo(draft.study)} />
+    </>
+  );
+}
