@@ -15,5 +15,7 @@ export const PAGES: Page[] = [
   { path: "lessons", label: "Lessons", View: lazy(() => import("../pages/lessons/LessonsPage.tsx")) },
   { path: "glossary", View: lazy(() => import("../pages/lessons/glossary/GlossaryPage.tsx")) },
   { path: "compare", label: "Compare", View: lazy(() => import("../pages/compare/Compare.tsx")) },
+  { path: "studies", label: "Studies", View: lazy(() => import("../pages/studies/Studies.tsx")) },
+  { path: "papers", label: "Papers", View: lazy(() => import("../pages/papers/Papers.tsx")) },
   { path: "homework", label: "Homework", View: lazy(() => import("../pages/homework/HomeworkPage.tsx")) },
 ];

@@ -23,6 +23,7 @@ export interface Link {
 
 export const WORKBENCH = "workbench";
 export const COMPARE = "compare";
+export const STUDIES = "studies";
 export const LESSONS = "lessons";
 
 /** The link to a bundled lesson, named as its file is: "tree-stops-rollback". */

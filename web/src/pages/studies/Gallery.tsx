@@ -1,6 +1,6 @@
 import { FolderOpen, Plus, Wrench } from "lucide-react";
 import { type ReactElement, useState } from "react";
-import { formatLink } from "../../client/link.ts";
+import { formatLink, STUDIES } from "../../client/link.ts";
 import type { Study } from "../../client/protocol/index.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Prose } from "../../ui/Prose.tsx";
@@ -8,7 +8,7 @@ import { tabWork } from "../workbench/work/autosave.ts";
 import { attempt } from "../workbench/work/refusal.ts";
 import { desk, useAnswer } from "./run/desk.ts";
 import { STUDY_TEXTS } from "./work/bundled.ts";
-import { draftOf, openInNewEntry, recentDrafts, STUDIES } from "./work/draft.ts";
+import { draftOf, openInNewEntry, recentDrafts } from "./work/draft.ts";
 import { chooseFile } from "./work/files.ts";
 
 const readBundled = (): Promise<{ name: string; study: Study }[]> =>

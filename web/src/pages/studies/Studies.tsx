@@ -1,23 +1,14 @@
 import { ChevronDown, Download, FilePlus, FolderOpen, Redo2, Undo2 } from "lucide-react";
 import { type DragEvent, type ReactElement, useEffect } from "react";
 import { AppHeader } from "../../app/AppHeader.tsx";
-import { formatLink } from "../../client/link.ts";
+import { formatLink, STUDIES } from "../../client/link.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { Menu, MenuItem } from "../../ui/Menu.tsx";
 import { ShareButton } from "../../ui/ShareButton.tsx";
 import { Editor } from "./Editor.tsx";
 import { Gallery } from "./Gallery.tsx";
 import { useCatalog } from "./run/desk.ts";
-import {
-  type Draft,
-  edit,
-  followAddress,
-  linkTo,
-  redo,
-  STUDIES,
-  undo,
-  useDraft,
-} from "./work/draft.ts";
+import { type Draft, edit, followAddress, linkTo, redo, undo, useDraft } from "./work/draft.ts";
 import { chooseFile, openFile, saveStudy } from "./work/files.ts";
 import "./shared.css";
 import "./form/form.css";

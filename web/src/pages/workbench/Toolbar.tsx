@@ -1,6 +1,14 @@
-import { GitCompareArrows, Keyboard, PanelLeft, PanelRight, Redo2, Undo2 } from "lucide-react";
+import {
+  FlaskConical,
+  GitCompareArrows,
+  Keyboard,
+  PanelLeft,
+  PanelRight,
+  Redo2,
+  Undo2,
+} from "lucide-react";
 import type { ReactElement } from "react";
-import { COMPARE, formatLink, parseLink } from "../../client/link.ts";
+import { COMPARE, formatLink, parseLink, STUDIES } from "../../client/link.ts";
 import { IconButton } from "../../ui/Button.tsx";
 import { ShareButton } from "../../ui/ShareButton.tsx";
 import { showDialog, toggle, useShown } from "./layout.ts";
@@ -13,8 +21,8 @@ export function Toolbar({ makeLink }: { makeLink: () => Promise<string> }): Reac
   const title = useWorkspaceState(({ work }) => work?.scenario.title ?? "");
   const canUndo = useWorkspaceState(({ past }) => past.length > 0);
   const canRedo = useWorkspaceState(({ future }) => future.length > 0);
-  const compare = async (): Promise<void> => {
-    location.assign(formatLink({ page: COMPARE, packed: parseLink(await makeLink()).packed }));
+  const takeTo = async (page: string): Promise<void> => {
+    location.assign(formatLink({ page, packed: parseLink(await makeLink()).packed }));
   };
   return (
     <>
@@ -44,7 +52,12 @@ export function Toolbar({ makeLink }: { makeLink: () => Promise<string> }): Reac
       <IconButton
         icon={GitCompareArrows}
         label="Compare this scenario"
-        onClick={() => attempt("It could not be compared.", compare())}
+        onClick={() => attempt("It could not be compared.", takeTo(COMPARE))}
+      />
+      <IconButton
+        icon={FlaskConical}
+        label="Sweep this scenario"
+        onClick={() => attempt("It could not be swept.", takeTo(STUDIES))}
       />
       <ShareButton opens="this scenario at this step" makeLink={makeLink} />
       <div className="desk-tools">

@@ -2,7 +2,7 @@
 // the address is rewritten into a link to it.
 import { create } from "zustand";
 import { currentPage, onNavigate } from "../../../app/route.ts";
-import { formatLink, parseLink } from "../../../client/link.ts";
+import { formatLink, parseLink, STUDIES } from "../../../client/link.ts";
 import { InputError, inputError } from "../../../client/problem.ts";
 import type { Study } from "../../../client/protocol/index.ts";
 import { notify } from "../../../ui/notices.ts";
@@ -11,8 +11,6 @@ import { inBackground } from "../../../worker/connection.ts";
 import { tellRefusal } from "../../workbench/work/refusal.ts";
 import { desk } from "../run/desk.ts";
 import { NEW_STUDY, STUDY_TEXTS } from "./bundled.ts";
-
-export const STUDIES = "studies";
 
 export interface Draft {
   readonly id: string;
