@@ -75,7 +75,7 @@ impl WriteBuffer {
             lanes: vec![Lane::default(); lanes as usize],
             arrivals: 0,
             paging,
-            port: Resource::new("Drive buffer"),
+            port: Resource::new("Buffer"),
             read_time: settings.time(&BUFFER_READ),
             write_time: settings.time(&BUFFER_WRITE),
             journal: Journal::default(),

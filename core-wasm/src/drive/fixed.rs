@@ -21,7 +21,7 @@ impl Fixed {
         let parallelism = settings.whole(&FIXED_PARALLELISM);
         Self {
             parallelism,
-            units: Pool::new("Drive medium", parallelism),
+            units: Pool::new("Medium", parallelism),
             read_time: settings.time(&FIXED_READ),
             write_time: settings.time(&FIXED_WRITE),
         }

@@ -118,14 +118,17 @@ fn part(scene: &Scene<'_>, name: &str) -> Option<Inspection> {
 
 /// Shows a sector from both sides, and offers to steal its text.
 fn show(scene: &Scene<'_>, inspection: &mut Inspection, lba: u64, cells: &Sector, in_buffer: bool) {
-    const SHOWN: usize = 64;
+    const SHOWN: usize = 32;
     if !scene.world.is_real() {
         return;
     }
     let (owner, thief, data) = sights::compare(scene, lba, cells, in_buffer);
     let owners = if as_text(&owner).is_some() { &owner[..] } else { &owner[..SHOWN] };
     inspection.plaintext(&format!("The owner reads sector {lba}"), owners);
-    inspection.bytes(&format!("A thief reads (first {SHOWN} bytes)"), &thief[..SHOWN], data, None);
+    match as_text(&thief) {
+        Some(_) => inspection.plaintext("A thief reads", &thief),
+        None => inspection.bytes("A thief reads, to begin with", &thief[..SHOWN], data, None),
+    }
     let text = as_text(&owner).filter(|text| text.len() >= 4 && inspection.actions.is_empty());
     if let Some(text) = text.map(|text| text.replace('\\', "\\\\").replace('"', "\\\"")) {
         inspection.attack("Steal the drive", format!("steal \"{text}\""));

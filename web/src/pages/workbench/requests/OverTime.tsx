@@ -34,8 +34,8 @@ interface PlotProps extends Props {
   readonly draw: (ordered: RequestGroup[], xOf: (group: RequestGroup) => number) => ReactNode;
 }
 
-export function describe({ write, lba, arrivalNs }: SlowRequest): string {
-  return `${write ? "Write" : "Read"} of ${formatNumber(lba)} at ${formatTime(arrivalNs)}`;
+export function describe({ write, arrivalNs }: SlowRequest): string {
+  return `${write ? "Write" : "Read"} at ${formatTime(arrivalNs)}`;
 }
 
 const arrival = ({ slowest }: RequestGroup): number => slowest.arrivalNs;
@@ -110,7 +110,7 @@ export function ResponseChart({ groups }: Props): ReactElement {
               transform={`translate(${xOf(group)} ${heightOf(group)})`}
               d={group.slowest.write ? "M0-3L3 0L0 3L-3 0Z" : "M-2.3 0a2.3 2.3 0 1 0 0-.01Z"}
             >
-              <title>{`${describe(group.slowest)}: ${formatTime(group.slowest.responseNs)}`}</title>
+              <title>{`${describe(group.slowest)}, sector ${formatNumber(group.slowest.lba)}: ${formatTime(group.slowest.responseNs)}`}</title>
             </path>
           ))}
         </>

@@ -5,18 +5,18 @@ import type { Rect } from "../../layout/geometry.ts";
 const TONES = { erased: "empty", untouched: "idle", written: "filled", stale: "filled" } as const;
 
 /** `name` says where the cell is, for screen readers and the tooltip. */
-export function driveCell(cell: DriveCell, box: Rect, name: string): Cell {
+export function driveCell(cell: DriveCell, box: Rect, name: string, stale = "stale"): Cell {
   const { place, label, value, data, state, tampered } = cell;
   const holds = state === "erased" ? "erased" : `${label} ${value}`.trim();
   return {
     place,
     box,
     name: `${name}: ${holds}`,
-    kind: data,
+    kind: state === "stale" ? "control" : data,
     tone: TONES[state],
     label,
     value,
     tampered,
-    outdated: state === "stale",
+    ...(state === "stale" && { flag: { kind: "control", text: stale } }),
   };
 }

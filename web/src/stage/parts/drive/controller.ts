@@ -60,7 +60,7 @@ function slots(view: DriveBufferView, box: Rect): Figure {
     const [sector, at] = [sectors[slot], gridCell(box, grid, slot)];
     const place = { part: "drive-slot", index: slot };
     if (!sector) return { place, box: at, name: "Write buffer: empty", kind: data, tone: "empty" };
-    return { ...driveCell(sector, at, "Write buffer"), ...(isNewest(slot) ? {} : { place }) };
+    return { ...driveCell(sector, at, "Write buffer", "leaving"), ...(isNewest(slot) ? {} : { place }) };
   });
   return { cells };
 }
@@ -91,7 +91,7 @@ function gate(matching: readonly boolean[]): Unit {
   const body = (inside: Rect): Figure => {
     if (inside.height < 26) return { labels: [label(inside, [state], style)] };
     const [upper, lower] = cutTop(inside, inside.height / 2);
-    const register = label(upper, [`match ${bits}`, bits], { face: "mono" });
+    const register = label(upper, [`match ${bits}`, `m=${bits}`, bits], { face: "mono" });
     return { labels: [register, label(lower, [state], style)] };
   };
   return { id: GATE, share: { min: 52, grow: 0.5 }, draw: (box) => titledPanel(heading, box, body) };

@@ -78,7 +78,7 @@ export function mediaOf(view: DriveMediaView, box: Rect): Figure {
   }
   const { packages, whole } = view;
   const count = `${String(packages.length)} package${packages.length === 1 ? "" : "s"}`;
-  const key = "solid: valid · dashed: stale · blank: erased";
+  const key = "coloured: valid · grey: stale · blank: erased";
   const heading = { part: MEDIA, titles: ["Flash"], notes: [`${count} · ${key}`, key, count] };
   return titledPanel(heading, box, (inside) =>
     merge(

@@ -25,8 +25,8 @@ export function sightsOf(sights: readonly DriveSight[], box: Rect): Figure {
   const [first, second] = cutTop(rest, rest.height / 2);
   const titles = row(head, [
     (at) => label(at, []),
-    (at) => label(at, ["Owner reads", "Owner"], { tone: "title" }),
-    (at) => label(at, ["Thief reads", "Thief"], { tone: "kind", kind: "attack" }),
+    (at) => label(at, ["Owner"], { tone: "title" }),
+    (at) => label(at, ["Thief"], { tone: "kind", kind: "attack" }),
   ]);
   const rows = sights.flatMap(({ liesIn, sector, owner, thief, data }, index) =>
     row(index === 0 ? first : second, [
