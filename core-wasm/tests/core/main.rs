@@ -9,6 +9,7 @@ mod power_loss;
 mod power_numbers;
 mod programs;
 mod stepping;
+mod storage;
 mod support;
 mod timing;
 mod tme;

@@ -10,11 +10,11 @@ use crate::kernel::text::{capitalised, digest_pair, short_digest};
 use crate::nvme::{Beneath, sector_range};
 use crate::protocol::{DataKind, Place};
 
-/// "CM3" or "S1.0".
+/// "CM3" or "N1.0".
 pub fn name(block: Node) -> String {
     match block.level {
         0 => format!("CM{}", block.index),
-        level => format!("S{level}.{}", block.index),
+        level => format!("N{level}.{}", block.index),
     }
 }
 

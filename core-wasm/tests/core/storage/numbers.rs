@@ -1,0 +1,82 @@
+//! Counts and times against closed forms.
+
+use crate::support::*;
+
+/// A host and link that cost nothing, before a drive that takes 10.5 µs to read.
+const FREE: &str = "preset=d-shield memory.protection=none memory.dram.latency=0 \
+    cache.l1.latency=0 cache.llc.latency=0 host.submit=0 host.complete=0 pcie.latency=0 \
+    pcie.bandwidth=unlimited";
+
+fn metric(set: &str, script: &str, key: &str) -> f64 {
+    assert_honest(set, script).metrics[key]
+}
+
+#[test]
+fn a_free_host_leaves_only_the_drive_and_the_cipher() {
+    let response = |protection| {
+        let set = format!("{FREE} storage.protection={protection}");
+        metric(&set, "fio number_ios=10", "io.p99_response_ns")
+    };
+    assert_eq!(response("none"), 10_500.0);
+    let cipher = 4096.0 / (1800.0 * 1_048_576.0) * 1e9;
+    assert!((response("dm-crypt") - (10_500.0 + 9_000.0 + cipher)).abs() < 0.01);
+}
+
+#[test]
+fn the_link_bounds_the_bandwidth() {
+    let set = format!("{FREE} storage.protection=none pcie.bandwidth=100MB/s");
+    let rate = metric(&set, "fio rw=read bs=64k iodepth=4 number_ios=40", "io.bytes_per_second");
+    assert!((rate / (1e8 * 256.0 / 280.0) - 1.0).abs() < 0.01, "{rate}");
+}
+
+#[test]
+fn the_parts_of_a_response_add_up_to_it() {
+    for protection in super::PROTECTIONS {
+        let set = format!("preset=d-shield storage.protection={protection}");
+        let metrics = run(&set, "fio rw=randrw iodepth=8 number_ios=40").metrics;
+        assert!((metrics["io.spent_ns"] / metrics["io.mean_response_ns"] - 1.0).abs() < 1e-6, "{set}");
+    }
+}
+
+#[test]
+fn metadata_takes_a_sector_in_32_and_a_tree_above() {
+    let sectors = [25, 19, 13, 7, 1, 0].map(|bits| (1u64 << bits) as f64).iter().sum::<f64>();
+    assert_eq!(metric("preset=d-shield", "disk sync", "storage.metadata_bytes"), sectors * 512.0);
+}
+
+#[test]
+fn a_sequential_read_fetches_one_cmac_block_for_every_16_kib() {
+    let metrics = run("preset=d-shield", "fio rw=read size=256k number_ios=once iodepth=4").metrics;
+    assert_eq!(metrics["storage.metadata_io.cmac_reads"], 16.0);
+    assert_eq!(metrics["storage.metadata_io.tree_reads"], 5.0);
+}
+
+#[test]
+fn dm_integrity_writes_data_twice() {
+    let set = "preset=d-shield storage.protection=dm-integrity";
+    // Journal, data and tags for each write, and one fetch of their shared tag sector.
+    assert_eq!(metric(set, "fio rw=write number_ios=8", "nvme.commands"), 8.0 * 3.0 + 1.0);
+}
+
+#[test]
+fn hyb_saves_the_change_of_key() {
+    let pads = |protection, verify| {
+        let set = format!("preset=d-shield storage.protection={protection} fio.verify={verify}");
+        metric(&set, "fio number_ios=1", "memory.pads")
+    };
+    // For each of 8 sectors: 8 pads to decrypt and 8 to encrypt, against 1 for Hyb's record.
+    assert_eq!(pads("d-shield", false) - pads("d-shield-hyb", false), 8.0 * 15.0);
+    // A load costs 8 more under either, and Hyb reads its record.
+    assert_eq!(pads("d-shield", true) - pads("d-shield-hyb", true), 8.0 * 14.0);
+}
+
+#[test]
+fn pro_serves_a_revisited_footprint_from_memory() {
+    let script = "fio rw=read size=16k number_ios=once\nfio rw=read offset=16k size=8k number_ios=once\n\
+                  metrics reset\nfio rw=read size=8k number_ios=once";
+    let commands = |protection| {
+        let set = format!("storage.protection={protection} storage.memory_cache.size=4KiB");
+        metric(&set, script, "storage.metadata_io.cmac_reads")
+    };
+    assert_eq!((commands("d-shield-hyb"), commands("d-shield-pro")), (2.0, 0.0));
+}
