@@ -9,6 +9,7 @@ pub mod loot;
 mod memory;
 mod power;
 pub mod sections;
+mod storage;
 
 use crate::kernel::Moment;
 use crate::memory::metadata::Metadata;
@@ -26,6 +27,7 @@ const INSPECTORS: &[fn(&Scene<'_>, &Place) -> Option<Inspection>] = &[
     cloud::inspect,
     drive::inspect,
     loot::inspect,
+    storage::inspect,
 ];
 
 /// The world at one step.
@@ -75,6 +77,7 @@ pub fn frame(world: &World, step: u64, selection: Option<&Place>) -> Frame {
         caches: caches::data_caches(&scene),
         controller: chip::controller(&scene),
         memory: memory::view(&scene),
+        storage: storage::view(&scene),
         drive: drive::view(&scene),
         power: power::view(&scene),
         attacker: loot::view(&scene),

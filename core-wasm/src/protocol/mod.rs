@@ -12,6 +12,7 @@ mod problem;
 mod report;
 mod requests;
 mod scenario;
+mod storage;
 mod study;
 mod view;
 
@@ -27,5 +28,6 @@ pub use problem::*;
 pub use report::*;
 pub use requests::*;
 pub use scenario::*;
+pub use storage::*;
 pub use study::*;
 pub use view::*;

@@ -24,6 +24,8 @@ pub struct StageView {
     pub caches: Vec<CacheView>,
     pub controller: ControllerView,
     pub memory: MemoryView,
+    /// Only if the script uses the disk.
+    pub storage: Option<super::StorageView>,
     pub drive: Option<super::DriveView>,
     /// Present if the script cuts the power.
     pub power: Option<super::PowerView>,

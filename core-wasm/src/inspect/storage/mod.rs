@@ -10,9 +10,7 @@ use crate::drive::parts::sector;
 use crate::kernel::text::{digest, glimpse};
 use crate::memory::metadata::BLOCK_LINES;
 use crate::memory::{LINE_BYTES, LineAddr};
-use crate::nvme::{
-    BUFFER, COMPLETION_RING, LINK, Opcode, SECTOR_BYTES, SUBMISSION_RING, Status,
-};
+use crate::nvme::{BUFFER, COMPLETION_RING, LINK, Opcode, SECTOR_BYTES, SUBMISSION_RING, Status};
 use crate::protocol::{DataKind, Place, Shelf, ShelfItem, ShieldView, SlotView, StorageView};
 use crate::storage::shield::{BLOCK_BUFFER, MemoryCache, REGION_TABLE, Shield, block_name};
 use crate::storage::{HOST_CORE, Storage};
@@ -30,10 +28,16 @@ fn item(place: Place, empty: (DataKind, String), filling: Filling) -> ShelfItem 
     ShelfItem { place, label, value, data, filled }
 }
 
-fn shelf(scene: &Scene<'_>, part: &'static str, total: u64, fill: impl Fn(usize) -> Filling) -> Shelf {
+fn shelf(
+    scene: &Scene<'_>,
+    part: &'static str,
+    total: u64,
+    fill: impl Fn(usize) -> Filling,
+) -> Shelf {
     let places = scene.events.iter().rev().flat_map(|event| [Some(&event.at), event.from.as_ref()]);
     let in_use = places.flatten().filter(|place| place.part == part).find_map(|place| place.index);
-    let first = (in_use.unwrap_or(0) / MOST_ITEMS * MOST_ITEMS).min(total.saturating_sub(MOST_ITEMS));
+    let first =
+        (in_use.unwrap_or(0) / MOST_ITEMS * MOST_ITEMS).min(total.saturating_sub(MOST_ITEMS));
     let items = (first..total.min(first + MOST_ITEMS)).map(|index| {
         item(Place::at(part, index), (DataKind::Control, String::new()), fill(index as usize))
     });
@@ -53,9 +57,13 @@ fn cores(scene: &Scene<'_>, storage: &Storage) -> Shelf {
     let (cores, map) = (storage.stack.host.cores.at(scene.moment), &storage.fabric.map);
     let now = scene.events.last().map_or(f64::INFINITY, |event| event.time_ns);
     let mut shelf = shelf(scene, HOST_CORE, cores.len() as u64, |core| {
-        let shift = Some(cores[core]).filter(|shift| shift.until.0 > 0 && shift.until.ns() >= now)?;
-        let (data, work) =
-            if shift.is_cipher { (DataKind::Ciphertext, "XTS") } else { (DataKind::Control, "I/O") };
+        let shift =
+            Some(cores[core]).filter(|shift| shift.until.0 > 0 && shift.until.ns() >= now)?;
+        let (data, work) = if shift.is_cipher {
+            (DataKind::Ciphertext, "XTS")
+        } else {
+            (DataKind::Control, "I/O")
+        };
         Some((data, work.into(), map.slot_tag(shift.slot)))
     });
     shelf.items.iter_mut().filter(|item| !item.filled).for_each(|item| item.label = "idle".into());
@@ -67,8 +75,10 @@ fn is_owned(scene: &Scene<'_>, address: u64) -> bool {
     scene.metadata().is_some_and(|metadata| {
         let (meta, position) = metadata.map.counter_of(LineAddr::holding(address));
         let (cache, block) = (metadata.cache(meta).at(scene.moment), metadata.map.block(meta));
-        let queued = scene.device().queue.at(scene.moment).iter().rfind(|write| write.block == block);
-        let stored = queued.map_or_else(|| scene.device().store.at(scene.moment, block).0, |write| write.bytes);
+        let queued =
+            scene.device().queue.at(scene.moment).iter().rfind(|write| write.block == block);
+        let stored = queued
+            .map_or_else(|| scene.device().store.at(scene.moment, block).0, |write| write.bytes);
         let cached = cache.find(metadata.map.number(meta)).map(|(slot, _)| cache.bytes(slot));
         metadata.is_lent(cached.unwrap_or(&stored), position)
     })
@@ -79,7 +89,8 @@ fn owners(scene: &Scene<'_>, storage: &Storage, buffer: &ShelfItem) -> Vec<Shelf
     let bytes = (0..map.capacity).step_by(SECTOR_BYTES).take(MOST_BITS as usize);
     let bits = bytes.map(|byte| {
         let address = map.buffer(slot, byte);
-        let owned = is_owned(scene, address).then(|| (DataKind::Counter, "1".into(), String::new()));
+        let owned =
+            is_owned(scene, address).then(|| (DataKind::Counter, "1".into(), String::new()));
         let place = Place::at(OWNER_BIT, address / (BLOCK_LINES * LINE_BYTES));
         item(place, (DataKind::Counter, "0".into()), owned)
     });
@@ -100,12 +111,17 @@ fn shield(scene: &Scene<'_>, storage: &Storage, shield: &Shield) -> ShieldView {
     ShieldView {
         table: shelf(scene, REGION_TABLE, rows.len() as u64, |number| {
             let row = rows[number].as_ref()?;
-            let value = row.held.map_or(order(row.command.opcode, row.command.lba), |_| "held".into());
+            let value =
+                row.held.map_or(order(row.command.opcode, row.command.lba), |_| "held".into());
             Some((DataKind::Control, map.slot_tag(number), value))
         }),
         buffer: shelf(scene, BLOCK_BUFFER, buffer.len() as u64, |entry| {
             let buffered = buffer[entry].as_ref()?;
-            Some((DataKind::Ciphertext, format!("S{}", buffered.lba), format!("{}B", buffered.moved)))
+            Some((
+                DataKind::Ciphertext,
+                format!("S{}", buffered.lba),
+                format!("{}B", buffered.moved),
+            ))
         }),
         caches: caches.collect(),
         root: digest(*metadata.root.at(scene.moment)),
@@ -138,7 +154,8 @@ pub fn view(scene: &Scene<'_>) -> Option<StorageView> {
     let (board, jobs) = (storage.fabric.board.at(moment), storage.stack.jobs.at(moment));
     let entries = map.entry_number(map.queues, 0);
     let tag = |entry: usize, id| map.tag(entry / map.entries() as usize, id);
-    let in_memory = if scene.features().encrypts { DataKind::Ciphertext } else { DataKind::Plaintext };
+    let in_memory =
+        if scene.features().encrypts { DataKind::Ciphertext } else { DataKind::Plaintext };
     let buffers = shelf(scene, BUFFER, jobs.len() as u64, |slot| {
         let job = jobs[slot].as_ref().filter(|job| job.opcode != Opcode::Flush)?;
         Some((in_memory, map.slot_tag(slot), order(job.opcode, job.lba)))
@@ -148,7 +165,9 @@ pub fn view(scene: &Scene<'_>) -> Option<StorageView> {
         protection: storage.scheme.choice.label,
         shows_memory: !storage.fabric.folds() || machine.core.stats.at(moment).instructions() > 0,
         cores: cores(scene, storage),
-        software_time: features.software.then(|| storage.stack.host.time.at(moment).cipher.to_string()),
+        software_time: features
+            .software
+            .then(|| storage.stack.host.time.at(moment).cipher.to_string()),
         tag_cache: storage.integrity().map(|integrity| {
             caches::view(&integrity.cache, moment, |entry| SlotView {
                 label: "tags".into(),

@@ -5,16 +5,18 @@ use crate::cache::Cache;
 use crate::inspect::sections::field;
 use crate::inspect::{Scene, caches};
 use crate::kernel::text::{digest, grouped, size};
-use crate::nvme::{
-    BUFFER, COMPLETION_RING, Command, SECTOR_BYTES, SUBMISSION_RING, sector_range,
-};
+use crate::nvme::{BUFFER, COMPLETION_RING, Command, SECTOR_BYTES, SUBMISSION_RING, sector_range};
 use crate::protocol::{DataKind, Field, Inspection, Place};
 use crate::storage::shield::{BLOCK_BUFFER, MemoryCache, REGION_TABLE, Shield};
 use crate::storage::{HOST_CORE, Phase, Storage};
 
 const SHOWN: usize = 64;
 
-fn with(title: impl Into<String>, summary: &str, fields: impl IntoIterator<Item = Field>) -> Inspection {
+fn with(
+    title: impl Into<String>,
+    summary: &str,
+    fields: impl IntoIterator<Item = Field>,
+) -> Inspection {
     let mut inspection = Inspection::new(title, summary);
     inspection.fields("State", fields);
     inspection
@@ -31,7 +33,13 @@ fn command_fields(command: &Command) -> Vec<Field> {
     ]
 }
 
-fn cache(scene: &Scene<'_>, storage: &Storage, cache: &Cache, place: &Place, purpose: &str) -> Option<Inspection> {
+fn cache(
+    scene: &Scene<'_>,
+    storage: &Storage,
+    cache: &Cache,
+    place: &Place,
+    purpose: &str,
+) -> Option<Inspection> {
     let slot = place.index.map(|slot| slot as usize).filter(|&slot| slot < cache.slots());
     match slot.and_then(|slot| cache.at(scene.moment).entry(slot)) {
         Some(entry) => sectors::inspect(scene, storage, entry.tag),
@@ -44,8 +52,11 @@ fn ring(scene: &Scene<'_>, storage: &Storage, place: &Place) -> Inspection {
     if place.part == SUBMISSION_RING {
         let summary = "Commands wait here, in host memory, until the drive fetches them.";
         let command = board.submissions.get(&entry);
-        let mut inspection = with("Submission ring", summary, command.map(command_fields).unwrap_or_default());
-        command.iter().for_each(|command| inspection.bytes("The entry", &command.encode(), DataKind::Control, None));
+        let mut inspection =
+            with("Submission ring", summary, command.map(command_fields).unwrap_or_default());
+        command.iter().for_each(|command| {
+            inspection.bytes("The entry", &command.encode(), DataKind::Control, None)
+        });
         inspection.attack("Flip a bit of the next entry", "tamper ring submission".into());
         return inspection;
     }
@@ -58,9 +69,12 @@ fn ring(scene: &Scene<'_>, storage: &Storage, place: &Place) -> Inspection {
             field("Submission head", completion.submission_head),
         ]
     });
-    let summary = "The drive writes an entry here for each command, in the order in which they end.";
+    let summary =
+        "The drive writes an entry here for each command, in the order in which they end.";
     let mut inspection = with("Completion ring", summary, fields);
-    completion.iter().for_each(|entry| inspection.bytes("The entry", &entry.encode(), DataKind::Control, None));
+    completion
+        .iter()
+        .for_each(|entry| inspection.bytes("The entry", &entry.encode(), DataKind::Control, None));
     inspection.attack("Flip a bit of the next entry", "tamper ring completion".into());
     inspection
 }
@@ -74,7 +88,10 @@ fn buffer(scene: &Scene<'_>, storage: &Storage, slot: Option<usize>) -> Inspecti
             _ => "with the host",
         };
         [
-            field("Request", format!("{} {}", job.opcode.name(), sector_range(job.lba, job.sectors))),
+            field(
+                "Request",
+                format!("{} {}", job.opcode.name(), sector_range(job.lba, job.sectors)),
+            ),
             field("First address", format!("{:#x}", storage.fabric.map.buffer(job.slot, 0))),
             field("Now", state),
         ]
@@ -82,15 +99,22 @@ fn buffer(scene: &Scene<'_>, storage: &Storage, slot: Option<usize>) -> Inspecti
     with("I/O buffer", "Pages of host memory that the drive reads and writes by DMA.", fields)
 }
 
-fn engine(scene: &Scene<'_>, storage: &Storage, shield: &Shield, place: &Place) -> Option<Inspection> {
-    let (metadata, moment, index) = (&shield.metadata, scene.moment, place.index.map(|n| n as usize));
+fn engine(
+    scene: &Scene<'_>,
+    storage: &Storage,
+    shield: &Shield,
+    place: &Place,
+) -> Option<Inspection> {
+    let (metadata, moment, index) =
+        (&shield.metadata, scene.moment, place.index.map(|n| n as usize));
     Some(match &*place.part {
         "cmac-cache" => {
             let purpose = "Checked blocks of sector counters and MACs. A hit saves a drive read.";
             cache(scene, storage, &metadata.caches[0], place, purpose)?
         }
         "storage-tree-cache" => {
-            let purpose = "Checked nodes of the drive's tree. A check stops at the first that is here.";
+            let purpose =
+                "Checked nodes of the drive's tree. A check stops at the first that is here.";
             cache(scene, storage, &metadata.caches[1], place, purpose)?
         }
         "storage-root" => with(
@@ -107,19 +131,29 @@ fn engine(scene: &Scene<'_>, storage: &Storage, shield: &Shield, place: &Place) 
             let row = index.and_then(|row| shield.rows().at(moment).get(row)?.as_ref());
             let mut fields = row.map(|row| command_fields(&row.command)).unwrap_or_default();
             let pages = row.iter().flat_map(|row| &row.segments).take(8).zip(0..);
-            fields.extend(pages.map(|(run, n)| field(format!("Page {n}"), format!("{:#x} to {:#x}", run.start, run.end - 1))));
+            fields.extend(pages.map(|(run, n)| {
+                field(format!("Page {n}"), format!("{:#x} to {:#x}", run.start, run.end - 1))
+            }));
             let summary = "It knows where the rings lie. From each command that it sees fetched, it learns which addresses mean which sectors.";
             with("Region table", summary, fields)
         }
         BLOCK_BUFFER => {
             let buffered = index.and_then(|entry| shield.buffer.at(moment).get(entry)?.as_ref());
             let fields = buffered.into_iter().flat_map(|buffered| {
-                [field("Sector", grouped(buffered.lba)), field("Moved", format!("{} of 512 B", buffered.moved))]
+                [
+                    field("Sector", grouped(buffered.lba)),
+                    field("Moved", format!("{} of 512 B", buffered.moved)),
+                ]
             });
             let summary = "A MAC covers 512 B and a packet brings less, so each sector is gathered here first.";
             let mut inspection = with("Block buffer", summary, fields);
             if let Some(buffered) = buffered.filter(|_| scene.world.is_real()) {
-                inspection.bytes("First 64 bytes", &buffered.bytes[..SHOWN], DataKind::Ciphertext, None);
+                inspection.bytes(
+                    "First 64 bytes",
+                    &buffered.bytes[..SHOWN],
+                    DataKind::Ciphertext,
+                    None,
+                );
             }
             inspection
         }
@@ -135,10 +169,16 @@ fn engine(scene: &Scene<'_>, storage: &Storage, shield: &Shield, place: &Place) 
         }
         OWNER_BIT => {
             let address = place.index?.checked_mul(SECTOR_BYTES as u64);
-            let address = address.filter(|address| storage.fabric.map.buffers().contains(address))?;
+            let address =
+                address.filter(|address| storage.fabric.map.buffers().contains(address))?;
             let key = if is_owned(scene, address) { "storage" } else { "memory" };
-            let summary = "A bit of memory's counter block: it says under which key a 512 B block lies.";
-            with("Ownership bit", summary, [field("Block", format!("{address:#x}")), field("Key", key)])
+            let summary =
+                "A bit of memory's counter block: it says under which key a 512 B block lies.";
+            with(
+                "Ownership bit",
+                summary,
+                [field("Block", format!("{address:#x}")), field("Key", key)],
+            )
         }
         _ => return None,
     })
@@ -158,23 +198,46 @@ pub fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
         ),
         "host" | HOST_CORE => {
             let time = storage.stack.host.time.at(moment);
-            let fields = [field("In the program and driver", time.host), field("In software ciphers", time.cipher)];
-            with("Host cores", "They run the program, the driver and any software protection.", fields)
+            let fields = [
+                field("In the program and driver", time.host),
+                field("In software ciphers", time.cipher),
+            ];
+            with(
+                "Host cores",
+                "They run the program, the driver and any software protection.",
+                fields,
+            )
         }
-        "pcie-port" => with("Where the link enters the chip", scheme.help, [field("Protection", scheme.label)]),
+        "pcie-port" => {
+            with("Where the link enters the chip", scheme.help, [field("Protection", scheme.label)])
+        }
         "pcie" => {
-            let (link, summary) = (&storage.fabric.link, "The link lies off chip, so a probe reads every packet.");
-            let mut inspection = with("Probe on the PCIe link", summary, [field("Bytes so far", grouped(*link.bytes.at(moment)))]);
+            let (link, summary) =
+                (&storage.fabric.link, "The link lies off chip, so a probe reads every packet.");
+            let mut inspection = with(
+                "Probe on the PCIe link",
+                summary,
+                [field("Bytes so far", grouped(*link.bytes.at(moment)))],
+            );
             let probe = link.probe.at(moment);
             if !probe.bytes.is_empty() {
-                let heading = format!("The last packet to the {}", if probe.to_host { "host" } else { "drive" });
-                inspection.bytes(&heading, &probe.bytes[..probe.bytes.len().min(SHOWN)], probe.data, None);
+                let heading = format!(
+                    "The last packet to the {}",
+                    if probe.to_host { "host" } else { "drive" }
+                );
+                inspection.bytes(
+                    &heading,
+                    &probe.bytes[..probe.bytes.len().min(SHOWN)],
+                    probe.data,
+                    None,
+                );
             }
             crate::inspect::loot::offer_capture(scene, &mut inspection, "disk");
             inspection
         }
         "tag-cache" => {
-            let purpose = "The tag sectors that dm-integrity keeps. A miss costs a command of its own.";
+            let purpose =
+                "The tag sectors that dm-integrity keeps. A miss costs a command of its own.";
             cache(scene, storage, &storage.integrity()?.cache, place, purpose)?
         }
         _ => engine(scene, storage, storage.stack.shield.as_ref()?, place)?,

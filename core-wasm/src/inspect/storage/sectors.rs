@@ -57,7 +57,13 @@ pub fn marks(scene: &Scene<'_>, storage: &Storage) -> Vec<SectorMark> {
 }
 
 /// The entries of a CMAC block or a node.
-fn entries(inspection: &mut Inspection, heading: &str, metadata: &Metadata, block: Node, bytes: &[u8]) {
+fn entries(
+    inspection: &mut Inspection,
+    heading: &str,
+    metadata: &Metadata,
+    block: Node,
+    bytes: &[u8],
+) {
     let (sealer, shape) = (&metadata.sealer, metadata.sealer.shape());
     let Some(below) = block.level.checked_sub(1) else {
         let lbas = (block.index * sealer.per_block..sealer.sectors).take(sealer.per_block as usize);
@@ -78,12 +84,23 @@ fn entries(inspection: &mut Inspection, heading: &str, metadata: &Metadata, bloc
     inspection.fields(&format!("{heading}: hashes"), hashes);
 }
 
-fn block(scene: &Scene<'_>, metadata: &Metadata, block: Node, stored: &Sector) -> (Inspection, String) {
+fn block(
+    scene: &Scene<'_>,
+    metadata: &Metadata,
+    block: Node,
+    stored: &Sector,
+) -> (Inspection, String) {
     let sealer = &metadata.sealer;
     let lba = sealer.shape().leaves_under(block).start * sealer.per_block;
     let (summary, target) = match block.level {
-        0 => ("Counters and MACs lie together, so that one read brings both.", format!("sector-mac {lba}")),
-        level => ("Its own hash is in its parent, and so on up to the root on chip.", format!("sector-node {level} {lba}")),
+        0 => (
+            "Counters and MACs lie together, so that one read brings both.",
+            format!("sector-mac {lba}"),
+        ),
+        level => (
+            "Its own hash is in its parent, and so on up to the root on chip.",
+            format!("sector-node {level} {lba}"),
+        ),
     };
     let mut inspection = Inspection::new(capitalised(&describe_block(block)), summary);
     let cache = metadata.caches[usize::from(block.level > 0)].at(scene.moment);
@@ -104,17 +121,23 @@ pub fn inspect(scene: &Scene<'_>, storage: &Storage, sector: u64) -> Option<Insp
             return Some(Inspection::new(format!("Journal, sector {}", grouped(sector)), summary));
         }
         Role::Host(Purpose::Tags(lbas)) => {
-            let summary = "A keyed tag for each of 64 sectors. Nothing says which version is the latest.";
-            let mut inspection = Inspection::new(format!("Tag sector {}", grouped(sector)), summary);
+            let summary =
+                "A keyed tag for each of 64 sectors. Nothing says which version is the latest.";
+            let mut inspection =
+                Inspection::new(format!("Tag sector {}", grouped(sector)), summary);
             let tags = lbas.clone().enumerate();
-            let tags = tags.map(|(n, lba)| field(format!("Sector {}", grouped(lba)), digest(word(&stored, n))));
+            let tags = tags.map(|(n, lba)| {
+                field(format!("Sector {}", grouped(lba)), digest(word(&stored, n)))
+            });
             inspection.fields("Tags", tags);
             (inspection, format!("sector-mac {}", lbas.start))
         }
         Role::Host(Purpose::Data(lba)) => {
-            let mut inspection = Inspection::new(format!("Sector {}", grouped(lba)), storage.scheme.choice.help);
+            let mut inspection =
+                Inspection::new(format!("Sector {}", grouped(lba)), storage.scheme.choice.help);
             if scene.world.is_real() {
-                let latest = scene.world.io.sectors.latest(scene.moment, lba).unwrap_or(&ZERO_SECTOR);
+                let latest =
+                    scene.world.io.sectors.latest(scene.moment, lba).unwrap_or(&ZERO_SECTOR);
                 inspection.plaintext("The program last wrote", latest);
                 let heading = format!("The drive hands anyone (first {SHOWN} bytes)");
                 inspection.bytes(&heading, &stored[..SHOWN], drive.host_kind(0), genuine);

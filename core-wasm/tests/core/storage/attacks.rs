@@ -29,7 +29,9 @@ fn the_attack_table_holds() {
             "dm-integrity" => [Hidden, Detected, Detected, Detected, Stale],
             _ => [Hidden, Detected, Detected, Detected, Detected],
         };
-        for drive in ["drive.encryption=none", "drive.encryption=encrypted-buffer drive.model=flash"] {
+        for drive in
+            ["drive.encryption=none", "drive.encryption=encrypted-buffer drive.model=flash"]
+        {
             let set = format!("storage.protection={protection} {drive}");
             let found = attacks.map(|(before, attack)| attacked(&set, before, attack));
             assert_eq!(found, expected, "{set}");

@@ -23,7 +23,11 @@ fn interruptions(mut run: Run, every: usize) -> Vec<Run> {
 #[test]
 fn a_write_in_flight_reads_old_or_new_with_no_alarm_and_no_pad_repeats() {
     let script = format!("{WORK}\nrecover\naudit\n{WORK}\ncrash\nrecover\nflush all\naudit");
-    let drains = [(String::new(), 1), (format!("drain.scheme=horus-dlm {TIGHT}"), 7), (format!("drain.scheme=horus-slm {WIDE}"), 11)];
+    let drains = [
+        (String::new(), 1),
+        (format!("drain.scheme=horus-dlm {TIGHT}"), 7),
+        (format!("drain.scheme=horus-slm {WIDE}"), 11),
+    ];
     for protection in ["dm-crypt", "dm-integrity", "d-shield", "d-shield-pro"] {
         for (drain, every) in &drains {
             let set = format!("storage.protection={protection} {drain}");
@@ -60,7 +64,8 @@ fn dirty_storage_metadata_survives_only_a_drain_that_saves_it() {
     let saving = ["eadr", "eadr-plain", "eadr-cme", "sepencr", "horus-slm", "horus-dlm"];
     for scheme in saving.into_iter().chain(["none", "adr"]) {
         let memory = if scheme.starts_with("horus") { "ctr-mac" } else { "ctr" };
-        let set = format!("storage.protection=d-shield drain.scheme={scheme} memory.protection={memory}");
+        let set =
+            format!("storage.protection=d-shield drain.scheme={scheme} memory.protection={memory}");
         let expected = if saving.contains(&scheme) { Outcome::Ok } else { Outcome::Detected };
         assert_eq!(last_outcome(&set, script), expected, "{scheme}");
     }
@@ -85,7 +90,8 @@ fn forged_rings_never_hang_and_never_fool_checked_memory() {
             for mut run in interruptions(begin(&format!("{set} fidelity=real"), &script), 4) {
                 let world = &mut run.world;
                 let map = world.machine.storage.as_ref().unwrap().fabric.map;
-                let areas = [map.submission_ring(0), map.completion_ring(0), map.list(0)..map.list(3)];
+                let areas =
+                    [map.submission_ring(0), map.completion_ring(0), map.list(0)..map.list(3)];
                 for address in areas.into_iter().flat_map(|area| area.step_by(64)) {
                     let block = LineAddr::holding(address).block();
                     world.machine.memory.flush(&mut world.k, Time::ZERO, LineAddr(block.index));

@@ -34,7 +34,10 @@ fn the_parts_of_a_response_add_up_to_it() {
     for protection in super::PROTECTIONS {
         let set = format!("preset=d-shield storage.protection={protection}");
         let metrics = run(&set, "fio rw=randrw iodepth=8 number_ios=40").metrics;
-        assert!((metrics["io.spent_ns"] / metrics["io.mean_response_ns"] - 1.0).abs() < 1e-6, "{set}");
+        assert!(
+            (metrics["io.spent_ns"] / metrics["io.mean_response_ns"] - 1.0).abs() < 1e-6,
+            "{set}"
+        );
     }
 }
 

@@ -36,7 +36,8 @@ fn overlapping_requests_take_effect_in_the_order_in_which_they_were_made() {
                 ..Request::new(opcode, lba, sectors, Time::from_ns(number * 700))
             });
         }
-        let checks = map.iter().map(|(lba, text)| format!("disk read {lba}\nexpect value \"{text}\"\n"));
+        let checks =
+            map.iter().map(|(lba, text)| format!("disk read {lba}\nexpect value \"{text}\"\n"));
         let mut run = begin(&set, &format!("wait 1 s\nflush all\n{}", checks.collect::<String>()));
         requests.into_iter().for_each(|request| _ = run.world.submit_io(request));
         finish(&mut run);
@@ -52,8 +53,8 @@ fn both_fidelities_agree() {
     let script = "fio rw=randrw bs=1536 zipf=1 iodepth=4 numjobs=2 number_ios=25\nflush all\n\
                   fio rw=read bs=4k iodepth=2 number_ios=6\ndisk sync";
     for set in machines() {
-        let [real, timing] =
-            ["real", "timing"].map(|fidelity| assert_honest(&format!("{set} fidelity={fidelity}"), script));
+        let [real, timing] = ["real", "timing"]
+            .map(|fidelity| assert_honest(&format!("{set} fidelity={fidelity}"), script));
         assert_eq!(counts_and_times(&real), counts_and_times(&timing), "{set}");
         assert_eq!(real.metrics["reads"], real.metrics["reads.ok"], "{set}");
     }
@@ -75,7 +76,10 @@ fn every_memory_protection_and_drain_carries_the_rings() {
 fn a_quick_request_overtakes_a_slow_one() {
     let mut run = begin(WIDE, "wait 1 s\ntamper sector 0");
     let [long, short] = [(0, 6), (64, 1)].map(|(lba, sectors)| {
-        run.world.submit_io(Request { thread: sectors as usize, ..Request::new(Opcode::Read, lba, sectors, Time::ZERO) })
+        run.world.submit_io(Request {
+            thread: sectors as usize,
+            ..Request::new(Opcode::Read, lba, sectors, Time::ZERO)
+        })
     });
     finish(&mut run);
     let ended: Vec<u64> = run.world.take_ended_io().iter().map(|ended| ended.id).collect();

@@ -24,7 +24,7 @@ const TITLES = ["Memory controller", "Controller"];
 const GAP = 8;
 const MOST_SLOTS = 8;
 
-interface Unit {
+export interface Unit {
   readonly id: string;
   readonly share: Share;
   readonly draw: (box: Rect) => Figure;
@@ -71,7 +71,7 @@ function writeQueue({ queue, queueCapacity, hasAes }: ControllerView): Unit {
   };
 }
 
-function stub(id: string, box: Rect, hub: Point): Wire {
+export function stub(id: string, box: Rect, hub: Point): Wire {
   const { x, y } = centre(box);
   const level = hub.y > box.y && hub.y < bottom(box);
   const points = level

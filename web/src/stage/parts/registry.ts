@@ -9,12 +9,14 @@ import { pages } from "./pages.ts";
 import type { StageModule } from "./part.ts";
 import { picture } from "./picture.tsx";
 import { power } from "./power.tsx";
+import { storage, storageHost } from "./storage/index.ts";
 import { vms } from "./vms.ts";
 
 /** Everything that the stage can draw. Within a zone, parts stand in this order. */
 export const MODULES: readonly StageModule[] = [
   core,
   vms,
+  storageHost,
   caches,
   controller,
   keys,
@@ -25,4 +27,5 @@ export const MODULES: readonly StageModule[] = [
   power,
   drive,
   picture,
+  storage,
 ];

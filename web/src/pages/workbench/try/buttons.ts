@@ -15,6 +15,7 @@ export const TRY_BUTTONS: TryButton[] = [
   { label: "Write", offers: ({ name }) => name === "write" },
   { label: "Flush", usual: "flush all", offers: ({ name }) => name.startsWith("flush") },
   { label: "Workload…", usual: "workload uniform", offers: ({ group }) => group === "Workloads" },
+  { label: "Disk I/O…", usual: "disk write", offers: ({ group }) => group === "Disk" },
   { label: "VM…", offers: ({ group }) => group === "Virtual machines" },
   { label: "Attack…", attack: true, usual: "tamper", offers: ({ group }) => group === "Attacks" },
 ];

@@ -81,6 +81,12 @@ export const storage: StageModule = {
     const view = scene.frame.stage.storage;
     return view ? adjust(part, view, scene) : part;
   },
+  // The engine's caches stay up for the drain; the rest stops with the cores.
+  unpowered: ({ frame: { stage } }) => {
+    if (!stage.storage) return [];
+    if (stage.power?.phase === "off") return [HOST, PORT];
+    return stage.power?.phase === "draining" ? [HOST] : [];
+  },
   decorate: (cell, { frame: { stage } }) => {
     if (cell.place.part !== "sector") return cell;
     const mark = stage.storage?.sectors.find(({ sector }) => sector === cell.place.index);
