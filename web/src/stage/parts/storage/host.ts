@@ -11,16 +11,24 @@ export const HOST = "host";
 
 function contents({ cores, tagCache }: StorageView, box: Rect): Figure {
   const below = (at: Rect): Figure => {
-    const driver = (to: Rect): Figure => namePlate({ part: "driver", titles: ["NVMe driver", "Driver"] }, to);
+    const driver = (to: Rect): Figure =>
+      namePlate({ part: "driver", titles: ["NVMe driver", "Driver"] }, to);
     if (!tagCache) return driver(at);
-    const units = [{ grow: 1, draw: driver }, { grow: 1.6, draw: (to: Rect) => cachePanel(tagCache, to) }];
-    return merge(arrange(at, "across", 5, units, ({ grow }) => ({ grow })).map(([unit, to]) => unit.draw(to)));
+    const units = [
+      { grow: 1, draw: driver },
+      { grow: 1.6, draw: (to: Rect) => cachePanel(tagCache, to) },
+    ];
+    return merge(
+      arrange(at, "across", 5, units, ({ grow }) => ({ grow })).map(([unit, to]) => unit.draw(to)),
+    );
   };
   const rows = [
     { grow: 1, draw: (at: Rect): Figure => ({ cells: shelfCells(cores, "Core", at) }) },
     { grow: tagCache ? 1.5 : 0.8, draw: below },
   ];
-  return merge(arrange(box, "down", 5, rows, ({ grow }) => ({ grow })).map(([row, at]) => row.draw(at)));
+  return merge(
+    arrange(box, "down", 5, rows, ({ grow }) => ({ grow })).map(([row, at]) => row.draw(at)),
+  );
 }
 
 export function hostPart(view: StorageView): Part {
@@ -35,6 +43,8 @@ export function hostPart(view: StorageView): Part {
     link: { to: "core" },
     holds: [view.cores.part, "driver", "tag-cache"],
     draw: (box) =>
-      titledPanel({ part: HOST, titles, notes, look: "group" }, box, (inside) => contents(view, inside)),
+      titledPanel({ part: HOST, titles, notes, look: "group" }, box, (inside) =>
+        contents(view, inside),
+      ),
   };
 }

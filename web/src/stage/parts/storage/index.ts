@@ -16,11 +16,26 @@ const PROBE_HEIGHT = 20;
 /** The attacker's probe sits on the link, just before the drive. */
 function probe({ place, label: what, value, data }: ShelfItem, box: Rect): Figure {
   const inside = inset(box, 7, 0);
-  const name = label(inside, [`Probe reads ${what}${value && ":"}`, "Probe"], { tone: "kind", kind: "attack" });
+  const name = label(inside, [`Probe reads ${what}${value && ":"}`, "Probe"], {
+    tone: "kind",
+    kind: "attack",
+  });
   const rest = cutLeft(inside, labelBox(name).width + 8)[1];
-  const bytes = label(rest, [shorten(value, rest.width, SMALL, "mono")], { face: "mono", tone: "kind", kind: data });
+  const bytes = label(rest, [shorten(value, rest.width, SMALL, "mono")], {
+    face: "mono",
+    tone: "kind",
+    kind: data,
+  });
   return {
-    panels: [{ place, box, name: `Probe on the link: ${what} ${value}`.trim(), look: "card", kind: "attack" }],
+    panels: [
+      {
+        place,
+        box,
+        name: `Probe on the link: ${what} ${value}`.trim(),
+        look: "card",
+        kind: "attack",
+      },
+    ],
     labels: [name, bytes],
   };
 }
@@ -43,7 +58,8 @@ function withRings(memory: Part, view: StorageView, { frame: { stage } }: Scene)
     ...memory,
     holds: [...(memory.holds ?? []), ...partsInMemory(view)],
     draw: (box, inlet) => {
-      if (!view.showsMemory) return titledPanel(heading, box, (inside) => ringsAndBuffers(view, inside));
+      if (!view.showsMemory)
+        return titledPanel(heading, box, (inside) => ringsAndBuffers(view, inside));
       const [top, rest] = cutTop(box, box.height * 0.56);
       return merge([memory.draw(top, inlet), ringsAndBuffers(view, cutTop(rest, 3)[1])]);
     },

@@ -65,7 +65,12 @@ export function portPart({ shield, protection }: StorageView): Part {
   const common = { id: PORT, zone: "chip", height: 144, link: { to: "controller" } } as const;
   if (!shield) {
     const titles = ["PCIe port", "PCIe"];
-    return { ...common, titles, share: { min: 44, grow: 0.2 }, draw: (box) => namePlate({ part: PORT, titles }, box) };
+    return {
+      ...common,
+      titles,
+      share: { min: 44, grow: 0.2 },
+      draw: (box) => namePlate({ part: PORT, titles }, box),
+    };
   }
   const titles = ["DMA interception engine", "DMA engine"];
   const heading = { part: PORT, titles, notes: [protection], look: "group" } as const;
@@ -73,7 +78,13 @@ export function portPart({ shield, protection }: StorageView): Part {
     ...common,
     titles,
     share: { min: 280, grow: 4 },
-    holds: [shield.table.part, shield.buffer.part, ...shield.caches.map(({ part }) => part), ENGINE, ROOT],
+    holds: [
+      shield.table.part,
+      shield.buffer.part,
+      ...shield.caches.map(({ part }) => part),
+      ENGINE,
+      ROOT,
+    ],
     draw: (box) => titledPanel(heading, box, (inside) => engine(shield, inside)),
   };
 }

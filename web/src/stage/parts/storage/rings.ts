@@ -18,7 +18,9 @@ function ownedBuffers({ buffers: { items }, owners }: StorageView, box: Rect): F
   return {
     cells: [
       ...itemCells(items, "Buffer", top, items.length),
-      ...owners.flatMap((own, n) => itemCells(own, "Ownership bit of block", gridCell(bits, grid, n), own.length)),
+      ...owners.flatMap((own, n) =>
+        itemCells(own, "Ownership bit of block", gridCell(bits, grid, n), own.length),
+      ),
     ],
   };
 }
@@ -39,7 +41,8 @@ function rows(view: StorageView): Row[] {
       : {
           shelf: view.buffers,
           grow: 1.45,
-          draw: (box) => shelfPanel(view.buffers, owned, box, (inside) => ownedBuffers(view, inside)),
+          draw: (box) =>
+            shelfPanel(view.buffers, owned, box, (inside) => ownedBuffers(view, inside)),
         },
     ...(cache ? [row(cache, "CMAC cache in memory", "CMAC cache")] : []),
   ];
@@ -52,7 +55,8 @@ export function partsInMemory(view: StorageView): string[] {
 /** One above another if they fit so, and otherwise the first two side by side. */
 export function ringsAndBuffers(view: StorageView, box: Rect): Figure {
   const all = rows(view);
-  const lines = box.height >= 40 * all.length ? all.map((row) => [row]) : [all.slice(0, 2), all.slice(2)];
+  const lines =
+    box.height >= 40 * all.length ? all.map((row) => [row]) : [all.slice(0, 2), all.slice(2)];
   const placed = arrange(box, "down", 4, lines, ([first]) => ({ grow: first?.grow ?? 1 }));
   return merge(
     placed.flatMap(([line, at]) =>

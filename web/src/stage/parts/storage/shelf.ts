@@ -5,7 +5,12 @@ import { titledPanel } from "../../shapes/panel.ts";
 
 const IDEAL = { width: 56, height: 17 };
 
-export function itemCells(items: readonly ShelfItem[], name: string, box: Rect, columns: number): Cell[] {
+export function itemCells(
+  items: readonly ShelfItem[],
+  name: string,
+  box: Rect,
+  columns: number,
+): Cell[] {
   const grid = { count: items.length, columns, gap: 3 };
   return items.map(({ place, label, value, data, filled }, position) => ({
     place,
@@ -30,6 +35,7 @@ export function shelfPanel(
   body = (inside: Rect): Figure => ({ cells: shelfCells(shelf, titles[0], inside) }),
 ): Figure {
   const { part, items, total } = shelf;
-  const notes = items.length < total ? [`${String(items.length)} of ${total.toLocaleString("en")}`] : [];
+  const notes =
+    items.length < total ? [`${String(items.length)} of ${total.toLocaleString("en")}`] : [];
   return titledPanel({ part, titles, notes }, box, body);
 }
