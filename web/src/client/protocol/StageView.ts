@@ -7,13 +7,18 @@ import type { KeysView } from "./KeysView.ts";
 import type { MemoryView } from "./MemoryView.ts";
 import type { PictureView } from "./PictureView.ts";
 import type { PowerView } from "./PowerView.ts";
+import type { StorageView } from "./StorageView.ts";
 import type { VmsView } from "./VmsView.ts";
 
 export type StageView = { 
 /**
  * The data caches, from the core outwards.
  */
-caches: Array<CacheView>, controller: ControllerView, memory: MemoryView, drive: DriveView | null, 
+caches: Array<CacheView>, controller: ControllerView, memory: MemoryView, 
+/**
+ * Only if the script uses the disk.
+ */
+storage: StorageView | null, drive: DriveView | null, 
 /**
  * Present if the script cuts the power.
  */

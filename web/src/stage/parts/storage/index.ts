@@ -1,17 +1,18 @@
 // Secure storage. Its steps are about rings and sectors, so memory's own parts give up their room
 // until the program uses memory itself.
 import type { ShelfItem, StorageView } from "../../../client/protocol/index.ts";
-import { merge, type Figure } from "../../figure.ts";
-import { cutLeft, cutTop, inset, type Rect } from "../../layout/geometry.ts";
+import { merge, wholePart, type Figure } from "../../figure.ts";
+import { cutLeft, cutTop, inset, rect, type Rect } from "../../layout/geometry.ts";
 import { shorten, SMALL } from "../../layout/text.ts";
 import { label, labelBox } from "../../shapes/label.ts";
-import { namePlate, titledPanel } from "../../shapes/panel.ts";
+import { titledPanel } from "../../shapes/panel.ts";
 import type { Part, Scene, StageModule } from "../part.ts";
 import { HOST, hostPart } from "./host.ts";
 import { PORT, portPart } from "./port.ts";
 import { partsInMemory, ringsAndBuffers } from "./rings.ts";
 
-const PROBE_HEIGHT = 20;
+const PROBE_HEIGHT = 18;
+const LINE_HEIGHT = 15;
 
 /** The attacker's probe sits on the link, just before the drive. */
 function probe({ place, label: what, value, data }: ShelfItem, box: Rect): Figure {
@@ -66,8 +67,18 @@ function withRings(memory: Part, view: StorageView, { frame: { stage } }: Scene)
   };
 }
 
-function narrowed(part: Part, titles: readonly string[], min: number): Part {
-  return { ...part, share: { min }, draw: (box) => namePlate({ part: part.id, titles }, box) };
+/** Only a name, a word to a line, above the middle through which blocks pass. */
+function narrowed(part: Part, words: readonly string[], min: number): Part {
+  const draw = (box: Rect): Figure => {
+    const height = Math.min(LINE_HEIGHT, box.height / words.length);
+    const top = box.y + Math.min(8, (box.height - height * words.length) / 2);
+    const line = (n: number): Rect => rect(box.x, top + n * height, box.width, height);
+    return {
+      panels: [{ place: wholePart(part.id), box, name: part.titles[0] ?? part.id, look: "card" }],
+      labels: words.map((word, n) => label(line(n), [word], { tone: "title", align: "middle" })),
+    };
+  };
+  return { ...part, share: { min }, draw };
 }
 
 function adjust(part: Part, view: StorageView, scene: Scene): Part {
@@ -75,7 +86,7 @@ function adjust(part: Part, view: StorageView, scene: Scene): Part {
   if (part.id === "memory") return withRings(part, view, scene);
   if (part.id === "controller") {
     if (view.showsMemory) return part;
-    return narrowed(part, ["Memory controller", "Controller", "MC"], view.shield ? 66 : 124);
+    return narrowed(part, ["Memory", "controller"], view.shield ? 70 : 110);
   }
   const level = scene.frame.stage.caches.findIndex((cache) => cache.part === part.id);
   if (level < 0) return part;
@@ -83,18 +94,28 @@ function adjust(part: Part, view: StorageView, scene: Scene): Part {
   const moved = { ...part, ...(level === 0 && { link: { to: HOST } }) };
   const placed = scene.shape === "tall" ? moved : ({ ...moved, zone: "chip" } as const);
   if (view.showsMemory && !view.shield) return { ...placed, share: { min: 60, grow: 0.3 } };
-  return narrowed(placed, [part.titles[0] ?? part.id, part.id.toUpperCase()], 30);
+  return narrowed(placed, [part.id.toUpperCase()], 30);
+}
+
+/** Nothing, too, when requests go straight to the drive. */
+function viewOf({ frame: { stage } }: Scene): StorageView | null {
+  return stage.drive?.alone ? null : stage.storage;
+}
+
+function partOf(make: (view: StorageView) => Part): (scene: Scene) => Part[] {
+  return (scene) => {
+    const view = viewOf(scene);
+    return view ? [make(view)] : [];
+  };
 }
 
 /** Stands before the caches. */
-export const storageHost: StageModule = {
-  parts: ({ frame: { stage } }) => (stage.storage ? [hostPart(stage.storage)] : []),
-};
+export const storageHost: StageModule = { parts: partOf(hostPart) };
 
 export const storage: StageModule = {
-  parts: ({ frame: { stage } }) => (stage.storage ? [portPart(stage.storage)] : []),
+  parts: partOf(portPart),
   adjust: (part, scene) => {
-    const view = scene.frame.stage.storage;
+    const view = viewOf(scene);
     return view ? adjust(part, view, scene) : part;
   },
   // The engine's caches stay up for the drain; the rest stops with the cores.

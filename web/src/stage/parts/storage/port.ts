@@ -39,7 +39,7 @@ function units({ table, buffer, caches, root }: ShieldView): [Unit[], Unit[]] {
       {
         id: ENGINE,
         share: { min: 50, grow: 1 },
-        draw: (box) => namePlate({ part: ENGINE, titles: ["AES + hash", "Cipher"] }, box),
+        draw: (box) => namePlate({ part: ENGINE, titles: ["AES and hash", "AES, hash", "Cipher"] }, box),
       },
       { id: ROOT, share: { min: 50, grow: 0.8 }, draw: (box) => register(rootHeading, root, box) },
     ],
@@ -68,7 +68,7 @@ export function portPart({ shield, protection }: StorageView): Part {
     return {
       ...common,
       titles,
-      share: { min: 44, grow: 0.2 },
+      share: { min: 44, grow: 1.1 },
       draw: (box) => namePlate({ part: PORT, titles }, box),
     };
   }
