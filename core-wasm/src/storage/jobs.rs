@@ -34,7 +34,11 @@ impl Stack {
         let ready = self.ready.unwrap_or_else(|| self.restart(bus));
         while let Some((id, request, assigned)) = self.requests.next() {
             if ready.max(request.arrival) > now {
-                return self.schedule(ready.max(request.arrival), Work::Admit);
+                let at = ready.max(request.arrival);
+                if self.next_admission.replace(at) != Some(at) {
+                    self.schedule(at, Work::Admit);
+                }
+                return;
             }
             let first = request.thread % map.queues * map.depth;
             let mut slots = (first..map.slots()).chain(0..first);

@@ -79,6 +79,8 @@ pub struct Stack {
     generation: u64,
     /// When the queues can be used; nothing while they must first be reset.
     ready: Option<Time>,
+    /// When `admit` last asked to be called again, so that it asks only once.
+    next_admission: Option<Time>,
     /// What the latest unit leaves for the machine's owner: actions, and jobs that are over.
     pub due: Vec<(Time, Action)>,
     pub finished: Vec<Job>,
@@ -131,6 +133,7 @@ impl Storage {
             nvme_steps: 0,
             generation: 0,
             ready: Some(Time::ZERO),
+            next_admission: None,
             due: Vec::new(),
             finished: Vec::new(),
         };
@@ -262,6 +265,7 @@ impl Stack {
     fn abandon(&mut self, k: &Kernel, fabric: &mut Fabric) {
         (self.generation, self.nvme_steps, self.ready) = (self.generation + 1, 0, None);
         (self.driver, self.controller) = (Driver::new(&fabric.map), Controller::new(&fabric.map));
+        self.next_admission = None;
         fabric.due.clear();
         fabric.board.set(k, Default::default());
         self.mapper.forget(k);

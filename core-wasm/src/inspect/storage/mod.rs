@@ -66,7 +66,9 @@ fn cores(scene: &Scene<'_>, storage: &Storage) -> Shelf {
         };
         Some((data, work.into(), map.slot_tag(shift.slot)))
     });
-    shelf.items.iter_mut().filter(|item| !item.filled).for_each(|item| item.label = "idle".into());
+    for idle in shelf.items.iter_mut().filter(|item| !item.filled) {
+        idle.label = format!("core {}", idle.place.index.unwrap_or(0));
+    }
     shelf
 }
 

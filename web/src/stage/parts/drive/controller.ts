@@ -94,7 +94,11 @@ function gate(matching: readonly boolean[]): Unit {
     const register = label(upper, [`match ${bits}`, `m=${bits}`, bits], { face: "mono" });
     return { labels: [register, label(lower, [state], style)] };
   };
-  return { id: GATE, share: { min: 52, grow: 0.5 }, draw: (box) => titledPanel(heading, box, body) };
+  return {
+    id: GATE,
+    share: { min: 52, grow: 0.5 },
+    draw: (box) => titledPanel(heading, box, body),
+  };
 }
 
 function unitsOf(view: DriveView): Unit[] {

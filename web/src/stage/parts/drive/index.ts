@@ -17,7 +17,9 @@ const GAP = 7;
 const WIDTH_FOR_SIGHTS = 470;
 
 function contents(view: DriveView, box: Rect): Figure {
-  const [top, below] = cutTop(box, clamp(box.height * 0.44, 44, 104));
+  // A controller that has only its port leaves the room to the medium.
+  const bare = view.encryption === "none" && !view.buffer && !view.sights;
+  const [top, below] = cutTop(box, clamp(box.height * (bare ? 0.2 : 0.44), bare ? 30 : 44, 104));
   const mediaBox = cutTop(below, GAP)[1];
   const sights = box.width >= WIDTH_FOR_SIGHTS ? view.sights : null;
   const [left, right] = cutLeft(top, sights ? clamp(box.width * 0.4, 205, 300) : 0);

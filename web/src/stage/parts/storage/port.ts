@@ -39,7 +39,8 @@ function units({ table, buffer, caches, root }: ShieldView): [Unit[], Unit[]] {
       {
         id: ENGINE,
         share: { min: 50, grow: 1 },
-        draw: (box) => namePlate({ part: ENGINE, titles: ["AES and hash", "AES, hash", "Cipher"] }, box),
+        draw: (box) =>
+          namePlate({ part: ENGINE, titles: ["AES and hash", "AES, hash", "Cipher"] }, box),
       },
       { id: ROOT, share: { min: 50, grow: 0.8 }, draw: (box) => register(rootHeading, root, box) },
     ],
