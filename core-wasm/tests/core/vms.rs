@@ -265,7 +265,8 @@ fn workloads_in_vms_read_true_and_cost_the_same_in_both_fidelities() {
     for (protection, vms) in [("tme-mk", 1), ("tme-mk", 18), ("bmt", 3)] {
         let set = format!("{MK} memory.protection={protection} workload.vms={vms}");
         let script = "workload uniform vms=0\nworkload uniform\nworkload zipf gap=5";
-        assert_honest(&set, "workload queue transaction=64 count=5\naudit\nexpect ok");
+        let queues = "workload queue transaction=64 count=5\naudit\nexpect ok";
+        assert_honest(&format!("{set} memory.size=128KiB"), queues);
         let real = run(&format!("{set} fidelity=real"), script);
         assert_eq!(real.metrics["core.accesses"], f64::from(100 + 200 * vms));
         assert_eq!(real.metrics["reads.ok"], real.metrics["core.accesses.loads"]);

@@ -1,4 +1,5 @@
 // Memory drawn by page and key, and "View as", which chooses through whose eyes.
+import { sort } from "d3";
 import type { PageLine, PagesView, PageView, ViewerView } from "../../client/protocol/index.ts";
 import { merge, type Cell, type Figure } from "../figure.ts";
 import {
@@ -18,6 +19,7 @@ import type { StageModule } from "./part.ts";
 const ID = "viewer";
 const TITLES = ["View as"];
 const HEAD = 15;
+const LINE_HEIGHT = 12.5;
 const PAGE = { width: 110, height: 80 };
 const VIEWER_ROW = 44;
 const NAME_WIDTH = 74;
@@ -38,6 +40,16 @@ function lineCell(line: PageLine, box: Rect, via: Point): Cell {
   };
 }
 
+/** Where not all lines have room for their text, the one in use and the written ones stay. */
+function foremost(lines: readonly PageLine[], most: number): PageLine[] {
+  const ranked = sort(
+    lines,
+    ({ onPath }) => !onPath,
+    ({ written }) => !written,
+  ).slice(0, most);
+  return lines.filter((line) => ranked.includes(line));
+}
+
 function page({ address, owners, keyId, lines }: PageView, box: Rect, top: number): Figure {
   const [head, body] = cutTop(box, HEAD);
   const key = keyName(keyId);
@@ -49,11 +61,12 @@ function page({ address, owners, keyId, lines }: PageView, box: Rect, top: numbe
   const where = label(head, head.width < 90 ? [] : [address], { face: "mono" });
   const [, rest] = cutLeft(head, where.text === "" ? 0 : labelBox(where).width + 6);
   const owner = label(rest, [...owned, key], { tone });
-  const grid = { count: lines.length, columns: body.height < 36 ? lines.length : 1, gap: 1.5 };
+  const shown = foremost(lines, Math.max(1, Math.floor(body.height / LINE_HEIGHT)));
+  const grid = { count: shown.length, columns: 1, gap: 1.5 };
   const via = { x: box.x - 3.5, y: top };
   return {
     labels: [where, owner],
-    cells: lines.map((line, row) => lineCell(line, gridCell(body, grid, row), via)),
+    cells: shown.map((line, row) => lineCell(line, gridCell(body, grid, row), via)),
   };
 }
 
@@ -92,14 +105,15 @@ function viewerRow({ place, name, keyId, seen, chosen }: ViewerView, box: Rect):
 }
 
 function viewerList({ viewers }: PagesView, inside: Rect): Figure {
-  const columns = inside.width > 2.5 * inside.height ? 2 : 1;
+  const rows = Math.max(1, Math.floor(inside.height / (LINE_HEIGHT + 3)));
+  const columns = Math.ceil(viewers.length / rows);
   const [box] = cutTop(inside, Math.ceil(viewers.length / columns) * VIEWER_ROW);
   const grid = { count: viewers.length, columns, gap: 4 };
   return merge(viewers.map((viewer, row) => viewerRow(viewer, gridCell(box, grid, row))));
 }
 
 export const pages: StageModule = {
-  parts: ({ frame: { stage } }) => {
+  parts: ({ frame: { stage }, shape }) => {
     const view = stage.vms?.pages;
     if (!view) return [];
     const heading = { part: ID, titles: TITLES, notes: [`line ${view.line}`, view.line] };
@@ -108,7 +122,7 @@ export const pages: StageModule = {
         id: ID,
         zone: "off-chip",
         titles: TITLES,
-        share: { min: 160, grow: 0.35 },
+        share: { min: 160, grow: shape === "tall" ? 1.8 : 0.35 },
         draw: (box) => titledPanel(heading, box, (inside) => viewerList(view, inside)),
       },
     ];
