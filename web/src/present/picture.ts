@@ -3,6 +3,7 @@
 import inter from "@fontsource-variable/inter/files/inter-latin-wght-normal.woff2?url";
 import mono from "@fontsource-variable/jetbrains-mono/files/jetbrains-mono-latin-wght-normal.woff2?url";
 import { version } from "../../../package.json";
+import { chartPng } from "../charts/png.ts";
 import { inputError } from "../client/problem.ts";
 import { download } from "../ui/download.ts";
 
@@ -123,8 +124,9 @@ async function stageSvg(title: string, link: string): Promise<string> {
   return `<?xml version="1.0" encoding="UTF-8"?>\n${markup}\n`;
 }
 
-export async function saveStage(format: "svg", title: string, link: string): Promise<void> {
+export async function saveStage(format: "svg" | "png", title: string, link: string): Promise<void> {
   const svg = await stageSvg(title, link);
   const step = document.querySelector(".stage > svg")?.getAttribute("data-step") ?? 0;
-  download(`${title.slice(0, 48)} step ${step}`, format, svg);
+  const file = format === "svg" ? svg : await chartPng(svg, { title, version, study: link });
+  download(`${title.slice(0, 48)} step ${step}`, format, file);
 }

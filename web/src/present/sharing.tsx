@@ -43,13 +43,13 @@ export function useLinkDialogs(makeLink: MakeLink): LinkDialogs {
 }
 
 export function PictureItems({ makeLink }: { makeLink: MakeLink }): ReactElement {
-  const save = async (format: "svg"): Promise<void> => {
+  const save = async (format: "svg" | "png"): Promise<void> => {
     const [{ saveStage }, link] = await Promise.all([import("./picture.ts"), makeLink()]);
     await saveStage(format, pageTitle(), inView(link, "page"));
   };
   return (
     <>
-      {(["svg"] as const).map((format) => (
+      {(["svg", "png"] as const).map((format) => (
         <MenuItem
           key={format}
           icon={Image}

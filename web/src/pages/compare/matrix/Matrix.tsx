@@ -52,7 +52,7 @@ function MatrixTable({ title, setting, columns, rows }: Table): ReactElement {
                 {scenario.title} <small>{story}</small>
               </th>
               {columns.map(({ value, label }, index) => (
-                <td key={value}>
+                <td key={value} data-choice={value}>
                   <CellMark cell={cells[index]} name={`${scenario.title}, ${label}`} />
                 </td>
               ))}
