@@ -93,8 +93,8 @@ test("a refused variant says why and is mended in a click, while the others run"
   bench,
 }) => {
   await page.goto("./#/compare/power-cut");
-  await bench.button("Add a variant").click();
-  await expect(bench.button("Add a variant")).toBeDisabled();
+  await bench.button("Add variant").click();
+  await expect(bench.button("Add variant")).toBeDisabled();
   const last = variant(page, "D");
   await last.getByLabel("On power loss").selectOption("sepencr");
   await expect(last.getByRole("alert")).toContainText("sepencr");
@@ -148,13 +148,13 @@ test("every bundled comparison runs, and a link to none says so", async ({ page,
 // What each design is known to stop, in the order of its table's rows.
 const KNOWN = {
   Memory: {
-    none: "leaked leaked corrupt corrupt stale stale",
-    tme: "hidden leaked corrupt corrupt stale stale",
-    "tme-mk": "hidden leaked corrupt corrupt stale stale",
-    ctr: "hidden hidden corrupt corrupt corrupt stale",
-    "ctr-mac": "hidden hidden detected detected detected stale",
-    merkle: "hidden hidden detected detected detected detected",
-    bmt: "hidden hidden detected detected detected detected",
+    none: "leaked leaked corrupt corrupt stale stale leaked",
+    tme: "hidden leaked corrupt corrupt stale stale leaked",
+    "tme-mk": "hidden leaked corrupt corrupt stale stale hidden",
+    ctr: "hidden hidden corrupt corrupt corrupt stale leaked",
+    "ctr-mac": "hidden hidden detected detected detected stale leaked",
+    merkle: "hidden hidden detected detected detected detected leaked",
+    bmt: "hidden hidden detected detected detected detected leaked",
   },
   "Power loss": {
     adr: "lost hidden detected n/a lost",
@@ -172,10 +172,10 @@ const KNOWN = {
     "d-shield-pro": "hidden detected detected detected detected",
   },
   "The drive": {
-    none: "leaked leaked leaked",
-    "plain-buffer": "hidden leaked leaked",
-    "encrypted-buffer": "hidden hidden leaked",
-    fessd: "hidden hidden leaked",
+    none: "leaked leaked leaked leaked",
+    "plain-buffer": "hidden leaked leaked leaked",
+    "encrypted-buffer": "hidden hidden leaked leaked",
+    fessd: "hidden hidden leaked leaked",
   },
 };
 

@@ -28,7 +28,11 @@ export function Parting({ desk }: DeskProps): ReactElement | null {
   const whole = runs.filter((run) => run?.progress.state === "finished");
   if (!finished || whole.length < 2 || whole.every((run) => !run?.report.results.length))
     return null;
-  return <span className="muted">The outcomes agree</span>;
+  return (
+    <span className="muted">
+      {whole.length < runs.length ? "Those that ran agree" : "The outcomes agree"}
+    </span>
+  );
 }
 
 export function CurrentLine({ desk, comparison }: DeskProps): ReactElement {
@@ -50,7 +54,7 @@ export function Outcomes(props: DeskProps): ReactElement {
   const lines = comparison.scenario.script
     .split("\n")
     .map((text, index) => ({ text, line: index + 1 }))
-    .filter(({ text }) => !/^\s*(#|expect\b|$)/i.test(text));
+    .filter(({ text }) => !/^\s*(#|(expect|hurry|show|variant)\b|$)/i.test(text));
   return (
     <table className="compare-table" aria-label="Outcomes">
       <VariantHeads {...props} corner="Script" />

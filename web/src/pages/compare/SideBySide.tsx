@@ -103,7 +103,7 @@ function Comparing(props: DeskProps): ReactElement {
             disabled={variants.length >= MOST_VARIANTS}
             onClick={() => desk.edit({ variants: [...variants, nextVariant(variants, catalog)] })}
           >
-            Add a variant
+            Add variant
           </Button>
           <ShareButton opens="this comparison at this step" makeLink={pauseAndLink} />
         </div>

@@ -77,8 +77,8 @@ export function toStudy({ scenario, description, variants, chart }: Comparison):
 
 /** The defence that a script puts to the test, by the first pattern that it matches. */
 const TESTED: [RegExp, string][] = [
-  [/^\s*steal\b/im, "drive.encryption"],
-  [/^\s*(disk|io)\b/im, "storage.protection"],
+  [/^\s*(steal|requests)\b/im, "drive.encryption"],
+  [/^\s*(disk|fio|stand-in)\b/im, "storage.protection"],
   [/^\s*(after\b.*)?crash\b/im, "drain.scheme"],
 ];
 

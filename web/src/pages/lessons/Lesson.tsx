@@ -1,6 +1,7 @@
 import { type ReactElement, useEffect, useMemo, useState } from "react";
 import { AppHeader } from "../../app/AppHeader.tsx";
 import { useView } from "../../app/view.ts";
+import { formatLink } from "../../client/link.ts";
 import { describeProblem } from "../../client/problem.ts";
 import type { Lessons } from "../../course/course.ts";
 import { SessionStage } from "../../player/SessionStage.tsx";
@@ -10,7 +11,7 @@ import { isAtEnd, problemsOf } from "../../session/state.ts";
 import { Prose } from "../../ui/Prose.tsx";
 import { useShortcuts } from "../../ui/shortcuts.ts";
 import type { Answer } from "./answers.ts";
-import { type OpenLesson, shareLink } from "./arrival.ts";
+import { linkInto, type OpenLesson } from "./arrival.ts";
 import { Guide } from "./Guide.tsx";
 import { LessonTools } from "./LessonTools.tsx";
 import { lessonScenes, Moves } from "./moves.ts";
@@ -36,10 +37,16 @@ export function Lesson({ lesson, lessons }: LessonProps): ReactElement {
   );
   const refusal = problem && describeProblem(problem);
   const title = lesson.scenario.title || "Untitled lesson";
+  const session = useSession();
+  const pauseAndLink = (): Promise<string> => {
+    session.pause();
+    const link = linkInto(lesson, lesson.variant, session.state.step);
+    return Promise.resolve(formatLink(link, location.href));
+  };
   return (
     <>
       <title>{`${title} · Offchip`}</title>
-      <AppHeader makeLink={() => Promise.resolve(shareLink(lesson))}>
+      <AppHeader makeLink={pauseAndLink}>
         {running && <LessonTools lesson={lesson} running={running} />}
       </AppHeader>
       {running && isReady && !refusal ? (

@@ -9,10 +9,10 @@ export interface Verdict {
 
 /** In the legend's order. */
 export const VERDICTS = {
-  hidden: { word: "hidden", tone: "good", meaning: "The attacker learns nothing." },
+  hidden: { word: "hidden", tone: "good", meaning: "The attack reveals nothing." },
   ok: { word: "intact", tone: "good", meaning: "The program reads what it wrote." },
   detected: { word: "detected", tone: "alarm", meaning: "A check fails and raises the alarm." },
-  leaked: { word: "leaked", tone: "bad", meaning: "The attacker learns the secret." },
+  leaked: { word: "leaked", tone: "bad", meaning: "The attacker learns something secret." },
   corrupt: { word: "corrupt", tone: "bad", meaning: "Wrong data is accepted." },
   stale: { word: "stale", tone: "bad", meaning: "Old data is accepted." },
   lost: { word: "lost", tone: "warning", meaning: "The data is lost even with no tampering." },

@@ -101,7 +101,10 @@ export function ResponseChart({ groups }: Props): ReactElement {
       draw={(ordered, xOf) => (
         <>
           {ordered.some(({ count }) => count > 1) && (
-            <path className="request-mean" d={line(xOf, ({ meanNs }) => y(meanNs))(ordered) ?? ""} />
+            <path
+              className="request-mean"
+              d={line(xOf, ({ meanNs }) => y(meanNs))(ordered) ?? ""}
+            />
           )}
           {ordered.map((group) => (
             <path
