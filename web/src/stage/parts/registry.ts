@@ -22,8 +22,8 @@ export const MODULES: readonly StageModule[] = [
   keys,
   // Off chip.
   attacker,
-  pages,
   memory,
+  pages,
   power,
   drive,
   picture,
