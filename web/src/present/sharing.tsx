@@ -2,7 +2,7 @@
 import { Image } from "lucide-react";
 import { lazy, type ReactElement, type ReactNode, Suspense, useState } from "react";
 import { inView } from "../app/view.ts";
-import { attempt } from "../pages/workbench/work/refusal.ts";
+import { attempt } from "../ui/refusal.ts";
 import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
 import { MenuItem } from "../ui/Menu.tsx";
 

@@ -4,7 +4,7 @@ import { Button } from "./Button.tsx";
 import { Dialog } from "./Dialog.tsx";
 import { formatNumber } from "./format.ts";
 import { notify } from "./notices.ts";
-import { attempt } from "../pages/workbench/work/refusal.ts";
+import { attempt } from "./refusal.ts";
 
 /** Chat programs begin to cut messages at about this length. */
 const LONG_LINK = 2_000;

@@ -5,7 +5,7 @@ import { Button } from "../../ui/Button.tsx";
 import { formatNumber, formatValue } from "../../ui/format.ts";
 import { Prose } from "../../ui/Prose.tsx";
 import { breakDown } from "../workbench/readouts/breakdown.ts";
-import { attempt } from "../workbench/work/refusal.ts";
+import { attempt } from "../../ui/refusal.ts";
 import { letterOf } from "./comparison.ts";
 import { VariantHeads } from "./Differences.tsx";
 import { liveRun } from "./lockstep.ts";

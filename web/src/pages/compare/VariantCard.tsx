@@ -13,7 +13,7 @@ import { Stage } from "../../stage/Stage.tsx";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { ErrorBoundary } from "../../ui/ErrorBoundary.tsx";
 import { Prose } from "../../ui/Prose.tsx";
-import { attempt } from "../workbench/work/refusal.ts";
+import { attempt } from "../../ui/refusal.ts";
 import { FEWEST_VARIANTS, letterOf, variedKeys } from "./comparison.ts";
 import { describeChanges, type Setting, settingOf } from "./settings.ts";
 import type { DeskProps } from "./variants.ts";

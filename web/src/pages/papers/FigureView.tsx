@@ -12,7 +12,7 @@ import { Troubles, Values } from "../studies/Details.tsx";
 import { ExportMenu } from "../studies/ExportMenu.tsx";
 import { openInWorkbench } from "../studies/run/desk.ts";
 import { linkTo } from "../studies/work/draft.ts";
-import { attempt } from "../workbench/work/refusal.ts";
+import { attempt } from "../../ui/refusal.ts";
 
 const STATUSES = {
   holds: { Icon: Check, verdict: "good", one: "holds", many: "hold" },

@@ -9,7 +9,7 @@ import { Button } from "../../ui/Button.tsx";
 import { download } from "../../ui/download.ts";
 import { Menu, MenuItem } from "../../ui/Menu.tsx";
 import { notify } from "../../ui/notices.ts";
-import { attempt } from "../workbench/work/refusal.ts";
+import { attempt } from "../../ui/refusal.ts";
 import { desk } from "./run/desk.ts";
 
 type Format = [label: string, extension: string, make: () => Promise<string | Blob>];

@@ -5,7 +5,7 @@ import type { Study } from "../../client/protocol/index.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Prose } from "../../ui/Prose.tsx";
 import { tabWork } from "../workbench/work/autosave.ts";
-import { attempt } from "../workbench/work/refusal.ts";
+import { attempt } from "../../ui/refusal.ts";
 import { desk, useAnswer } from "./run/desk.ts";
 import { STUDY_TEXTS } from "./work/bundled.ts";
 import { draftOf, openInNewEntry, recentDrafts } from "./work/draft.ts";

@@ -14,7 +14,7 @@ import { ShareButton } from "../../ui/ShareButton.tsx";
 import { showDialog, toggle, useShown } from "./layout.ts";
 import { ExamplesMenu, FileMenu } from "./menus.tsx";
 import { useWorkspace, useWorkspaceState } from "./work/context.ts";
-import { attempt } from "./work/refusal.ts";
+import { attempt } from "../../ui/refusal.ts";
 
 export function Toolbar({ makeLink }: { makeLink: () => Promise<string> }): ReactElement {
   const workspace = useWorkspace();

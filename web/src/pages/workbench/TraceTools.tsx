@@ -10,7 +10,7 @@ import { ErrorBoundary } from "../../ui/ErrorBoundary.tsx";
 import { MenuGroup, MenuItem } from "../../ui/Menu.tsx";
 import { useWorkspace, useWorkspaceState } from "./work/context.ts";
 import { openInNewEntry } from "./work/address.ts";
-import { attempt } from "./work/refusal.ts";
+import { attempt } from "../../ui/refusal.ts";
 import type { Workspace } from "./work/workspace.ts";
 
 const TraceDialog = lazy(() => import("../../traces/TraceDialog.tsx"));

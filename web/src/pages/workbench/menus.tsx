@@ -10,7 +10,7 @@ import { recentWork } from "./work/autosave.ts";
 import { useWorkspace } from "./work/context.ts";
 import { allExamples, type ExampleGroup } from "./work/examples.ts";
 import { chooseFile, downloadReport, newScenario, saveScenario } from "./work/files.ts";
-import { attempt } from "./work/refusal.ts";
+import { attempt } from "../../ui/refusal.ts";
 
 const savedAtFormat = new Intl.DateTimeFormat(undefined, {
   dateStyle: "medium",

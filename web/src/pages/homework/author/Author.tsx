@@ -13,7 +13,7 @@ import { notify } from "../../../ui/notices.ts";
 import { Prose } from "../../../ui/Prose.tsx";
 import { readStored, writeStored } from "../../../ui/storage.ts";
 import type { Connection } from "../../../worker/connection.ts";
-import { attempt } from "../../workbench/work/refusal.ts";
+import { attempt } from "../../../ui/refusal.ts";
 import { CopyLink } from "../CopyLink.tsx";
 import { Problems } from "../Problems.tsx";
 import { BUNDLED } from "../source.ts";

@@ -5,7 +5,7 @@ import { InputError } from "../../../client/problem.ts";
 import type { Catalog, Problem, Scenario } from "../../../client/protocol/index.ts";
 import { notify } from "../../../ui/notices.ts";
 import { Connection, inBackground } from "../../../worker/connection.ts";
-import { attempt } from "../../workbench/work/refusal.ts";
+import { attempt } from "../../../ui/refusal.ts";
 
 export const desk = new Connection((reason) =>
   notify({ tone: "error", title: "The simulator stopped.", detail: `${reason} Reload to go on.` }),

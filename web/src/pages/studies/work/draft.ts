@@ -8,7 +8,7 @@ import type { Study } from "../../../client/protocol/index.ts";
 import { notify } from "../../../ui/notices.ts";
 import { readStored, writeStored } from "../../../ui/storage.ts";
 import { inBackground } from "../../../worker/connection.ts";
-import { tellRefusal } from "../../workbench/work/refusal.ts";
+import { tellRefusal } from "../../../ui/refusal.ts";
 import { desk } from "../run/desk.ts";
 import { NEW_STUDY, STUDY_TEXTS } from "./bundled.ts";
 

@@ -1,7 +1,7 @@
 import { inputError } from "../../../client/problem.ts";
 import { decodeText } from "../../../client/text.ts";
 import { download } from "../../../ui/download.ts";
-import { attempt } from "../../workbench/work/refusal.ts";
+import { attempt } from "../../../ui/refusal.ts";
 import { desk } from "../run/desk.ts";
 import { type Draft, draftOf, openInNewEntry } from "./draft.ts";
 

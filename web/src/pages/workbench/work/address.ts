@@ -7,7 +7,7 @@ import type { Scenario } from "../../../client/protocol/index.ts";
 import { inBackground } from "../../../worker/connection.ts";
 import { keepSpot, recentWork, type Spot, tabWork } from "./autosave.ts";
 import { firstExample } from "./examples.ts";
-import { tellRefusal } from "./refusal.ts";
+import { tellRefusal } from "../../../ui/refusal.ts";
 import { checkDigest, linkTo } from "./share.ts";
 import { FROM_THE_START, type Work, type Workspace } from "./workspace.ts";
 

@@ -4,7 +4,7 @@ import { offerTrace } from "../../../traces/offer.ts";
 import { download } from "../../../ui/download.ts";
 import { formatBytes } from "../../../ui/format.ts";
 import { openInNewEntry } from "./address.ts";
-import { attempt } from "./refusal.ts";
+import { attempt } from "../../../ui/refusal.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The core's limit is 1 MiB of text, which UTF-16 doubles. Larger files are not even read. */

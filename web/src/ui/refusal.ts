@@ -1,6 +1,6 @@
-import { describeProblem, InputError } from "../../../client/problem.ts";
-import { notify } from "../../../ui/notices.ts";
-import { inBackground } from "../../../worker/connection.ts";
+import { describeProblem, InputError } from "../client/problem.ts";
+import { notify } from "./notices.ts";
+import { inBackground } from "../worker/connection.ts";
 
 const MOST_TOLD = 3;
 
