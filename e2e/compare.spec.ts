@@ -32,7 +32,13 @@ test("two variants keep in step, part where they should, and come back from a li
   const [mac, tree] = await drawnSteps(page);
   expect(tree).toBeGreaterThan(mac!);
 
+  await page.getByLabel("Speed").selectOption("100");
+  await bench.button("Play").click();
+  await expect(bench.button("Replay")).toBeVisible();
+  await expect(variant(page, "B")).toContainText("The script ends");
+
   await parting.click();
+  await expect(variant(page, "A")).toContainText("an old value");
   await expect(outcome(page, "A")).toContainText("Old data accepted");
   await expect(outcome(page, "B")).toContainText("Alarm");
   await expect(

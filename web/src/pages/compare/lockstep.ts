@@ -70,9 +70,9 @@ export class Lockstep extends Session {
 
   #recruit(): Session {
     const member = new Session();
-    member.store.subscribe(({ run, review, arriving }, before) => {
-      if (run !== before.run || review !== before.review || arriving !== before.arriving)
-        this.#merge();
+    member.store.subscribe((state, before) => {
+      const watched = ["run", "review", "arriving", "fault"] as const;
+      if (watched.some((key) => state[key] !== before[key])) this.#merge();
     });
     return member;
   }

@@ -46,13 +46,17 @@ function Words({ cell }: { readonly cell: Cell }): ReactElement | null {
 export function CellMark({ cell, ...state }: Props): ReactElement {
   const states = STATES.filter((name) => cell[name]);
   const name = [cell.name, ...states, ...(cell.flag ? [cell.flag.text] : [])].join(", ");
+  // Voice control goes by what is drawn, which may be only the start of the value.
+  const { label, value } = cellText(cell);
+  const spoken =
+    value === "" || value === cell.value ? name : `${name}, shown as ${`${label} ${value}`.trim()}`;
   return (
     <g
       className="stage-cell"
       data-kind={cell.kind}
       data-tone={cell.tone}
       data-state={[...states, ...(cell.onPath ? ["on-path"] : [])].join(" ") || undefined}
-      {...targetProps({ ...cell, name }, state)}
+      {...targetProps({ ...cell, name: spoken }, state)}
     >
       <title>{name}</title>
       <rect {...cell.box} rx={cornerRadius(cell)} />
