@@ -35,7 +35,6 @@ test("a two-axis study is built, exported as the command line does, and a point 
   await page.getByRole("textbox", { name: "Values" }).fill("256 B to 1 KiB times 2");
   await pick(bench, "Add an axis", "memory.tree.update");
   await pick(bench, "Add to the baseline", "memory.protection");
-  await page.getByRole("region", { name: "Baseline" }).getByRole("combobox").selectOption("none");
   await page.reload();
   await expect(progress(page)).toHaveText("Finished 12 runs");
   await expect(points(page)).toHaveCount(6);
@@ -93,6 +92,22 @@ test("points are drawn as they arrive, a refusal has its reason, and the rest ca
   await expect(bench.button("Run")).toBeVisible();
   await expect(points(page)).toHaveCount(2);
   await expect.poll(() => page.workers().length).toBe(1);
+});
+
+test("a trace that a study lacks can be added to it", async ({ bench, page }) => {
+  await write(
+    bench,
+    `script = "trace mine.txt"\naxis = { setting = "cache.llc.ways", values = [1, 2] }`,
+  );
+  const results = page.getByRole("region", { name: "Results" });
+  await expect(results).toContainText("does not have the trace");
+  const chooser = page.waitForEvent("filechooser");
+  await bench.choose("File", "Add a trace");
+  await (
+    await chooser
+  ).setFiles({ name: "mine.txt", mimeType: "text/plain", buffer: Buffer.from("0x40 R\n0x80 W\n") });
+  await expect(points(page).last()).toHaveAccessibleName(/2: [\d.,]+ .s$/);
+  await expect(results).not.toContainText("does not have the trace");
 });
 
 test("a mistake in the text is placed, and survives a reload", async ({ bench, page }) => {

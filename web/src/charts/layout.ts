@@ -35,6 +35,7 @@ export interface Room {
   readonly em: number;
 }
 
+const SLANTED_EMS = 16;
 const LEAST_PANEL_EMS = 15;
 export const ROW_LABEL_EMS = 11;
 
@@ -75,13 +76,23 @@ export function layOut(chart: ChartData, overlay: Overlay | undefined, room: Roo
   const widest = (texts: string[]): number => Math.max(0, ...texts.map((t) => textWidth(t, em)));
   const tickWidth = widest(y.ticks.map(({ label }) => label));
   const rowNames = heat ? (chart.panels[0]?.series.map(({ label }) => label) ?? []) : [];
-  const left = 2.6 * em + (heat ? Math.min(widest(rowNames), ROW_LABEL_EMS * em) : tickWidth);
+  const margin = 2.6 * em + (heat ? Math.min(widest(rowNames), ROW_LABEL_EMS * em) : tickWidth);
   const right = heat ? 5 * em + tickWidth : 1.5 * em;
   const gap = 1.5 * em;
-  const width = Math.max(em, (room.width - left - right - gap * (columns - 1)) / columns);
+  const widthAfter = (left: number): number =>
+    Math.max(em, (room.width - left - right - gap * (columns - 1)) / columns);
+  // A slanted label reaches as far to the left as it does down.
+  const trial = xAxis(chart, widthAfter(margin), em);
+  const left = Math.max(
+    margin,
+    trial.slanted
+      ? 0.71 * widest(chart.x.ticks.slice(0, 1).map((text) => shorten(text, SLANTED_EMS * em, em)))
+      : 0,
+  );
+  const width = widthAfter(left);
   const x = xAxis(chart, width, em);
   const heading = (chart.panels[0]?.title ? 1.9 : 0.7) * em;
-  const height = Math.max(rowHeight - heading - x.height, 8 * em);
+  const height = Math.max(rowHeight - heading - Math.min(x.height, 4 * em), 8 * em);
   const pitch = heading + height + x.height;
   const boxes = chart.panels.map((_, index) => ({
     x: left + (index % columns) * (width + gap),
@@ -138,7 +149,7 @@ function categories(
   if (fits && deepest <= 3)
     return { labels: wrapped, slanted: false, height: (0.7 + 1.2 * deepest) * em };
   const every = Math.ceil((1.5 * em * ticks.length) / width);
-  const texts = ticks.map((text) => shorten(text, 10 * em, em));
+  const texts = ticks.map((text) => shorten(text, SLANTED_EMS * em, em));
   return {
     labels: texts.flatMap((text, tick) => (tick % every ? [] : { at: at(tick), lines: [text] })),
     slanted: true,

@@ -28,7 +28,8 @@ export interface PlotProps {
 
 const SHAPES = [symbolCircle, symbolSquare, symbolTriangle, symbolCross, symbolStar, symbolWye];
 export const DASHES = [undefined, "7 3", "2 3", "9 3 2 3"];
-export const HATCHES = ["", "M-1 1l2-2M0 8l8-8M7 9l2-2", "M0 4h8", "M-1 7l2 2M0 0l8 8M7-1l2 2"];
+const [RISING, FALLING] = ["M-1 1l2-2M0 8l8-8M7 9l2-2", "M-1 7l2 2M0 0l8 8M7-1l2 2"];
+export const HATCHES = ["", RISING, "M3 4h2", FALLING, "M4 0v8", RISING + FALLING, "M0 4h8"];
 
 /** A part that is one kind of data keeps that kind's colour; the rest take the hues left over. */
 export function hueOf(series: readonly Series[], index: number): string {

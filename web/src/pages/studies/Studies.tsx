@@ -1,4 +1,4 @@
-import { ChevronDown, Download, FilePlus, FolderOpen, Redo2, Undo2 } from "lucide-react";
+import { ChevronDown, Download, FilePlus, FileUp, FolderOpen, Redo2, Undo2 } from "lucide-react";
 import { type DragEvent, type ReactElement, useEffect } from "react";
 import { AppHeader } from "../../app/AppHeader.tsx";
 import { formatLink, STUDIES } from "../../client/link.ts";
@@ -9,7 +9,7 @@ import { Editor } from "./Editor.tsx";
 import { Gallery } from "./Gallery.tsx";
 import { useCatalog } from "./run/desk.ts";
 import { type Draft, edit, followAddress, linkTo, redo, undo, useDraft } from "./work/draft.ts";
-import { chooseFile, openFile, saveStudy } from "./work/files.ts";
+import { chooseFile, chooseTrace, dropFile, saveStudy } from "./work/files.ts";
 import "./shared.css";
 import "./form/form.css";
 import "./studies.css";
@@ -17,17 +17,17 @@ import "./studies.css";
 function onDrag(event: DragEvent): void {
   if (!event.dataTransfer.types.includes("Files")) return;
   event.preventDefault();
-  if (event.type === "drop") openFile(event.dataTransfer.files[0]);
+  if (event.type === "drop") [...event.dataTransfer.files].forEach(dropFile);
 }
 
 export default function Studies(): ReactElement {
   useEffect(() => followAddress(), []);
-  const draft = useDraft((state) => state.draft);
+  const { draft, traces } = useDraft();
   const catalog = useCatalog();
   return (
     <div className="studies" data-editing={Boolean(draft)} onDragOver={onDrag} onDrop={onDrag}>
       <AppHeader>{draft && <Toolbar draft={draft} />}</AppHeader>
-      {draft && catalog && <Editor key={draft.id} draft={draft} catalog={catalog} />}
+      {draft && catalog && <Editor key={`${draft.id} ${traces}`} draft={draft} catalog={catalog} />}
       {draft === null && <Gallery />}
     </div>
   );
@@ -54,6 +54,9 @@ function Toolbar({ draft }: { draft: Draft }): ReactElement {
         </MenuItem>
         <MenuItem icon={FolderOpen} onSelect={chooseFile}>
           Open…
+        </MenuItem>
+        <MenuItem icon={FileUp} onSelect={chooseTrace}>
+          Add a trace…
         </MenuItem>
         <MenuItem icon={Download} onSelect={() => saveStudy(draft)}>
           Save study

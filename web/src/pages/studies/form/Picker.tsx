@@ -69,7 +69,7 @@ function PickList({ items, typed, onPick }: PickerProps): ReactElement {
       }}
     >
       <input
-        type="search"
+        role="searchbox"
         aria-label="Search"
         placeholder={typed ? "Search, or write a formula" : "Search"}
         data-autofocus

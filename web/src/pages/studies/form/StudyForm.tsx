@@ -25,6 +25,10 @@ const OTHER_AXES = [
   },
 ];
 
+/** A baseline is most often the design with a protection left out. */
+const startingAtNone = (item: Settable): Settable =>
+  item.options.some(({ value }) => value === "none") ? { ...item, present: "none" } : item;
+
 const analyse = (scenario: Scenario): Promise<Analysis> =>
   desk.call((core) => core.analyse(scenario));
 
@@ -105,7 +109,7 @@ export function StudyForm({
         <p className="muted">Each point's baseline is the same run with these changes.</p>
         <Pairs
           pairs={study.baseline}
-          known={[...axes.map(asChoice), ...unvaried]}
+          known={[...axes.map(asChoice), ...unvaried.map(startingAtNone)]}
           adds="Add to the baseline"
           onChange={(baseline) => edit(withBaseline(study, baseline))}
         />

@@ -13,7 +13,7 @@ export const STUDY_TEXTS = byName(
   }),
 );
 
-/** Where a new study begins: a workload on a machine of real size, and no axis yet. */
+/** Where a new study begins: a cache small enough for a short workload to fill, and no axis. */
 export const NEW_STUDY = `format = 1
 title = "Untitled study"
 preset = "horus"
@@ -24,6 +24,8 @@ workload zipf
 '''
 
 [set]
+cache.levels = 1
+cache.llc.size = "256 KiB"
 workload.count = 20000
 workload.footprint = "256 MiB"
 `;

@@ -24,6 +24,8 @@ interface DraftState {
   readonly draft?: Draft | null;
   readonly past: readonly Draft[];
   readonly future: readonly Draft[];
+  /** How many trace files have been given, each of which may change what runs. */
+  readonly traces: number;
 }
 
 const MOST_RECENT = 20;
@@ -32,7 +34,7 @@ const TYPING_BURST_MS = 1_000;
 /** Browsers limit how often a page may rewrite its address. */
 const REWRITE_AFTER_MS = 400;
 
-export const useDraft = create<DraftState>(() => ({ past: [], future: [] }));
+export const useDraft = create<DraftState>(() => ({ past: [], future: [], traces: 0 }));
 
 function isDraft(value: unknown): value is Draft {
   const { id, study } = (value ?? {}) as Partial<Draft>;
@@ -67,7 +69,7 @@ async function rewriteAddress({ id, study }: Draft): Promise<void> {
   if (entryId() === id) history.replaceState(history.state, "", address);
 }
 
-function keep(draft: Draft, state: Omit<DraftState, "draft">): void {
+function keep(draft: Draft, state: Pick<DraftState, "past" | "future">): void {
   useDraft.setState({ draft, ...state });
   const recent = [draft, ...recentDrafts().filter(({ id }) => id !== draft.id)].slice(
     0,

@@ -3,7 +3,8 @@ import { decodeText } from "../../../client/text.ts";
 import { download } from "../../../ui/download.ts";
 import { attempt } from "../../../ui/refusal.ts";
 import { desk } from "../run/desk.ts";
-import { type Draft, draftOf, openInNewEntry } from "./draft.ts";
+import { type Draft, draftOf, openInNewEntry, useDraft } from "./draft.ts";
+import { addTrace } from "./trace.ts";
 
 /** The core's limit is 1 MiB of text; a figure holds its marks as well. */
 const LARGEST_FILE = 16 * 2 ** 20;
@@ -38,15 +39,28 @@ async function readStudy(file: File): Promise<void> {
   openInNewEntry(await draftOf(studyIn(file.name, decodeText(new Uint8Array(bytes)))));
 }
 
-export function openFile(file: File | undefined): void {
-  if (file) attempt("This file could not be opened.", readStudy(file), file.name);
+function giveTrace(file: File): void {
+  attempt("This trace could not be read.", addTrace(file), file.name);
 }
 
-export function chooseFile(): void {
+function openFile(file: File): void {
+  attempt("This file could not be opened.", readStudy(file), file.name);
+}
+
+/** While a study is open, whatever is not named like one is taken for a trace. */
+export function dropFile(file: File): void {
+  if (useDraft.getState().draft && !/\.(toml|svg|json)$/i.test(file.name)) giveTrace(file);
+  else openFile(file);
+}
+
+function choose(take: (file: File) => void): void {
   const input = Object.assign(document.createElement("input"), { type: "file" });
-  input.addEventListener("change", () => openFile(input.files?.[0]));
+  input.addEventListener("change", () => [...(input.files ?? [])].forEach(take));
   input.click();
 }
+
+export const chooseFile = (): void => choose(openFile);
+export const chooseTrace = (): void => choose(giveTrace);
 
 export function saveStudy({ study, text }: Draft): void {
   const printed =
