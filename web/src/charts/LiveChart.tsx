@@ -90,7 +90,7 @@ export function LiveChart({ chart, overlay, title, onOpen }: LiveChartProps): Re
           <Chart
             {...{ chart, overlay, height, handle }}
             width={Math.floor(width)}
-            svg={{ role: "group", "aria-label": `Chart: ${title}` }}
+            svg={{ role: "group", "aria-label": `Chart: ${title || chart.y.label}` }}
           />
         </InkContext>
       )}

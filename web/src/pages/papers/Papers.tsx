@@ -32,7 +32,9 @@ export default function Papers(): ReactElement {
   const id = useSyncExternalStore(onNavigate, idInAddress);
   const { value: papers, problems } = useAnswer(readPapers, null);
   const paper = papers?.find((candidate) => candidate.id === id);
-  useEffect(() => window.scrollTo(0, 0), [id]);
+  useEffect(() => {
+    window.scrollTo(0, 0);
+  }, [id]);
   return (
     <>
       <AppHeader />
