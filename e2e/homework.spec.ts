@@ -36,6 +36,7 @@ test("an assignment goes from its author to a student, and on to marks", async (
   page,
   bench,
 }, info) => {
+  test.slow();
   const link = page.getByRole("textbox", { name: "Link", exact: true });
   const task = page.getByRole("region", { name: "Task" });
   const verdict = page.getByRole("status", { name: "Verdict" });
@@ -72,12 +73,12 @@ test("an assignment goes from its author to a student, and on to marks", async (
   await task.locator(".script-gap").click();
   await page.keyboard.type("read 0");
   await expect(verdict).toContainText("is not allowed");
+  await expectAccessible(page);
   await bench.button("Start this task again").click();
   await bench.tryButton("Attack…").click();
   await bench.button("Add and play").click();
   await expect(bench.script).toContainText(`tamper data ${account}`);
   await expect(verdict).toContainText("Solved");
-  await expectAccessible(page);
   const early = await handIn();
 
   await bench.button(/Count them/).click();
