@@ -59,7 +59,7 @@ export function MarksDialog({
     <label>
       {label}
       <input
-        placeholder="Found by itself"
+        placeholder="Automatic"
         value={options[key] ?? ""}
         onChange={(event) => setOptions({ ...options, [key]: event.target.value })}
       />

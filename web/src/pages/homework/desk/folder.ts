@@ -1,5 +1,6 @@
 // One student's attempts at one assignment. Each is saved as it changes, and challenges are judged.
 import { createStore, type StoreApi } from "zustand/vanilla";
+import { inView } from "../../../app/view.ts";
 import {
   type Attempt,
   isBlank,
@@ -91,7 +92,9 @@ export class Folder {
       attempts: new Map(attempts),
       file: this.#source.file,
     };
-    return this.#connection.call((core) => core.homework.handInLink(handIn, location.href));
+    return this.#connection.call((core) =>
+      core.homework.handInLink(handIn, inView(location.href, "page")),
+    );
   }
 
   #saved(task: Task): Attempt {
