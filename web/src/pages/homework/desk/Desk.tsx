@@ -2,6 +2,7 @@ import { Check, Send, UserRound } from "lucide-react";
 import { type ReactElement, useEffect, useMemo, useState } from "react";
 import { useStore } from "zustand";
 import { AppHeader } from "../../../app/AppHeader.tsx";
+import { useView } from "../../../app/view.ts";
 import type { Task } from "../../../client/protocol/index.ts";
 import { playerShortcuts } from "../../../player/keys.ts";
 import { Player } from "../../../player/Player.tsx";
@@ -32,6 +33,8 @@ interface DeskProps {
 export default function Desk({ source, id, connection, onLeave }: DeskProps): ReactElement {
   const [folder] = useState(() => new Folder(source, id, connection));
   useEffect(() => folder.start(), [folder]);
+  // Embedded or presented, the page has no header to hold its buttons.
+  const view = useView();
   const pages = useStore(folder.store);
   const { title, tasks } = folder.variant;
   const [name, setName] = useState(() => readStored("sessionStorage", folder.key));
@@ -60,7 +63,7 @@ export default function Desk({ source, id, connection, onLeave }: DeskProps): Re
   return (
     <>
       <title>{`${title} · Offchip`}</title>
-      <AppHeader showTools={actions}>{actions}</AppHeader>
+      <AppHeader>{actions}</AppHeader>
       <nav className="desk-tasks" aria-label="Tasks">
         <h1>{title}</h1>
         {tasks.map((task, index) => {
@@ -82,6 +85,7 @@ export default function Desk({ source, id, connection, onLeave }: DeskProps): Re
             </button>
           );
         })}
+        {view !== "page" && actions}
       </nav>
       {current && <TaskView key={current.name} folder={folder} task={current} />}
       {isHandingIn && <HandInDialog folder={folder} onClose={() => setHandingIn(false)} />}

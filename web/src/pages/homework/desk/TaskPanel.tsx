@@ -27,7 +27,7 @@ export function TaskPanel({ folder, bench }: { folder: Folder; bench: TaskBench 
   const hint =
     template.gapCount > 0
       ? "Write in the shaded lines until every `expect` is met."
-      : "Change the setting so that every `expect` is met.";
+      : `Find ${task.smallest === null ? "a" : "the smallest"} value with which every \`expect\` is met.`;
   return (
     <section className="scenario-panel panel" aria-label="Task">
       <div className="task-brief" role="group" aria-label="What to do" tabIndex={0}>
