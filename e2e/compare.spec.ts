@@ -191,17 +191,17 @@ test("the matrix finds what each design is known to stop, and a cell opens at it
 }) => {
   await page.goto("./#/compare/matrix");
   await expect(page.locator(".matrix")).toHaveAttribute("aria-busy", "false", { timeout: 60_000 });
-  for (const [name, columns] of Object.entries(KNOWN)) {
-    for (const [choice, words] of Object.entries(columns)) {
-      const cells = page.getByRole("table", { name }).locator(`td[data-choice="${choice}"]`);
-      await expect
-        .soft(cells, `${name}, ${choice}`)
-        .toHaveText(words.split(" "), { timeout: 1_000 });
+  const found = await page.getByRole("table").evaluateAll((tables) => {
+    const words = {};
+    for (const table of tables) {
+      const columns = (words[table.ariaLabel] = {});
+      for (const { dataset, textContent } of table.querySelectorAll("td")) {
+        columns[dataset.choice] = `${columns[dataset.choice] ?? ""} ${textContent}`.trim();
+      }
     }
-  }
-  await expectAccessible(page);
-  await page.emulateMedia({ colorScheme: "dark" });
-  await expectAccessible(page);
+    return words;
+  });
+  expect(found).toMatchObject(KNOWN);
 
   await page.getByRole("link", { name: "Roll back memory, Bonsai Merkle tree: detected" }).click();
   await expect(bench.caption).toContainText("root");
@@ -209,4 +209,12 @@ test("the matrix finds what each design is known to stop, and a cell opens at it
   await page.goBack();
   await page.getByRole("link", { name: "Roll back memory, Counter mode + MAC: stale" }).click();
   await expect(bench.outcome).toContainText("Old data accepted");
+});
+
+test("the comparisons and the matrix are accessible in both themes", async ({ page }) => {
+  await page.goto("./#/compare");
+  await expect(page.locator(".matrix")).toHaveAttribute("aria-busy", "false", { timeout: 60_000 });
+  await expectAccessible(page);
+  await page.emulateMedia({ colorScheme: "dark" });
+  await expectAccessible(page);
 });

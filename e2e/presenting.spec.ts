@@ -151,7 +151,9 @@ test("a saved stage looks as it does on screen, without the page's styles", asyn
 async function onCourseSite(page: Page, html: string) {
   const server = createServer((_, response) => {
     response.writeHead(200, { "Content-Type": "text/html; charset=utf-8", Connection: "close" });
-    response.end(`<!doctype html><title>Week 3</title><body style="width:860px">${html}`);
+    response.end(
+      `<!doctype html><title>Week 3</title><link rel="icon" href="data:,"><body style="width:860px">${html}`,
+    );
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   await page.goto(`http://127.0.0.1:${server.address().port}/`);

@@ -128,7 +128,9 @@ function PresentBar({
 /** Any key or click brings the picture back, and does nothing else. */
 function Blank({ onClose }: { onClose: () => void }): ReactElement {
   const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current?.showModal(), []);
+  useEffect(() => {
+    dialog.current?.showModal();
+  }, []);
   return (
     <dialog
       ref={dialog}

@@ -59,7 +59,8 @@ export function Gallery({ matrixOnly }: { matrixOnly: boolean }): ReactElement {
             <h1>Side by side</h1>
             <p className="compare-lead">
               Run one script on up to four machines, line by line, and see where they part and what
-              each costs. Start from a question here, or press “Compare this scenario” in the workbench.
+              each costs. Start from a question here, or press “Compare this scenario” in the
+              workbench.
             </p>
             <ul className="comparison-cards">
               {cards.map(({ name, names, scenario, description }) => (
