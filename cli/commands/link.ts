@@ -1,5 +1,8 @@
-import { formatLink, packScenario, WORKBENCH } from "../../web/src/client/link.ts";
+import { readFileSync } from "node:fs";
+import { formatLink, WORKBENCH } from "../../web/src/client/link.ts";
+import { Phrasebook } from "../../web/src/client/narration.ts";
 import { inputError } from "../../web/src/client/problem.ts";
+import { bundledNames, bundledPath } from "../bundled.ts";
 import { defineCommand, EXIT, wholeNumber } from "../command.ts";
 import { print } from "../output.ts";
 import { openCore } from "../package.ts";
@@ -24,10 +27,16 @@ export const link = defineCommand({
       : undefined;
     const core = await openCore();
     const { scenario } = await openScenario(core, SCENARIO, options);
-    print(formatLink({ page: WORKBENCH, packed: packScenario(core, scenario), step }, base));
+    const packed = new Phrasebook(core, lessonTexts()).pack(scenario);
+    print(formatLink({ page: WORKBENCH, packed, step }, base));
     return EXIT.ok;
   },
 });
+
+function lessonTexts(): string[] {
+  const lessons = bundledNames().filter((name) => name.startsWith("lessons/"));
+  return lessons.map((name) => readFileSync(bundledPath(name), "utf8"));
+}
 
 function siteAddress(text: string): string {
   if (!/^https?:\/\//i.test(text) || !URL.canParse(text)) {

@@ -8,7 +8,7 @@ import type { Run } from "../../session/state.ts";
 import { formatValue } from "../../ui/format.ts";
 import { Prose } from "../../ui/Prose.tsx";
 import { inBackground } from "../../worker/connection.ts";
-import { OUTCOME_WORDS } from "./answers.ts";
+import { OUTCOME_WORDS, settledAfter } from "./answers.ts";
 import { linkInto, type OpenLesson } from "./arrival.ts";
 import { answersIn, runThrough, withVariant } from "./examine.ts";
 import { nameOf } from "./Readouts.tsx";
@@ -33,7 +33,9 @@ async function findingsOf(session: Session, run: Run): Promise<Finding[]> {
     const { key, unit } = metric;
     const scene = scenesOf(run).findLast((one) => one.metrics.includes(key));
     if (!scene) continue;
-    const frame = await session.connection.call((core) => core.runner.frame(scene.last, null));
+    const frame = await session.connection.call((core) =>
+      core.runner.frame(settledAfter(scene), null),
+    );
     const value = frame.metrics[key];
     if (value === undefined) continue;
     findings.push({ key, heading: nameOf(metric, metrics), value: formatValue(value, unit) });

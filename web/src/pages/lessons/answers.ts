@@ -34,6 +34,9 @@ const FAMILIES: Outcome[][] = [
   ["equal", "different"],
 ];
 
+/** A command may count its work after its last event. The next line's first step changes nothing. */
+export const settledAfter = (scene: Scene): number => scene.last + 1;
+
 const CHOICES = 4;
 const SHARE_STEP = 0.25;
 
@@ -77,7 +80,7 @@ async function metricAnswer(
   { key, unit }: MetricInfo,
   metricsAt: MetricsAt,
 ): Promise<Answer | null> {
-  const after = (await metricsAt(scene.last))[key];
+  const after = (await metricsAt(settledAfter(scene)))[key];
   if (after === undefined || scene.commands.length === 0) return null;
   const value = after - (question.added ? ((await metricsAt(scene.first))[key] ?? 0) : 0);
   const salt = [...question.text].reduce((sum, letter) => sum + letter.charCodeAt(0), 0);

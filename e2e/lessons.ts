@@ -1,0 +1,71 @@
+// What a student does in a lesson, for the browser tests.
+import { expect, type Page } from "@playwright/test";
+import { readFileSync } from "node:fs";
+
+const outline = JSON.parse(readFileSync("scenarios/course.json", "utf8"));
+
+export const LESSON_NAMES: string[] = outline.chapters.flatMap(({ lessons }) =>
+  lessons.map(({ name }) => name),
+);
+
+export class Student {
+  readonly page: Page;
+
+  constructor(page: Page) {
+    this.page = page;
+  }
+
+  get guide() {
+    return this.page.getByRole("region", { name: "Lesson" });
+  }
+
+  get narration() {
+    return this.page.getByRole("status", { name: "Narration" });
+  }
+
+  get choices() {
+    return this.page.getByRole("group", { name: "Your prediction" }).getByRole("button");
+  }
+
+  get answer() {
+    return this.page.getByRole("status", { name: "Answer" });
+  }
+
+  get summary() {
+    return this.page.getByRole("region", { name: "Summary" });
+  }
+
+  get onward() {
+    return this.page.getByRole("button", { name: /^(Start|Next|Skip ahead|Show me)$/ });
+  }
+
+  async open(name: string) {
+    await this.page.goto(`./#/lessons/${name}`);
+    await expect(this.page).toHaveTitle(/· Offchip/);
+    await expect(this.onward).toHaveText("Start");
+  }
+
+  /** Goes on until a question waits. */
+  async reachQuestion(press = () => this.page.keyboard.press("ArrowRight")) {
+    const isAsking = async () => (await this.narration.innerText()).includes("What happens next?");
+    await expect(async () => {
+      if (!(await isAsking())) await press();
+      expect(await isAsking()).toBe(true);
+    }).toPass({ intervals: [0] });
+  }
+
+  /** Presses the onward button until the summary shows, and lets each step be drawn. */
+  async finish() {
+    await this.page.evaluate(async () => {
+      const pause = () => new Promise((resolve) => setTimeout(resolve));
+      for (;;) {
+        const button = document.querySelector<HTMLElement>(".guide-onward > button + button");
+        if (!button) return;
+        button.click();
+        do await pause();
+        while (document.querySelector(".lesson[aria-busy=true]"));
+      }
+    });
+    await expect(this.summary).toBeVisible();
+  }
+}
