@@ -41,6 +41,7 @@ write 0x140 "hello"
 flush all
 as kernel
 peek 0x40 "hello"`;
+const DISK = `disk write 5 "hello"\nfio rw=randrw iodepth=3 number_ios=3`;
 const MULTI_KEY = 'memory.protection = "tme-mk"\nvm.page_size = 256';
 
 /** At most about `most` frames, evenly spread and ending with the last. */
@@ -77,6 +78,11 @@ const MACHINES = [
   ["classroom", `${MULTI_KEY}\ncache.levels = 3`, TWO_VMS],
   ["classroom", "vm.page_size = 256", TWO_VMS],
   ["tme-mk", "", "workload uniform vms=18 count=3"],
+  ...["dm-integrity", "d-shield-pro"].flatMap((name) => [
+    ["classroom", `storage.protection = "${name}"`, DISK],
+    ["d-shield", `storage.protection = "${name}"`, DISK],
+  ]),
+  ["classroom", 'storage.protection = "d-shield-hyb"', `read 0\n${DISK}`],
 ] as [string, string, string?][];
 
 const draw = (frame: Frame, width: number, height: number, modules = MODULES) =>

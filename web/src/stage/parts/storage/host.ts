@@ -1,34 +1,27 @@
 // The host's software: its cores at work, dm-integrity's tag cache, and the driver.
 import type { StorageView } from "../../../client/protocol/index.ts";
 import { merge, type Figure } from "../../figure.ts";
-import { arrange, type Rect } from "../../layout/geometry.ts";
+import { centre, cutLeft, cutTop, right, type Rect } from "../../layout/geometry.ts";
 import { namePlate, titledPanel } from "../../shapes/panel.ts";
 import { cachePanel } from "../../shapes/slots.ts";
 import type { Part } from "../part.ts";
 import { shelfCells } from "./shelf.ts";
 
 export const HOST = "host";
+const GAP = 5;
 
 function contents({ cores, tagCache }: StorageView, box: Rect): Figure {
-  const below = (at: Rect): Figure => {
-    const driver = (to: Rect): Figure =>
-      namePlate({ part: "driver", titles: ["NVMe driver", "Driver"] }, to);
-    if (!tagCache) return driver(at);
-    const units = [
-      { grow: 1, draw: driver },
-      { grow: 1.6, draw: (to: Rect) => cachePanel(tagCache, to) },
-    ];
-    return merge(
-      arrange(at, "across", 5, units, ({ grow }) => ({ grow })).map(([unit, to]) => unit.draw(to)),
-    );
-  };
-  const rows = [
-    { grow: 1, draw: (at: Rect): Figure => ({ cells: shelfCells(cores, "Core", at) }) },
-    { grow: tagCache ? 1.5 : 0.8, draw: below },
-  ];
-  return merge(
-    arrange(box, "down", 5, rows, ({ grow }) => ({ grow })).map(([row, at]) => row.draw(at)),
-  );
+  const [top, rest] = cutTop(box, box.height * (tagCache ? 0.36 : 0.52));
+  const base = cutTop(rest, Math.min(GAP, box.height / 12))[1];
+  const [left, others] = cutLeft(base, tagCache ? base.width * 0.58 : 0);
+  const driver = cutLeft(others, tagCache ? GAP : 0)[1];
+  const outlet = { x: right(driver), y: centre(driver).y };
+  return merge([
+    { cells: shelfCells(cores, "Core", top) },
+    tagCache ? cachePanel(tagCache, left) : {},
+    namePlate({ part: "driver", titles: ["NVMe driver", "Driver"] }, driver),
+    { wires: [{ from: HOST, to: "driver", points: [outlet], look: "trace" }] },
+  ]);
 }
 
 export function hostPart(view: StorageView): Part {

@@ -47,6 +47,7 @@ function probed(drive: Part, view: StorageView): Part {
     link: { ...drive.link, to: PORT },
     holds: [...(drive.holds ?? []), view.probe.place.part],
     draw: (box) => {
+      if (box.height < 5 * PROBE_HEIGHT) return drive.draw(box);
       const [top, rest] = cutTop(box, PROBE_HEIGHT);
       return merge([probe(view.probe, top), drive.draw(cutTop(rest, 3)[1])]);
     },
@@ -97,6 +98,22 @@ function adjust(part: Part, view: StorageView, scene: Scene): Part {
   return narrowed(placed, [part.id.toUpperCase()], 30);
 }
 
+/** On the smallest stages not everything fits. What is left out falls back to the part around it. */
+function pruned(part: Part): Part {
+  const hasRoom = ({ box }: { box: Rect }): boolean => box.width >= 1 && box.height >= 1;
+  const draw: Part["draw"] = (box, inlet) => {
+    const figure = part.draw(box, inlet);
+    const { panels, cells, heat } = merge([figure]);
+    return {
+      ...figure,
+      panels: panels.filter(hasRoom),
+      cells: cells.filter(hasRoom),
+      heat: heat.filter(hasRoom),
+    };
+  };
+  return { ...part, draw };
+}
+
 /** Nothing, too, when requests go straight to the drive. */
 function viewOf({ frame: { stage } }: Scene): StorageView | null {
   return stage.drive?.alone ? null : stage.storage;
@@ -116,7 +133,7 @@ export const storage: StageModule = {
   parts: partOf(portPart),
   adjust: (part, scene) => {
     const view = viewOf(scene);
-    return view ? adjust(part, view, scene) : part;
+    return view ? pruned(adjust(part, view, scene)) : part;
   },
   // The engine's caches stay up for the drain; the rest stops with the cores.
   unpowered: ({ frame: { stage } }) => {

@@ -1,7 +1,7 @@
 // What storage keeps in host memory: rings, buffers with their ownership bits, and Pro's cache.
 import type { Shelf, StorageView } from "../../../client/protocol/index.ts";
 import { merge, type Figure } from "../../figure.ts";
-import { arrange, cutTop, gridCell, type Rect } from "../../layout/geometry.ts";
+import { arrange, cutTop, gridCell, right, type Rect } from "../../layout/geometry.ts";
 import { itemCells, shelfPanel } from "./shelf.ts";
 
 interface Row {
@@ -25,6 +25,18 @@ function ownedBuffers({ buffers: { items }, owners }: StorageView, box: Rect): F
   };
 }
 
+/** Events also set out from the ring as a whole, so the bus must reach its edge. */
+function wired(row: Row): Row {
+  const draw = (box: Rect): Figure => {
+    const points = [{ x: right(box) - 6, y: box.y }];
+    return merge([
+      row.draw(box),
+      { wires: [{ from: "memory", to: row.shelf.part, points, look: "trace" }] },
+    ]);
+  };
+  return { ...row, draw };
+}
+
 function rows(view: StorageView): Row[] {
   const row = (shelf: Shelf, ...titles: [string, ...string[]]): Row => ({
     shelf,
@@ -34,7 +46,7 @@ function rows(view: StorageView): Row[] {
   const owned = ["Buffers, and their ownership bits", "Buffers and bits", "Buffers"] as const;
   const cache = view.shield?.memoryCache;
   return [
-    row(view.submissions, "Submission ring", "Commands"),
+    wired(row(view.submissions, "Submission ring", "Commands")),
     row(view.completions, "Completion ring", "Done"),
     view.owners.length === 0
       ? row(view.buffers, "Buffers")
