@@ -2,7 +2,7 @@
 // until the program uses memory itself.
 import type { ShelfItem, StorageView } from "../../../client/protocol/index.ts";
 import { merge, wholePart, type Figure } from "../../figure.ts";
-import { cutLeft, cutTop, inset, rect, type Rect } from "../../layout/geometry.ts";
+import { cutLeft, cutTop, inset, rect, type Rect, type Share } from "../../layout/geometry.ts";
 import { shorten, SMALL } from "../../layout/text.ts";
 import { label, labelBox } from "../../shapes/label.ts";
 import { titledPanel } from "../../shapes/panel.ts";
@@ -69,7 +69,7 @@ function withRings(memory: Part, view: StorageView, { frame: { stage } }: Scene)
 }
 
 /** Only a name, a word to a line, above the middle through which blocks pass. */
-function narrowed(part: Part, words: readonly string[], min: number): Part {
+function narrowed(part: Part, words: readonly string[], share: Share): Part {
   const draw = (box: Rect): Figure => {
     const height = Math.min(LINE_HEIGHT, box.height / words.length);
     const top = box.y + Math.min(8, (box.height - height * words.length) / 2);
@@ -79,7 +79,7 @@ function narrowed(part: Part, words: readonly string[], min: number): Part {
       labels: words.map((word, n) => label(line(n), [word], { tone: "title", align: "middle" })),
     };
   };
-  return { ...part, share: { min }, draw };
+  return { ...part, share, draw };
 }
 
 function adjust(part: Part, view: StorageView, scene: Scene): Part {
@@ -87,7 +87,11 @@ function adjust(part: Part, view: StorageView, scene: Scene): Part {
   if (part.id === "memory") return withRings(part, view, scene);
   if (part.id === "controller") {
     if (view.showsMemory) return part;
-    return narrowed(part, ["Memory", "controller"], view.shield ? 70 : 110);
+    return narrowed(
+      part,
+      ["Memory", "controller"],
+      view.shield ? { min: 70 } : { min: 110, grow: 1.4 },
+    );
   }
   const level = scene.frame.stage.caches.findIndex((cache) => cache.part === part.id);
   if (level < 0) return part;
@@ -95,7 +99,7 @@ function adjust(part: Part, view: StorageView, scene: Scene): Part {
   const moved = { ...part, ...(level === 0 && { link: { to: HOST } }) };
   const placed = scene.shape === "tall" ? moved : ({ ...moved, zone: "chip" } as const);
   if (view.showsMemory && !view.shield) return { ...placed, share: { min: 60, grow: 0.3 } };
-  return narrowed(placed, [part.id.toUpperCase()], 30);
+  return narrowed(placed, [part.id.toUpperCase()], { min: 30 });
 }
 
 /** On the smallest stages not everything fits. What is left out falls back to the part around it. */

@@ -11,14 +11,23 @@ import { shelfPanel } from "./shelf.ts";
 export const PORT = "pcie-port";
 const ENGINE = "storage-engine";
 const ROOT = "storage-root";
-const SHORT_TITLES: Readonly<Record<string, string>> = { "storage-tree-cache": "Tree cache" };
+/** Each cache's name in a wide box, and in a narrow one. */
+const TITLES: Readonly<Partial<Record<string, readonly [string, string]>>> = {
+  "cmac-cache": ["CMAC cache", "CMAC"],
+  "storage-tree-cache": ["Tree cache", "Tree"],
+};
+const WIDE = 90;
 
 function units({ table, buffer, caches, root }: ShieldView): [Unit[], Unit[]] {
   const rootHeading = { part: ROOT, titles: ["Storage root", "Root"], kind: "tree" } as const;
   const upper = caches.map((cache): Unit => ({
     id: cache.part,
     share: { min: 74, grow: 1 },
-    draw: (box) => cachePanel({ ...cache, label: SHORT_TITLES[cache.part] ?? cache.label }, box),
+    draw: (box) =>
+      cachePanel(
+        { ...cache, label: TITLES[cache.part]?.[box.width < WIDE ? 1 : 0] ?? cache.label },
+        box,
+      ),
   }));
   return [
     [
@@ -69,7 +78,7 @@ export function portPart({ shield, protection }: StorageView): Part {
     return {
       ...common,
       titles,
-      share: { min: 44, grow: 1.1 },
+      share: { min: 44, grow: 1 },
       draw: (box) => namePlate({ part: PORT, titles }, box),
     };
   }

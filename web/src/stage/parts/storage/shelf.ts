@@ -32,7 +32,9 @@ export function shelfPanel(
   shelf: Shelf,
   titles: readonly [string, ...string[]],
   box: Rect,
-  body = (inside: Rect): Figure => ({ cells: shelfCells(shelf, titles[0], inside) }),
+  body = (inside: Rect): Figure => ({
+    cells: itemCells(shelf.items, titles[0], inside, shelf.items.length),
+  }),
 ): Figure {
   const { part, items, total } = shelf;
   const notes =
