@@ -24,7 +24,7 @@ async function expectAtEnd(bench: Workbench, outcome: RegExp) {
 test("a read can be followed from the doorbell to the held completion", async ({ bench }) => {
   await bench.open();
   await bench.openScenario("One read", "disk read 5", SHIELD);
-  await expectAtEnd(bench, /ok/i);
+  await expectAtEnd(bench, /Correct data/);
   await bench.slider.press("Home");
   await bench.expectStep(0);
 
@@ -50,8 +50,8 @@ test("a replayed disk fools dm-integrity, and D-Shield catches it", async ({ ben
   ].join("\n");
   await bench.open();
   await bench.openScenario("A replayed disk", script, 'storage.protection = "dm-integrity"');
-  await expectAtEnd(bench, /stale/i);
+  await expectAtEnd(bench, /Old data accepted/);
   await bench.setting("Storage").selectOption("d-shield");
-  await expectAtEnd(bench, /detected/i);
+  await expectAtEnd(bench, /Alarm: detected/);
   await expect(place(bench, "sector:5")).toHaveAccessibleName(/tampered/);
 });

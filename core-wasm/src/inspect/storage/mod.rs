@@ -57,8 +57,8 @@ fn cores(scene: &Scene<'_>, storage: &Storage) -> Shelf {
     let (cores, map) = (storage.stack.host.cores.at(scene.moment), &storage.fabric.map);
     let now = scene.events.last().map_or(f64::INFINITY, |event| event.time_ns);
     let mut shelf = shelf(scene, HOST_CORE, cores.len() as u64, |core| {
-        let shift =
-            Some(cores[core]).filter(|shift| shift.until.0 > 0 && shift.until.ns() >= now)?;
+        let shift = Some(cores[core]).filter(|shift| shift.until.ns() >= now)?;
+        storage.stack.jobs.at(scene.moment)[shift.slot].as_ref().filter(|_| shift.until.0 > 0)?;
         let (data, work) = if shift.is_cipher {
             (DataKind::Ciphertext, "XTS")
         } else {
