@@ -67,11 +67,10 @@ impl Drive {
             self.pump(k, at, keep);
             let Some((done, _)) = self.buffer.next_departure() else { break };
             at = at.max(done);
-            self.release_due(k, at);
+            // The medium takes its next page as soon as it is free, even the one to be overwritten.
+            self.pump(k, at, self.buffer.flush_above);
         }
         if at > asked {
-            // The medium would have taken its next page as soon as it was free.
-            self.pump(k, at, self.buffer.flush_above);
             self.stats.edit(k).stalls += 1;
         }
         at

@@ -60,7 +60,10 @@ function slots(view: DriveBufferView, box: Rect): Figure {
     const [sector, at] = [sectors[slot], gridCell(box, grid, slot)];
     const place = { part: "drive-slot", index: slot };
     if (!sector) return { place, box: at, name: "Write buffer: empty", kind: data, tone: "empty" };
-    return { ...driveCell(sector, at, "Write buffer", "leaving"), ...(isNewest(slot) ? {} : { place }) };
+    return {
+      ...driveCell(sector, at, "Write buffer", "leaving"),
+      ...(isNewest(slot) ? {} : { place }),
+    };
   });
   return { cells };
 }
