@@ -41,7 +41,7 @@ function block({ place, pages }: FlashBlockView, box: Rect, whole: boolean): Fig
   const heading: Cell = {
     place,
     box: cutTop(head, LINE - 2)[0],
-    name,
+    name: whole ? `B${number}: block ${number}` : name,
     kind: "control",
     tone: "idle",
     label: whole ? `B${number}` : name,
