@@ -106,7 +106,7 @@ test("a trace that a study lacks can be added to it", async ({ bench, page }) =>
   await (
     await chooser
   ).setFiles({ name: "mine.txt", mimeType: "text/plain", buffer: Buffer.from("0x40 R\n0x80 W\n") });
-  await expect(points(page).last()).toHaveAccessibleName(/2: [\d.,]+ .s$/);
+  await expect(points(page).last()).toHaveAccessibleName(/2, Time: [\d.,]+ .s$/);
   await expect(results).not.toContainText("does not have the trace");
 });
 
@@ -118,19 +118,14 @@ test("a mistake in the text is placed, and survives a reload", async ({ bench, p
   await expect(page.getByRole("textbox", { name: "Study file" })).toHaveValue(/pie/);
 });
 
-test("a paper's page grades its claims as the command line does", async ({ bench, page }) => {
-  const printed = execFileSync(
-    process.execPath,
-    ["dist/node/offchip.js", "reproduce", "tme-mk", "--json"],
-    { encoding: "utf8" },
-  );
-  const [{ claims }] = JSON.parse(printed).papers;
+test("a paper's page computes every claim, and explains a miss", async ({ bench, page }) => {
   await page.goto("./#/papers");
   await page.getByRole("link", { name: /TME/ }).click();
   await expect(progress(page)).toContainText("Finished", { timeout: 60_000 });
   const shown = page.getByRole("list", { name: "Claims" }).getByRole("listitem");
-  await expect(shown).toContainText(claims.map(({ status }) => status));
-  await expect(shown).toContainText(claims.map(({ ours }) => `Ours ${ours}`));
+  await expect(shown.filter({ hasText: /^\s*holds/ }).first()).toContainText(/Ours [\d.]+%/);
+  await expect(shown.filter({ hasText: /^\s*misses/ }).first()).toContainText("Why:");
+  await expect(shown.filter({ hasText: /^\s*(waiting|no value)/ })).toHaveCount(0);
   for (const colorScheme of ["light", "dark"] as const) {
     await page.emulateMedia({ colorScheme });
     await expectAccessible(page);

@@ -46,7 +46,10 @@ export function Bars({
     const published = isLabelled(index) ? publishedAt(datum) : undefined;
     const diamond = published && y(published.value);
     const [low, high] = datum.y && !stacked ? [y(datum.y.low), y(datum.y.high)] : [end, end];
-    const near = diamond !== undefined && diamond < high + 0.5 * em && diamond > high - 1.7 * em;
+    const clearance = high - (diamond ?? Infinity);
+    const near = diamond !== undefined && Math.abs(clearance) < 0.5 * em;
+    // Lifted over a higher diamond, our value would be read as the paper's.
+    const blocked = clearance >= 0.5 * em && clearance < 1.5 * em;
     const labelAt =
       end > floor ? low + 1.1 * em : (near ? Math.min(high, diamond - 0.4 * em) : high) - 0.35 * em;
     return (
@@ -62,7 +65,7 @@ export function Bars({
               {...{ index, id }}
             />
             <Whisker x={middle} low={low} high={high} stroke={colour("text")} />
-            {labelsFit && isLabelled(index) && (
+            {labelsFit && isLabelled(index) && !blocked && (
               <text x={middle} y={round(labelAt)} textAnchor="middle" fontSize={round(size)}>
                 {label(top(datum, index))}
               </text>

@@ -82,7 +82,7 @@ export function LiveChart({ chart, overlay, title, onOpen }: LiveChartProps): Re
   }
 
   const shown = active === null ? undefined : drawn[active];
-  const height = Math.max(18 * em, Math.min(0.6 * width, 0.56 * window.innerHeight));
+  const height = Math.max(18 * em, Math.min(0.6 * width, window.innerHeight - 21 * em));
   return (
     <div ref={ref} className="live-chart">
       {width > 0 && (

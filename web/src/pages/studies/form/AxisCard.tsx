@@ -28,6 +28,10 @@ export function AxisCard({ axis, planned, settings, onChange }: AxisCardProps): 
     setting &&
     setting.options.length > 0 &&
     axis.values.every((value) => setting.options.some((option) => option.value === value));
+  const isWord = setting?.range && !axis.values.some((value) => /^\d/.test(value));
+  const hint = isWord
+    ? `Each value is ${setting.range}.`
+    : "A list with commas, or a range: 1 to 9 step 2, or 1 to 64 times 2.";
   const tie = (key: string): void => {
     setNamed(true);
     onChange({ ...axis, settings: [...axis.settings, key] });
@@ -78,9 +82,7 @@ export function AxisCard({ axis, planned, settings, onChange }: AxisCardProps): 
                 onChange={(values) => onChange({ ...axis, values })}
               />
               <p className="muted">
-                {ticks.length > axis.values.length
-                  ? listed.join(", ")
-                  : "A list with commas, or a range: 1 to 9 step 2, or 1 to 64 times 2."}
+                {ticks.length > axis.values.length ? listed.join(", ") : hint}
               </p>
             </>
           )}
