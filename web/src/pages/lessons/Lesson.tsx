@@ -7,7 +7,7 @@ import type { Lessons } from "../../course/course.ts";
 import { SessionStage } from "../../player/SessionStage.tsx";
 import { BACK_KEYS, NEXT_KEYS } from "../../present/clicker.tsx";
 import { useSession, useSessionState } from "../../session/context.ts";
-import { isAtEnd, problemsOf } from "../../session/state.ts";
+import { isAtEnd, problemsOf, type SessionState } from "../../session/state.ts";
 import { Prose } from "../../ui/Prose.tsx";
 import { useShortcuts } from "../../ui/shortcuts.ts";
 import type { Answer } from "./answers.ts";
@@ -69,11 +69,19 @@ export function Lesson({ lesson, lessons }: LessonProps): ReactElement {
   );
 }
 
+/** How much the stage holds beyond a chip and its memory, from 0 to 2. */
+function crowdingOf({ frame }: SessionState): number {
+  if (!frame) return 0;
+  const { drive, power, vms } = frame.stage;
+  return drive && power ? 2 : drive || vms ? 1 : 0;
+}
+
 function Playing({ lesson, lessons, running }: LessonProps & { running: Running }): ReactElement {
   const session = useSession();
   const run = useSessionState((state) => state.run);
   const isOver = useSessionState((state) => state.step > 0 && isAtEnd(state));
   const isDrawing = useSessionState(({ step, frame, playing }) => !playing && frame?.step !== step);
+  const crowding = useSessionState(crowdingOf);
   const scenes = useMemo(() => lessonScenes(run, Boolean(running.variant)), [run, running]);
   const moves = useMemo(() => new Moves(session, scenes), [session, scenes]);
   const scene = useSessionState(({ step }) => scenes.findLast(({ first }) => first <= step));
@@ -114,7 +122,12 @@ function Playing({ lesson, lessons, running }: LessonProps & { running: Running 
   ]);
 
   return (
-    <main className="lesson" data-over={isOver || undefined} aria-busy={isDrawing}>
+    <main
+      className="lesson"
+      data-over={isOver || undefined}
+      data-crowding={crowding}
+      aria-busy={isDrawing}
+    >
       <Guide
         {...{ lesson, lessons, scenes, answers, picks, moves, isOver }}
         variant={running.variant}

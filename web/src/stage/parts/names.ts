@@ -8,6 +8,6 @@ const ROOMY = viewportFor({ width: 1600, height: 1000 });
 
 /** The names that `show` can outline on this machine. */
 export function partsOnStage(frame: Frame): string[] {
-  const { panels, holders } = drawDiagram(MODULES, frame, ROOMY);
-  return [...new Set([...panels.map(({ place }) => place.part), ...holders.keys()])];
+  const { panels, cells } = drawDiagram(MODULES, frame, ROOMY);
+  return [...new Set([...panels, ...cells].map(({ place }) => place.part))];
 }
