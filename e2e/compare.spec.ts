@@ -32,7 +32,7 @@ test("two variants keep in step, part where they should, and come back from a li
   const [mac, tree] = await drawnSteps(page);
   expect(tree).toBeGreaterThan(mac!);
 
-  await page.getByLabel("Speed").selectOption("100");
+  await page.getByLabel("Speed").selectOption("1000");
   await bench.button("Play").click();
   await expect(bench.button("Replay")).toBeVisible();
   await expect(variant(page, "B")).toContainText("The script ends");
