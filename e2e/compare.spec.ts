@@ -92,6 +92,14 @@ test("a workbench scenario is compared in one click, with the command line's num
   await expect(metric(page, "time_ns")).toContainText(ratio(tree.time_ns / plain.time_ns));
   await page.getByLabel("Ratios to").selectOption("B");
   await expect(metric(page, "time_ns")).toContainText(ratio(plain.time_ns / tree.time_ns));
+
+  const download = page.waitForEvent("download");
+  await bench.button("Save as a study").click();
+  const [study, out] = ["study.toml", "swept"].map((name) => test.info().outputPath(name));
+  await (await download).saveAs(study!);
+  offchip("sweep", study!, `--out=${out}`);
+  const table = readFileSync(`${out}/results.csv`, "utf8");
+  for (const { time_ns } of [plain, tree]) expect(table).toContain(String(time_ns));
 });
 
 test("a refused variant says why and is mended in a click, while the others run", async ({
