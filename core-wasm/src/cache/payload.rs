@@ -1,4 +1,5 @@
 use super::Slot;
+use crate::kernel::bytes::{copy, is_zero};
 
 const CHUNK_SLOTS: usize = 64;
 static ZEROS: [u8; 512] = [0; 512];
@@ -35,11 +36,10 @@ impl Payload {
     #[inline]
     pub fn write(&mut self, slot: Slot, offset: usize, bytes: &[u8]) {
         let chunk = &mut self.chunks[slot / CHUNK_SLOTS];
-        if chunk.is_none() && bytes.iter().fold(0, |any, byte| any | byte) == 0 {
+        if chunk.is_none() && is_zero(bytes) {
             return;
         }
         let chunk = chunk.get_or_insert_with(|| vec![0; CHUNK_SLOTS * self.block_bytes].into());
-        chunk[slot % CHUNK_SLOTS * self.block_bytes + offset..][..bytes.len()]
-            .copy_from_slice(bytes);
+        copy(&mut chunk[slot % CHUNK_SLOTS * self.block_bytes + offset..][..bytes.len()], bytes);
     }
 }

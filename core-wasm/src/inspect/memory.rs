@@ -36,7 +36,8 @@ impl Focus {
     fn new(scene: &Scene<'_>, map: Option<&MetadataMap>) -> Self {
         let in_use = line_in_use(scene);
         let line = in_use.unwrap_or(LineAddr(0));
-        let Some(map) = map else {
+        // A line on its way to or from Horus's vault uses none of its own metadata.
+        let Some(map) = map.filter(|_| !super::power::bypasses_metadata(scene)) else {
             return Self { line, blocks: Vec::new(), is_idle: in_use.is_none() };
         };
         let latest = concerned_blocks(scene).next().and_then(|block| map.meta(block));

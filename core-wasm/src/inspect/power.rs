@@ -31,6 +31,11 @@ fn figures(scene: &Scene<'_>) -> (Option<Figures>, Option<Figures>) {
     )
 }
 
+pub(super) fn bypasses_metadata(scene: &Scene<'_>) -> bool {
+    let registers = power(scene).registers(scene.moment);
+    power(scene).scheme.seal.is_per_line() && registers.unrecovered && !registers.metadata_in_use
+}
+
 fn registers(scene: &Scene<'_>) -> Vec<Field> {
     let (scheme, registers) = (power(scene).scheme, power(scene).registers(scene.moment));
     match scheme.seal {
@@ -192,6 +197,16 @@ fn vault_block(scene: &Scene<'_>, block: Block) -> Inspection {
         .filter(|(_, word)| *word != 0);
     let lines_to_a_mac = if power(scene).scheme.seal == Seal::MacsOfMacs { WORDS } else { 1 };
     let (summary, target, fields): (_, _, Vec<Field>) = match block.region {
+        Region::Vault
+            if power(scene).scheme.has_slot_pads
+                && block.index + 1 == scene.layout().lines(Region::Vault) =>
+        {
+            (
+                "A spare line, to which the empty slots of the counter cache are copied.",
+                format!("vault {}", block.index),
+                Vec::new(),
+            )
+        }
         Region::Vault => {
             let addresses =
                 Outside::of(scene, Block::new(Region::VaultAddress, block.index / WORDS));

@@ -1,6 +1,7 @@
 //! Time, resources, events and metrics: what every engine is built from.
 
 mod agenda;
+pub mod bytes;
 mod draft;
 pub mod heap;
 mod journal;
@@ -50,8 +51,15 @@ impl Kernel {
     #[inline]
     pub fn emit(&mut self, kind: EventKind, draft: impl FnOnce() -> Draft) {
         if (!self.folded || kind == EventKind::Alarm) && self.recorder.count(kind) {
-            self.recorder.record(kind, self.now, draft());
+            self.record(kind, draft);
         }
+    }
+
+    /// Out of line, so that building captions does not weigh on the code around an `emit`.
+    #[cold]
+    #[inline(never)]
+    fn record(&mut self, kind: EventKind, draft: impl FnOnce() -> Draft) {
+        self.recorder.record(kind, self.now, draft());
     }
 
     /// With `folded`, does work whose events the caller will tell in one of its own.

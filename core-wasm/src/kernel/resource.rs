@@ -84,7 +84,11 @@ impl Pool {
         Self { units: vec![Resource::new(lane); units.max(1) as usize] }
     }
 
+    #[inline]
     pub fn book(&mut self, k: &mut Kernel, earliest: Time, duration: Time) -> Span {
+        if k.serial_until.is_some() || self.units.len() == 1 {
+            return self.units[0].book(k, earliest, duration);
+        }
         let earliest = earliest.max(k.now);
         let mut best = (Time::NEVER, 0);
         for (number, unit) in self.units.iter().enumerate() {

@@ -29,12 +29,19 @@ pub struct Device {
     write_time: Time,
     pub queue: Tracked<VecDeque<Pending>>,
     pub queue_capacity: usize,
+    /// How many queued writes share each `bucket`, which spares most reads the search.
+    queued: [u16; 256],
     /// When the write that last left the queue was done. Writes leave in order.
     retired: Time,
     pub traffic: Tracked<Traffic>,
     /// Requests to each equal run of the data.
     pub heat: Tracked<[u64; HEAT_RUNS]>,
     heat_run: u64,
+}
+
+#[inline]
+fn bucket(block: Block) -> usize {
+    (block.index.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize
 }
 
 impl Device {
@@ -52,6 +59,7 @@ impl Device {
             write_time: settings.time(write),
             queue: Tracked::default(),
             queue_capacity: settings.whole(&QUEUE_ENTRIES) as usize,
+            queued: [0; 256],
             retired: Time::ZERO,
             traffic: Tracked::default(),
             heat: Tracked::new([0; HEAT_RUNS]),
@@ -79,7 +87,9 @@ impl Device {
         data: DataKind,
         to: Place,
     ) -> (Line, Time) {
-        if let Some(pending) = self.queue.iter().rfind(|pending| pending.block == block) {
+        if self.queued[bucket(block)] > 0
+            && let Some(pending) = self.queue.iter().rfind(|pending| pending.block == block)
+        {
             k.emit(EventKind::Transfer, || tell::forwarded(&self.layout, pending, to).time(at));
             return (pending.bytes, at);
         }
@@ -107,6 +117,7 @@ impl Device {
         let accepted = at.max(self.retired);
         let span = self.book(k, accepted, block, self.write_time);
         self.queue.edit(k).push_back(Pending { block, bytes: *bytes, data, span });
+        self.queued[bucket(block)] += 1;
         self.traffic.edit(k).writes[block.region as usize] += 1;
         k.emit(EventKind::Transfer, || {
             tell::queued(&self.layout, block, data, from).time(accepted)
@@ -121,6 +132,7 @@ impl Device {
 
     pub fn retire_oldest(&mut self, k: &mut Kernel) {
         let Some(pending) = self.queue.edit(k).pop_front() else { return };
+        self.queued[bucket(pending.block)] -= 1;
         self.retired = self.retired.max(pending.span.end);
         self.store.put(k, pending.block, &pending.bytes);
         k.wiretap.carry(BUS, pending.span.end, &pending.bytes);
@@ -143,6 +155,7 @@ impl Device {
     /// Drops the newest queued write, which then never counts as one.
     pub fn lose_newest(&mut self, k: &Kernel) {
         if let Some(lost) = self.queue.edit(k).pop_back() {
+            self.queued[bucket(lost.block)] -= 1;
             let writes = &mut self.traffic.edit(k).writes[lost.block.region as usize];
             *writes = writes.saturating_sub(1);
         }

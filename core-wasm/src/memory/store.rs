@@ -2,6 +2,7 @@
 
 use super::{Block, Line, Region, ZERO_LINE};
 use crate::crypto::Fidelity;
+use crate::kernel::bytes::is_zero;
 use crate::kernel::{Journal, Kernel, Moment, SparseMap};
 use std::ops::Range;
 use std::rc::Rc;
@@ -78,7 +79,7 @@ impl Store {
     pub fn put(&mut self, k: &Kernel, block: Block, bytes: &Line) {
         let region = &mut self.image.written[block.region as usize];
         self.journal.note(k, block, || region.get(block.index).copied());
-        if self.fidelity == Fidelity::Timing && *bytes == ZERO_LINE {
+        if self.fidelity == Fidelity::Timing && is_zero(bytes) {
             region.remove(block.index);
         } else {
             region.insert(block.index, *bytes);

@@ -62,6 +62,10 @@ impl Stage for CopyCounterCache {
                 (metadata.map.block(meta), bytes)
             }
             None => {
+                context.k.emit(EventKind::Update, || {
+                    let caption = "This slot is empty, but Sepencr copies the whole counter cache, so it too costs a write, to a spare line.";
+                    Draft::new(from.clone(), DataKind::Counter, caption).label("empty")
+                });
                 (Block::new(Region::Vault, port.device.layout.lines(Region::Vault) - 1), ZERO_LINE)
             }
         };
