@@ -14,3 +14,4 @@ mod support;
 mod timing;
 mod tme;
 mod vms;
+mod whole_machine;

@@ -20,13 +20,7 @@ pub fn memory_shapes() -> impl Strategy<Value = String> {
 }
 
 fn machines() -> impl Strategy<Value = String> {
-    let protections: Vec<&str> = offchip_core::catalog::catalog()
-        .settings
-        .iter()
-        .filter(|setting| setting.key == "memory.protection")
-        .flat_map(|setting| setting.choices.iter().map(|choice| choice.value))
-        .collect();
-    (select(protections), memory_shapes())
+    (select(choices("memory.protection")), memory_shapes())
         .prop_map(|(name, shape)| format!("memory.protection={name} {shape}"))
 }
 

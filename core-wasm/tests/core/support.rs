@@ -1,3 +1,4 @@
+use offchip_core::catalog::catalog;
 use offchip_core::kernel::random::{Random, rng};
 use offchip_core::protocol::{Outcome, Problem, Report, RunState, Scenario};
 use offchip_core::simulation::Simulation;
@@ -66,6 +67,12 @@ pub fn assert_honest(set: &str, script: &str) -> Report {
 pub fn counts_and_times(report: &Report) -> Vec<(&String, &f64)> {
     let graded = |key: &str| key.starts_with("reads") || key.starts_with("audit");
     report.metrics.iter().filter(|(key, _)| !graded(key)).collect()
+}
+
+/// Every value of a choice setting, so that a new scheme is tested without being listed.
+pub fn choices(key: &str) -> Vec<&'static str> {
+    let setting = catalog().settings.into_iter().find(|setting| setting.key == key).unwrap();
+    setting.choices.iter().map(|choice| choice.value).collect()
 }
 
 pub fn seeded(cases: u32) -> Config {
