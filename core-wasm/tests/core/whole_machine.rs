@@ -20,7 +20,11 @@ fn machines() -> impl Iterator<Item = (String, u64)> {
     let drives = product(&["drive.model", "drive.encryption"]);
     allowed.zip(0..).map(move |(host, number)| {
         let drive = &drives[(number + number / 8) % drives.len()];
-        let shape = if number % 3 == 0 { format!("{CRAMPED} memory.tree.update=lazy") } else { String::new() };
+        let shape = if number % 3 == 0 {
+            format!("{CRAMPED} memory.tree.update=lazy")
+        } else {
+            String::new()
+        };
         (format!("{host} {drive} {shape}"), number as u64)
     })
 }
@@ -55,7 +59,9 @@ fn honest_runs_match_plain_maps_in_both_fidelities_and_repeat_exactly() {
 
 #[test]
 fn every_promised_attack_is_caught() {
-    let rollback = |what, write: &str, read| format!("capture old {what}\n{write} \"newer\"\ndisk sync\nflush all\nreplay old\n{read}");
+    let rollback = |what, write: &str, read| {
+        format!("capture old {what}\n{write} \"newer\"\ndisk sync\nflush all\nreplay old\n{read}")
+    };
     let attacks = [
         (&["protection=ctr-mac", "=merkle", "=bmt"][..], "tamper data 0x80\nread 0x80".into()),
         (&["=merkle", "=bmt"], rollback("memory", "write 0x80", "read 0x80")),
@@ -64,7 +70,9 @@ fn every_promised_attack_is_caught() {
         (&["=horus"], "write 0 \"dirty\"\ncrash\ntamper vault 0\nrecover".into()),
     ];
     for (set, seed) in machines() {
-        for (_, attack) in attacks.iter().filter(|attack| attack.0.iter().any(|word| set.contains(word))) {
+        for (_, attack) in
+            attacks.iter().filter(|attack| attack.0.iter().any(|word| set.contains(word)))
+        {
             let script = format!("{}flush all\n{attack}", program(&set, seed));
             assert_eq!(last_outcome(&set, &script), Detected, "{set}\n{attack}");
         }
