@@ -15,7 +15,7 @@ export function bundledPath(name: string): string {
   return join(SCENARIOS, `${name}.toml`);
 }
 
-/** The names that `text` could mean: "lessons/rollback", "rollback", or its path in a checkout. */
+/** The names that `text` could mean: "lessons/snooping", "snooping", or its path in a checkout. */
 export function bundledMatches(text: string): string[] {
   const wanted = text.replace(/^scenarios\/(.*)\.toml$/, "$1");
   return bundledNames().filter((name) => name === wanted || name.endsWith(`/${wanted}`));

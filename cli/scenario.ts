@@ -37,7 +37,7 @@ export interface ScenarioInput extends Origin {
   locate(error: unknown): unknown;
 }
 
-/** Reads a file, a bundled scenario such as "lessons/rollback", or a link. */
+/** Reads a file, a bundled scenario such as "lessons/snooping", or a link. */
 export async function readScenario(core: Core, argument: string): Promise<Scenario> {
   return (await openScenario(core, argument, {})).scenario;
 }

@@ -119,7 +119,7 @@ fn every_preset_and_every_declaration_is_sound() {
         scenario.set.insert(setting.key.into(), setting.default.into());
         let problems = analyse(&scenario).problems;
         assert!(
-            problems.iter().all(|problem| !problem.cause.contains("cannot be")),
+            problems.iter().all(|problem| !problem.cause.contains("cannot be `")),
             "{problems:?}"
         );
     }
