@@ -162,6 +162,7 @@ test("a long run can be watched, cancelled and continued", async ({ bench, page 
 test("a dead worker is replaced, and the run carries on where it was", async ({ bench, page }) => {
   await bench.open();
   await bench.openScenario("Sturdy", STORE);
+  await expect(bench.caption).toContainText("Press Play");
   await bench.slider.fill("5");
   await bench.expectStep(5);
   const replaced = page.waitForEvent("worker");
