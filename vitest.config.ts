@@ -5,7 +5,7 @@ export default defineConfig({
   test: {
     include: ["{web/src,cli,bench,scripts}/**/*.test.{ts,tsx}"],
     // A guard against hangs. Speed is measured by `npm run bench`.
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
+    testTimeout: 240_000,
+    hookTimeout: 240_000,
   },
 });

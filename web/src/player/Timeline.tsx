@@ -15,6 +15,8 @@ const THINNEST_BAR = 3;
 const LATEST_BARS = 24;
 /** Every machine has these, so they are drawn from the start and the others join them. */
 const FIRST_LANES = ["Caches", "AES", "Hash", "Memory"];
+/** Beyond this many lanes the idle ones go, so that the stage keeps its room. */
+const MOST_LANES = 6;
 const NO_EVENTS: Event[] = [];
 
 type Booking = Event & { busy: Busy };
@@ -93,10 +95,13 @@ export function Timeline(): ReactElement {
   );
 }
 
-/** A lane that has been seen stays, so that rows do not jump about during playback. */
+/** A lane that has been seen stays if there is room, so that rows seldom jump during playback. */
 function useLanes(bookings: Booking[]): string[] {
   const [seen, setSeen] = useState(FIRST_LANES);
-  const lanes = [...new Set([...seen, ...bookings.map(({ busy }) => busy.lane)])];
+  const busy = new Set(bookings.map((booking) => booking.busy.lane));
+  const lanes = [...new Set([...seen, ...busy])];
   if (lanes.length > seen.length) setSeen(lanes);
-  return lanes;
+  const idle = lanes.filter((lane) => !busy.has(lane));
+  const hidden = idle.slice(0, Math.max(0, lanes.length - MOST_LANES));
+  return lanes.filter((lane) => !hidden.includes(lane));
 }

@@ -120,15 +120,15 @@ function vaultRow({ blocks, inUse }: VaultRow, box: Rect): Figure {
 }
 
 function vault(rows: readonly VaultRow[], inside: Rect): Figure {
-  const direction = inside.height < 90 && inside.width > 200 ? "across" : "down";
+  const direction = inside.height < 90 && inside.width > 300 ? "across" : "down";
   const placed = arrange(inside, direction, 5, rows, ({ blocks }) => ({
-    min: 2 * LINE,
+    min: direction === "across" ? 96 : 2 * LINE,
     grow: Math.ceil(blocks.cells.length / 4),
   }));
   return merge(placed.map(([row, box]) => vaultRow(row, box)));
 }
 
-function parts({ frame }: Scene): Part[] {
+function parts({ frame, shape }: Scene): Part[] {
   const view = frame.stage.power;
   if (!view) return [];
   const heading = { part: "power", titles: [PHASES[view.phase], "Power"], look: "group" } as const;
@@ -147,7 +147,7 @@ function parts({ frame }: Scene): Part[] {
     id: vaultHeading.part,
     zone: "off-chip",
     titles: vaultHeading.titles,
-    share: { min: 120, grow: 0.5 },
+    share: { min: 120, grow: shape === "tall" ? 1.2 : 0.5 },
     link: { to: "controller" },
     holds: view.vault.map(({ blocks }) => blocks.part),
     draw: (box) => titledPanel(vaultHeading, box, (inside) => vault(view.vault, inside)),

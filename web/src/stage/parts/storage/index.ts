@@ -13,6 +13,7 @@ import { partsInMemory, ringsAndBuffers } from "./rings.ts";
 
 const PROBE_HEIGHT = 18;
 const LINE_HEIGHT = 15;
+const NARROWED_HEIGHT = 88;
 
 /** The attacker's probe sits on the link, just before the drive. */
 function probe({ place, label: what, value, data }: ShelfItem, box: Rect): Figure {
@@ -88,7 +89,7 @@ function adjust(part: Part, view: StorageView, scene: Scene): Part {
   if (part.id === "controller") {
     if (view.showsMemory) return part;
     return narrowed(
-      part,
+      { ...part, height: NARROWED_HEIGHT },
       ["Memory", "controller"],
       view.shield ? { min: 70 } : { min: 110, grow: 1.4 },
     );
