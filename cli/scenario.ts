@@ -83,7 +83,8 @@ async function readOrigin(core: Core, argument: string): Promise<Origin> {
     return readFile(core, argument, fileName(argument));
   }
   if (/^[a-z]+:\/\/|#/i.test(argument)) return readLink(core, argument);
-  const [name, ...others] = bundledMatches(argument);
+  // A paper shares its name with its preset, and only `reproduce` can run it.
+  const [name, ...others] = bundledMatches(argument).filter((name) => !name.startsWith("papers/"));
   if (name && others.length === 0) return readBundled(core, name);
   if (existsSync(argument)) return readFile(core, argument, argument);
   const refusal = name
