@@ -99,7 +99,11 @@ export function Timeline(): ReactElement {
 function useLanes(bookings: Booking[]): string[] {
   const [seen, setSeen] = useState(FIRST_LANES);
   const busy = new Set(bookings.map((booking) => booking.busy.lane));
-  const lanes = [...new Set([...seen, ...busy])];
+  const others = [...new Set([...seen, ...busy])].filter((lane) => !FIRST_LANES.includes(lane));
+  const lanes = [
+    ...FIRST_LANES,
+    ...others.sort((a, b) => a.localeCompare(b, "en", { numeric: true })),
+  ];
   if (lanes.length > seen.length) setSeen(lanes);
   const idle = lanes.filter((lane) => !busy.has(lane));
   const hidden = idle.slice(0, Math.max(0, lanes.length - MOST_LANES));
