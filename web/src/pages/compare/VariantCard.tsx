@@ -1,5 +1,5 @@
 import { SquareArrowOutUpRight, X } from "lucide-react";
-import { type ReactElement, useCallback, useId, useState } from "react";
+import { type ReactElement, useCallback, useId } from "react";
 import { useStore } from "zustand";
 import { useShallow } from "zustand/react/shallow";
 import { describeProblem } from "../../client/problem.ts";
@@ -14,6 +14,7 @@ import { Button, IconButton } from "../../ui/Button.tsx";
 import { ErrorBoundary } from "../../ui/ErrorBoundary.tsx";
 import { Prose } from "../../ui/Prose.tsx";
 import { attempt } from "../../ui/refusal.ts";
+import { SettingControl } from "../../ui/SettingControl.tsx";
 import { FEWEST_VARIANTS, letterOf, variedKeys } from "./comparison.ts";
 import { describeChanges, type Setting, settingOf } from "./settings.ts";
 import type { DeskProps } from "./variants.ts";
@@ -78,11 +79,6 @@ interface FieldProps {
 
 function VariantField({ setting, value, idle, onChange }: FieldProps): ReactElement {
   const id = useId();
-  const [draft, setDraft] = useState<string | null>(null);
-  const commit = (): void => {
-    if (draft?.trim() && draft.trim() !== value) onChange(draft.trim());
-    setDraft(null);
-  };
   const { label, help, choices } = setting;
   return (
     <>
@@ -90,25 +86,12 @@ function VariantField({ setting, value, idle, onChange }: FieldProps): ReactElem
         {label}
         {idle && <em> (no effect)</em>}
       </label>
-      {choices.length > 0 ? (
-        <select id={id} value={value} onChange={(event) => onChange(event.target.value)}>
-          {!choices.some((choice) => choice.value === value) && <option>{value}</option>}
-          {choices.map((choice) => (
-            <option key={choice.value} value={choice.value}>
-              {choice.label}
-            </option>
-          ))}
-        </select>
-      ) : (
-        <input
-          id={id}
-          value={draft ?? value}
-          spellCheck={false}
-          onChange={(event) => setDraft(event.target.value)}
-          onBlur={commit}
-          onKeyDown={(event) => event.key === "Enter" && commit()}
-        />
-      )}
+      <SettingControl
+        id={id}
+        value={value}
+        choices={choices}
+        onChange={(text) => text !== "" && onChange(text)}
+      />
     </>
   );
 }

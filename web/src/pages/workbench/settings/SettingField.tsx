@@ -1,11 +1,12 @@
 import { RotateCcw } from "lucide-react";
-import { type ReactElement, type ReactNode, useId, useState } from "react";
+import { type ReactElement, type ReactNode, useId } from "react";
 import { useShallow } from "zustand/react/shallow";
 import type { Problem, SettingInfo } from "../../../client/protocol/index.ts";
 import { useSessionState } from "../../../session/context.ts";
 import { problemsOf } from "../../../session/state.ts";
 import { IconButton } from "../../../ui/Button.tsx";
 import { Prose } from "../../../ui/Prose.tsx";
+import { SettingControl } from "../../../ui/SettingControl.tsx";
 import { ProblemNote } from "../ProblemNote.tsx";
 import { useWorkspace, useWorkspaceState } from "../work/context.ts";
 
@@ -32,11 +33,6 @@ export function Field(props: FieldProps): ReactElement {
   const problems = useSessionState(
     useShallow((state) => problemsOf(state).filter((problem) => problemKey(problem) === name)),
   );
-  const [draft, setDraft] = useState<string | null>(null);
-  const commit = (): void => {
-    if (draft !== null && draft.trim() !== value) onChange(draft.trim());
-    setDraft(null);
-  };
   const shared = {
     id,
     title: hint,
@@ -46,25 +42,7 @@ export function Field(props: FieldProps): ReactElement {
   return (
     <div className="setting" data-changed={changed || undefined}>
       <label htmlFor={id}>{label}</label>
-      {choices.length > 0 ? (
-        <select {...shared} value={value} onChange={(event) => onChange(event.target.value)}>
-          {!choices.some((choice) => choice.value === value) && <option>{value}</option>}
-          {choices.map((choice) => (
-            <option key={choice.value} value={choice.value}>
-              {choice.label}
-            </option>
-          ))}
-        </select>
-      ) : (
-        <input
-          {...shared}
-          value={draft ?? value}
-          spellCheck={false}
-          onChange={(event) => setDraft(event.target.value)}
-          onBlur={commit}
-          onKeyDown={(event) => event.key === "Enter" && commit()}
-        />
-      )}
+      <SettingControl {...shared} value={value} choices={choices} onChange={onChange} />
       {children}
       <div id={`${id}-problems`} className="setting-problems">
         {problems.map((problem, index) => (
