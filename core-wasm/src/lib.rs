@@ -1,7 +1,6 @@
 //! Everything that Offchip simulates. `docs/architecture.md` is the map.
 
 pub mod attacker;
-pub mod block_io;
 pub mod cache;
 pub mod catalog;
 pub mod commands;
@@ -19,6 +18,7 @@ pub mod observer;
 pub mod picture;
 pub mod protocol;
 pub mod scenario;
+pub mod setting_groups;
 pub mod simulation;
 pub mod storage;
 pub mod trace;

@@ -2,6 +2,7 @@
 
 mod traces;
 
+use crate::crypto::meter;
 use crate::kernel::heap;
 use crate::protocol::{Place, Problem};
 use crate::scenario::{assignment, file, link, study};
@@ -82,6 +83,11 @@ pub fn unpack(packed: &str) -> Result<String, Json> {
 #[wasm_bindgen]
 pub fn heap_bytes() -> f64 {
     heap::bytes() as f64
+}
+
+#[wasm_bindgen]
+pub fn repeat_cipher_calls() {
+    meter::repeat_calls();
 }
 
 #[wasm_bindgen]

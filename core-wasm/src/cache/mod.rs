@@ -4,16 +4,16 @@
 mod moment;
 mod payload;
 mod spec;
+mod ways;
 
 pub use moment::CacheAt;
 pub use spec::{CacheSpec, REPLACEMENT};
 
-use crate::kernel::{Journal, Kernel, Metrics, Moment, Tracked, ratio};
+use crate::kernel::{Divisor, Journal, Kernel, Metrics, Moment, Tracked, ratio};
 use crate::protocol::{Place, Unit};
 use crate::scenario::Settings;
 use payload::Payload;
-
-const EMPTY: u64 = u64::MAX;
+use ways::Ways;
 
 /// `set * ways + way`.
 pub type Slot = usize;
@@ -22,6 +22,34 @@ pub type Slot = usize;
 pub struct Entry {
     pub tag: u64,
     pub dirty: bool,
+}
+
+/// An `Option<Entry>` in one word. Tags are below 2^62.
+#[derive(Clone, Copy, PartialEq)]
+struct Packed(u64);
+
+impl Packed {
+    const EMPTY: Self = Self(u64::MAX << 1);
+
+    #[inline]
+    fn new(entry: Entry) -> Self {
+        Self(entry.tag << 1 | u64::from(entry.dirty))
+    }
+
+    #[inline]
+    fn tag(self) -> u64 {
+        self.0 >> 1
+    }
+
+    #[inline]
+    fn is_dirty(self) -> bool {
+        self.0 & 1 == 1
+    }
+
+    #[inline]
+    fn entry(self) -> Option<Entry> {
+        (self != Self::EMPTY).then_some(Entry { tag: self.tag(), dirty: self.is_dirty() })
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -43,12 +71,12 @@ type Saved = (Option<Entry>, Option<Box<[u8]>>);
 #[derive(Clone)]
 pub struct Cache {
     pub spec: &'static CacheSpec,
-    sets: u64,
+    sets: Divisor,
     ways: usize,
     replacement: Replacement,
-    tags: Vec<u64>,
-    dirty: Vec<bool>,
-    last_used: Vec<u64>,
+    entries: Vec<Packed>,
+    order: Ways,
+    /// How many times a way has been renewed, from which `Random` draws.
     clock: u64,
     payload: Payload,
     journal: Journal<Slot, Saved>,
@@ -62,16 +90,15 @@ impl Cache {
         let slots = (settings.whole(spec.size) / block_bytes as u64) as usize;
         Self {
             spec,
-            sets: (slots / ways) as u64,
+            sets: Divisor::new((slots / ways) as u64),
             ways,
             replacement: match settings.choice(&REPLACEMENT) {
                 "fifo" => Replacement::Fifo,
                 "random" => Replacement::Random,
                 _ => Replacement::Lru,
             },
-            tags: vec![EMPTY; slots],
-            dirty: vec![false; slots],
-            last_used: vec![0; slots],
+            entries: vec![Packed::EMPTY; slots],
+            order: Ways::new(slots / ways, ways),
             clock: 0,
             payload: Payload::new(slots, block_bytes),
             journal: Journal::default(),
@@ -80,11 +107,11 @@ impl Cache {
     }
 
     pub fn slots(&self) -> usize {
-        self.tags.len()
+        self.entries.len()
     }
 
     pub fn sets(&self) -> u64 {
-        self.sets
+        self.sets.get()
     }
 
     pub fn ways(&self) -> usize {
@@ -99,106 +126,122 @@ impl Cache {
         Place::at(self.spec.part, slot as u64)
     }
 
-    #[inline]
-    fn first_slot(&self, tag: u64) -> Slot {
-        let set = if self.sets.is_power_of_two() { tag & (self.sets - 1) } else { tag % self.sets };
-        set as usize * self.ways
+    /// A tag's set, and that set's first slot.
+    #[inline(always)]
+    fn set_of(&self, tag: u64) -> (usize, Slot) {
+        let set = self.sets.remainder(tag) as usize;
+        (set, set * self.ways)
+    }
+
+    #[inline(always)]
+    fn way_of(&self, (set, first): (usize, Slot), tag: u64) -> Option<usize> {
+        self.order.find(set, ways::print(tag), |way| self.entries[first + way].tag() == tag)
     }
 
     /// Finds a block without using it.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, tag: u64) -> Option<Slot> {
-        let first = self.first_slot(tag);
-        self.tags[first..first + self.ways].iter().position(|&t| t == tag).map(|way| first + way)
+        // Traffic that enters below the data caches searches them, yet may never fill them.
+        if self.clock == 0 {
+            return None;
+        }
+        let (set, first) = self.set_of(tag);
+        Some(first + self.way_of((set, first), tag)?)
     }
 
     /// Finds a block in order to use it: counts the hit or miss, and renews a hit.
-    #[inline]
+    #[inline(always)]
     pub fn lookup(&mut self, k: &Kernel, tag: u64) -> Option<Slot> {
-        let Some(slot) = self.find(tag) else {
+        let (set, first) = self.set_of(tag);
+        let Some(way) = self.way_of((set, first), tag) else {
             self.stats.edit(k).misses += 1;
             return None;
         };
-        self.stats.edit(k).hits += 1;
         if self.replacement == Replacement::Lru {
-            self.renew(slot);
+            self.order.renew(set, way);
+            self.clock += 1;
         }
-        Some(slot)
-    }
-
-    fn renew(&mut self, slot: Slot) {
-        self.clock += 1;
-        self.last_used[slot] = self.clock;
+        self.stats.edit(k).hits += 1;
+        Some(first + way)
     }
 
     /// The slot that a new block would take: an empty one, or the one to replace.
-    #[inline]
+    #[inline(always)]
     pub fn victim(&self, tag: u64) -> Slot {
-        let first = self.first_slot(tag);
-        let (mut oldest, mut oldest_use) = (0, u64::MAX);
-        for (way, &used) in self.last_used[first..first + self.ways].iter().enumerate() {
-            if used < oldest_use {
-                (oldest, oldest_use) = (way, used);
+        let (set, first) = self.set_of(tag);
+        let way = match (self.order.first_empty(set), self.replacement) {
+            (Some(way), _) => way,
+            (None, Replacement::Random) => {
+                (self.clock.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize % self.ways
             }
-        }
-        if self.replacement == Replacement::Random && oldest_use != 0 {
-            oldest = (self.clock.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize % self.ways;
-        }
-        first + oldest
+            (None, Replacement::Lru | Replacement::Fifo) => self.order.oldest(set),
+        };
+        first + way
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn entry(&self, slot: Slot) -> Option<Entry> {
-        entry(self.tags[slot], self.dirty[slot])
+        self.entries[slot].entry()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bytes(&self, slot: Slot) -> &[u8] {
         self.payload.get(slot)
     }
 
-    #[inline]
+    #[inline(always)]
     fn save(&mut self, k: &Kernel, slot: Slot) {
-        let Self { tags, dirty, payload, journal, .. } = self;
-        journal.note(k, slot, || (entry(tags[slot], dirty[slot]), payload.copy(slot)));
+        if k.recorder.is_journalling() {
+            self.journal_slot(k, slot);
+        }
     }
 
-    #[inline]
+    #[cold]
+    #[inline(never)]
+    fn journal_slot(&mut self, k: &Kernel, slot: Slot) {
+        self.journal.note(k, slot, || (self.entries[slot].entry(), self.payload.copy(slot)));
+    }
+
+    /// The slot must be in the tag's set.
+    #[inline(always)]
     pub fn fill(&mut self, k: &Kernel, slot: Slot, entry: Entry, bytes: &[u8]) {
         self.save(k, slot);
-        self.tags[slot] = entry.tag;
-        self.dirty[slot] = entry.dirty;
-        self.renew(slot);
+        let (set, first) = self.set_of(entry.tag);
+        self.order.mark(set, slot - first, Some(ways::print(entry.tag)));
+        self.order.renew(set, slot - first);
+        self.clock += 1;
+        self.entries[slot] = Packed::new(entry);
         self.payload.write(slot, 0, bytes);
     }
 
     /// Changes part of a block, and marks it dirty.
-    #[inline]
+    #[inline(always)]
     pub fn write(&mut self, k: &Kernel, slot: Slot, offset: usize, bytes: &[u8]) {
         self.save(k, slot);
-        self.dirty[slot] = true;
+        self.entries[slot].0 |= 1;
         self.payload.write(slot, offset, bytes);
     }
 
     pub fn mark_clean(&mut self, k: &Kernel, slot: Slot) {
         self.save(k, slot);
-        self.dirty[slot] = false;
+        self.entries[slot].0 &= !1;
     }
 
     /// Empties a slot. Its bytes can still be read until it is filled again.
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, k: &Kernel, slot: Slot) {
+        let Some(entry) = self.entry(slot) else { return };
         self.save(k, slot);
-        self.tags[slot] = EMPTY;
-        self.dirty[slot] = false;
-        self.last_used[slot] = 0;
+        let (set, first) = self.set_of(entry.tag);
+        self.order.mark(set, slot - first, None);
+        self.entries[slot] = Packed::EMPTY;
     }
 
     /// Erases every block, dirty or not, and says how many there were.
     pub fn erase(&mut self, k: &Kernel) -> u64 {
         let mut erased = 0;
         for slot in 0..self.slots() {
-            if self.tags[slot] != EMPTY {
+            if self.entry(slot).is_some() {
                 self.remove(k, slot);
                 erased += 1;
             }
@@ -209,7 +252,8 @@ impl Cache {
 
     /// The dirty blocks from a slot onwards, with their tags.
     pub fn dirty_from(&self, first: Slot) -> impl Iterator<Item = (Slot, u64)> {
-        (first..self.slots()).filter(|&slot| self.dirty[slot]).map(|slot| (slot, self.tags[slot]))
+        let entries = self.entries.iter().enumerate().skip(first);
+        entries.filter(|(_, entry)| entry.is_dirty()).map(|(slot, entry)| (slot, entry.tag()))
     }
 
     pub fn at(&self, moment: Moment) -> CacheAt<'_> {
@@ -237,9 +281,4 @@ impl Cache {
             rate,
         );
     }
-}
-
-#[inline]
-fn entry(tag: u64, dirty: bool) -> Option<Entry> {
-    (tag != EMPTY).then_some(Entry { tag, dirty })
 }

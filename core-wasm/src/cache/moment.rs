@@ -1,4 +1,4 @@
-use super::{Cache, EMPTY, Entry, Saved, Slot};
+use super::{Cache, Entry, Saved, Slot};
 use rustc_hash::FxHashMap;
 
 /// A cache as it was at one step.
@@ -20,21 +20,19 @@ impl<'a> CacheAt<'a> {
     }
 
     pub fn find(&self, tag: u64) -> Option<(Slot, Entry)> {
-        let first = self.cache.first_slot(tag);
+        let first = self.cache.set_of(tag).1;
         (first..first + self.cache.ways)
             .find_map(|slot| Some((slot, self.entry(slot).filter(|entry| entry.tag == tag)?)))
     }
 
     /// How many slots are filled and dirty in each run of `run` slots.
     pub fn occupancy(&self, run: usize) -> Vec<(u64, u64)> {
-        let runs = self.cache.tags.chunks(run).zip(self.cache.dirty.chunks(run));
-        let mut counts: Vec<(u64, u64)> = runs
-            .map(|(tags, dirty)| {
-                let filled = tags.iter().filter(|&&tag| tag != EMPTY).count();
-                (filled as u64, dirty.iter().filter(|&&dirty| dirty).count() as u64)
-            })
-            .collect();
         let weigh = |entry: Option<Entry>| entry.map_or((0, 0), |e| (1, u64::from(e.dirty)));
+        let total = |run: &[super::Packed]| {
+            let weights = run.iter().map(|packed| weigh(packed.entry()));
+            weights.fold((0, 0), |sum, weight| (sum.0 + weight.0, sum.1 + weight.1))
+        };
+        let mut counts: Vec<(u64, u64)> = self.cache.entries.chunks(run).map(total).collect();
         for (&slot, saved) in &self.undone {
             let (then, now, count) =
                 (weigh(saved.0), weigh(self.cache.entry(slot)), &mut counts[slot / run]);

@@ -21,7 +21,7 @@ impl Payload {
         &ZEROS[..self.block_bytes]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, slot: Slot) -> &[u8] {
         match &self.chunks[slot / CHUNK_SLOTS] {
             Some(chunk) => &chunk[slot % CHUNK_SLOTS * self.block_bytes..][..self.block_bytes],
@@ -33,13 +33,19 @@ impl Payload {
         self.chunks[slot / CHUNK_SLOTS].as_ref().map(|_| self.get(slot).into())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn write(&mut self, slot: Slot, offset: usize, bytes: &[u8]) {
-        let chunk = &mut self.chunks[slot / CHUNK_SLOTS];
-        if chunk.is_none() && is_zero(bytes) {
-            return;
-        }
-        let chunk = chunk.get_or_insert_with(|| vec![0; CHUNK_SLOTS * self.block_bytes].into());
+        let chunk = match &mut self.chunks[slot / CHUNK_SLOTS] {
+            Some(chunk) => chunk,
+            None if is_zero(bytes) => return,
+            none => new_chunk(none, self.block_bytes),
+        };
         copy(&mut chunk[slot % CHUNK_SLOTS * self.block_bytes + offset..][..bytes.len()], bytes);
     }
+}
+
+#[cold]
+#[inline(never)]
+fn new_chunk(place: &mut Option<Box<[u8]>>, block_bytes: usize) -> &mut Box<[u8]> {
+    place.insert(vec![0; CHUNK_SLOTS * block_bytes].into())
 }

@@ -1,7 +1,6 @@
 //! Expectations and the warm-up's end.
 
 use super::{Command, CommandSpec, Next, Parsed, Plan, Role, announce, info, stateless};
-use crate::catalog;
 use crate::kernel::text::{glimpse, nearest, quoted};
 use crate::kernel::{Draft, Moment};
 use crate::memory::parts::CORE;
@@ -66,7 +65,7 @@ const RELATIONS: [(&str, &[Ordering]); 7] = [
 ];
 
 pub static METRIC_KEYS: LazyLock<Vec<String>> =
-    LazyLock::new(|| catalog::metrics().into_iter().map(|metric| metric.key).collect());
+    LazyLock::new(|| World::metric_declarations().into_iter().map(|metric| metric.key).collect());
 
 #[derive(Clone)]
 enum Expect {

@@ -122,7 +122,7 @@ impl Command for Literal {
         let Some(alarms_before) = self.alarms_before else {
             self.alarms_before = Some(world.k.alarms());
             world.submit_io(Request { arrival: world.k.now, ..self.request.clone() });
-            return Ok(world.wait_for_io());
+            return Ok(Next::when_io_ends(world));
         };
         if self.request.opcode != Opcode::Read {
             return Ok(Next::DONE);
@@ -163,6 +163,6 @@ impl SectorAudit {
             by_the_core(lba, format!("The audit reads sector {}.", grouped(lba))).label("audit")
         });
         world.submit_io(Request::new(Opcode::Read, lba, 1, world.k.now));
-        Some(world.wait_for_io())
+        Some(Next::when_io_ends(world))
     }
 }

@@ -73,7 +73,7 @@ impl Command for Fio {
             });
             world.submit_io(request);
         }
-        Ok(if world.outstanding_io() > 0 { world.wait_for_io() } else { Next::DONE })
+        Ok(if world.outstanding_io() > 0 { Next::when_io_ends(world) } else { Next::DONE })
     }
 
     fn progress(&self, _: &World) -> f64 {

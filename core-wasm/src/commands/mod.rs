@@ -107,6 +107,12 @@ pub enum Next {
 }
 
 impl Next {
+    /// The command steps again when a block request ends. There must be one outstanding.
+    pub fn when_io_ends(world: &mut World) -> Self {
+        world.wake_script_when_io_ends();
+        Self::Wait
+    }
+
     pub const DONE: Self = Self::Done(None);
 }
 

@@ -2,11 +2,11 @@
 
 use super::checks::METRIC_KEYS;
 use super::{CommandSpec, Next, Parsed, Plan, Role, announce, info, stateless};
-use crate::catalog::SETTING_GROUPS;
 use crate::kernel::text::{nearest, quoted};
 use crate::memory::parts::CORE;
 use crate::protocol::{Cue, Problem};
 use crate::scenario::Words;
+use crate::setting_groups::SETTING_GROUPS;
 use std::collections::BTreeMap;
 
 const LONGEST_TEXT: usize = 1024;

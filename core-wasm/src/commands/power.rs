@@ -1,10 +1,11 @@
 //! Cutting the power, and bringing it back.
 
 use super::{Command, CommandSpec, Next, Parsed, Plan, Role, Verdict, announce, info, stateless};
-use crate::drain::{BATTERY, Phase, Step};
+use crate::drain::{BATTERY, Step};
 use crate::kernel::text::counted;
 use crate::kernel::{Draft, Moment, Time};
 use crate::memory::parts::CORE;
+use crate::protocol::PowerPhase;
 use crate::protocol::{Outcome, Problem};
 use crate::scenario::Words;
 use crate::world::World;
@@ -82,7 +83,7 @@ pub struct Crash {
 
 impl Command for Crash {
     fn intro(&self, world: &World) -> Draft {
-        let is_off = *world.machine.power.phase == Phase::Off;
+        let is_off = *world.machine.power.phase == PowerPhase::Off;
         announce(
             BATTERY,
             if is_off { "The power is already off." } else { "Someone pulls the plug." },
@@ -91,7 +92,9 @@ impl Command for Crash {
     }
 
     fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
-        if !std::mem::replace(&mut self.begun, true) && *world.machine.power.phase != Phase::Off {
+        if !std::mem::replace(&mut self.begun, true)
+            && *world.machine.power.phase != PowerPhase::Off
+        {
             world.cut_power();
             return Ok(Next::At(world.k.now));
         }
@@ -145,8 +148,8 @@ impl Command for Recover {
     }
 
     fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
-        let is_up =
-            *world.machine.power.phase == Phase::On && !world.machine.memory.controller.distrusted;
+        let is_up = *world.machine.power.phase == PowerPhase::On
+            && !world.machine.memory.controller.distrusted;
         match self {
             Self::Start if is_up => {
                 let Some(time) = world.outage.armed.take() else {

@@ -2,10 +2,12 @@
 
 use super::trace_block::{Source, replay_source};
 use super::{CommandSpec, Parsed, Plan, Role, info};
-use crate::drive::arrivals::{Arrivals, COUNT, FOOTPRINT, Profile, RATE, SIZE, STAND_INS, WRITES};
 use crate::drive::{SECTOR_BYTES, settings};
 use crate::kernel::text::{counted, significant, size};
 use crate::scenario::{Settings, Words};
+use crate::workload::arrivals::{
+    Arrivals, COUNT, FOOTPRINT, Profile, RATE, SIZE, STAND_INS, WRITES,
+};
 
 pub const COMMANDS: &[CommandSpec] = &[
     CommandSpec {
@@ -51,7 +53,7 @@ fn footprint(settings: &Settings) -> u64 {
 fn generate(plan: &mut Plan<'_>, settings: &Settings, profile: Profile, what: &str) -> Parsed {
     let count = settings.whole(&COUNT);
     let arrivals = Arrivals::new(profile, footprint(settings) / SECTOR_BYTES, count, plan.random());
-    let rate = significant(profile.rate * settings.quantity(&crate::drive::arrivals::LOAD));
+    let rate = significant(profile.rate * settings.quantity(&crate::workload::arrivals::LOAD));
     let caption =
         format!("The drive gets {} {what}, about {rate} a second.", counted(count, "request"));
     replay_source(Source::Generated(Box::new(arrivals)), count as f64 / profile.rate, caption, plan)

@@ -1,47 +1,21 @@
 //! Turns a scenario into commands that are ready to run, or into everything wrong with it.
 
 use super::{Command, CommandSpec, Role};
-use crate::catalog::SETTING_GROUPS;
+use crate::crypto::fidelity::FIDELITY;
 use crate::crypto::{Fidelity, Keys};
 use crate::kernel::random::{Random, rng};
 use crate::kernel::text::{nearest, quoted, size, suggestion};
 use crate::memory::LineAddr;
 use crate::memory::hierarchy::settings::LLC_SIZE;
 use crate::memory::settings::SIZE;
-use crate::protocol::{Analysis, Choice, Cue, Problem, Scenario, Site};
-use crate::scenario::{
-    SCENARIO_LIMIT, Setting, SettingGroup, Settings, Words, preset, too_long, units,
-};
+use crate::protocol::{Analysis, Cue, Problem, Scenario, Site};
+use crate::scenario::{SCENARIO_LIMIT, Settings, Words, preset, too_long, units};
+use crate::setting_groups::SETTING_GROUPS;
 use crate::world::Needs;
 use std::collections::BTreeSet;
 
 const REAL_LLC_LIMIT: u64 = 128 << 20;
 const MOST_PROBLEMS: usize = 50;
-
-static FIDELITY: Setting = Setting::new(
-    "fidelity",
-    "Fidelity",
-    "auto",
-    "Whether real bytes are encrypted. Counts and times are the same either way.",
-)
-.choices(|| {
-    vec![
-        Choice {
-            value: "auto",
-            label: "Automatic",
-            help: "Real if the script reads, writes, attacks or expects an outcome.",
-        },
-        Choice { value: "real", label: "Real", help: "Real ciphertext, MACs and hashes." },
-        Choice {
-            value: "timing",
-            label: "Timing",
-            help: "No ciphers and no data: faster, but nothing can be attacked or graded.",
-        },
-    ]
-});
-
-pub static FIDELITY_SETTINGS: SettingGroup =
-    SettingGroup { name: "Simulation", settings: &[&FIDELITY], check: |_| Ok(()) };
 
 /// What the commands know and ask for while the script is being read.
 pub struct Plan<'a> {
@@ -114,7 +88,8 @@ impl Script {
             .unwrap_or_default();
         let seed =
             read_seed(&scenario.seed).map_err(|problem| problems.push(problem)).unwrap_or_default();
-        let settings = Settings::resolve(SETTING_GROUPS, &preset.set, &scenario.set, &mut problems);
+        let settings =
+            Settings::resolve(&SETTING_GROUPS, &preset.set, &scenario.set, &mut problems);
         let mut plan = Plan {
             settings: &settings,
             seed,
@@ -173,7 +148,7 @@ fn read_lines(script: &str, plan: &mut Plan<'_>, problems: &mut Vec<Problem>) ->
     }
     // Longest name first, so that `flush all` is tried before `flush`.
     let mut specs: Vec<&CommandSpec> = super::all().collect();
-    specs.sort_by_key(|spec| std::cmp::Reverse(spec.info.name.len()));
+    specs.sort_by_cached_key(|spec| u64::MAX - spec.info.name.len() as u64);
     let mut lines = Vec::new();
     for (source, number) in script.lines().zip(1..) {
         let mut words = Words::new(source, number);

@@ -175,7 +175,7 @@ fn mac(machine: &Machine, line: LineAddr) -> Option<Aim> {
 
 fn metadata(machine: &Machine, map: &MetadataMap, meta: Meta, own_bit: usize) -> Aim {
     let (first, layout) = (map.block(meta), &machine.device().layout);
-    let extents = (0..map.lines(meta)).map(|line| Extent::line(first.plus(line))).collect();
+    let extents = (0..map.lines(meta.kind())).map(|line| Extent::line(first.plus(line))).collect();
     Aim { own_bit, ..Aim::new(layout.describe(first), layout.place(first), extents) }
 }
 

@@ -3,11 +3,11 @@
 use super::attacks::{by_the_attacker, sought_text};
 use super::{CommandSpec, Next, Parsed, Plan, Role, Verdict, announce, info, stateless};
 use crate::attacker::thief::{Method, rob};
-use crate::drain::Phase;
 use crate::drive::parts::{DRIVE, GATE, PORT};
 use crate::drive::settings::{ENCRYPTION, has_gate};
 use crate::kernel::text::glimpse;
 use crate::protocol::EventKind;
+use crate::protocol::PowerPhase;
 use crate::scenario::Words;
 
 pub const COMMANDS: &[CommandSpec] = &[
@@ -75,7 +75,7 @@ fn steal(words: &mut Words<'_>, plan: &mut Plan<'_>, method: Method) -> Parsed {
     };
     let intro = by_the_attacker(DRIVE, format!("A thief {how} {}.", glimpse(&text)));
     stateless(intro.label("steal"), move |world| {
-        let is_running = *world.machine.power.phase != Phase::Off;
+        let is_running = *world.machine.power.phase != PowerPhase::Off;
         let (outcome, draft) = rob(
             &mut world.k,
             &mut world.machine.drive,

@@ -4,15 +4,13 @@ use super::info;
 use super::targets::{Target, TargetSpec};
 use crate::attacker::{Aim, Extent, MemorySnapshot, OffChip, Snapshot};
 use crate::drain::settings::SCHEME;
+use crate::drain::{REGIONS, WORDS};
 use crate::kernel::Kernel;
 use crate::machine::Machine;
 use crate::memory::{Block, Image, Region};
 use crate::protocol::{Place, Problem};
 use std::any::Any;
 use std::rc::Rc;
-
-const WORDS: u64 = 8;
-const REGIONS: [Region; 3] = [Region::Vault, Region::VaultAddress, Region::VaultMac];
 
 pub const TARGETS: &[TargetSpec] = &[
     TargetSpec {

@@ -1,4 +1,4 @@
-use super::{Keys, PadSeed};
+use super::{Keys, PadSeed, meter};
 use siphasher::sip::SipHasher24;
 use std::hash::Hasher;
 
@@ -13,12 +13,9 @@ impl Authenticator {
         Self { keyed: keys.derive(purpose).map(|key| SipHasher24::new_with_key(&key)) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn hash(&self, parts: &[&[u8]]) -> u64 {
-        self.keyed.map_or(0, |mut hasher| {
-            parts.iter().for_each(|part| hasher.write(part));
-            hasher.finish()
-        })
+        self.keyed.as_ref().map_or(0, |keyed| digest(keyed, parts))
     }
 
     /// Binds ciphertext to its address and counter.
@@ -26,4 +23,12 @@ impl Authenticator {
     pub fn mac(&self, seed: PadSeed, ciphertext: &[u8]) -> u64 {
         self.hash(&[ciphertext, &seed.bits().to_le_bytes()])
     }
+}
+
+#[inline(never)]
+fn digest(keyed: &SipHasher24, parts: &[&[u8]]) -> u64 {
+    meter::count_hash(parts.iter().map(|part| part.len()).sum());
+    let mut hasher = *keyed;
+    parts.iter().for_each(|part| hasher.write(part));
+    hasher.finish()
 }

@@ -4,11 +4,14 @@
 //! keep, and every check compares zero with zero: the same code runs, without its cost.
 
 mod authenticator;
+pub mod fidelity;
+pub mod meter;
 mod pad;
 mod units;
 mod xts;
 
 pub use authenticator::Authenticator;
+pub use fidelity::Fidelity;
 pub use pad::{PadCipher, PadDomain, PadSeed};
 pub use units::{CryptoUnits, CryptoWork, HashUse, SETTINGS};
 pub use xts::{Xts, XtsSize};
@@ -16,20 +19,8 @@ pub use xts::{Xts, XtsSize};
 use crate::kernel::random::rng;
 use rand::Rng;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fidelity {
-    Real,
-    Timing,
-}
-
-impl Fidelity {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Real => "real",
-            Self::Timing => "timing",
-        }
-    }
-}
+/// The bitsliced AES takes as long over one block as over these four, so they go together.
+type Batch = [aes::Block; 4];
 
 /// The source of every key. They follow from the scenario's seed, so they keep no real secret.
 #[derive(Clone, Copy)]

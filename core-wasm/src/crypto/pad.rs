@@ -1,5 +1,6 @@
-use super::Keys;
+use super::{Batch, Keys, meter};
 use crate::kernel::Kernel;
+use crate::kernel::bytes::xor;
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use aes::{Aes128, Block};
 use std::rc::Rc;
@@ -47,6 +48,7 @@ impl PadCipher {
         }
     }
 
+    #[inline]
     pub fn encrypt(&self, k: &mut Kernel, seed: PadSeed, bytes: &mut [u8]) {
         if let Some(log) = &mut k.pad_log {
             log.push((self.key_name, seed.bits()));
@@ -63,17 +65,15 @@ impl PadCipher {
     }
 }
 
-/// Four blocks at a time, which is what the bitsliced AES is quickest at.
+#[inline(never)]
 fn apply_keystream(aes: &Aes128, mut counter: u128, bytes: &mut [u8]) {
     for chunk in bytes.chunks_mut(64) {
-        let mut blocks: [Block; 4] =
+        let mut blocks: Batch =
             std::array::from_fn(|n| counter.wrapping_add(n as u128).to_be_bytes().into());
         counter = counter.wrapping_add(4);
+        meter::count_aes_batch();
         aes.encrypt_blocks(&mut blocks);
-        chunk
-            .iter_mut()
-            .zip(Block::slice_as_flattened(&blocks))
-            .for_each(|(byte, pad)| *byte ^= pad);
+        xor(chunk, Block::slice_as_flattened(&blocks));
     }
 }
 

@@ -107,11 +107,13 @@ impl CryptoUnits {
         self.hash.cancel_all();
     }
 
+    #[inline(always)]
     pub fn aes(&mut self, k: &mut Kernel, earliest: Time) -> Span {
         self.work.edit(k).pads += 1;
         self.aes.book(k, earliest, self.aes_latency)
     }
 
+    #[inline(always)]
     pub fn hash(&mut self, k: &mut Kernel, earliest: Time, purpose: HashUse) -> Span {
         self.work.edit(k).hashes[purpose as usize] += 1;
         self.hash.book(k, earliest, self.hash_latency)

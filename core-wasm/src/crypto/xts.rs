@@ -1,10 +1,13 @@
 //! AES-XTS (NIST SP 800-38E), for memory lines and disk sectors.
+//!
+//! The `xts-mode` crate hands AES one block at a time, which takes nearly four times as long. So
+//! the tweaks are applied here, and the tests hold the result to that crate's and to NIST's.
 
-use super::{Fidelity, Keys};
-use aes::cipher::KeyInit;
-use aes::{Aes128, Aes256};
+use super::{Batch, Fidelity, Keys};
+use aes::cipher::consts::U16;
+use aes::cipher::{BlockCipherDecrypt, BlockCipherEncrypt, KeyInit};
+use aes::{Aes128, Aes256, Block};
 use std::rc::Rc;
-use xts_mode::{Xts128, get_tweak_default};
 
 /// A key is two AES keys: the first for the data, the second for the tweak.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,20 +34,57 @@ impl XtsSize {
 
 /// Cheap to clone. It does nothing in `timing`.
 #[derive(Clone)]
-pub struct Xts(Keyed);
+pub struct Xts(Option<Rc<dyn KeyPair>>);
 
-#[derive(Clone)]
-enum Keyed {
-    Skipped,
-    Aes128(Rc<Xts128<Aes128>>),
-    Aes256(Rc<Xts128<Aes256>>),
+trait KeyPair {
+    fn first_tweak(&self, unit: u64) -> u128;
+    fn encrypt(&self, batch: &mut Batch);
+    fn decrypt(&self, batch: &mut Batch);
+}
+
+impl<C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt> KeyPair for (C, C) {
+    fn first_tweak(&self, unit: u64) -> u128 {
+        let mut batch: Batch = [u128::from(unit).to_le_bytes().into(); 4];
+        self.1.encrypt_blocks(&mut batch);
+        number(batch[0])
+    }
+
+    fn encrypt(&self, batch: &mut Batch) {
+        self.0.encrypt_blocks(batch);
+    }
+
+    fn decrypt(&self, batch: &mut Batch) {
+        self.0.decrypt_blocks(batch);
+    }
+}
+
+fn number(block: Block) -> u128 {
+    u128::from_le_bytes(block.into())
+}
+
+#[inline(never)]
+fn apply(keys: &dyn KeyPair, unit: u64, bytes: &mut [u8], cipher: impl Fn(&mut Batch)) {
+    let mut next = keys.first_tweak(unit);
+    for blocks in bytes.as_chunks_mut::<16>().0.chunks_mut(4) {
+        let (mut batch, mut tweaks) = (Batch::default(), [0; 4]);
+        for (n, block) in blocks.iter().enumerate() {
+            (batch[n], tweaks[n]) =
+                ((u128::from_le_bytes(*block) ^ next).to_le_bytes().into(), next);
+            // Times x in GF(2^128).
+            next = next << 1 ^ if next >> 127 == 1 { 0x87 } else { 0 };
+        }
+        cipher(&mut batch);
+        for (n, block) in blocks.iter_mut().enumerate() {
+            *block = (number(batch[n]) ^ tweaks[n]).to_le_bytes();
+        }
+    }
 }
 
 impl Xts {
     pub fn new(keys: &Keys, purpose: &str, size: XtsSize) -> Self {
         let key = keys.derive::<64>(purpose);
         key.and_then(|key| Self::with_key(keys.fidelity, &key[..size.key_bytes()]))
-            .unwrap_or(Self(Keyed::Skipped))
+            .unwrap_or(Self(None))
     }
 
     /// Nothing, unless the key has 32 or 64 bytes.
@@ -53,33 +93,25 @@ impl Xts {
             let (data, tweak) = key.split_at(key.len() / 2);
             Some((C::new_from_slice(data).ok()?, C::new_from_slice(tweak).ok()?))
         }
-        let keyed = match pair(key) {
-            Some((data, tweak)) => Keyed::Aes128(Rc::new(Xts128::new(data, tweak))),
-            None => {
-                pair(key).map(|(data, tweak)| Keyed::Aes256(Rc::new(Xts128::new(data, tweak))))?
-            }
+        let keys: Rc<dyn KeyPair> = match pair::<Aes128>(key) {
+            Some(keys) => Rc::new(keys),
+            None => Rc::new(pair::<Aes256>(key)?),
         };
-        Some(Self(if fidelity == Fidelity::Real { keyed } else { Keyed::Skipped }))
+        Some(Self((fidelity == Fidelity::Real).then_some(keys)))
     }
 
-    /// `bytes` is one data unit, a line or a sector, of at least one AES block.
+    /// `bytes` is one data unit, a line or a sector, of whole AES blocks.
     #[inline]
     pub fn encrypt(&self, tweak: u64, bytes: &mut [u8]) {
-        let tweak = get_tweak_default(tweak.into());
-        match &self.0 {
-            Keyed::Skipped => {}
-            Keyed::Aes128(xts) => xts.encrypt_sector(bytes, tweak),
-            Keyed::Aes256(xts) => xts.encrypt_sector(bytes, tweak),
+        if let Some(keys) = &self.0 {
+            apply(&**keys, tweak, bytes, |batch| keys.encrypt(batch));
         }
     }
 
     #[inline]
     pub fn decrypt(&self, tweak: u64, bytes: &mut [u8]) {
-        let tweak = get_tweak_default(tweak.into());
-        match &self.0 {
-            Keyed::Skipped => {}
-            Keyed::Aes128(xts) => xts.decrypt_sector(bytes, tweak),
-            Keyed::Aes256(xts) => xts.decrypt_sector(bytes, tweak),
+        if let Some(keys) = &self.0 {
+            apply(&**keys, tweak, bytes, |batch| keys.decrypt(batch));
         }
     }
 }
@@ -128,6 +160,19 @@ mod tests {
                 "812f45ae313e3e1f44127b27fb08a613"
             ),
         );
+    }
+
+    #[test]
+    fn matches_the_xts_mode_crate_on_lines_and_sectors() {
+        let key: [u8; 32] = std::array::from_fn(|n| n as u8 * 7);
+        let half = |half: &[u8]| Aes128::new_from_slice(half).unwrap();
+        let other = xts_mode::Xts128::new(half(&key[..16]), half(&key[16..]));
+        for (length, unit) in [(64, 0), (80, 1 << 40), (512, 77), (4096, u64::MAX)] {
+            let plaintext: Vec<u8> = (0..length).map(|n| (n * n) as u8).collect();
+            let mut ciphertext = plaintext.clone();
+            other.encrypt_sector(&mut ciphertext, xts_mode::get_tweak_default(unit.into()));
+            check(&key, unit, &plaintext, &ciphertext);
+        }
     }
 
     #[test]

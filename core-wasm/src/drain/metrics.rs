@@ -1,7 +1,7 @@
 use super::ledger::Ledger;
-use super::{Figures, Power, Seal};
+use super::{Figures, Power, REGIONS, Seal};
 use crate::kernel::{Metrics, Moment, Time};
-use crate::memory::{Hierarchy, LINE_BYTES, Region};
+use crate::memory::{Hierarchy, LINE_BYTES};
 
 impl Power {
     fn on_chip_bytes(&self, slots: u64) -> u64 {
@@ -60,9 +60,8 @@ impl Power {
             "Sepencr's pads, one for each cache slot.",
             pads,
         );
-        let regions = [Region::Vault, Region::VaultAddress, Region::VaultMac];
         let reserved = this.map(|(_, memory)| {
-            regions.map(|region| memory.controller.layout().lines(region)).iter().sum::<u64>()
+            REGIONS.map(|region| memory.controller.layout().lines(region)).iter().sum::<u64>()
                 * LINE_BYTES
         });
         out.bytes(

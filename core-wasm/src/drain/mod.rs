@@ -15,11 +15,11 @@ mod stages;
 mod tell;
 mod vault;
 
-pub use address::Home;
+pub use address::{Home, WORDS};
 pub use ledger::Figures;
-pub use power::{Phase, Power, Step};
-pub use schemes::{Scheme, chosen};
-pub use vault::Seal;
+pub use power::{Power, Step};
+pub use schemes::{Scheme, chosen, setting_groups};
+pub use vault::{REGIONS, Seal};
 
 use crate::crypto::{Authenticator, PadCipher};
 use crate::kernel::{Kernel, Time, Tracked};

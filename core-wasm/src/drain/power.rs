@@ -10,22 +10,9 @@ use super::{
 use crate::crypto::{Authenticator, Keys, PadCipher};
 use crate::kernel::{Kernel, Moment, Time, Tracked};
 use crate::memory::{Hierarchy, LINE_BYTES, Port, Region};
-use crate::protocol::EventKind;
+use crate::protocol::{EventKind, PowerPhase as Phase};
 use crate::scenario::Settings;
-use serde::Serialize;
 use std::collections::VecDeque;
-use ts_rs::TS;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, TS)]
-#[serde(rename_all = "kebab-case")]
-#[ts(export, rename = "PowerPhase")]
-pub enum Phase {
-    #[default]
-    On,
-    Draining,
-    Off,
-    Recovering,
-}
 
 pub enum Step {
     At(Time),
@@ -143,7 +130,7 @@ impl Power {
         let queued = port.device.queue.len() as u64;
         if !registers.unrecovered {
             self.went_flat.set(k, false);
-            self.dirty_lines.set(k, ports.memory.dirty_lines().len() as u64);
+            self.dirty_lines.set(k, ports.memory.dirty_line_count());
             self.persistent.registers.edit(k).unrecovered = true;
         }
         k.emit(EventKind::Power, || {
@@ -251,7 +238,7 @@ impl Power {
             .protection
             .metadata()
             .map_or(0, |metadata| metadata.dirty_blocks().count());
-        let lost_lines = (memory.dirty_lines().len() + metadata) as u64;
+        let lost_lines = memory.dirty_line_count() + metadata as u64;
         let lost_writes = lost_writes + memory.lose_power(k);
         ports.guest.iter_mut().for_each(|guest| guest.erase(k));
         let port = &memory.controller.port;

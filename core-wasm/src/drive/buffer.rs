@@ -2,7 +2,8 @@
 
 use super::sectors::{Kept, Paging, Piece, SECTOR_BYTES, Sector};
 use super::settings::{BUFFER_FLUSH_ABOVE, BUFFER_READ, BUFFER_SIZE, BUFFER_WRITE};
-use crate::kernel::{Journal, Kernel, Moment, Resource, Span, Time};
+use super::tournament::Tournament;
+use crate::kernel::{Divisor, Journal, Kernel, Moment, Resource, Span, Time};
 use crate::scenario::Settings;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -53,6 +54,10 @@ pub struct WriteBuffer {
     leaving: u64,
     entries: FxHashMap<u64, Entry>,
     lanes: Vec<Lane>,
+    lane_count: Divisor,
+    /// The age of each idle lane's oldest page, and the time at which each busy lane is done.
+    idle: Tournament,
+    busy: Tournament,
     arrivals: u64,
     paging: Paging,
     port: Resource,
@@ -73,6 +78,9 @@ impl WriteBuffer {
             leaving: 0,
             entries: FxHashMap::default(),
             lanes: vec![Lane::default(); lanes as usize],
+            lane_count: Divisor::new(lanes),
+            idle: Tournament::new(lanes as usize),
+            busy: Tournament::new(lanes as usize),
             arrivals: 0,
             paging,
             port: Resource::new("Buffer"),
@@ -95,7 +103,13 @@ impl WriteBuffer {
     }
 
     fn lane_of(&self, page: u64) -> usize {
-        (page % self.lanes.len() as u64) as usize
+        self.lane_count.remainder(page) as usize
+    }
+
+    /// Call when a lane has become idle, or an idle one has a new oldest page.
+    #[inline]
+    fn offer(&mut self, lane: usize) {
+        self.idle.set(lane, self.lanes[lane].queue.front().map(|oldest| oldest.0));
     }
 
     /// The entries of a page, newest first.
@@ -146,18 +160,19 @@ impl WriteBuffer {
         self.waiting += piece.only(!entry.piece.mask).count();
         entry.piece.mask |= piece.mask;
         entry.ready = entry.ready.max(ready);
-        entry.kept.retain(|old| !piece.holds(old.lba));
-        entry.kept.extend(kept);
+        if !(entry.kept.is_empty() && kept.is_empty()) {
+            entry.kept.retain(|old| !piece.holds(old.lba));
+            entry.kept.extend(kept);
+        }
+        if self.lanes[lane].queue.len() == 1 && self.lanes[lane].leaving.is_none() {
+            self.offer(lane);
+        }
     }
 
     /// The idle lane with the oldest page, if more than `keep` sectors wait.
     #[inline]
     pub(super) fn next_to_leave(&self, keep: u64) -> Option<usize> {
-        if self.waiting <= keep {
-            return None;
-        }
-        let idle = self.lanes.iter().enumerate().filter(|(_, lane)| lane.leaving.is_none());
-        Some(idle.filter_map(|(number, lane)| Some((lane.queue.front()?.0, number))).min()?.1)
+        self.idle.least().filter(|_| self.waiting > keep).map(|(_, lane)| lane)
     }
 
     /// Starts a lane's oldest page on its way, and gives a copy. `set_departure` must follow.
@@ -167,23 +182,21 @@ impl WriteBuffer {
         self.waiting -= entry.piece.count();
         self.leaving += entry.piece.count();
         self.lanes[lane].leaving = Some((entry.clone(), Time::NEVER));
+        self.idle.set(lane, None);
         Some(entry)
     }
 
     pub(super) fn set_departure(&mut self, lane: usize, done: Time) {
         if let Some(leaving) = &mut self.lanes[lane].leaving {
             leaving.1 = done;
+            self.busy.set(lane, Some(done.0));
         }
     }
 
     /// When the next page has left, and its lane.
     #[inline]
     pub(super) fn next_departure(&self) -> Option<(Time, usize)> {
-        if self.leaving == 0 {
-            return None;
-        }
-        let lanes = self.lanes.iter().enumerate();
-        lanes.filter_map(|(number, lane)| Some((lane.leaving.as_ref()?.1, number))).min()
+        self.busy.least().map(|(done, lane)| (Time(done), lane))
     }
 
     /// Wipes the page that has left a lane.
@@ -191,6 +204,8 @@ impl WriteBuffer {
         self.note(k);
         let piece = self.lanes[lane].leaving.take()?.0.piece;
         self.leaving -= piece.count();
+        self.busy.set(lane, None);
+        self.offer(lane);
         Some(piece)
     }
 
@@ -223,6 +238,8 @@ impl WriteBuffer {
             self.entries.insert(page, old);
         }
         self.entries.values_mut().for_each(|entry| entry.ready = Time::ZERO);
+        self.busy = Tournament::new(self.lanes.len());
+        (0..self.lanes.len()).for_each(|lane| self.offer(lane));
     }
 
     /// Every sector here, oldest first.
@@ -230,7 +247,7 @@ impl WriteBuffer {
         let leaving = self.lanes.iter().filter_map(|lane| Some((&lane.leaving.as_ref()?.0, true)));
         let mut entries: Vec<_> =
             leaving.chain(self.entries.values().map(|e| (e, false))).collect();
-        entries.sort_by_key(|(entry, _)| entry.age);
+        entries.sort_by_cached_key(|(entry, _)| entry.age);
         let sectors = entries.into_iter().flat_map(|(entry, leaving)| {
             entry.piece.lbas().map(move |lba| {
                 let kept = entry.kept.iter().find(|kept| kept.lba == lba);
@@ -240,6 +257,7 @@ impl WriteBuffer {
         sectors.collect()
     }
 
+    #[cold]
     fn picture(&self) -> Picture {
         let sectors = if self.capacity <= Self::MOST_DRAWN { self.held() } else { Vec::new() };
         Picture { waiting: self.waiting, leaving: self.leaving, sectors }

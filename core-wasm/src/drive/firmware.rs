@@ -28,7 +28,7 @@ impl Drive {
         let held = self.buffer.held().into_iter();
         let mut sectors: Vec<_> =
             held.map(|held| (held.lba, held.bytes.map_or(ZERO_SECTOR, |bytes| *bytes))).collect();
-        sectors.sort_by_key(|sector| sector.0);
+        sectors.sort_by_cached_key(|sector| sector.0);
         let key = self.host_key.filter(|_| self.encryption.is_lazy() && !sectors.is_empty());
         Dump { sectors, key }
     }
@@ -54,8 +54,8 @@ impl Drive {
         let mut written: Vec<(u64, &Kept)> = self.media.written().collect();
         // Stale copies first and in place, then the current ones in order, so that a text is
         // found even where it runs on into another page.
-        written.sort_by_key(|(physical, kept)| {
-            (self.media.locate(kept.lba) == *physical).then_some(kept.lba)
+        written.sort_by_cached_key(|(physical, kept)| {
+            if self.media.locate(kept.lba) == *physical { kept.lba + 1 } else { 0 }
         });
         let sectors = written.iter().map(|(_, kept)| (kept.lba, kept.decrypted(cipher.as_ref())));
         find_in(sectors, text).map(|(position, lba)| (written[position].0, lba))

@@ -4,7 +4,6 @@
 //! A request is served at once and gives its completion time, from the resources that it booked.
 //! Only the buffer's background flush needs actions of its own: see [`Drive::take_wake`].
 
-pub mod arrivals;
 mod buffer;
 mod firmware;
 mod fixed;
@@ -19,6 +18,7 @@ mod sectors;
 pub mod settings;
 mod stats;
 mod tell;
+mod tournament;
 
 pub use buffer::{Held, Picture, WriteBuffer};
 pub use firmware::Dump;

@@ -7,6 +7,7 @@ use super::stats::Cost;
 use super::tell::{self, Encrypting};
 use super::{Drive, Encryption};
 use crate::crypto::Fidelity;
+use crate::kernel::bytes::is_zero;
 use crate::kernel::{Kernel, Span, Time};
 use crate::protocol::{DataKind, EventKind, Place};
 
@@ -113,7 +114,7 @@ impl Drive {
         let sectors = piece.lbas().enumerate().filter_map(|(number, lba)| {
             self.note(k, lba);
             let bytes = data.map_or(&ZERO_SECTOR, |data| &data[number]);
-            (is_real || *bytes != ZERO_SECTOR).then(|| Kept::new(lba, bytes))
+            (is_real || !is_zero(bytes)).then(|| Kept::new(lba, bytes))
         });
         sectors.collect()
     }

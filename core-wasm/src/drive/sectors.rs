@@ -1,6 +1,7 @@
 //! Sectors, and the pages that group them.
 
 use crate::crypto::Xts;
+use crate::kernel::Divisor;
 use std::rc::Rc;
 
 pub const SECTOR_BYTES: u64 = 512;
@@ -67,38 +68,42 @@ impl Piece {
     }
 
     pub fn lbas(self) -> impl Iterator<Item = u64> {
-        let end = self.first + u64::from(64 - self.mask.leading_zeros());
-        (self.first..end).filter(move |&lba| self.holds(lba))
+        let mut left = self;
+        std::iter::from_fn(move || {
+            let lba = (left.mask != 0).then(|| left.lowest())?;
+            left.mask &= left.mask - 1;
+            Some(lba)
+        })
     }
 }
 
 /// How many sectors make a page: from 1 to 64.
 #[derive(Clone, Copy)]
-pub struct Paging(u64);
+pub struct Paging(Divisor);
 
 impl Paging {
     pub fn new(sectors: u64) -> Self {
-        Self(sectors.clamp(1, 64))
+        Self(Divisor::new(sectors.clamp(1, 64)))
     }
 
     pub fn sectors(self) -> u64 {
-        self.0
+        self.0.get()
     }
 
     pub fn whole(self, page: u64) -> Piece {
-        Piece { page, first: page * self.0, mask: u64::MAX >> (64 - self.0) }
+        Piece { page, first: page * self.sectors(), mask: u64::MAX >> (64 - self.sectors()) }
     }
 
     pub fn single(self, lba: u64) -> Piece {
-        self.whole(lba / self.0).only(1 << (lba % self.0))
+        self.whole(self.0.quotient(lba)).only(1 << self.0.remainder(lba))
     }
 
     /// A run of sectors, cut at the pages' edges.
     #[inline]
     pub fn pieces(self, lba: u64, count: u64) -> impl Iterator<Item = Piece> {
-        let (mut page, mut offset, mut left) = (lba / self.0, lba % self.0, count);
+        let (mut page, mut offset, mut left) = (self.0.quotient(lba), self.0.remainder(lba), count);
         std::iter::from_fn(move || {
-            let length = left.min(self.0 - offset);
+            let length = left.min(self.sectors() - offset);
             (length > 0).then(|| {
                 let piece = self.whole(page).only(u64::MAX >> (64 - length) << offset);
                 (page, offset, left) = (page + 1, 0, left - length);

@@ -47,7 +47,9 @@ impl Focus {
                 [leaf].into_iter().chain(map.path(leaf).map(|(node, _)| Meta::Node(node))).collect()
             };
             let mut paths: Vec<Vec<Meta>> = leaves.map(|(leaf, _)| path(leaf)).collect();
-            paths.sort_by_key(|path| latest.is_none_or(|latest| !path.contains(&latest)));
+            paths.sort_by_cached_key(|path| {
+                u64::from(latest.is_none_or(|latest| !path.contains(&latest)))
+            });
             paths.concat()
         };
         // An evicted block may belong to another line altogether.
@@ -135,7 +137,7 @@ impl Rows<'_> {
                 0
             };
             let value = |bytes: &[u8]| match (meta, self.scene.metadata()) {
-                (Meta::Node(_), Some(metadata)) => short_digest(metadata.sealer.hash(meta, bytes)),
+                (Meta::Node(_), Some(metadata)) => short_digest(metadata.hash(meta, bytes)),
                 (Meta::Counter(_), _) => map.format.get(bytes, position).to_string(),
                 _ => short_digest(word(bytes, position)),
             };

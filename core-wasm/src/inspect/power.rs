@@ -3,14 +3,13 @@
 use super::blocks::Outside;
 use super::sections::field;
 use super::{Scene, loot};
-use crate::drain::{Figures, Home, Phase, Power, Seal};
+use crate::drain::{Figures, Home, Power, REGIONS, Seal, WORDS};
 use crate::integrity::word;
 use crate::kernel::text::{capitalised, digest, grouped, hex, joules, short_digest};
 use crate::memory::{Block, Region};
+use crate::protocol::PowerPhase;
 use crate::protocol::{BlockCell, BlockRow, Field, Inspection, Place, PowerView, VaultRow};
 
-const REGIONS: [Region; 3] = [Region::Vault, Region::VaultAddress, Region::VaultMac];
-const WORDS: u64 = 8;
 const MOST_DRAWN: u64 = 24;
 
 fn power<'a>(scene: &Scene<'a>) -> &'a Power {
@@ -24,7 +23,7 @@ fn figures(scene: &Scene<'_>) -> (Option<Figures>, Option<Figures>) {
         &scene.world.machine.memory.controller.port,
         scene.world.k.time_at(scene.moment),
     );
-    let has_mains = matches!(power.phase.at(scene.moment), Phase::On | Phase::Recovering);
+    let has_mains = matches!(power.phase.at(scene.moment), PowerPhase::On | PowerPhase::Recovering);
     (
         power.drain_figures(port, scene.moment, now),
         power.recovery_figures(port, scene.moment, now).filter(|_| has_mains),

@@ -1,3 +1,5 @@
+use crate::kernel::Divisor;
+
 /// A block of the tree. Level 0 is the leaves, and level 1 their parents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Node {
@@ -13,7 +15,7 @@ impl Node {
 
 #[derive(Debug)]
 pub struct TreeShape {
-    arity: u64,
+    arity: Divisor,
     /// How many blocks each level has, from the leaves to the single top node.
     widths: Vec<u64>,
     /// The number of each level's first node, when nodes are numbered from level 1 upwards.
@@ -30,11 +32,11 @@ impl TreeShape {
             firsts.push(nodes);
             nodes += width;
         }
-        Self { arity, widths, firsts }
+        Self { arity: Divisor::new(arity), widths, firsts }
     }
 
     pub fn arity(&self) -> u64 {
-        self.arity
+        self.arity.get()
     }
 
     /// The top node's level.
@@ -53,29 +55,21 @@ impl TreeShape {
 
     /// The node that holds this block's hash, and the hash's position in it. The top node's hash
     /// is in the root register.
-    #[inline]
+    #[inline(always)]
     pub fn parent(&self, child: Node) -> Option<(Node, usize)> {
-        let index = match self.arity {
-            arity if arity.is_power_of_two() => child.index >> arity.trailing_zeros(),
-            arity => child.index / arity,
-        };
-        let position = (child.index - index * self.arity) as usize;
+        let index = self.arity.quotient(child.index);
+        let position = (child.index - index * self.arity()) as usize;
         (child.level < self.height()).then_some((Node { level: child.level + 1, index }, position))
-    }
-
-    /// The nodes above a block, nearest first. A check needs them as far as the first on chip.
-    pub fn ancestors(&self, block: Node) -> impl Iterator<Item = Node> {
-        std::iter::successors(Some(block), |&node| Some(self.parent(node)?.0)).skip(1)
     }
 
     /// The leaves below a block.
     pub fn leaves_under(&self, block: Node) -> std::ops::Range<u64> {
-        let span = self.arity.saturating_pow(block.level.into());
+        let span = self.arity().saturating_pow(block.level.into());
         block.index * span..(block.index + 1).saturating_mul(span).min(self.widths[0])
     }
 
     /// A node's number among all nodes above the leaves.
-    #[inline]
+    #[inline(always)]
     pub fn number(&self, node: Node) -> u64 {
         self.firsts[node.level as usize] + node.index
     }

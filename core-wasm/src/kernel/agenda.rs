@@ -5,6 +5,8 @@ use std::collections::BinaryHeap;
 /// Actions waiting to happen, ordered by time and then by when they were scheduled.
 #[derive(Clone)]
 pub struct Agenda<A> {
+    /// When present, it comes before all the others. Most actions go no further than here.
+    first: Option<Entry<A>>,
     entries: BinaryHeap<Entry<A>>,
     scheduled: u64,
 }
@@ -17,25 +19,34 @@ struct Entry<A> {
 
 impl<A> Default for Agenda<A> {
     fn default() -> Self {
-        Self { entries: BinaryHeap::new(), scheduled: 0 }
+        Self { first: None, entries: BinaryHeap::new(), scheduled: 0 }
     }
 }
 
 impl<A> Agenda<A> {
-    pub fn schedule(&mut self, at: Time, action: impl Into<A>) {
+    #[inline(always)]
+    pub fn schedule(&mut self, at: Time, action: A) {
         self.scheduled += 1;
-        self.entries.push(Entry { order: (at, self.scheduled), action: action.into() });
+        let entry = Entry { order: (at, self.scheduled), action };
+        let is_first = self.next_time().is_none_or(|next| at < next);
+        if let Some(later) = if is_first { self.first.replace(entry) } else { Some(entry) } {
+            self.entries.push(later);
+        }
     }
 
+    #[inline]
     pub fn next_time(&self) -> Option<Time> {
-        self.entries.peek().map(|entry| entry.order.0)
+        self.first.as_ref().or(self.entries.peek()).map(|entry| entry.order.0)
     }
 
+    #[inline]
     pub fn pop(&mut self) -> Option<(Time, A)> {
-        self.entries.pop().map(|entry| (entry.order.0, entry.action))
+        let entry = self.first.take().or_else(|| self.entries.pop())?;
+        Some((entry.order.0, entry.action))
     }
 
     pub fn retain(&mut self, mut keep: impl FnMut(&A) -> bool) {
+        self.first.take_if(|entry| !keep(&entry.action));
         self.entries.retain(|entry| keep(&entry.action));
     }
 }

@@ -31,19 +31,21 @@ impl<K, V> Default for Journal<K, V> {
 
 impl<K: Copy + Eq + Hash, V> Journal<K, V> {
     /// Call before changing `key`. `old` runs only while someone listens.
-    #[inline]
+    #[inline(always)]
     pub fn note(&mut self, k: &Kernel, key: K, old: impl FnOnce() -> V) {
         if k.recorder.is_journalling() {
-            self.push(k.recorder.steps(), k.recorder.steps_before_unit(), key, old());
+            std::hint::cold_path();
+            self.push(k, key, old());
         }
     }
 
     #[cold]
-    fn push(&mut self, steps: u64, steps_before_unit: u64, key: K, old: V) {
-        if self.entries.last().is_some_and(|entry| entry.0 < steps_before_unit) {
+    #[inline(never)]
+    fn push(&mut self, k: &Kernel, key: K, old: V) {
+        if self.entries.last().is_some_and(|entry| entry.0 < k.recorder.steps_before_unit()) {
             self.entries.clear();
         }
-        self.entries.push((steps, key, old));
+        self.entries.push((k.recorder.steps(), key, old));
     }
 
     fn after(&self, moment: Moment) -> &[(u64, K, V)] {
@@ -73,10 +75,18 @@ impl<T: Clone> Tracked<T> {
         Self { value, journal: Journal::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn edit(&mut self, k: &Kernel) -> &mut T {
-        self.journal.note(k, (), || self.value.clone());
+        if k.recorder.is_journalling() {
+            self.save(k);
+        }
         &mut self.value
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn save(&mut self, k: &Kernel) {
+        self.journal.push(k, (), self.value.clone());
     }
 
     pub fn set(&mut self, k: &Kernel, value: T) {

@@ -42,6 +42,13 @@ impl Metrics {
         unit: Unit,
         value: Option<f64>,
     ) -> &mut Self {
+        self.add_any([&key, &label, &help], unit, value)
+    }
+
+    /// Not generic, so that there is one copy of it.
+    #[inline(never)]
+    fn add_any(&mut self, texts: [&dyn Display; 3], unit: Unit, value: Option<f64>) -> &mut Self {
+        let [key, label, help] = texts;
         if let Some(declarations) = &mut self.declarations {
             let (key, label, help) = (key.to_string(), label.to_string(), help.to_string());
             declarations.push(MetricInfo { key, label, group: self.group, unit, help, data: None });

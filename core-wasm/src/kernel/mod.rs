@@ -2,6 +2,7 @@
 
 mod agenda;
 pub mod bytes;
+mod divisor;
 mod draft;
 pub mod heap;
 mod journal;
@@ -15,6 +16,7 @@ mod time;
 mod wiretap;
 
 pub use agenda::Agenda;
+pub use divisor::Divisor;
 pub use draft::Draft;
 pub use journal::{Journal, Moment, Tracked};
 pub use metrics::{Metrics, ratio};
@@ -37,8 +39,6 @@ pub struct Kernel {
     pub wiretap: Wiretap,
     /// When present, receives the key and seed of every pad that encrypts.
     pub pad_log: Option<Vec<(u64, u128)>>,
-    /// While set, only alarms are steps.
-    folded: bool,
 }
 
 impl Kernel {
@@ -48,26 +48,22 @@ impl Kernel {
 
     /// Counts one step. `draft` runs only if someone listens, so it must change nothing.
     /// Change the state first and emit after: the step then shows the change.
-    #[inline]
+    #[inline(always)]
     pub fn emit(&mut self, kind: EventKind, draft: impl FnOnce() -> Draft) {
-        if (!self.folded || kind == EventKind::Alarm) && self.recorder.count(kind) {
-            self.record(kind, draft);
+        if self.recorder.count(kind) {
+            std::hint::cold_path();
+            if self.recorder.attend(kind) {
+                self.recorder.record(kind, self.now, draft());
+            }
         }
-    }
-
-    /// Out of line, so that building captions does not weigh on the code around an `emit`.
-    #[cold]
-    #[inline(never)]
-    fn record(&mut self, kind: EventKind, draft: impl FnOnce() -> Draft) {
-        self.recorder.record(kind, self.now, draft());
     }
 
     /// With `folded`, does work whose events the caller will tell in one of its own.
     #[inline]
     pub fn folding<T>(&mut self, folded: bool, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.folded, folded);
+        let outer = self.recorder.fold(folded);
         let result = work(self);
-        self.folded = outer;
+        self.recorder.fold(outer);
         result
     }
 

@@ -24,7 +24,12 @@ pub struct Recorder {
     totals: [u64; EventKind::COUNT],
     /// The script line that causes the events.
     pub line: u32,
+    /// What an event adds to the steps: 0 while events are folded, when only alarms are steps.
+    weight: u64,
+    /// From this step on, events need more than counting.
+    attention: u64,
     first_heard: u64,
+    journalling: bool,
     sought: Option<EventKind>,
     found: Vec<u64>,
     alarms: Vec<u64>,
@@ -39,7 +44,10 @@ impl Default for Recorder {
             steps_before_unit: 0,
             totals: [0; EventKind::COUNT],
             line: 0,
+            weight: 1,
+            attention: u64::MAX,
             first_heard: u64::MAX,
+            journalling: false,
             sought: None,
             found: Vec::new(),
             alarms: Vec::new(),
@@ -55,6 +63,8 @@ impl Recorder {
             Listener::From(step) => (step, None),
             Listener::Kind(kind) => (u64::MAX, Some(kind)),
         };
+        self.attention = if self.sought.is_some() { 0 } else { self.first_heard };
+        self.journalling = self.steps >= self.first_heard;
         if self.first_heard > self.steps + 1 {
             self.window.clear();
         }
@@ -69,21 +79,39 @@ impl Recorder {
         }
     }
 
-    /// Counts an event, and says whether it is wanted whole.
+    /// Says whether events were folded until now.
     #[inline]
+    pub(super) fn fold(&mut self, folded: bool) -> bool {
+        std::mem::replace(&mut self.weight, u64::from(!folded)) == 0
+    }
+
+    /// Counts an event, and says whether to `attend` to it.
+    #[inline(always)]
     pub(super) fn count(&mut self, kind: EventKind) -> bool {
-        self.steps += 1;
-        self.totals[kind as usize] += 1;
+        let weight = if kind == EventKind::Alarm { 1 } else { self.weight };
+        self.totals[kind as usize] += weight;
+        self.steps += weight;
+        kind == EventKind::Alarm || self.steps >= self.attention
+    }
+
+    /// Notes the event just counted, and says whether it is wanted whole.
+    #[inline(never)]
+    pub(super) fn attend(&mut self, kind: EventKind) -> bool {
+        if kind != EventKind::Alarm && self.weight == 0 {
+            return false;
+        }
         if kind == EventKind::Alarm && self.alarms.len() < ALARMS_KEPT {
             self.alarms.push(self.steps);
         }
         if self.sought == Some(kind) {
             self.found.push(self.steps);
         }
-        self.is_journalling()
+        self.journalling = self.steps >= self.first_heard;
+        self.journalling
     }
 
     #[cold]
+    #[inline(never)]
     pub(super) fn record(&mut self, kind: EventKind, now: Time, draft: Draft) {
         let event = Event {
             step: self.steps,
@@ -108,9 +136,9 @@ impl Recorder {
         self.window.push_back((event, draft.time.is_some()));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_journalling(&self) -> bool {
-        self.steps >= self.first_heard
+        self.journalling
     }
 
     pub fn steps(&self) -> u64 {

@@ -14,90 +14,135 @@ pub struct Span {
 #[derive(Clone)]
 pub struct Resource {
     lane: &'static str,
-    /// Sorted, disjoint intervals.
-    busy: VecDeque<(Time, Time)>,
+    /// Sorted, disjoint intervals, before `last`.
+    earlier: VecDeque<(Time, Time)>,
+    /// Apart, because most jobs join it or follow it.
+    last: (Time, Time),
 }
 
 impl Resource {
     pub fn new(lane: &'static str) -> Self {
-        Self { lane, busy: VecDeque::new() }
+        Self { lane, earlier: VecDeque::new(), last: Default::default() }
+    }
+
+    #[inline(always)]
+    pub fn book(&mut self, k: &mut Kernel, earliest: Time, duration: Time) -> Span {
+        k.book(self.lane, earliest, duration, |now, earliest| self.occupy(now, earliest, duration))
+    }
+
+    /// Forgets the bookings, as when the power fails.
+    pub fn cancel_all(&mut self) {
+        *self = Self::new(self.lane);
     }
 
     #[inline]
-    pub fn book(&mut self, k: &mut Kernel, earliest: Time, duration: Time) -> Span {
-        let earliest = earliest.max(k.now);
-        let start = match &mut k.serial_until {
+    fn occupy(&mut self, now: Time, earliest: Time, duration: Time) -> Time {
+        let (position, start) = self.first_gap(earliest, duration);
+        let end = start + duration;
+        match position {
+            _ if duration == Time::ZERO => {}
+            None if self.last.1 <= now => {
+                self.earlier.clear();
+                self.last = (start, end);
+            }
+            None if self.last.1 == start => self.last.1 = end,
+            _ => self.insert(now, position, (start, end)),
+        }
+        start
+    }
+
+    #[inline(never)]
+    fn insert(&mut self, now: Time, position: Option<usize>, job: (Time, Time)) {
+        match position {
+            None => self.earlier.push_back(std::mem::replace(&mut self.last, job)),
+            Some(position) => match position.checked_sub(1).map(|n| &mut self.earlier[n]) {
+                Some(before) if before.1 == job.0 && job.0 > now => before.1 = job.1,
+                _ => self.earlier.insert(position, job),
+            },
+        }
+        while self.earlier.front().is_some_and(|&(_, end)| end <= now) {
+            self.earlier.pop_front();
+        }
+    }
+
+    /// A job's place among the earlier intervals, or nothing if it follows the last; and its start.
+    #[inline(always)]
+    fn first_gap(&self, earliest: Time, duration: Time) -> (Option<usize>, Time) {
+        if earliest + duration > self.last.0 || earliest >= self.last.1 {
+            return (None, earliest.max(self.last.1));
+        }
+        self.earlier_gap(earliest, duration)
+    }
+
+    #[inline(never)]
+    fn earlier_gap(&self, earliest: Time, duration: Time) -> (Option<usize>, Time) {
+        let first = self.earlier.partition_point(|&(_, end)| end <= earliest);
+        let mut start = earliest;
+        for position in first..=self.earlier.len() {
+            let (next_start, next_end) = *self.earlier.get(position).unwrap_or(&self.last);
+            if start + duration <= next_start {
+                return (Some(position), start);
+            }
+            start = next_end;
+        }
+        (None, start)
+    }
+}
+
+impl Kernel {
+    /// `occupy` takes the present time and the earliest start, and gives the start. A machine that
+    /// overlaps nothing has no need of it.
+    #[inline(always)]
+    fn book(
+        &mut self,
+        lane: &'static str,
+        earliest: Time,
+        duration: Time,
+        occupy: impl FnOnce(Time, Time) -> Time,
+    ) -> Span {
+        let earliest = earliest.max(self.now);
+        let start = match &mut self.serial_until {
             Some(until) => {
                 let start = earliest.max(*until);
                 *until = start + duration;
                 start
             }
-            None => self.occupy(k.now, earliest, duration),
+            None => occupy(self.now, earliest),
         };
-        Span { lane: self.lane, start, end: start + duration }
-    }
-
-    /// Forgets the bookings, as when the power fails.
-    pub fn cancel_all(&mut self) {
-        self.busy.clear();
-    }
-
-    fn occupy(&mut self, now: Time, earliest: Time, duration: Time) -> Time {
-        while self.busy.front().is_some_and(|&(_, end)| end <= now) {
-            self.busy.pop_front();
-        }
-        let (position, start) = self.first_gap(earliest, duration);
-        let end = start + duration;
-        match position.checked_sub(1).map(|before| &mut self.busy[before]) {
-            Some(before) if before.1 == start => before.1 = end,
-            _ if duration == Time::ZERO => {}
-            _ => self.busy.insert(position, (start, end)),
-        }
-        start
-    }
-
-    fn first_gap(&self, earliest: Time, duration: Time) -> (usize, Time) {
-        if self.busy.back().is_none_or(|&(_, end)| end <= earliest) {
-            return (self.busy.len(), earliest);
-        }
-        let mut position = self.busy.partition_point(|&(_, end)| end <= earliest);
-        let mut start = earliest;
-        while let Some(&(next_start, next_end)) = self.busy.get(position) {
-            if start + duration <= next_start {
-                break;
-            }
-            start = next_end;
-            position += 1;
-        }
-        (position, start)
+        Span { lane, start, end: start + duration }
     }
 }
 
 /// Equal resources, of which a job takes whichever can start first.
 #[derive(Clone)]
 pub struct Pool {
+    lane: &'static str,
     units: Vec<Resource>,
 }
 
 impl Pool {
     pub fn new(lane: &'static str, units: u64) -> Self {
-        Self { units: vec![Resource::new(lane); units.max(1) as usize] }
+        Self { lane, units: vec![Resource::new(lane); units.max(1) as usize] }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn book(&mut self, k: &mut Kernel, earliest: Time, duration: Time) -> Span {
-        if k.serial_until.is_some() || self.units.len() == 1 {
-            return self.units[0].book(k, earliest, duration);
-        }
-        let earliest = earliest.max(k.now);
+        k.book(self.lane, earliest, duration, |now, earliest| self.occupy(now, earliest, duration))
+    }
+
+    #[inline(never)]
+    fn occupy(&mut self, now: Time, earliest: Time, duration: Time) -> Time {
         let mut best = (Time::NEVER, 0);
         for (number, unit) in self.units.iter().enumerate() {
-            best = best.min((unit.first_gap(earliest, duration).1, number));
-            if best.0 == earliest {
+            let start = unit.first_gap(earliest, duration).1;
+            if start < best.0 {
+                best = (start, number);
+            }
+            if start == earliest {
                 break;
             }
         }
-        self.units[best.1].book(k, best.0, duration)
+        self.units[best.1].occupy(now, best.0, duration)
     }
 
     pub fn cancel_all(&mut self) {

@@ -21,9 +21,14 @@ fn shard(key: u64) -> usize {
 }
 
 impl<V> SparseMap<V> {
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, key: u64) -> Option<&V> {
-        if self.len == 0 { None } else { self.shards[shard(key)].get(&key) }
+        if self.len == 0 { None } else { self.search(key) }
+    }
+
+    #[inline(never)]
+    fn search(&self, key: u64) -> Option<&V> {
+        self.shards[shard(key)].get(&key)
     }
 
     pub fn get_mut(&mut self, key: u64) -> Option<&mut V> {

@@ -49,9 +49,18 @@ impl Sub for Time {
 
 impl Mul<u64> for Time {
     type Output = Self;
+    #[inline]
     fn mul(self, times: u64) -> Self {
-        Self(self.0.saturating_mul(times))
+        // Checked multiplication is a call in wasm, and these factors cannot overflow.
+        let is_small = self.0 < 1 << 44 && times < 1 << 20;
+        Self(if is_small { self.0 * times } else { saturating_product(self.0, times) })
     }
+}
+
+#[cold]
+#[inline(never)]
+fn saturating_product(a: u64, b: u64) -> u64 {
+    a.saturating_mul(b)
 }
 
 impl fmt::Display for Time {

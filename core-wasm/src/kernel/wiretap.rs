@@ -22,8 +22,15 @@ impl Wiretap {
     }
 
     /// Every engine that puts bytes on a bus calls this.
-    #[inline]
+    #[inline(always)]
     pub fn carry(&mut self, bus: &'static str, time: Time, bytes: &[u8]) {
+        if !self.watched.is_empty() {
+            self.search(bus, time, bytes);
+        }
+    }
+
+    #[inline(never)]
+    fn search(&mut self, bus: &'static str, time: Time, bytes: &[u8]) {
         for (text, sighting) in &mut self.watched {
             if sighting.is_none() && memmem::find(bytes, text).is_some() {
                 *sighting = Some(Sighting { bus, time });

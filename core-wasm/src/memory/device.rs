@@ -1,8 +1,8 @@
 //! Main memory's banks, and the write pending queue in front of them.
 
 use super::settings::{BANKS, DRAM_LATENCY, PCM_READ, PCM_WRITE, QUEUE_ENTRIES, is_persistent};
-use super::{Block, Layout, Line, Region, Store, Traffic, tell};
-use crate::kernel::{Kernel, Resource, Span, Time, Tracked};
+use super::{Block, Layout, Line, Region, Store, Traffic, ZERO_LINE, tell};
+use crate::kernel::{Divisor, Kernel, Resource, Span, Time, Tracked};
 use crate::protocol::{DataKind, EventKind, Place};
 use crate::scenario::Settings;
 use std::collections::VecDeque;
@@ -25,6 +25,7 @@ pub struct Device {
     pub store: Store,
     pub persistent: bool,
     banks: Vec<Resource>,
+    bank_count: Divisor,
     read_time: Time,
     write_time: Time,
     pub queue: Tracked<VecDeque<Pending>>,
@@ -36,7 +37,7 @@ pub struct Device {
     pub traffic: Tracked<Traffic>,
     /// Requests to each equal run of the data.
     pub heat: Tracked<[u64; HEAT_RUNS]>,
-    heat_run: u64,
+    heat_run: Divisor,
 }
 
 #[inline]
@@ -50,11 +51,12 @@ impl Device {
         let (read, write) =
             if persistent { (&PCM_READ, &PCM_WRITE) } else { (&DRAM_LATENCY, &DRAM_LATENCY) };
         Self {
-            heat_run: layout.lines(Region::Data).div_ceil(HEAT_RUNS as u64),
+            heat_run: Divisor::new(layout.lines(Region::Data).div_ceil(HEAT_RUNS as u64)),
             layout,
             store,
             persistent,
             banks: vec![Resource::new("Memory"); settings.whole(&BANKS) as usize],
+            bank_count: Divisor::new(settings.whole(&BANKS)),
             read_time: settings.time(read),
             write_time: settings.time(write),
             queue: Tracked::default(),
@@ -66,19 +68,20 @@ impl Device {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn book(&mut self, k: &mut Kernel, at: Time, block: Block, duration: Time) -> Span {
         if block.region == Region::Data {
-            self.heat.edit(k)[(block.index / self.heat_run) as usize] += 1;
+            self.heat.edit(k)[self.heat_run.quotient(block.index) as usize] += 1;
         }
         // The fold keeps a power-of-two stride from landing on one bank.
         let line = self.layout.physical(block);
         let folded = (line ^ line >> 6 ^ line >> 12 ^ line >> 18 ^ line >> 24) as u32;
-        let bank = folded as usize % self.banks.len();
+        let bank = self.bank_count.remainder(folded.into()) as usize;
         self.banks[bank].book(k, at, duration)
     }
 
     /// Brings a block to `to`, from the queue if it still waits there. Gives its arrival time.
+    #[inline(always)]
     pub fn read(
         &mut self,
         k: &mut Kernel,
@@ -87,18 +90,39 @@ impl Device {
         data: DataKind,
         to: Place,
     ) -> (Line, Time) {
+        let mut bytes = ZERO_LINE;
+        let arrived = self.read_into(k, at, (block, &mut bytes), data, to);
+        (bytes, arrived)
+    }
+
+    /// `read`, for a caller that has a place for the bytes.
+    #[inline(always)]
+    pub fn read_into(
+        &mut self,
+        k: &mut Kernel,
+        at: Time,
+        (block, bytes): (Block, &mut Line),
+        data: DataKind,
+        to: Place,
+    ) -> Time {
         if self.queued[bucket(block)] > 0
-            && let Some(pending) = self.queue.iter().rfind(|pending| pending.block == block)
+            && let Some(pending) = self.newest_queued(block)
         {
             k.emit(EventKind::Transfer, || tell::forwarded(&self.layout, pending, to).time(at));
-            return (pending.bytes, at);
+            *bytes = pending.bytes;
+            return at;
         }
-        let bytes = self.store.get(block);
+        self.store.read(block, bytes);
         let span = self.book(k, at, block, self.read_time);
         self.traffic.edit(k).reads[block.region as usize] += 1;
-        k.wiretap.carry(BUS, span.end, &bytes);
-        k.emit(EventKind::Transfer, || tell::fetched(&self.layout, block, &bytes, data, to, span));
-        (bytes, span.end)
+        k.wiretap.carry(BUS, span.end, bytes);
+        k.emit(EventKind::Transfer, || tell::fetched(&self.layout, block, bytes, data, to, span));
+        span.end
+    }
+
+    #[inline(never)]
+    fn newest_queued(&self, block: Block) -> Option<&Pending> {
+        self.queue.iter().rfind(|pending| pending.block == block)
     }
 
     /// Queues a write, waiting for room. Gives the time at which the queue took it.

@@ -23,17 +23,16 @@ pub struct Image {
 }
 
 impl Image {
-    #[inline]
     pub fn get(&self, block: Block) -> Line {
         self.written(block).copied().unwrap_or_else(|| self.untouched(block))
     }
 
-    #[inline]
+    #[inline(always)]
     fn written(&self, block: Block) -> Option<&Line> {
         self.written[block.region as usize].get(block.index)
     }
 
-    #[inline]
+    #[inline(never)]
     fn untouched(&self, block: Block) -> Line {
         let mut covers = self.covers.iter().filter(|_| block.region == Region::Data);
         let cover = covers.rfind(|cover| cover.0.contains(&block.index)).map(|cover| &cover.1);
@@ -69,13 +68,23 @@ impl Store {
         &self.image
     }
 
-    #[inline]
     pub fn get(&self, block: Block) -> Line {
         self.image.get(block)
     }
 
+    /// `get` with no copy in between.
+    #[inline(always)]
+    pub fn read(&self, block: Block, into: &mut Line) {
+        let image = &self.image;
+        match image.written(block) {
+            Some(bytes) => *into = *bytes,
+            None if image.boot.is_none() && image.covers.is_empty() => *into = ZERO_LINE,
+            None => *into = image.untouched(block),
+        }
+    }
+
     /// In `timing`, zeros are not kept: that leaves counters, rings and addresses.
-    #[inline]
+    #[inline(always)]
     pub fn put(&mut self, k: &Kernel, block: Block, bytes: &Line) {
         let region = &mut self.image.written[block.region as usize];
         self.journal.note(k, block, || region.get(block.index).copied());

@@ -5,12 +5,12 @@
 
 pub mod drawing;
 
-use crate::catalog::SETTING_GROUPS;
 use crate::kernel::{Kernel, Time, Tracked};
 use crate::machine::Machine;
 use crate::memory::protection::{Features, PROTECTION};
 use crate::memory::{Controller, LINE_BYTES, Layout, Line, LineAddr};
 use crate::scenario::Settings;
+use crate::setting_groups::SETTING_GROUPS;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -40,7 +40,7 @@ pub struct Gallery {
 
 fn twin(machine: &Machine, protection: &str) -> (Kernel, Controller) {
     let set = BTreeMap::from([(PROTECTION.key.into(), protection.into())]);
-    let settings = Settings::resolve(SETTING_GROUPS, &BTreeMap::new(), &set, &mut Vec::new());
+    let settings = Settings::resolve(&SETTING_GROUPS, &BTreeMap::new(), &set, &mut Vec::new());
     let layout = Layout::new(machine.device().layout.program_lines() * LINE_BYTES);
     (Kernel::new(true), Controller::new(&settings, &machine.keys, layout))
 }

@@ -1,13 +1,23 @@
 use super::{BlockRow, Field};
-use crate::drain::Phase;
 use serde::Serialize;
 use ts_rs::TS;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+#[ts(export)]
+pub enum PowerPhase {
+    #[default]
+    On,
+    Draining,
+    Off,
+    Recovering,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[ts(export)]
 pub struct PowerView {
-    pub phase: Phase,
+    pub phase: PowerPhase,
     /// What the battery feeds in a drain.
     pub feeds_queue: bool,
     pub feeds_caches: bool,

@@ -18,7 +18,7 @@ pub fn parse(text: &str) -> Result<Assignment, Problem> {
     let (shared, _) = file::read(fields.entries())?;
     let mut tasks = fields.each("question", |table| read_question(table, &shared))?;
     tasks.extend(fields.each("challenge", |table| read_challenge(table, &shared))?);
-    tasks.sort_by_key(|task| task.line);
+    tasks.sort_by_cached_key(|task| task.line);
     if tasks.is_empty() {
         let fix = "Add a `[[question]]` or a `[[challenge]]`.";
         return Err(fields.problem("The assignment has nothing to do.", fix));

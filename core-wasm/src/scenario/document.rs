@@ -135,7 +135,7 @@ impl<'a> Entry<'a> {
             .iter()
             .map(|(key, value)| Self { key: key.get_ref().to_string(), value, ..*self })
             .collect();
-        entries.sort_by_key(|entry| entry.value.span().start);
+        entries.sort_by_cached_key(|entry| entry.value.span().start as u64);
         Ok(entries)
     }
 

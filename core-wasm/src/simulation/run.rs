@@ -3,11 +3,10 @@
 use crate::commands::power::Crash;
 use crate::commands::script::{Script, ScriptLine};
 use crate::commands::{Command, Next, Role, Verdict, announce};
-use crate::drain::Phase as PowerPhase;
 use crate::kernel::text::counted;
 use crate::kernel::{Draft, Time};
 use crate::memory::parts::CORE;
-use crate::protocol::{DataKind, EventKind, Outcome, Problem, RunState, Site};
+use crate::protocol::{DataKind, EventKind, Outcome, PowerPhase, Problem, RunState, Site};
 use crate::world::{Action, World};
 use std::rc::Rc;
 

@@ -62,7 +62,7 @@ impl Cursor {
         bounds.push(None);
         let steps = |bound: Option<&Run>| bound.map_or(0, Run::steps);
         let total = |bound: Option<&Run>| bound.map_or(0, |run| run.world.k.recorder.total(kind));
-        bounds.sort_by_key(|&bound| steps(bound));
+        bounds.sort_by_cached_key(|&bound| steps(bound));
         let mut stretches: Vec<_> = bounds
             .windows(2)
             .filter(|ends| total(ends[0]) < total(ends[1]))

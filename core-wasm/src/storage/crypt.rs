@@ -1,7 +1,7 @@
 //! dm-crypt: AES-XTS on the cores, with the sector's number as the tweak.
 
 use super::host::{Host, Job, Shift};
-use super::protection::{Features, Mapper, Move, Scheme};
+use super::protection::{Features, Mapper, Move, Parts, Scheme};
 use super::settings::{CRYPT_HANDOFF, CRYPT_RATE};
 use super::tell;
 use crate::crypto::{Keys, Xts, XtsSize};
@@ -10,6 +10,7 @@ use crate::kernel::Time;
 use crate::nvme::{Bus, SECTOR_BYTES, Sector};
 use crate::protocol::{Choice, EventKind};
 use crate::scenario::Settings;
+use std::rc::Rc;
 
 pub static DM_CRYPT: Scheme = Scheme {
     choice: Choice {
@@ -18,6 +19,11 @@ pub static DM_CRYPT: Scheme = Scheme {
         help: "The cores encrypt each sector with AES-XTS; nothing is checked.",
     },
     features: Features { software: true, ..Features::NONE },
+    settings: None,
+    build: |site| {
+        let crypt = Crypt::new(site.settings, site.keys);
+        Parts::in_software(crypt.clone()).encrypting(Rc::new(crypt), 0)
+    },
 };
 
 #[derive(Clone)]

@@ -9,31 +9,30 @@ mod jobs;
 mod metrics;
 mod protection;
 mod requests;
+mod responses;
 pub mod settings;
 pub mod shield;
 mod tell;
 
 pub use host::{Content, Job, Phase, Request};
-pub use protection::{PROTECTION, Scheme, chosen};
+pub use protection::{PROTECTION, Scheme, chosen, setting_groups};
 pub use requests::Ended;
 pub use tell::HOST_CORE;
 
 use crate::crypto::Keys;
-use crate::drive::{self, DiskBoot, Drive, Provision};
+use crate::drive::{self, Drive, Provision};
 use crate::kernel::{Kernel, Time, Tracked};
 use crate::memory::{Hierarchy, Layout, Tenant};
 use crate::nvme::settings::{MAX_TRANSFER, TIMEOUT};
 use crate::nvme::{self, Bus, Controller, Direct, Driver, Fabric, Fault, Gate, HostMap, Step};
 use crate::protocol::DataKind;
 use crate::scenario::Settings;
-use crypt::Crypt;
 use host::Host;
-use integrity::{Format, Integrity};
-use protection::{Linear, Mapper};
+use integrity::Integrity;
+use protection::{Mapper, Parts, Site};
 use requests::Requests;
-use shield::{Hybrid, MemoryCache, Metadata, Sealer, Shield};
+use shield::{Hybrid, Shield};
 use std::any::Any;
-use std::rc::Rc;
 
 const SECTOR: u64 = nvme::SECTOR_BYTES as u64;
 
@@ -94,31 +93,8 @@ impl Storage {
         let (scheme, sectors) = (chosen(settings), settings.whole(&drive::settings::SIZE) / SECTOR);
         let (features, longest) = (scheme.features, settings.whole(&MAX_TRANSFER) / SECTOR);
         let map = HostMap::reserve(settings, (longest + u64::from(features.tags)) * SECTOR, layout);
-        let host_encrypts = features.software || features.shield;
-        let mut provision = Provision { host_encrypts, ..Provision::default() };
-        let mut provide = |reserved_sectors, boot: Rc<dyn DiskBoot>| {
-            (provision.reserved_sectors, provision.boot) = (reserved_sectors, Some(boot));
-        };
-        let (mut mapper, mut shield, mut tenant) =
-            (Box::new(Linear) as Box<dyn Mapper>, None, None);
-        if features.tags {
-            let format =
-                Format::new(Crypt::new(settings, keys), keys, sectors, map.slots() as u64, longest);
-            provide(format.reserved_sectors(), Rc::new(format.clone()));
-            mapper = Box::new(Integrity::new(settings, format));
-        } else if features.software {
-            provide(0, Rc::new(Crypt::new(settings, keys)));
-            mapper = Box::new(Crypt::new(settings, keys));
-        } else if features.shield {
-            let sealer = Rc::new(Sealer::new(settings, keys, sectors));
-            provide(sealer.reserved_sectors(), sealer.clone());
-            if features.hybrid {
-                tenant =
-                    Some(Box::new(Hybrid::reserve(settings, sealer.clone(), map, layout)) as _);
-            }
-            let cache = features.memory_cache.then(|| MemoryCache::reserve(settings, layout));
-            shield = Some(Shield::new(settings, &map, Metadata::new(settings, sealer, cache)));
-        }
+        let Parts { mapper, shield, tenant, provision } =
+            (scheme.build)(&mut Site { settings, keys, layout, map, sectors, longest });
         let stack = Stack {
             host: Host::new(settings),
             requests: Requests::default(),
@@ -137,7 +113,8 @@ impl Storage {
             due: Vec::new(),
             finished: Vec::new(),
         };
-        let on_link = if host_encrypts { DataKind::Ciphertext } else { DataKind::Plaintext };
+        let on_link =
+            if provision.host_encrypts { DataKind::Ciphertext } else { DataKind::Plaintext };
         (
             Some(Self { scheme, fabric: Fabric::new(settings, map, on_link), stack }),
             provision,

@@ -2,13 +2,18 @@
 //! chip's hardware, as a gate on the link.
 
 use super::host::{Host, Job};
+use super::shield::Shield;
 use super::{crypt, integrity, shield};
+use crate::crypto::Keys;
+use crate::drive::{DiskBoot, Provision};
 use crate::kernel::{Kernel, Time};
-use crate::nvme::{Bus, Opcode, SECTOR_BYTES, Transfer};
+use crate::memory::{Layout, Tenant};
+use crate::nvme::{Bus, HostMap, Opcode, SECTOR_BYTES, Transfer};
 use crate::protocol::Choice;
-use crate::scenario::{Setting, Settings};
+use crate::scenario::{Setting, SettingGroup, Settings};
 use dyn_clone::DynClone;
 use std::any::Any;
+use std::rc::Rc;
 
 static SCHEMES: &[&Scheme] = &[
     &NONE,
@@ -32,11 +37,50 @@ pub static PROTECTION: Setting = Setting::new(
 static NONE: Scheme = Scheme {
     choice: Choice { value: "none", label: "Unprotected", help: "The drive is sent plaintext." },
     features: Features::NONE,
+    settings: None,
+    build: |_| Parts::in_software(Linear),
 };
 
 pub struct Scheme {
     pub choice: Choice,
     pub features: Features,
+    /// The scheme's own settings, if no other group has them.
+    pub settings: Option<&'static SettingGroup>,
+    pub(super) build: fn(&mut Site<'_>) -> Parts,
+}
+
+/// What a scheme is built from.
+pub struct Site<'a> {
+    pub settings: &'a Settings,
+    pub keys: &'a Keys,
+    pub layout: &'a mut Layout,
+    pub map: HostMap,
+    /// The program's sectors, and the most in one job.
+    pub sectors: u64,
+    pub longest: u64,
+}
+
+/// What a scheme adds to the host, the chip and the drive.
+pub struct Parts {
+    pub mapper: Box<dyn Mapper>,
+    pub shield: Option<Shield>,
+    pub tenant: Option<Box<dyn Tenant>>,
+    pub provision: Provision,
+}
+
+impl Parts {
+    pub fn in_software(mapper: impl Mapper) -> Self {
+        let provision = Provision::default();
+        Self { mapper: Box::new(mapper), shield: None, tenant: None, provision }
+    }
+
+    /// The drive holds ciphertext, which starts as `boot`, and has more sectors for metadata.
+    pub fn encrypting(self, boot: Rc<dyn DiskBoot>, reserved_sectors: u64) -> Self {
+        Self {
+            provision: Provision { reserved_sectors, boot: Some(boot), host_encrypts: true },
+            ..self
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -59,6 +103,10 @@ impl Features {
 pub fn chosen(settings: &Settings) -> &'static Scheme {
     let name = settings.choice(&PROTECTION);
     SCHEMES.iter().find(|scheme| scheme.choice.value == name).unwrap_or(&SCHEMES[0])
+}
+
+pub fn setting_groups() -> impl Iterator<Item = &'static SettingGroup> {
+    SCHEMES.iter().filter_map(|scheme| scheme.settings)
 }
 
 /// What a job does next.

@@ -1,7 +1,7 @@
 //! Requests, from their arrival until their last job is over.
 
 use super::host::{Job, Request};
-use super::metrics::Responses;
+use super::responses::Responses;
 use crate::kernel::{Kernel, Time, Tracked};
 use crate::nvme::Opcode;
 use std::collections::{BTreeMap, VecDeque};

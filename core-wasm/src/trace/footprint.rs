@@ -53,7 +53,7 @@ impl Footprint {
             self.groups = FxHashMap::default();
         }
         let mut groups: Vec<_> = self.groups.iter_mut().collect();
-        groups.sort_unstable_by_key(|(key, _)| **key);
+        groups.sort_by_cached_key(|(key, _)| **key);
         let mut before = 0;
         for (_, group) in groups {
             group.before = before;

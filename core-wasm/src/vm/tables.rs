@@ -112,7 +112,7 @@ impl Tables {
     pub fn within(&self, vm: &str, guest: Range<u64>) -> Vec<Mapping> {
         let own = self.mappings.iter().filter(|entry| *entry.vm == *vm);
         let mut parts: Vec<Mapping> = own.filter_map(|entry| entry.within(guest.clone())).collect();
-        parts.sort_by_key(|part| part.guest);
+        parts.sort_by_cached_key(|part| part.guest);
         parts
     }
 
@@ -130,7 +130,7 @@ impl Tables {
     pub fn free_run(&self, lines: u64, memory_lines: u64) -> Option<u64> {
         let mut taken: Vec<Range<u64>> =
             self.mappings.iter().map(Mapping::physical_lines).collect();
-        taken.sort_by_key(|run| run.start);
+        taken.sort_by_cached_key(|run| run.start);
         let first = taken.iter().fold(0, |first, run| {
             if run.start < first + lines { first.max(run.end) } else { first }
         });

@@ -1,5 +1,6 @@
-//! Generators of memory accesses.
+//! Generators of memory accesses and of block requests.
 
+pub mod arrivals;
 pub mod persistent;
 
 use crate::kernel::random::{Random, Shuffle};

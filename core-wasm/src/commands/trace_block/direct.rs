@@ -2,13 +2,13 @@
 
 use super::Arrival;
 use crate::commands::announce;
-use crate::drive::arrivals::DIRECT_DEPTH;
 use crate::drive::parts::{PORT, sector};
 use crate::drive::{Sector, ZERO_SECTOR};
 use crate::kernel::Time;
 use crate::kernel::text::grouped;
 use crate::protocol::EventKind;
 use crate::scenario::Settings;
+use crate::workload::arrivals::DIRECT_DEPTH;
 use crate::world::{Action, World};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

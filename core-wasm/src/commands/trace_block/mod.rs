@@ -3,7 +3,6 @@
 mod direct;
 
 use super::{Command, Next, Parsed, Plan, announce};
-use crate::drive::arrivals::{Arrivals, LOAD, is_direct};
 use crate::drive::parts::DRIVE;
 use crate::drive::settings::SIZE;
 use crate::kernel::text::{grouped, significant};
@@ -14,6 +13,7 @@ use crate::protocol::{EventKind, Place, Problem};
 use crate::scenario::Settings;
 use crate::storage::Request;
 use crate::trace::{self, AddressMap, BlockCursor, BlockRecord, Clock, MAX_DURATION_DAYS, Trace};
+use crate::workload::arrivals::{Arrivals, LOAD, is_direct};
 use crate::world::World;
 use direct::Direct;
 use std::rc::Rc;
@@ -139,7 +139,7 @@ impl Replay {
     fn submit(world: &mut World, arrival: &Arrival) -> Option<Next> {
         let most = if arrival.time.is_some() { MOST_SUBMITTED } else { 1 };
         if world.outstanding_io() >= most {
-            return Some(world.wait_for_io());
+            return Some(Next::when_io_ends(world));
         }
         arrival.announce(world, CORE);
         let (record, time) = (arrival.record, arrival.time.unwrap_or(world.k.now));
@@ -165,7 +165,9 @@ impl Command for Replay {
                     self.starved_after_issue = has_issued;
                     return Ok(Next::Starved);
                 }
-                trace::Next::End if world.outstanding_io() > 0 => return Ok(world.wait_for_io()),
+                trace::Next::End if world.outstanding_io() > 0 => {
+                    return Ok(Next::when_io_ends(world));
+                }
                 trace::Next::End => {
                     let idle = self.direct.as_ref().map(Direct::idle_at).filter(|&idle| idle > now);
                     return Ok(idle.map_or(Next::DONE, Next::At));

@@ -12,7 +12,7 @@ mod sepencr;
 use super::settings::SCHEME;
 use super::{Context, Seal, Stages};
 use crate::protocol::Choice;
-use crate::scenario::Settings;
+use crate::scenario::{SettingGroup, Settings};
 
 pub(super) static SCHEMES: &[&Scheme] = &[
     &none::SCHEME,
@@ -30,9 +30,15 @@ pub fn chosen(settings: &Settings) -> &'static Scheme {
     SCHEMES.iter().find(|scheme| scheme.choice.value == name).unwrap_or(&SCHEMES[0])
 }
 
+pub fn setting_groups() -> impl Iterator<Item = &'static SettingGroup> {
+    SCHEMES.iter().filter_map(|scheme| scheme.settings)
+}
+
 #[derive(Clone, Copy)]
 pub struct Scheme {
     pub choice: Choice,
+    /// The scheme's own settings, if no other group has them.
+    pub settings: Option<&'static SettingGroup>,
     /// The protections that it works with, nearest fix first, and why. None means any.
     pub(super) needs: Option<(&'static [&'static str], &'static str)>,
     pub saves_queue: bool,

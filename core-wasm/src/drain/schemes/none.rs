@@ -7,6 +7,7 @@ use crate::protocol::Choice;
 
 pub const SCHEME: Scheme = Scheme {
     choice: Choice { value: "none", label: "Nothing is saved", help: "There is no battery." },
+    settings: None,
     needs: None,
     saves_queue: false,
     saves_caches: false,

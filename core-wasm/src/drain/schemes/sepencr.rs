@@ -7,6 +7,7 @@ use crate::drain::vault::{Contents, Reader, Writer};
 use crate::drain::{Context, Seal, Stage, Staged, XOR};
 use crate::kernel::Draft;
 use crate::kernel::text::counted;
+use crate::memory::metadata::Meta;
 use crate::memory::parts::AES;
 use crate::memory::{Block, Region, ZERO_LINE, to_line};
 use crate::protocol::{Choice, DataKind, EventKind};
@@ -57,7 +58,7 @@ impl Stage for CopyCounterCache {
         let (block, bytes) = match cache.entry(slot) {
             Some(entry) => {
                 let (meta, bytes) =
-                    (metadata.map.numbered(0, entry.tag), to_line(cache.bytes(slot)));
+                    (metadata.map.numbered(Meta::COUNTER, entry.tag), to_line(cache.bytes(slot)));
                 metadata.forget(context.k, meta, slot);
                 (metadata.map.block(meta), bytes)
             }

@@ -14,6 +14,8 @@ use crate::crypto::{HashUse, PadDomain, PadSeed};
 use crate::kernel::{Span, Time};
 use crate::memory::{Layout, Line, Region};
 
+pub const REGIONS: [Region; 3] = [Region::Vault, Region::VaultAddress, Region::VaultMac];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Seal {
     /// Lines are stored as they are, under a small tree whose root stays on chip.

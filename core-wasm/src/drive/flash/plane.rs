@@ -2,8 +2,10 @@
 
 use super::Geometry;
 use super::start::Start;
+use crate::kernel::Divisor;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +19,7 @@ pub enum Page {
 
 #[derive(Clone)]
 struct Block {
+    number: u32,
     valid: u32,
     /// Its place in `by_valid[valid]`, once it is full.
     position: Option<u32>,
@@ -27,31 +30,39 @@ struct Block {
 #[derive(Clone)]
 pub struct Plane {
     start: Rc<Start>,
-    block_pages: u64,
+    block_pages: Divisor,
     /// Logical to physical.
     moved: FxHashMap<u32, u32>,
-    touched: FxHashMap<u32, Block>,
-    /// The touched blocks that are full, by their number of valid pages.
+    /// The blocks that have changed since boot, and each one's index there by its number.
+    touched: Vec<Block>,
+    indexes: FxHashMap<u32, u32>,
+    /// For each touched block, a bit for every page that has been replaced by another.
+    replaced: Vec<u64>,
+    /// The indexes of the touched blocks that are full, by their number of valid pages.
     by_valid: Vec<Vec<u32>>,
     /// No block before this one is untouched.
     next_untouched: u64,
-    never_used: std::ops::Range<u64>,
+    never_used: Range<u64>,
     erased: VecDeque<u32>,
     /// The rest of the block at the head of the log.
-    head: std::ops::Range<u64>,
+    head: Range<u64>,
+    head_index: usize,
 }
 
 impl Plane {
     pub fn new(geometry: &Geometry, start: Rc<Start>) -> Self {
         Self {
-            block_pages: geometry.block_pages,
+            block_pages: Divisor::new(geometry.block_pages),
             moved: FxHashMap::default(),
-            touched: FxHashMap::default(),
+            touched: Vec::new(),
+            indexes: FxHashMap::default(),
+            replaced: Vec::new(),
             by_valid: Vec::new(),
             next_untouched: 0,
             never_used: start.used_blocks..geometry.blocks,
             erased: VecDeque::new(),
             head: 0..0,
+            head_index: 0,
             start,
         }
     }
@@ -62,23 +73,44 @@ impl Plane {
         moved.map_or_else(|| self.start.physical(logical), |&physical| physical.into())
     }
 
+    fn index_of(&self, block: u64) -> Option<usize> {
+        self.indexes.get(&(block as u32)).map(|&index| index as usize)
+    }
+
+    /// A touched block's words in `replaced`.
+    fn words(&self, index: usize) -> Range<usize> {
+        let each = self.block_pages.get().div_ceil(64) as usize;
+        index * each..(index + 1) * each
+    }
+
+    /// A page's word in `replaced`, and its bit there.
+    fn bit(&self, index: usize, physical: u64) -> (usize, u64) {
+        let offset = self.block_pages.remainder(physical) as usize;
+        (self.words(index).start + offset / 64, 1 << (offset % 64))
+    }
+
     pub fn page(&self, physical: u64) -> Page {
-        let (block, offset) = (physical / self.block_pages, physical % self.block_pages);
-        let owner = match self.touched.get(&(block as u32)).and_then(|block| block.owners.as_ref())
-        {
-            Some(owners) => owners.get(offset as usize).map(|&owner| Some(owner.into())),
+        let block = self.block_pages.quotient(physical);
+        let index = self.index_of(block);
+        let owner = match index.and_then(|index| self.touched[index].owners.as_ref()) {
+            Some(owners) => {
+                let owner = owners.get(self.block_pages.remainder(physical) as usize);
+                owner.map(|&owner| Some(owner.into()))
+            }
             None => (block < self.start.used_blocks).then(|| self.start.logical(physical)),
         };
+        let bit = index.map(|index| self.bit(index, physical));
+        let is_replaced = bit.is_some_and(|(word, bit)| self.replaced[word] & bit != 0);
         match owner {
             None => Page::Erased,
-            Some(Some(logical)) if self.locate(logical) == physical => Page::Valid(logical),
+            Some(Some(logical)) if !is_replaced => Page::Valid(logical),
             Some(logical) => Page::Stale(logical),
         }
     }
 
     pub fn is_rewritten(&self, physical: u64) -> bool {
-        let block = self.touched.get(&((physical / self.block_pages) as u32));
-        block.is_some_and(|block| block.owners.is_some())
+        let index = self.index_of(self.block_pages.quotient(physical));
+        index.is_some_and(|index| self.touched[index].owners.is_some())
     }
 
     pub fn free_blocks(&self) -> u64 {
@@ -86,7 +118,7 @@ impl Plane {
     }
 
     pub fn erased_pages(&self) -> u64 {
-        self.free_blocks() * self.block_pages + self.head.end - self.head.start
+        self.free_blocks() * self.block_pages.get() + self.head.end - self.head.start
     }
 
     /// Starts a new block if the log's is full, and says whether it did.
@@ -97,9 +129,8 @@ impl Plane {
         }
         let block = self.never_used.next().or_else(|| self.erased.pop_front().map(u64::from));
         let Some(block) = block else { unreachable!("cleaning keeps a block free") };
-        let owners = Some(Vec::with_capacity(self.block_pages as usize));
-        self.touched.insert(block as u32, Block { valid: 0, position: None, owners });
-        self.head = block * self.block_pages..(block + 1) * self.block_pages;
+        self.head_index = self.empty(block, Vec::with_capacity(self.block_pages.get() as usize));
+        self.head = block * self.block_pages.get()..(block + 1) * self.block_pages.get();
         true
     }
 
@@ -114,75 +145,88 @@ impl Plane {
         let physical = self.head.start;
         self.head.start += 1;
         self.moved.insert(logical as u32, physical as u32);
-        let number = (physical / self.block_pages) as u32;
-        if let Some(block) = self.touched.get_mut(&number) {
-            block.valid += 1;
-            block.owners.get_or_insert_default().push(logical as u32);
-        }
+        let block = &mut self.touched[self.head_index];
+        block.valid += 1;
+        block.owners.get_or_insert_default().push(logical as u32);
         if self.head.is_empty() {
-            self.file(number, 0);
+            self.file(self.head_index);
         }
-        self.invalidate((old / self.block_pages) as u32);
+        self.invalidate(old);
     }
 
-    fn invalidate(&mut self, number: u32) {
-        let block = self.touch(number);
-        if block.owners.is_some() && block.position.is_none() {
-            block.valid -= 1;
-        } else {
-            self.unfile(number);
-            self.file(number, 1);
-        }
-    }
-
-    fn touch(&mut self, number: u32) -> &mut Block {
-        self.touched.entry(number).or_insert_with(|| Block {
-            valid: self.start.valid(number.into()) as u32,
-            position: None,
-            owners: None,
-        })
-    }
-
-    /// Lists a full block under its number of valid pages, less those just `lost`.
-    fn file(&mut self, number: u32, lost: u32) {
-        self.by_valid.resize(self.block_pages as usize + 1, Vec::new());
-        if let Some(block) = self.touched.get_mut(&number) {
-            block.valid -= lost;
-            let equals = &mut self.by_valid[block.valid as usize];
-            block.position = Some(equals.len() as u32);
-            equals.push(number);
+    fn invalidate(&mut self, physical: u64) {
+        let index = self.touch(self.block_pages.quotient(physical));
+        let (word, bit) = self.bit(index, physical);
+        self.replaced[word] |= bit;
+        let block = &self.touched[index];
+        let is_full = block.owners.is_none() || block.position.is_some();
+        self.unfile(index);
+        self.touched[index].valid -= 1;
+        if is_full {
+            self.file(index);
         }
     }
 
-    fn unfile(&mut self, number: u32) {
-        let block = self.touch(number);
-        let (valid, Some(position)) = (block.valid, block.position.take()) else { return };
-        let equals = &mut self.by_valid[valid as usize];
+    /// A block's index among the touched ones.
+    fn touch(&mut self, block: u64) -> usize {
+        let add = || {
+            let valid = if block < self.start.used_blocks { self.start.valid(block) } else { 0 };
+            let (number, valid) = (block as u32, valid as u32);
+            self.touched.push(Block { number, valid, position: None, owners: None });
+            self.touched.len() as u32 - 1
+        };
+        let index = *self.indexes.entry(block as u32).or_insert_with(add) as usize;
+        self.replaced.resize(self.words(self.touched.len()).start, 0);
+        index
+    }
+
+    /// Leaves a block with no page programmed, and gives its index.
+    fn empty(&mut self, block: u64, owners: Vec<u32>) -> usize {
+        let index = self.touch(block);
+        self.unfile(index);
+        let words = self.words(index);
+        self.replaced[words].fill(0);
+        (self.touched[index].valid, self.touched[index].owners) = (0, Some(owners));
+        index
+    }
+
+    /// Lists a full block under its number of valid pages.
+    fn file(&mut self, index: usize) {
+        if self.by_valid.is_empty() {
+            self.by_valid.resize(self.block_pages.get() as usize + 1, Vec::new());
+        }
+        let block = &mut self.touched[index];
+        let equals = &mut self.by_valid[block.valid as usize];
+        block.position = Some(equals.len() as u32);
+        equals.push(index as u32);
+    }
+
+    fn unfile(&mut self, index: usize) {
+        let block = &mut self.touched[index];
+        let Some(position) = block.position.take() else { return };
+        let equals = &mut self.by_valid[block.valid as usize];
         equals.swap_remove(position as usize);
-        if let Some(other) =
-            equals.get(position as usize).and_then(|other| self.touched.get_mut(other))
-        {
-            other.position = Some(position);
+        if let Some(&other) = equals.get(position as usize) {
+            self.touched[other as usize].position = Some(position);
         }
     }
 
     /// Greedy: the full block with the fewest valid pages, and how many it has.
     pub fn victim(&mut self) -> Option<(u64, u64)> {
-        while self.touched.contains_key(&(self.next_untouched as u32)) {
+        while self.indexes.contains_key(&(self.next_untouched as u32)) {
             self.next_untouched += 1;
         }
         let block = self.next_untouched;
         let untouched = (block < self.start.used_blocks).then(|| (self.start.valid(block), block));
         let mut filed = self.by_valid.iter().zip(0..);
-        let touched = filed.find_map(|(equals, valid)| Some((valid, u64::from(*equals.first()?))));
+        let number = |index: &u32| u64::from(self.touched[*index as usize].number);
+        let touched = filed.find_map(|(equals, valid)| Some((valid, number(equals.first()?))));
         untouched.into_iter().chain(touched).min().map(|(valid, block)| (block, valid))
     }
 
     /// The block has no valid page left.
     pub fn erase(&mut self, block: u64) {
-        let number = block as u32;
-        self.unfile(number);
-        self.touched.insert(number, Block { valid: 0, position: None, owners: Some(Vec::new()) });
-        self.erased.push_back(number);
+        self.empty(block, Vec::new());
+        self.erased.push_back(block as u32);
     }
 }

@@ -38,7 +38,7 @@ fn in_use(scene: &Scene<'_>, table: &KeyTable) -> Vec<u16> {
 pub fn view(scene: &Scene<'_>) -> Option<KeysView> {
     let tme = scene.tme()?;
     let (table, latest) = (tme.table.at(scene.moment), scene.latest_index("keys"));
-    let ids = foremost(in_use(scene, table), MOST_DRAWN, |&id| Some(id.into()) != latest);
+    let ids = foremost(in_use(scene, table), MOST_DRAWN, |&id| (Some(id.into()) != latest, false));
     Some(KeysView {
         cipher: tme.cipher.name(),
         total: u32::from(tme.last_key_id()) + 1,

@@ -67,12 +67,14 @@ impl<'a> Scene<'a> {
     }
 }
 
-/// At most `most` of the items, in their order: all of them, or those that rank lowest.
-fn foremost<T, Rank: Ord>(items: Vec<T>, most: usize, rank: impl Fn(&T) -> Rank) -> Vec<T> {
+/// At most `most` of the items, in their order: all of them, or the first by two flags, false
+/// before true.
+fn foremost<T>(items: Vec<T>, most: usize, flags: impl Fn(&T) -> (bool, bool)) -> Vec<T> {
     let mut numbered: Vec<(usize, T)> = items.into_iter().enumerate().collect();
-    numbered.sort_by_key(|(_, item)| rank(item));
+    let rank = |(first, second): (bool, bool)| 2 * u64::from(first) + u64::from(second);
+    numbered.sort_by_cached_key(|(_, item)| rank(flags(item)));
     numbered.truncate(most);
-    numbered.sort_by_key(|(number, _)| *number);
+    numbered.sort_by_cached_key(|(number, _)| *number as u64);
     numbered.into_iter().map(|(_, item)| item).collect()
 }
 

@@ -38,7 +38,7 @@ fn shown(scene: &Scene<'_>, focus: LineAddr) -> Vec<Range<u64>> {
         }
     }
     let shown = shown.into_iter().map(|(first, end)| first..end).collect();
-    foremost(shown, MOST_RUNS, |run: &Range<u64>| !run.contains(&focus.0))
+    foremost(shown, MOST_RUNS, |run: &Range<u64>| (!run.contains(&focus.0), false))
 }
 
 /// Cuts runs wherever another begins or ends, so that each piece has one set of owners.

@@ -8,10 +8,10 @@ pub use places::inspect;
 
 use super::Scene;
 use crate::attacker::OffChip;
-use crate::drive::arrivals::is_direct;
 use crate::drive::{Drive, Encryption, Held, SECTOR_BYTES, Sector, WriteBuffer, parts};
 use crate::kernel::text::{glimpse, size};
 use crate::protocol::{DataKind, DriveBufferView, DriveCell, DriveCellState, DriveView};
+use crate::workload::arrivals::is_direct;
 
 fn drive<'a>(scene: &Scene<'a>) -> &'a Drive {
     &scene.world.machine.drive

@@ -179,7 +179,7 @@ fn flash_page(scene: &Scene<'_>, flash: &Flash, physical: u64) -> Option<Inspect
             (page * count + n, drive.on_media(scene.moment, physical * count + n, page * count + n))
         })
         .collect();
-    sectors.sort_by_key(|(_, (_, written))| !written);
+    sectors.sort_by_cached_key(|(_, (_, written))| u64::from(!written));
     for (lba, (cells, _)) in sectors.into_iter().take(MOST_SECTORS_SHOWN) {
         show(scene, &mut inspection, lba, &cells, false);
     }

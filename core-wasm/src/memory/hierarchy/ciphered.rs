@@ -5,7 +5,7 @@ use super::{Access, Hierarchy, Patch};
 use crate::kernel::{Draft, Kernel, Time};
 use crate::memory::metadata::{Counter, Sealer};
 use crate::memory::parts::AES;
-use crate::memory::{Line, LineAddr, to_line};
+use crate::memory::{Line, LineAddr};
 use crate::protocol::{DataKind, EventKind};
 use std::ops::Range;
 use std::rc::Rc;
@@ -31,18 +31,17 @@ impl Hierarchy {
         let (metadata, port) = self.controller.metadata_mut()?;
         let ((block, position), format) = (metadata.map.counter_of(line), metadata.map.format);
         let opened = metadata.open(k, port, at, block).ok()?;
-        let old = to_line(metadata.bytes(block, opened.slot));
+        let old = format.get(metadata.bytes(block, opened.slot), position);
         let (mut new, mut overflowed) = (old, None);
         if advance {
-            if format.advance(&mut new, position) {
-                *metadata.overflows.edit(k) += 1;
-                let all = (0..format.lines() as usize).map(|position| format.get(&old, position));
-                overflowed = Some((metadata.map.lines_under(block), all.collect()));
-            }
-            metadata.overwrite(k, block, opened.slot, &new);
+            let advanced = metadata.advance(k, block, opened.slot, position);
             metadata.commit(k, port, opened.verified, block, opened.slot);
+            new = advanced.after;
+            overflowed = advanced.old_block.map(|old| {
+                let all = (0..format.lines() as usize).map(|position| format.get(&old, position));
+                (metadata.map.lines_under(block), all.collect())
+            });
         }
-        let (old, new) = (format.get(&old, position), format.get(&new, position));
         Some(Counters {
             sealer: metadata.sealer.clone(),
             old,

@@ -140,6 +140,7 @@ impl Hierarchy {
     }
 
     /// Empties the slot that `line` will take. A full write-back buffer delays `ready`.
+    #[inline(always)]
     fn make_room(
         &mut self,
         k: &mut Kernel,
@@ -148,16 +149,40 @@ impl Hierarchy {
         line: LineAddr,
     ) -> Slot {
         let slot = self.caches[level].victim(line.0);
-        let Some(Entry { tag, mut dirty }) = self.caches[level].entry(slot) else { return slot };
+        let Some(Entry { tag, dirty }) = self.caches[level].entry(slot) else { return slot };
         let victim = LineAddr(tag);
+        let may_be_above = self.inclusive && level > 0;
+        if !dirty && !may_be_above {
+            self.drop_clean(k, level, slot, victim);
+        } else {
+            self.displace(k, ready, (level, slot), victim, dirty);
+        }
+        slot
+    }
+
+    #[inline(always)]
+    fn drop_clean(&mut self, k: &mut Kernel, level: usize, slot: Slot, victim: LineAddr) {
+        let cache = &mut self.caches[level];
+        cache.remove(k, slot);
+        k.emit(EventKind::Evict, || tell::dropped(cache, slot, victim));
+    }
+
+    /// Evicts a line that is dirty, or may be so in a level above.
+    #[inline(never)]
+    fn displace(
+        &mut self,
+        k: &mut Kernel,
+        ready: &mut Time,
+        (level, slot): (usize, Slot),
+        victim: LineAddr,
+        mut dirty: bool,
+    ) {
         let mut bytes = to_line(self.caches[level].bytes(slot));
         if let Some(newer) = self.inclusive.then(|| self.take_above(k, level, victim)).flatten() {
             (bytes, dirty) = (newer.bytes, dirty || newer.dirty);
         }
         if !dirty {
-            self.caches[level].remove(k, slot);
-            k.emit(EventKind::Evict, || tell::dropped(&self.caches[level], slot, victim));
-            return slot;
+            return self.drop_clean(k, level, slot, victim);
         }
         self.caches[level].stats.edit(k).writebacks += 1;
         if level + 1 < self.caches.len() {
@@ -173,7 +198,6 @@ impl Hierarchy {
             });
             *ready = self.write_back(k, *ready, victim, &bytes);
         }
-        slot
     }
 
     /// Puts a dirty line into one level, without reading memory.

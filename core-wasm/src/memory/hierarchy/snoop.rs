@@ -1,7 +1,7 @@
 //! Reaching into the caches from outside: flushes, drains and devices.
 
 use super::{Hierarchy, tell};
-use crate::cache::Slot;
+use crate::cache::{Cache, Slot};
 use crate::kernel::{Kernel, Time};
 use crate::memory::protection::Fetched;
 use crate::memory::{Line, LineAddr, to_line};
@@ -46,10 +46,26 @@ impl Hierarchy {
     /// Every line that is dirty in some level, once, in ascending order.
     pub fn dirty_lines(&self) -> Vec<LineAddr> {
         let dirty = self.caches.iter().flat_map(|cache| cache.dirty_from(0));
-        let mut lines: Vec<LineAddr> = dirty.map(|(_, tag)| LineAddr(tag)).collect();
-        lines.sort_unstable();
-        lines.dedup();
-        lines
+        let mut tags: Vec<u64> = dirty.map(|(_, tag)| tag).collect();
+        tags.sort_unstable();
+        tags.dedup();
+        tags.into_iter().map(LineAddr).collect()
+    }
+
+    pub fn dirty_line_count(&self) -> u64 {
+        let count = |(level, cache): (usize, &Cache)| {
+            let is_dirty_above = |tag| {
+                let mut above = self.caches[..level].iter();
+                above.any(|above| {
+                    above
+                        .find(tag)
+                        .and_then(|slot| above.entry(slot))
+                        .is_some_and(|entry| entry.dirty)
+                })
+            };
+            cache.dirty_from(0).filter(|&(_, tag)| !is_dirty_above(tag)).count() as u64
+        };
+        self.caches.iter().enumerate().map(count).sum()
     }
 
     /// Drops a line, writing it back if it is dirty. Gives the time at which the next flush can

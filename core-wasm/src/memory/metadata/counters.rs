@@ -73,6 +73,7 @@ impl CounterFormat {
     }
 
     /// Adds one to a line's counter. On an overflow, which it reports, every minor starts again.
+    #[inline]
     pub fn advance(self, block: &mut Line, position: usize) -> bool {
         let Counter { major, minor } = self.get(block, position);
         match self {

@@ -1,4 +1,7 @@
 //! Bringing a block on chip, checked.
+//!
+//! Most of a run's time goes here, so a block is known by its cache and its tag, which fit in
+//! registers, and becomes a `Meta` again only for a caption.
 
 use super::tell::Subject;
 use super::{Guard, Meta, Metadata};
@@ -7,8 +10,8 @@ use crate::crypto::HashUse;
 use crate::integrity::word;
 use crate::kernel::{Kernel, Time};
 use crate::memory::parts::{CONTROLLER, ROOT};
-use crate::memory::{LINE_BYTES, Layout, Port};
-use crate::protocol::{EventKind, Place};
+use crate::memory::{Layout, Line, Port, ZERO_LINE};
+use crate::protocol::EventKind;
 
 /// A trusted block in its cache. It stays in its slot until another of its kind is opened.
 #[derive(Clone, Copy)]
@@ -18,16 +21,33 @@ pub struct Opened {
     pub verified: Time,
 }
 
-/// The trusted hash at which a check ends, and where it lies.
-type Anchor = (u64, Place);
+/// A block's `Meta::kind`, and its tag in that cache.
+type Key = (usize, u64);
+
+/// A block that has been read but not yet checked.
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    key: Key,
+    /// The position of its hash in its parent.
+    position: usize,
+    arrived: Time,
+}
+
+/// The trusted hash at which a check ends, and the slot of its node, unless it is the root.
+type Anchor = (u64, Option<Slot>);
 
 impl Metadata {
     pub(super) fn subject<'a>(&self, layout: &'a Layout, meta: Meta) -> Subject<'a> {
         Subject { layout, block: self.map.block(meta), meta }
     }
 
+    #[inline(never)]
+    fn subject_of<'a>(&self, port: &'a Port, (kind, tag): Key) -> Subject<'a> {
+        self.subject(&port.device.layout, self.map.numbered(kind, tag))
+    }
+
     /// Finds or fetches a block. If a check fails, nothing is cached and the error is its time.
-    #[inline]
+    #[inline(always)]
     pub fn open(
         &mut self,
         k: &mut Kernel,
@@ -35,41 +55,51 @@ impl Metadata {
         at: Time,
         meta: Meta,
     ) -> Result<Opened, Time> {
-        match self.look_up(k, port, at, meta, false) {
+        match self.look_up(k, port, at, (meta.kind(), self.map.number(meta)), false) {
             Some(slot) => Ok(Opened { slot, arrived: at, verified: at }),
             None => self.fetch(k, port, at, meta),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn look_up(
         &mut self,
         k: &mut Kernel,
         port: &mut Port,
         at: Time,
-        meta: Meta,
+        key: Key,
         for_check: bool,
     ) -> Option<Slot> {
-        let Some(slot) = self.caches[meta.kind()].lookup(k, self.map.number(meta)) else {
-            if let Some(waiting) = self.evicted.iter().position(|evicted| evicted.0 == meta) {
-                let (_, bytes) = self.evicted.remove(waiting);
-                let slot = self.install(k, port, at, meta, &bytes, true);
-                k.emit(EventKind::Fill, || {
-                    self.subject(&port.device.layout, meta).recalled(self.cache(meta), slot)
-                });
-                return Some(slot);
-            }
-            k.emit(EventKind::Miss, || {
-                self.subject(&port.device.layout, meta).miss(self.cache(meta), for_check).time(at)
-            });
-            return None;
-        };
-        k.emit(EventKind::Hit, || {
-            self.subject(&port.device.layout, meta).hit(self.cache(meta), slot, for_check).time(at)
-        });
+        let found = self.caches[key.0].lookup(k, key.1);
+        if found.is_none()
+            && !self.evicted.is_empty()
+            && let Some(slot) = self.recall(k, port, at, key)
+        {
+            return Some(slot);
+        }
+        match found {
+            Some(slot) => k.emit(EventKind::Hit, || {
+                self.subject_of(port, key).hit(&self.caches[key.0], slot, for_check).time(at)
+            }),
+            None => k.emit(EventKind::Miss, || {
+                self.subject_of(port, key).miss(&self.caches[key.0], for_check).time(at)
+            }),
+        }
+        found
+    }
+
+    /// Takes a block back into its cache, if it is evicted but has not yet left the chip.
+    #[inline(never)]
+    fn recall(&mut self, k: &mut Kernel, port: &mut Port, at: Time, key: Key) -> Option<Slot> {
+        let is_sought = |meta: Meta| (meta.kind(), self.map.number(meta)) == key;
+        let waiting = self.evicted.iter().position(|evicted| is_sought(evicted.0))?;
+        let (_, bytes) = self.evicted.remove(waiting);
+        let slot = self.install(k, port, at, key, &bytes, true);
+        k.emit(EventKind::Fill, || self.subject_of(port, key).recalled(&self.caches[key.0], slot));
         Some(slot)
     }
 
+    #[inline(never)]
     fn fetch(
         &mut self,
         k: &mut Kernel,
@@ -78,101 +108,86 @@ impl Metadata {
         meta: Meta,
     ) -> Result<Opened, Time> {
         self.chain.clear();
-        self.chain_bytes.clear();
+        self.chain_lines.clear();
         let anchor = self.read_chain(k, port, at, meta);
-        let arrived = self.chain[0].1;
+        let arrived = self.chain[0].arrived;
         let verified = match anchor {
             Some(anchor) => self.check_chain(k, port, anchor)?,
             None => arrived,
         };
         // From the top down, so that the block asked for is the last in and cannot be displaced.
-        let bytes = std::mem::take(&mut self.chain_bytes);
-        let (mut end, mut slot) = (bytes.len(), 0);
-        while let Some((meta, _)) = self.chain.pop() {
-            let start = end - self.size(meta);
-            slot = self.install(k, port, verified, meta, &bytes[start..end], false);
+        let lines = std::mem::take(&mut self.chain_lines);
+        let (mut rest, mut slot, checked) = (&lines[..], 0, anchor.is_some());
+        while let Some(Link { key, .. }) = self.chain.pop() {
+            let block;
+            (rest, block) = rest.split_at(rest.len() - self.map.lines(key.0) as usize);
+            slot = self.install(k, port, verified, key, block.as_flattened(), false);
             k.emit(EventKind::Fill, || {
-                let checked = self.map.guard(meta) != Guard::None;
-                self.subject(&port.device.layout, meta)
-                    .filled(self.cache(meta), slot, checked)
-                    .time(verified)
+                self.subject_of(port, key).filled(&self.caches[key.0], slot, checked).time(verified)
             });
-            end = start;
         }
-        self.chain_bytes = bytes;
+        self.chain_lines = lines;
         Ok(Opened { slot, arrived, verified })
-    }
-
-    fn size(&self, meta: Meta) -> usize {
-        (self.map.lines(meta) * LINE_BYTES) as usize
     }
 
     /// Reads a block and the nodes above it, as far as the first that is on chip. Their addresses
     /// are known at once, so the reads overlap.
+    #[inline(always)]
     fn read_chain(
         &mut self,
         k: &mut Kernel,
         port: &mut Port,
         at: Time,
-        mut meta: Meta,
+        meta: Meta,
     ) -> Option<Anchor> {
+        let (mut key, mut guard) = ((meta.kind(), self.map.number(meta)), self.map.guard(meta));
         loop {
-            let (first, mut arrived) = (self.map.block(meta), at);
-            for line in 0..self.map.lines(meta) {
-                let (bytes, time) = port.device.read(
-                    k,
-                    at,
-                    first.plus(line),
-                    self.cache(meta).spec.data,
-                    CONTROLLER,
-                );
-                self.chain_bytes.extend_from_slice(&bytes);
+            let (first, data) = (self.map.first_line(key.0, key.1), self.caches[key.0].spec.data);
+            let mut arrived = at;
+            for line in 0..self.map.lines(key.0) {
+                let into = (first.plus(line), self.chain_lines.push_mut(ZERO_LINE));
+                let time = port.device.read_into(k, at, into, data, CONTROLLER);
                 arrived = arrived.max(time);
             }
-            self.chain.push((meta, arrived));
-            let (parent, position) = match self.map.guard(meta) {
-                Guard::None => return None,
-                Guard::Root => return self.root.as_ref().map(|root| (**root, ROOT)),
-                Guard::Node(parent, position) => (Meta::Node(parent), position),
+            let Guard::Node(parent, position) = guard else {
+                self.chain.push(Link { key, position: 0, arrived });
+                let root = self.root.as_ref().filter(|_| matches!(guard, Guard::Root));
+                return root.map(|root| (**root, None));
             };
-            if let Some(slot) = self.look_up(k, port, at, parent, true) {
-                return Some((
-                    word(self.bytes(parent, slot), position),
-                    self.cache(parent).place(slot),
-                ));
+            self.chain.push(Link { key, position, arrived });
+            let parent = Meta::Node(parent);
+            key = (Meta::NODE, self.map.number(parent));
+            if let Some(slot) = self.look_up(k, port, at, key, true) {
+                return Some((word(self.bytes(parent, slot), position), Some(slot)));
             }
-            meta = parent;
+            guard = self.map.guard(parent);
         }
     }
 
     /// Compares each fetched block with its parent, from the bottom up.
+    #[inline(always)]
     fn check_chain(&self, k: &mut Kernel, port: &mut Port, anchor: Anchor) -> Result<Time, Time> {
-        let (mut start, mut done) = (0, Time::ZERO);
-        for (number, &(meta, arrived)) in self.chain.iter().enumerate() {
-            let (bytes, above) = self.chain_bytes[start..].split_at(self.size(meta));
-            start += bytes.len();
-            let guard = self.map.guard(meta);
-            let (expected, trusted) = match (self.chain.get(number + 1), guard) {
-                (Some(&(_, parent_arrived)), Guard::Node(_, position)) => {
-                    done = done.max(parent_arrived);
-                    (word(above, position), None)
+        let (mut above, mut done): (&[Line], _) = (&self.chain_lines, Time::ZERO);
+        for (number, &Link { key, position, arrived }) in self.chain.iter().enumerate() {
+            let block;
+            (block, above) = above.split_at(self.map.lines(key.0) as usize);
+            let (expected, trusted) = match self.chain.get(number + 1) {
+                Some(parent) => {
+                    done = done.max(parent.arrived);
+                    (word(above.as_flattened(), position), None)
                 }
-                _ => (anchor.0, Some(&anchor.1)),
+                None => (anchor.0, Some(anchor.1)),
             };
-            let computed = self.sealer.hash(meta, bytes);
+            let computed = self.sealer.hash(key.0, key.1, block.as_flattened());
             let hash = port.units.hash(k, arrived, HashUse::TreeCheck);
             done = done.max(hash.end);
             k.emit(if computed == expected { EventKind::Check } else { EventKind::Alarm }, || {
-                let layout = &port.device.layout;
-                let parent = self
-                    .map
-                    .path(meta)
-                    .next()
-                    .map(|(node, _)| self.subject(layout, Meta::Node(node)));
-                self.subject(layout, meta)
-                    .checked(parent, trusted, computed, expected)
-                    .busy(hash)
-                    .time(done)
+                let subject = self.subject_of(port, key);
+                let parent = self.map.path(subject.meta).next();
+                let parent = parent.map(|(node, _)| self.subject(subject.layout, Meta::Node(node)));
+                let place = |slot| self.caches[Meta::NODE].place(slot);
+                let trusted = trusted.map(|slot| slot.map_or(ROOT, place));
+                subject.checked(parent, trusted.as_ref(), computed, expected).busy(hash).time(done)
             });
             if computed != expected {
                 return Err(done);
@@ -182,19 +197,19 @@ impl Metadata {
     }
 
     /// Puts a trusted block into its cache.
-    pub(super) fn install(
+    #[inline(always)]
+    fn install(
         &mut self,
         k: &mut Kernel,
         port: &mut Port,
         at: Time,
-        meta: Meta,
+        (kind, tag): Key,
         bytes: &[u8],
         dirty: bool,
     ) -> Slot {
-        let tag = self.map.number(meta);
-        let slot = self.cache(meta).victim(tag);
-        self.evict(k, port, at, meta.kind(), slot, "to make room");
-        self.caches[meta.kind()].fill(k, slot, Entry { tag, dirty }, bytes);
+        let slot = self.caches[kind].victim(tag);
+        self.evict(k, port, at, kind, slot, "to make room");
+        self.caches[kind].fill(k, slot, Entry { tag, dirty }, bytes);
         slot
     }
 }

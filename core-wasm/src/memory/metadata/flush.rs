@@ -23,8 +23,8 @@ impl Metadata {
         cursor: &mut FlushCursor,
     ) -> Option<Time> {
         let height = self.map.shape.as_ref().map_or(0, |shape| shape.height() as usize);
-        while cursor.pass < self.caches.len().min(2) + height {
-            let kind = cursor.pass.min(2);
+        while cursor.pass < self.caches.len().min(Meta::NODE) + height {
+            let kind = cursor.pass.min(Meta::NODE);
             let in_pass = |tag| match self.map.numbered(kind, tag) {
                 Meta::Node(node) => node.level as usize + 1 == cursor.pass,
                 _ => true,

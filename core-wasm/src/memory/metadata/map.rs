@@ -3,6 +3,7 @@
 use super::counters::CounterFormat;
 use super::settings::{self, ARITY, MINOR_BITS, PER_BLOCK};
 use crate::integrity::{Node, TreeShape};
+use crate::kernel::Divisor;
 use crate::memory::protection::Features;
 use crate::memory::{Block, Layout, LineAddr, Region};
 use crate::scenario::Settings;
@@ -10,6 +11,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 pub const MACS_PER_BLOCK: u64 = 8;
+/// By `Meta::kind`.
+const REGIONS: [Region; 3] = [Region::Counter, Region::Mac, Region::Node];
 
 /// A block of metadata.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,17 +23,22 @@ pub enum Meta {
 }
 
 impl Meta {
+    pub const COUNTER: usize = 0;
+    pub const MAC: usize = 1;
+    pub const NODE: usize = 2;
+
     /// Its cache's position in `CACHES`.
+    #[inline(always)]
     pub fn kind(self) -> usize {
         match self {
-            Self::Counter(_) => 0,
-            Self::Mac(_) => 1,
-            Self::Node(_) => 2,
+            Self::Counter(_) => Self::COUNTER,
+            Self::Mac(_) => Self::MAC,
+            Self::Node(_) => Self::NODE,
         }
     }
 
     pub fn region(self) -> Region {
-        [Region::Counter, Region::Mac, Region::Node][self.kind()]
+        REGIONS[self.kind()]
     }
 }
 
@@ -53,6 +61,7 @@ pub struct MetadataMap {
     pub node_lines: u64,
     data_lines: u64,
     counter_blocks: u64,
+    counters_per_block: Divisor,
 }
 
 impl MetadataMap {
@@ -77,23 +86,24 @@ impl MetadataMap {
         if let Some(shape) = &shape {
             layout.reserve_tree(shape.clone(), node_lines);
         }
-        Self { format, features, shape, node_lines, data_lines, counter_blocks }
+        let counters_per_block = Divisor::new(format.lines());
+        Self { format, features, shape, node_lines, data_lines, counter_blocks, counters_per_block }
     }
 
     /// A line's counter block, and its position there.
-    #[inline]
+    #[inline(always)]
     pub fn counter_of(&self, line: LineAddr) -> (Meta, usize) {
-        let block = line.index() / self.format.lines();
+        let block = self.counters_per_block.quotient(line.index());
         (Meta::Counter(block), (line.index() - block * self.format.lines()) as usize)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn mac_of(&self, line: LineAddr) -> Option<(Meta, usize)> {
         let position = (line.index() % MACS_PER_BLOCK) as usize;
         self.features.macs.then_some((Meta::Mac(line.index() / MACS_PER_BLOCK), position))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn guard(&self, meta: Meta) -> Guard {
         let Some(shape) = &self.shape else { return Guard::None };
         let node = match meta {
@@ -126,7 +136,7 @@ impl MetadataMap {
     }
 
     /// The block's number in its region, which is also its tag in its cache.
-    #[inline]
+    #[inline(always)]
     pub fn number(&self, meta: Meta) -> u64 {
         match meta {
             Meta::Counter(index) | Meta::Mac(index) => index,
@@ -136,22 +146,27 @@ impl MetadataMap {
 
     pub fn numbered(&self, kind: usize, number: u64) -> Meta {
         match (kind, &self.shape) {
-            (2, Some(shape)) => Meta::Node(shape.numbered(number)),
-            (1, _) => Meta::Mac(number),
+            (Meta::NODE, Some(shape)) => Meta::Node(shape.numbered(number)),
+            (Meta::MAC, _) => Meta::Mac(number),
             _ => Meta::Counter(number),
         }
     }
 
-    /// How many lines of memory the block takes.
-    #[inline]
-    pub fn lines(&self, meta: Meta) -> u64 {
-        if matches!(meta, Meta::Node(_)) { self.node_lines } else { 1 }
+    /// How many lines of memory a block of this kind takes.
+    #[inline(always)]
+    pub fn lines(&self, kind: usize) -> u64 {
+        if kind == Meta::NODE { self.node_lines } else { 1 }
     }
 
     /// The block's first line in memory.
-    #[inline]
+    #[inline(always)]
     pub fn block(&self, meta: Meta) -> Block {
-        Block::new(meta.region(), self.number(meta) * self.lines(meta))
+        self.first_line(meta.kind(), self.number(meta))
+    }
+
+    #[inline(always)]
+    pub fn first_line(&self, kind: usize, number: u64) -> Block {
+        Block::new(REGIONS[kind], number * self.lines(kind))
     }
 
     /// The metadata that a line of memory is part of.
@@ -159,7 +174,7 @@ impl MetadataMap {
         match block.region {
             Region::Counter => Some(Meta::Counter(block.index)),
             Region::Mac => Some(Meta::Mac(block.index)),
-            Region::Node => Some(self.numbered(2, block.index / self.node_lines)),
+            Region::Node => Some(self.numbered(Meta::NODE, block.index / self.node_lines)),
             _ => None,
         }
     }

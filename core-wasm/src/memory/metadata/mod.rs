@@ -21,13 +21,14 @@ pub use flush::FlushCursor;
 pub use lending::BLOCK_LINES;
 pub use map::{Guard, MACS_PER_BLOCK, Meta, MetadataMap};
 pub use sealer::Sealer;
+pub use update::Advance;
 
-use super::Layout;
 use super::protection::Features;
+use super::{Layout, Line};
 use crate::cache::{Cache, CacheStats, Slot};
 use crate::crypto::Keys;
 use crate::integrity::HASH_BYTES;
-use crate::kernel::{Kernel, Metrics, Moment, Time, Tracked};
+use crate::kernel::{Kernel, Metrics, Moment, Tracked};
 use crate::scenario::Settings;
 use settings::{CACHES, UPDATE, WRITE_THROUGH};
 use std::rc::Rc;
@@ -44,9 +45,9 @@ pub struct Metadata {
     lazy: bool,
     write_through: bool,
     evicted: Vec<(Meta, Vec<u8>)>,
-    /// The blocks being fetched with their arrival times, and their bytes end to end.
-    chain: Vec<(Meta, Time)>,
-    chain_bytes: Vec<u8>,
+    /// The blocks being fetched, and their lines end to end.
+    chain: Vec<fetch::Link>,
+    chain_lines: Vec<Line>,
 }
 
 impl Metadata {
@@ -68,7 +69,7 @@ impl Metadata {
             write_through,
             evicted: Vec::new(),
             chain: Vec::new(),
-            chain_bytes: Vec::new(),
+            chain_lines: Vec::new(),
         }
     }
 
@@ -81,22 +82,24 @@ impl Metadata {
         self.caches.iter()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn cache(&self, meta: Meta) -> &Cache {
         &self.caches[meta.kind()]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bytes(&self, meta: Meta, slot: Slot) -> &[u8] {
         self.cache(meta).bytes(slot)
     }
 
     /// Changes an open block. `commit` must follow.
-    pub fn overwrite(&mut self, k: &Kernel, meta: Meta, slot: Slot, bytes: &[u8]) {
+    #[inline(always)]
+    pub fn overwrite(&mut self, k: &Kernel, meta: Meta, slot: Slot, bytes: &Line) {
         self.caches[meta.kind()].write(k, slot, 0, bytes);
     }
 
     /// Changes one MAC or hash of an open block. `commit` must follow.
+    #[inline(always)]
     pub fn set_word(&mut self, k: &Kernel, meta: Meta, slot: Slot, position: usize, value: u64) {
         self.caches[meta.kind()].write(k, slot, position * HASH_BYTES, &value.to_le_bytes());
     }

@@ -5,7 +5,11 @@ use super::{Counter, Meta, MetadataMap};
 use crate::crypto::{Authenticator, Fidelity, Keys, PadCipher, PadDomain, PadSeed};
 use crate::integrity::{Tree, set_word};
 use crate::kernel::Kernel;
+use crate::kernel::bytes::xor;
 use crate::memory::{Block, BootImage, LINE_BYTES, Line, LineAddr, Region, ZERO_LINE, to_line};
+use std::cell::RefCell;
+
+const BOOT_PADS_KEPT: usize = 64;
 
 pub struct Sealer {
     cipher: PadCipher,
@@ -13,6 +17,9 @@ pub struct Sealer {
     fidelity: Fidelity,
     map: MetadataMap,
     tree: Option<Tree>,
+    /// Lines' first pads, by the low bits of their numbers. An untouched line needs its own three
+    /// times: for its bytes, for their MAC and to be read.
+    boot_pads: RefCell<[Option<(u64, Line)>; BOOT_PADS_KEPT]>,
 }
 
 fn seed(line: LineAddr, counter: Counter) -> PadSeed {
@@ -31,29 +38,44 @@ impl Sealer {
             fidelity: keys.fidelity,
             map: map.clone(),
             tree: map.shape.clone().map(|shape| Tree::new(shape, hasher, leaf_bytes, node_bytes)),
+            boot_pads: RefCell::new([None; BOOT_PADS_KEPT]),
         }
     }
 
+    #[inline]
     pub fn encrypt(&self, k: &mut Kernel, line: LineAddr, counter: Counter, bytes: &mut Line) {
         self.cipher.encrypt(k, seed(line, counter), bytes);
     }
 
+    #[inline]
     pub fn decrypt(&self, line: LineAddr, counter: Counter, bytes: &mut Line) {
-        self.cipher.apply(seed(line, counter), bytes);
+        match (self.fidelity, seed(line, counter)) {
+            (Fidelity::Timing, _) => {}
+            (_, PadSeed { major: 0, minor: 0, .. }) => xor(bytes, &self.boot_data(line)),
+            (_, seed) => self.cipher.apply(seed, bytes),
+        }
     }
 
+    #[inline]
     pub fn mac(&self, line: LineAddr, counter: Counter, ciphertext: &Line) -> u64 {
         self.authenticator.mac(seed(line, counter), ciphertext)
     }
 
     /// A block's hash for the tree. Untouched MAC blocks all differ, so what is hashed is their
     /// change since boot: the untouched nodes above them are then all equal.
-    #[inline]
-    pub fn hash(&self, meta: Meta, bytes: &[u8]) -> u64 {
-        let (Some(tree), Fidelity::Real) = (&self.tree, self.fidelity) else { return 0 };
-        let Meta::Mac(index) = meta else { return tree.hash(bytes) };
-        let boot = self.boot_macs(index);
-        let change: Line = std::array::from_fn(|n| boot[n] ^ bytes[n]);
+    #[inline(always)]
+    pub fn hash(&self, kind: usize, number: u64, bytes: &[u8]) -> u64 {
+        let tree = self.tree.as_ref().filter(|_| self.fidelity == Fidelity::Real);
+        tree.map_or(0, |tree| self.hash_in(tree, kind, number, bytes))
+    }
+
+    #[inline(never)]
+    fn hash_in(&self, tree: &Tree, kind: usize, number: u64, bytes: &[u8]) -> u64 {
+        if kind != Meta::MAC {
+            return tree.hash(bytes);
+        }
+        let mut change = self.boot_macs(number);
+        xor(&mut change, bytes);
         tree.hash(&change)
     }
 
@@ -61,10 +83,17 @@ impl Sealer {
         self.tree.as_ref().map(Tree::boot_root)
     }
 
+    /// Zeros under the line's first counter, which is that counter's pad.
+    #[inline(never)]
     fn boot_data(&self, line: LineAddr) -> Line {
-        let mut bytes = ZERO_LINE;
-        self.decrypt(line, Counter::default(), &mut bytes);
-        bytes
+        let kept = &mut self.boot_pads.borrow_mut()[line.index() as usize % BOOT_PADS_KEPT];
+        kept.take_if(|kept| kept.0 != line.index());
+        let make = || {
+            let mut pad = ZERO_LINE;
+            self.cipher.apply(seed(line, Counter::default()), &mut pad);
+            (line.index(), pad)
+        };
+        kept.get_or_insert_with(make).1
     }
 
     fn boot_macs(&self, index: u64) -> Line {

@@ -1,14 +1,40 @@
 //! Carrying a change up the tree and out to memory.
 
-use super::{Guard, Meta, Metadata};
+use super::{Counter, Guard, Meta, Metadata};
 use crate::cache::Slot;
 use crate::crypto::HashUse;
 use crate::kernel::{Kernel, Time};
 use crate::memory::parts::CONTROLLER;
-use crate::memory::{LINE_BYTES, Port, to_line};
+use crate::memory::{LINE_BYTES, Line, Port, to_line};
 use crate::protocol::{EventKind, Place};
 
+pub struct Advance {
+    pub before: Counter,
+    pub after: Counter,
+    /// After an overflow, the counters under which the block's other lines are still encrypted.
+    pub old_block: Option<Line>,
+}
+
 impl Metadata {
+    #[inline(always)]
+    pub fn hash(&self, meta: Meta, bytes: &[u8]) -> u64 {
+        self.sealer.hash(meta.kind(), self.map.number(meta), bytes)
+    }
+
+    /// Adds one to a line's counter in its open block. `commit` must follow.
+    #[inline(always)]
+    pub fn advance(&mut self, k: &Kernel, block: Meta, slot: Slot, position: usize) -> Advance {
+        let (format, old) = (self.map.format, to_line(self.bytes(block, slot)));
+        let mut new = old;
+        let overflowed = format.advance(&mut new, position);
+        self.overwrite(k, block, slot, &new);
+        if overflowed {
+            *self.overflows.edit(k) += 1;
+        }
+        let (before, after) = (format.get(&old, position), format.get(&new, position));
+        Advance { before, after, old_block: overflowed.then_some(old) }
+    }
+
     /// Follows a change to an open block: an eager tree updates every node above it and the root.
     pub fn commit(
         &mut self,
@@ -29,7 +55,7 @@ impl Metadata {
                 done =
                     done.max(self.write_out(k, port, changed, meta, self.bytes(meta, slot), from));
             }
-            let hash = self.sealer.hash(meta, self.bytes(meta, slot));
+            let hash = self.hash(meta, self.bytes(meta, slot));
             let parent;
             (changed, parent) = self.hash_into_parent(k, port, at, changed, meta, hash);
             let Some(parent) = parent else { return done.max(changed) };
@@ -95,6 +121,7 @@ impl Metadata {
     }
 
     /// Empties a slot. Gives the time at which its block, if it had to be written, was queued.
+    #[inline(always)]
     pub(super) fn evict(
         &mut self,
         k: &mut Kernel,
@@ -113,8 +140,20 @@ impl Metadata {
         if !entry.dirty {
             return at;
         }
-        self.caches[kind].stats.edit(k).writebacks += 1;
-        let meta = self.map.numbered(kind, entry.tag);
+        self.write_back(k, port, at, self.map.numbered(kind, entry.tag), slot)
+    }
+
+    /// Sends on its way the dirty block that has just left a slot.
+    #[inline(never)]
+    fn write_back(
+        &mut self,
+        k: &mut Kernel,
+        port: &mut Port,
+        at: Time,
+        meta: Meta,
+        slot: Slot,
+    ) -> Time {
+        self.caches[meta.kind()].stats.edit(k).writebacks += 1;
         if self.lazy && self.map.guard(meta) != Guard::None {
             self.evicted.push((meta, self.bytes(meta, slot).to_vec()));
             return at;
@@ -124,12 +163,17 @@ impl Metadata {
 
     /// Ends every operation: hashes each lazily evicted block into its parent and writes it out.
     /// Each round moves a dirty block one level up, so the cascade ends.
-    #[inline]
+    #[inline(always)]
     pub fn settle(&mut self, k: &mut Kernel, port: &mut Port, at: Time) -> Time {
+        if self.evicted.is_empty() { at } else { self.settle_evicted(k, port, at) }
+    }
+
+    #[inline(never)]
+    fn settle_evicted(&mut self, k: &mut Kernel, port: &mut Port, at: Time) -> Time {
         let mut done = at;
         while !self.evicted.is_empty() {
             let (meta, bytes) = self.evicted.remove(0);
-            let hash = self.sealer.hash(meta, &bytes);
+            let hash = self.hash(meta, &bytes);
             let queued = self.write_out(k, port, at, meta, &bytes, CONTROLLER);
             done = done.max(queued).max(self.hash_into_parent(k, port, at, at, meta, hash).0);
         }

@@ -9,7 +9,7 @@ use super::{BootImage, Layout, Line, LineAddr, Port};
 use crate::crypto::Keys;
 use crate::kernel::{Kernel, Time};
 use crate::protocol::Choice;
-use crate::scenario::{Setting, Settings};
+use crate::scenario::{Setting, SettingGroup, Settings};
 use dyn_clone::DynClone;
 use std::any::Any;
 use std::rc::Rc;
@@ -38,6 +38,8 @@ pub static PROTECTION: Setting = Setting::new(
 pub struct Scheme {
     pub choice: Choice,
     pub features: Features,
+    /// The scheme's own settings, if no other group has them.
+    pub settings: Option<&'static SettingGroup>,
     /// Reserves the scheme's regions in the layout.
     pub build: fn(&Settings, &Keys, &mut Layout) -> Box<dyn Protection>,
 }
@@ -61,6 +63,10 @@ impl Features {
 pub fn chosen(settings: &Settings) -> &'static Scheme {
     let name = settings.choice(&PROTECTION);
     SCHEMES.iter().find(|scheme| scheme.choice.value == name).unwrap_or(&SCHEMES[0])
+}
+
+pub fn setting_groups() -> impl Iterator<Item = &'static SettingGroup> {
+    SCHEMES.iter().filter_map(|scheme| scheme.settings)
 }
 
 pub struct Fetched {

@@ -9,9 +9,9 @@ mod tell;
 
 pub use format::{Format, Purpose};
 
-use super::crypt::{DM_CRYPT, Pass};
+use super::crypt::{Crypt, DM_CRYPT, Pass};
 use super::host::{Host, Job};
-use super::protection::{Features, Mapper, Move, Scheme};
+use super::protection::{Features, Mapper, Move, Parts, Scheme, Site};
 use super::settings::{JOURNAL, TAG_CACHE, TAG_RATE};
 use crate::cache::{Cache, Entry, Slot};
 use crate::integrity::{set_word, word};
@@ -21,6 +21,7 @@ use crate::protocol::{Choice, EventKind};
 use crate::scenario::Settings;
 use format::{Header, LONGEST_JOB};
 use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
 
 pub static DM_INTEGRITY: Scheme = Scheme {
     choice: Choice {
@@ -29,7 +30,16 @@ pub static DM_INTEGRITY: Scheme = Scheme {
         help: "Adds a keyed tag for each sector, and a journal; there is no tree.",
     },
     features: Features { tags: true, ..DM_CRYPT.features },
+    settings: None,
+    build,
 };
+
+fn build(&mut Site { settings, keys, map, sectors, longest, .. }: &mut Site<'_>) -> Parts {
+    let format =
+        Format::new(Crypt::new(settings, keys), keys, sectors, map.slots() as u64, longest);
+    let (reserved, boot) = (format.reserved_sectors(), Rc::new(format.clone()));
+    Parts::in_software(Integrity::new(settings, format)).encrypting(boot, reserved)
+}
 
 const HEADROOM: u64 = SECTOR_BYTES as u64;
 

@@ -20,10 +20,11 @@ pub use metadata::{Metadata, Work};
 pub use pro::MemoryCache;
 pub use sealer::{Seal, Sealer};
 pub use sectors::Buffered;
-pub use table::Row;
+pub use std::rc::Rc;
+use table::Row;
 pub use tell_metadata::{data as block_kind, describe as describe_block, name as block_name};
 
-use super::protection::{Features, Scheme};
+use super::protection::{Features, Linear, Parts, Scheme, Site, chosen};
 use super::settings::BUFFER_SECTORS;
 use crate::kernel::{Time, Tracked};
 use crate::nvme::{Bus, Deferred, Direct, Gate, HostMap, Outbound, Packet, Posted};
@@ -44,6 +45,8 @@ pub static D_SHIELD: Scheme = Scheme {
         help: "The chip intercepts DMA: counter mode, a MAC for each sector, and a tree with its root on chip.",
     },
     features: Features { shield: true, ..Features::NONE },
+    settings: None,
+    build,
 };
 pub static D_SHIELD_HYB: Scheme = Scheme {
     choice: Choice {
@@ -52,6 +55,8 @@ pub static D_SHIELD_HYB: Scheme = Scheme {
         help: "A sector read from the drive stays in memory under the storage key until a core needs it.",
     },
     features: Features { hybrid: true, ..D_SHIELD.features },
+    settings: None,
+    build,
 };
 pub static D_SHIELD_PRO: Scheme = Scheme {
     choice: Choice {
@@ -60,7 +65,24 @@ pub static D_SHIELD_PRO: Scheme = Scheme {
         help: "Hyb, plus a large cache of CMAC blocks in protected memory.",
     },
     features: Features { memory_cache: true, ..D_SHIELD_HYB.features },
+    settings: None,
+    build,
 };
+
+fn build(site: &mut Site<'_>) -> Parts {
+    let Site { settings, keys, map, sectors, .. } = *site;
+    let (features, sealer) =
+        (chosen(settings).features, Rc::new(Sealer::new(settings, keys, sectors)));
+    let hybrid =
+        features.hybrid.then(|| Hybrid::reserve(settings, sealer.clone(), map, site.layout));
+    let cache = features.memory_cache.then(|| MemoryCache::reserve(settings, site.layout));
+    let reserved = sealer.reserved_sectors();
+    Parts {
+        shield: Some(Shield::new(settings, &map, Metadata::new(settings, sealer.clone(), cache))),
+        tenant: hybrid.map(|hybrid| Box::new(hybrid) as _),
+        ..Parts::in_software(Linear).encrypting(sealer, reserved)
+    }
+}
 
 #[derive(Clone)]
 pub struct Shield {

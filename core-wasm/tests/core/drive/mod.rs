@@ -39,7 +39,7 @@ impl Bench {
     fn run_until(&mut self, time: Time) {
         loop {
             self.wakes.extend(self.drive.take_wake());
-            self.wakes.sort_by_key(|&wake| std::cmp::Reverse(wake));
+            self.wakes.sort_by_cached_key(|&wake| std::cmp::Reverse(wake));
             let Some(wake) = self.wakes.pop_if(|wake| *wake <= time) else { break };
             self.k.now = self.k.now.max(wake);
             self.drive.wake(&mut self.k);

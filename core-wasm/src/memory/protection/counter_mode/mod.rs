@@ -6,9 +6,9 @@ use super::{Features, Fetched, Protection, Scheme, chosen};
 use crate::crypto::{HashUse, Keys};
 use crate::integrity::word;
 use crate::kernel::{Kernel, Time};
-use crate::memory::metadata::{Counter, Metadata};
+use crate::memory::metadata::{Advance, Counter, Metadata};
 use crate::memory::parts::{AES, CONTROLLER};
-use crate::memory::{BootImage, Layout, Line, LineAddr, Port, to_line};
+use crate::memory::{BootImage, Layout, Line, LineAddr, Port, ZERO_LINE};
 use crate::protocol::{Choice, DataKind, EventKind};
 use crate::scenario::Settings;
 use std::rc::Rc;
@@ -22,6 +22,7 @@ pub static CTR: Scheme = Scheme {
         help: "Encrypts each line with a one-time pad; checks nothing.",
     },
     features: Features { encrypts: true, counters: true, ..Features::NONE },
+    settings: None,
     build,
 };
 pub static CTR_MAC: Scheme = Scheme {
@@ -31,6 +32,7 @@ pub static CTR_MAC: Scheme = Scheme {
         help: "Adds a MAC over each line's ciphertext, address and counter.",
     },
     features: Features { macs: true, ..CTR.features },
+    settings: None,
     build,
 };
 pub static MERKLE: Scheme = Scheme {
@@ -40,6 +42,7 @@ pub static MERKLE: Scheme = Scheme {
         help: "Adds a tree over the data and the counters, with its root on chip.",
     },
     features: Features { tree_over_data: true, ..BMT.features },
+    settings: None,
     build,
 };
 pub static BMT: Scheme = Scheme {
@@ -49,6 +52,7 @@ pub static BMT: Scheme = Scheme {
         help: "Adds a tree over the counters alone; the MACs tie the data to them.",
     },
     features: Features { tree: true, ..CTR_MAC.features },
+    settings: None,
     build,
 };
 
@@ -98,8 +102,14 @@ impl CounterMode {
     ) -> Result<(Line, Time), Time> {
         let pad = port.units.aes(k, known.since);
         k.emit(EventKind::Cipher, || tell::pad(line, known.counter).busy(pad));
-        let (mut bytes, arrived) =
-            port.device.read(k, at, line.block(), DataKind::Ciphertext, CONTROLLER);
+        let mut bytes = ZERO_LINE;
+        let arrived = port.device.read_into(
+            k,
+            at,
+            (line.block(), &mut bytes),
+            DataKind::Ciphertext,
+            CONTROLLER,
+        );
         let mut ready = arrived.max(pad.end);
 
         if let Some((block, position)) = self.metadata.map.mac_of(line) {
@@ -163,16 +173,12 @@ impl CounterMode {
         let (block, position) = self.metadata.map.counter_of(line);
         let opened = self.metadata.open(k, port, at, block)?;
         let format = self.metadata.map.format;
-        let old = to_line(self.metadata.bytes(block, opened.slot));
-        let mut new = old;
-        let overflowed = format.advance(&mut new, position);
-        self.metadata.overwrite(k, block, opened.slot, &new);
-        let (before, counter) = (format.get(&old, position), format.get(&new, position));
+        let Advance { before, after: counter, old_block } =
+            self.metadata.advance(k, block, opened.slot, position);
         let place = self.metadata.cache(block).place(opened.slot);
 
         let mut done = opened.verified;
-        if overflowed {
-            *self.metadata.overflows.edit(k) += 1;
+        if let Some(old) = old_block {
             let page = self.metadata.map.lines_under(block);
             k.emit(EventKind::Overflow, || {
                 tell::overflowed(line, before, counter, page.end - page.start, place)

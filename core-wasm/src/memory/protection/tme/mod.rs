@@ -33,6 +33,7 @@ pub static TME: Scheme = Scheme {
         help: "Encrypts each line with AES-XTS under one key made at boot; checks nothing.",
     },
     features: Features { encrypts: true, ..Features::NONE },
+    settings: Some(&settings::SETTINGS),
     build,
 };
 pub static TME_MK: Scheme = Scheme {
@@ -42,6 +43,7 @@ pub static TME_MK: Scheme = Scheme {
         help: "AES-XTS under the key that the address's KeyID names; checks nothing.",
     },
     features: TME.features,
+    settings: Some(&settings::SETTINGS),
     build,
 };
 

@@ -1,7 +1,8 @@
 //! The machine with those who watch it: all that a script command can act on.
 
+mod block_io;
+
 use crate::attacker::Attacker;
-use crate::block_io::BlockIo;
 use crate::crypto::{Fidelity, Keys};
 use crate::kernel::{Agenda, Kernel, Metrics, Moment, Time, Tracked};
 use crate::machine::Machine;
@@ -10,8 +11,9 @@ use crate::memory::settings::OVERLAP;
 use crate::memory::{Line, LineAddr, ZERO_LINE};
 use crate::observer::Observer;
 use crate::picture::Gallery;
-use crate::protocol::{EventKind, MetricValues, Outcome};
+use crate::protocol::{EventKind, MetricInfo, MetricValues, Outcome};
 use crate::scenario::Settings;
+use block_io::BlockIo;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -198,6 +200,10 @@ impl World {
         });
         out.count("alarms", "Alarms", "Checks that failed.", alarms);
         Observer::metrics(this.map(|world| &world.observer), moment, out);
+    }
+
+    pub fn metric_declarations() -> Vec<MetricInfo> {
+        Metrics::declarations(|out| Self::metrics(None, Moment::NOW, out))
     }
 
     pub fn metric_values(&self, moment: Moment) -> MetricValues {

@@ -1,10 +1,10 @@
 //! Block requests as a script command makes them, and the ground truth that grades their reads.
 //!
 //! A command calls `Plan::use_disk` when it is parsed. It then calls `World::submit_io` for each
-//! request, returns `World::wait_for_io` to sleep until one ends, and learns which from
+//! request, returns `Next::when_io_ends` to sleep until one ends, and learns which from
 //! `World::take_ended_io`.
 
-use crate::commands::Next;
+use super::{Action, World};
 use crate::crypto::Fidelity;
 use crate::drive::Sector;
 use crate::drive::history::{History, Served};
@@ -15,7 +15,6 @@ use crate::observer::Ledger;
 use crate::protocol::Outcome;
 use crate::storage::{self, Content, Ended, Job, Request};
 use crate::trace::BlockRecord;
-use crate::world::{Action, World};
 use std::collections::BTreeMap;
 
 #[derive(Clone)]
@@ -59,10 +58,8 @@ impl World {
         self.machine.storage.as_ref().map_or(0, |storage| storage.stack.requests.outstanding())
     }
 
-    /// The command steps again when a request ends. There must be one outstanding.
-    pub fn wait_for_io(&mut self) -> Next {
+    pub fn wake_script_when_io_ends(&mut self) {
         self.io.script_waits = true;
-        Next::Wait
     }
 
     /// The requests that have ended since this was last called. Call it at every step.

@@ -1,6 +1,6 @@
 //! Generated block requests that arrive on their own clock, as a trace's do.
 
-use super::SECTOR_BYTES;
+use crate::drive::SECTOR_BYTES;
 use crate::kernel::random::Random;
 use crate::scenario::units::{PLAIN, SHARE};
 use crate::scenario::{Setting, SettingGroup, Settings};

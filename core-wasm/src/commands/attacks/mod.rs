@@ -1,0 +1,79 @@
+//! What the attacker does to the bytes off chip.
+
+mod captures;
+mod forge;
+mod scan;
+
+pub use scan::sought_text;
+
+use super::{CommandSpec, Next, Parsed, Plan, Role, info};
+use crate::attacker::ATTACKER;
+use crate::kernel::Draft;
+use crate::protocol::{DataKind, EventKind, Place, Problem};
+use crate::scenario::Words;
+use crate::world::World;
+use captures::{capture, compare, replay};
+use forge::{splice, tamper};
+use scan::scan;
+
+const fn attack(
+    usage: &'static str,
+    example: &'static str,
+    help: &'static str,
+    parse: fn(&mut Words<'_>, &mut Plan<'_>) -> Parsed,
+) -> CommandSpec {
+    CommandSpec { info: info("Attacks", usage, example, help), role: Role::Attack, parse }
+}
+
+pub const COMMANDS: &[CommandSpec] = &[
+    attack(
+        "scan \"text\"",
+        "scan \"balance\"",
+        "Searches all that ever crossed a bus or lies off chip: leaked or hidden.",
+        |words, plan| scan(words, plan, true),
+    ),
+    attack(
+        "scan memory \"text\"",
+        "scan memory \"balance\"",
+        "Searches only main memory, as it is now.",
+        |words, plan| scan(words, plan, false),
+    ),
+    attack(
+        "tamper TARGET [byte N xor MASK]",
+        "tamper data 0x40",
+        "Flips bits; by default the first bit of the target's own field.",
+        tamper,
+    ),
+    attack(
+        "splice TARGET TARGET",
+        "splice data 0x40 data 0x80",
+        "Swaps two blocks, with their MACs or tags.",
+        splice,
+    ),
+    attack("capture NAME TARGET", "capture before memory", "Copies a target's bytes.", capture),
+    attack("replay NAME", "replay before", "Puts a capture back where it came from.", replay),
+    attack(
+        "compare NAME NAME",
+        "compare before after",
+        "Shows two captures and their XOR: equal or different.",
+        compare,
+    ),
+];
+
+pub fn by_the_attacker(at: Place, caption: impl Into<String>) -> Draft {
+    Draft::new(at, DataKind::Attack, caption)
+}
+
+fn strike(
+    world: &mut World,
+    from: Place,
+    at: Place,
+    label: &str,
+    caption: String,
+) -> Result<Next, Problem> {
+    let block = if at.part == ATTACKER.part { from.clone() } else { at.clone() };
+    world.k.emit(EventKind::Attack, || {
+        by_the_attacker(at, caption).from(from).block(block).label(label)
+    });
+    Ok(Next::DONE)
+}
