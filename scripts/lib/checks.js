@@ -1,5 +1,6 @@
 // `npm test`. Every check runs even after one fails, so that one run shows all that is wrong.
 import { ensureBrowser } from "./browser.js";
+import { checkLayers } from "./layers.js";
 import { runTool, say, TaskError } from "./process.js";
 import { checkReference } from "./reference.js";
 import { cargo } from "./rust.js";
@@ -11,6 +12,7 @@ const REPORT = { keepStdout: true };
 const CHECKS = {
   rustfmt: () => cargo(["fmt", "--check"]),
   clippy: () => cargo(["clippy", "--quiet", "--locked", "--all-targets", "--", "-D", "warnings"]),
+  layers: checkLayers,
   cargo: () => {
     cargoTest(["--locked", "--no-fail-fast"]);
     checkTypes();
