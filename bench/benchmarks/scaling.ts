@@ -1,35 +1,63 @@
 import type { Core } from "../../web/src/client/core.ts";
+import type { Scenario } from "../../web/src/client/protocol/index.ts";
 import { type Benchmark, type Measurement, scenarioOf, timeRun } from "../benchmark.ts";
+import { memoryTrace } from "../inputs.ts";
 
-const REQUESTS = 500_000;
+/** The work at a scale: 1 is the short run. */
+type Work = (scale: number, core: Core) => Scenario;
 
-function runOf(core: Core, count: number, seekable: boolean): { seconds: number; heap: number } {
-  const script = `workload zipf count=${count} footprint=1GiB`;
-  const scenario = scenarioOf("horus", script, { "memory.protection": "bmt", fidelity: "timing" });
+const accesses: Work = (scale) =>
+  scenarioOf("horus", `workload zipf count=${500_000 * scale} footprint=1GiB`, {});
+
+const records: Work = (scale, core) => {
+  const reader = core.traces.read({});
+  reader.push(Buffer.from(memoryTrace("random", 400_000 * scale)));
+  reader.finish();
+  reader.supply({ name: "input", options: {}, id: null });
+  reader.free();
+  return scenarioOf("horus", "trace input", {});
+};
+
+// The two upper levels hold 2 MiB more.
+const cacheLines: Work = (scale) =>
+  scenarioOf("horus", "fill sparse\ncrash", {
+    "drain.scheme": "horus-slm",
+    "cache.llc.size": `${20 * scale - 2} MiB`,
+  });
+
+const requests: Work = (scale) =>
+  scenarioOf("fessd", `requests stand-in financial count=${300_000 * scale}`, {
+    "drive.flash.aged": "true",
+  });
+
+function runOf(core: Core, scenario: Scenario, seekable: boolean): [seconds: number, heap: number] {
   const { simulation, seconds } = timeRun(core, scenario, { seekable });
-  const heap = core.heapBytes() / 2 ** 20;
+  const heap = Math.round(core.heapBytes() / 2 ** 20);
   simulation.free();
-  return { seconds, heap };
+  return [seconds, heap];
 }
 
-function measure(core: Core, seekable: boolean): Measurement {
+function measure(core: Core, work: Work, seekable = false): Measurement {
   // Node compiles wasm as it runs, which would slow the short run and flatter the ratio.
-  runOf(core, REQUESTS / 5, seekable);
-  const short = runOf(core, REQUESTS, seekable);
-  const long = runOf(core, 10 * REQUESTS, seekable);
+  runOf(core, work(0.5, core), seekable);
+  const [short, shortHeap] = runOf(core, work(1, core), seekable);
+  const [long, longHeap] = runOf(core, work(10, core), seekable);
   return {
-    "short s": short.seconds,
-    "long s": long.seconds,
-    "time ratio": long.seconds / short.seconds,
-    "short heap MiB": Math.round(short.heap),
-    "long heap MiB": Math.round(long.heap),
+    "short s": short,
+    "long s": long,
+    "time ratio": long / short,
+    "short heap MiB": shortHeap,
+    "long heap MiB": longHeap,
   };
 }
 
 export default {
-  title: "Ten times the work: half a million and five million Zipf requests, bmt on horus, timing",
+  title: "Ten times the work, in timing",
   cases: {
-    "command line": (core) => measure(core, false),
-    "with checkpoints": (core) => measure(core, true),
+    "500,000 Zipf accesses": (core) => measure(core, accesses),
+    "the same with checkpoints": (core) => measure(core, accesses, true),
+    "400,000 trace records": (core) => measure(core, records),
+    "20 MiB of cache lines drained": (core) => measure(core, cacheLines),
+    "300,000 flash requests": (core) => measure(core, requests),
   },
 } satisfies Benchmark;

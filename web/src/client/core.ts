@@ -33,6 +33,8 @@ export interface Core {
   /** `seekable` keeps checkpoints, which `frame` needs to be quick. */
   load(scenario: Scenario, options: { seekable: boolean }): Simulation;
   heapBytes(): number;
+  /** For benchmarks: the cipher and hash calls since the last time, with nothing around them. */
+  repeatCipherCalls(): void;
 }
 
 export interface Simulation {

@@ -25,6 +25,7 @@ export async function loadCore(module: BufferSource | URL | string): Promise<Cor
     load: (scenario, { seekable }) =>
       wrap(call(() => new wasm.Simulation(JSON.stringify(scenario), seekable))),
     heapBytes: () => wasm.heap_bytes(),
+    repeatCipherCalls: () => wasm.repeat_cipher_calls(),
   };
 }
 

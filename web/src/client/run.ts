@@ -3,7 +3,8 @@ import type { Core, Simulation } from "./core.ts";
 import { InputError, inputError } from "./problem.ts";
 import type { Progress, Report, Scenario } from "./protocol/index.ts";
 
-const UNITS_PER_CALL = 1_000_000;
+// The engine optimises a function between calls to it, so one long call would stay slow.
+const UNITS_PER_CALL = 10_000;
 
 /** Advances until the script ends or a trace needs more input. A refused command throws. */
 export function advanceToStop(simulation: Simulation): Progress {

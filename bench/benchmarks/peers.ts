@@ -1,0 +1,59 @@
+import type { Core } from "../../web/src/client/core.ts";
+import type { Scenario } from "../../web/src/client/protocol/index.ts";
+import { type Benchmark, type Measurement, scenarioOf, secondsOf, timeRun } from "../benchmark.ts";
+import { blockTrace, type MemoryPattern, memoryTrace } from "../inputs.ts";
+
+const MEMORY_REQUESTS = 4_000_000;
+const BLOCK_REQUESTS = 1_000_000;
+
+// As near as the settings come to the SC-64 design of the Morphable Counters simulator.
+const SPLIT_COUNTERS = {
+  "memory.size": "16 GiB",
+  "memory.tree.arity": "8",
+  "cache.levels": "1",
+  "cache.counter.size": "64 KiB",
+  "cache.tree.size": "64 KiB",
+  "cache.mac.size": "1 KiB",
+};
+
+// As near as the settings come to MQSim's default drive.
+const MQSIM_DRIVE = {
+  "drive.encryption": "none",
+  "drive.size": "476 GiB",
+  "drive.page.size": "8 KiB",
+  "drive.flash.packages": "32",
+  "drive.flash.block_pages": "256",
+  "drive.flash.reserved": "7%",
+  "drive.flash.read": "75 µs",
+  "drive.flash.program": "750 µs",
+  "drive.flash.erase": "3.8 ms",
+  "drive.flash.transfer": "25 µs",
+  "drive.buffer.size": "256 MiB",
+  "drive.buffer.read": "320 ns",
+  "drive.buffer.write": "320 ns",
+};
+
+function measure(core: Core, text: string, preset: string, set: Scenario["set"]): Measurement {
+  const file = Buffer.from(text);
+  const reader = core.traces.read({});
+  let records = 0;
+  const reading = secondsOf(() => {
+    reader.push(file);
+    ({ records } = reader.finish());
+  });
+  reader.supply({ name: "input", options: {}, id: null });
+  const { seconds } = timeRun(core, scenarioOf(preset, "trace input", set));
+  return { "requests/s": records / seconds, "with reading": records / (reading + seconds) };
+}
+
+const memory = (pattern: MemoryPattern) => (core: Core) =>
+  measure(core, memoryTrace(pattern, MEMORY_REQUESTS), "horus", SPLIT_COUNTERS);
+
+export default {
+  title: "The traces on which docs/speed.md compares other simulators, in timing",
+  cases: {
+    "memory, streams": memory("streams"),
+    "memory, random": memory("random"),
+    flash: (core) => measure(core, blockTrace(BLOCK_REQUESTS), "fessd", MQSIM_DRIVE),
+  },
+} satisfies Benchmark;
