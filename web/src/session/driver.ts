@@ -16,6 +16,8 @@ export interface LoadOptions {
 }
 
 const SUMMARY_EVERY_MS = 250;
+/** A slice is sized by the units before it, so one can take far longer than it should. */
+const STUCK_AFTER_MS = 4_000;
 
 /** Keeps a worker and a store in step: loads scenarios, drives the first pass and fetches frames. */
 export class Driver {
@@ -59,10 +61,13 @@ export class Driver {
     this.#passes++;
     this.#goal = null;
     this.#set({ run: { ...run, cancelled: true }, arriving: false });
+    const stuck = setTimeout(() => this.#abandon(), STUCK_AFTER_MS);
+    const answer = this.connection.call((core) => core.heapBytes());
+    inBackground(answer.finally(() => clearTimeout(stuck)));
   }
 
   resume(): void {
-    if (this.state.run?.cancelled) inBackground(this.#firstPass());
+    if (this.state.run?.cancelled) inBackground(this.#loaded ? this.#firstPass() : this.#switch());
   }
 
   /** Starts again from the scenario, at the same place. */
@@ -202,6 +207,12 @@ export class Driver {
     } finally {
       this.#drawing = false;
     }
+  }
+
+  /** Ends a worker that is still busy with a cancelled run, and loads any scenario that waited for it. */
+  #abandon(): void {
+    this.close();
+    if (this.#scenario !== this.state.run?.scenario) setTimeout(() => this.retry());
   }
 
   /** Restarts once by itself. A second death would only repeat, so it is shown instead. */
