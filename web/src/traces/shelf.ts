@@ -17,8 +17,9 @@ export type Reading = { preview: TracePreview } & (
   { summary: TraceSummary; problem?: undefined } | { summary?: undefined; problem: Problem }
 );
 
-/** Gzip can pack a thousand to one, so even a small slice may be much work. */
 const SLICE_BYTES = 256 << 10;
+/** Gzip can pack a thousand to one, so the clock is looked at more often than the file is read. */
+const PUSH_BYTES = 4 << 10;
 const TURN_MS = 50;
 
 interface Job {
@@ -62,9 +63,11 @@ export class TraceShelf {
       while (job.offset < file.size) {
         const bytes = await sliceOf(file, job.offset);
         if (!this.#jobs.has(ticket)) return 0;
-        reader.push(bytes);
-        job.offset += SLICE_BYTES;
-        if (performance.now() > deadline) return Math.min(1, job.offset / file.size);
+        for (let at = 0; at < bytes.length; at += PUSH_BYTES) {
+          reader.push(bytes.subarray(at, at + PUSH_BYTES));
+          job.offset += PUSH_BYTES;
+          if (performance.now() > deadline) return Math.min(1, job.offset / file.size);
+        }
       }
       return { summary: reader.finish(), preview: reader.preview() };
     } catch (error) {
