@@ -46,7 +46,7 @@ test.each(["", "#", "#/", "https://example.org/?a=1"])(
   },
 );
 
-test.each(["#/w?step=-1", "#/w?step=1e3", "#/w?step=", "#/w?sel=llc:x", "#/%E0"])(
-  "%s is refused",
+test.each(["#/w?step=-1", "#/w?step=1e3", "#/w?step=", "#/w?sel=llc:x", "#/%E0", "#/\ud800"])(
+  "%j is refused",
   (address) => expect(() => parseLink(address)).toThrow(InputError),
 );

@@ -108,7 +108,10 @@ function encode(text: string): string {
 
 function decode(text: string): string {
   try {
-    return decodeURIComponent(text);
+    const decoded = decodeURIComponent(text);
+    // Half of a surrogate pair can be read, but not written into the next link.
+    encodeURIComponent(decoded);
+    return decoded;
   } catch {
     throw damaged("The link's page name is damaged.");
   }
