@@ -64,8 +64,9 @@ export async function findTable(
 ): Promise<Table> {
   const firstLink = all.findIndex(({ cells }) => cells.some(findHandIn));
   const header = findHeader(firstLink < 0 ? all : all.slice(0, firstLink), choice);
+  const headings = header?.cells.join();
   const rows = all.filter(({ line, cells }) => {
-    const isRepeat = cells.join() === header?.cells.join();
+    const isRepeat = cells.join() === headings;
     return header
       ? line > header.line && !isRepeat
       : cells.length > 1 &&
@@ -126,8 +127,8 @@ export async function findTable(
       [leaders(byHeading, agreement), leaders(others, agreement), byHeading].find(
         ({ length }) => length > 0,
       ) ?? others;
-    const contents = found.map((column) => JSON.stringify(idsIn(column)));
-    return found.filter((_, index) => contents.indexOf(contents[index] ?? "") === index);
+    const distinct = new Map(found.toReversed().map((at) => [JSON.stringify(idsIn(at)), at]));
+    return [...distinct.values()].sort((a, b) => a - b);
   };
   const idColumn = choice.idColumn ? named("id", choice.idColumn) : only("id", await likelyIds());
   if (idColumn === linkColumn)

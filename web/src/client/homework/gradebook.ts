@@ -88,7 +88,8 @@ export async function gradeSheet(
       ? unmarked("refused", "The row's link is not in the column of links.")
       : await markRow(marker, id, cell);
     const key = normalId(id) || line;
-    students.set(key, [...(students.get(key) ?? []), { ...mark, id, line }]);
+    if (!students.has(key)) students.set(key, []);
+    students.get(key)?.push({ ...mark, id, line });
     options.onProgress?.(index + 1, rows.length);
   }
   const entries = [...students.values()].flatMap((own) => choose(own, options.keep));

@@ -10,8 +10,21 @@ export interface Row {
 }
 
 export const SHEET_LIMIT_MIB = 64;
+/** A spreadsheet may save all of its 1,048,576 rows, blank as they are. */
+const MOST_LINES = 2_000_000;
+/** Rows that are not blank, times the widest. */
+const MOST_CELLS = 2_000_000;
+/** A stray quote may be noticed only at the end of the text, which is then read again. */
+const MOST_REREAD = 2 ** 24;
+/** Enough to tell the delimiter by. */
+const HEAD_LENGTH = 2 ** 16;
 
 const DELIMITERS = ["\t", ",", ";", "|"];
+
+function overLimit(limit: number, what: string, line: number): InputError {
+  const cause = `The sheet is over its limit of ${limit.toLocaleString("en-US")} ${what}.`;
+  return inputError(cause, "Split it, or keep only the ids and links.", { in: "file", line });
+}
 
 /** Unlike a scenario, a sheet may be in Windows' own encoding, or in UTF-16 with no mark. */
 export function decodeSheet(bytes: Uint8Array): string {
@@ -37,10 +50,13 @@ export function decodeSheet(bytes: Uint8Array): string {
 /** A row with a stray quote would swallow those after it, so it is read as one bare line. */
 function split(text: string, delimiter: string): { rows: Row[]; damaged: number } {
   const rows: Row[] = [];
-  let [start, line, damaged] = [0, 1, 0];
+  let [start, line, damaged, widest, reread] = [0, 1, 0, 0, 0];
   const take = (cells: string[], end: number): void => {
-    const trimmed = cells.map((cell) => cell.trim());
-    if (trimmed.some(Boolean)) rows.push({ line, cells: trimmed });
+    if (cells.some((cell) => cell.trim())) {
+      widest = Math.max(widest, cells.length);
+      if ((rows.length + 1) * widest > MOST_CELLS) throw overLimit(MOST_CELLS, "cells", line);
+      rows.push({ line, cells: cells.map((cell) => cell.trim()) });
+    }
     line += text.slice(start, end).split("\n").length - 1;
     start = end;
   };
@@ -52,12 +68,16 @@ function split(text: string, delimiter: string): { rows: Row[]; damaged: number 
       newline: "\n",
       step: ({ data, errors, meta }, parser) => {
         isStray = errors.length > 0;
-        if (isStray) parser.abort();
-        else take(data, from + meta.cursor);
+        if (!isStray) return take(data, from + meta.cursor);
+        reread += from + meta.cursor - start;
+        parser.abort();
       },
     });
     if (!isStray) break;
-    damaged++;
+    if (++damaged > 1 && reread > MOST_REREAD) {
+      const cause = "Too many rows have a quote that opens a cell and does not close it.";
+      throw inputError(cause, "Export the sheet again as CSV.", { in: "file", line });
+    }
     const end = text.indexOf("\n", start) + 1 || text.length;
     take(text.slice(start, end).replaceAll('"', "").split(delimiter), end);
   }
@@ -77,9 +97,12 @@ function regularity(text: string, delimiter: string): number {
 /** Blank rows are left out. */
 export function readRows(sheet: string): Row[] {
   const text = sheet.replaceAll("\ufeff", "");
+  if (text.split("\n", MOST_LINES + 2).length > MOST_LINES + 1) {
+    throw overLimit(MOST_LINES, "lines", MOST_LINES + 1);
+  }
   const stated = /^"?sep=([^"\n])"?\n/i.exec(text);
   if (stated?.[1]) return split(text, stated[1]).rows.filter(({ line }) => line > 1);
-  const head = text.split("\n", 200).join("\n");
+  const head = text.slice(0, HEAD_LENGTH).split("\n", 200).join("\n");
   const scores = DELIMITERS.map((delimiter) => regularity(head, delimiter));
   return split(text, DELIMITERS[scores.indexOf(Math.max(...scores))] ?? ",").rows;
 }

@@ -1,8 +1,8 @@
 // A student's own version of an assignment. Marks depend on it, so the draw must never change.
 import { inputError } from "../problem.ts";
 import type { Assignment, Site, Task, Variable } from "../protocol/index.ts";
-import { expandValue } from "../study/range.ts";
-import { at, oneOf } from "../study/refusal.ts";
+import { expandValue, expandValues } from "../study/range.ts";
+import { at, checkFilledLength, oneOf } from "../study/refusal.ts";
 
 /** `{name}`, or `{name + 0x40}`. */
 const PLACEHOLDER = /\{\s*([a-z_]\w*)\s*(?:([+-])\s*(0x[\da-f]+|\d+)\s*)?\}/gi;
@@ -35,11 +35,12 @@ const hex = (value: number): string => `0x${value.toString(16)}`;
 export function valuesOf({ name, values, line }: Variable): string[] {
   const site: Site = { in: "file", line };
   if (values.length === 0) throw inputError(`\`${name}\` has no values.`, "Give it some.", site);
-  return values.flatMap((text) => {
-    const expanded = at(site, () => expandValue(text));
+  const expand = (text: string): string[] => {
+    const expanded = expandValue(text);
     const isAddresses = isHex(text) && expanded[0] !== text.trim();
     return isAddresses ? expanded.map((value) => hex(Number(value))) : expanded;
-  });
+  };
+  return at(site, () => expandValues(values, expand));
 }
 
 function draw(assignment: Assignment, id: string): Map<string, string> {
@@ -68,8 +69,13 @@ function fill(text: string, drawn: Map<string, string>, site: Site): string {
 }
 
 function fillTask(task: Task, drawn: Map<string, string>, seed: string): Task {
-  const filled = (text: string, line = task.line): string =>
-    fill(text, drawn, { in: "file", line });
+  let length = 0;
+  const filled = (text: string, line = task.line): string => {
+    const site: Site = { in: "file", line };
+    for (const [, name = ""] of text.matchAll(PLACEHOLDER)) length += drawn.get(name)?.length ?? 0;
+    checkFilledLength(length, site);
+    return fill(text, drawn, site);
+  };
   const { scenario, scriptLine, settingLines } = task.source;
   const lines = scenario.script.split("\n").map((line, index) => filled(line, scriptLine + index));
   const set = Object.entries(scenario.set).map(([key, value]): [string, string] => [

@@ -2,8 +2,8 @@
 import { inputError } from "../problem.ts";
 import type { Axis, Catalog, Scenario, Study } from "../protocol/index.ts";
 import { parseQuantity } from "./quantity.ts";
-import { expandValue } from "./range.ts";
-import { at, field, oneOf } from "./refusal.ts";
+import { expandValues } from "./range.ts";
+import { at, checkFilledLength, field, oneOf } from "./refusal.ts";
 
 export interface Tick {
   /** As the study writes it. */
@@ -17,11 +17,17 @@ export interface PlannedAxis extends Axis {
   readonly ticks: readonly Tick[];
 }
 
+const MOST_AXES = 100;
+
 export const axisSite = (index: number): ReturnType<typeof field> => field(`axis ${index + 1}`);
 
 export const placeholder = (axis: Axis): string => `{${axis.name}}`;
 
 export function planAxes(study: Study, catalog: Catalog): PlannedAxis[] {
+  if (study.axes.length > MOST_AXES) {
+    const cause = `The study is over its limit of ${MOST_AXES} axes.`;
+    throw inputError(cause, "Put what does not vary under `[set]`.", axisSite(MOST_AXES));
+  }
   return study.axes.map((axis, index) =>
     at(axisSite(index), () => {
       checkAxis(axis, study.axes.slice(0, index), study);
@@ -43,7 +49,8 @@ function checkAxis(axis: Axis, earlier: Axis[], study: Study): void {
       ...(script === null ? [] : ["script"]),
     ]),
   ];
-  const contested = changes(axis).find((key) => earlier.some((e) => changes(e).includes(key)));
+  const taken = new Set(earlier.flatMap(changes));
+  const contested = changes(axis).find((key) => taken.has(key));
   if (contested) {
     throw inputError(`Two axes change \`${contested}\`.`, "Let only one of them change it.");
   }
@@ -60,7 +67,7 @@ function checkAxis(axis: Axis, earlier: Axis[], study: Study): void {
 
 function planAxis(axis: Axis, catalog: Catalog): PlannedAxis {
   const info = catalog.settings.find(({ key }) => key === axis.settings[0]);
-  const values = [...axis.values.flatMap(expandValue), ...axis.variants.map(({ label }) => label)];
+  const values = [...expandValues(axis.values), ...axis.variants.map(({ label }) => label)];
   if (values.length === 0 || values.some((value) => !value.trim())) {
     const lack = values.length === 0 ? "no values" : "an empty value";
     throw inputError(`The axis \`${axis.name}\` has ${lack}.`, "Give it a list or a range.");
@@ -72,8 +79,8 @@ function planAxis(axis: Axis, catalog: Catalog): PlannedAxis {
       "Write 1000, not 1,000: a comma parts values.",
     );
   }
-  const identities = values.map(identity);
-  const twice = values.find((value, index) => identities.indexOf(identity(value)) !== index);
+  const seen = new Set<string>();
+  const twice = values.find((value) => seen.size === seen.add(identity(value)).size);
   if (twice) throw inputError(`The axis has \`${twice}\` twice.`, "Remove one of the two.");
   const choice = (value: string): string | undefined =>
     info?.choices.find((candidate) => candidate.value === value)?.label;
@@ -120,9 +127,10 @@ export function applyAxes(base: Scenario, axes: readonly Axis[], values: string[
     const [preset, script] = [variant.preset ?? scenario.preset, variant.script ?? scenario.script];
     scenario = { ...scenario, preset, script, set: { ...scenario.set, ...variant.set } };
   });
-  const script = axes.reduce(
-    (text, axis, index) => text.replaceAll(placeholder(axis), () => values[index] ?? ""),
-    scenario.script,
-  );
+  const script = axes.reduce((text, axis, index) => {
+    const [pieces, value] = [text.split(placeholder(axis)), values[index] ?? ""];
+    checkFilledLength((pieces.length - 1) * value.length, axisSite(index));
+    return pieces.join(value);
+  }, scenario.script);
   return { ...scenario, script };
 }

@@ -17,6 +17,8 @@ import { at, field } from "./refusal.ts";
 export const MOST_POINTS = 10_000;
 export const MOST_SEEDS = 100;
 const MOST_RUNS = 100_000;
+/** Every run's key holds its script and settings. */
+const MOST_TEXT_MIB = 128;
 
 export interface Run {
   /** Equal for scenarios that differ only in title, or in settings that repeat the preset's. */
@@ -49,10 +51,12 @@ export function planStudy(core: Core, study: Study): Plan {
   const toBaseline = at(field("baseline"), () => baselineOf(study, axes));
   const analyses = new Map<string, Pick<Analysis, "problems"> & { set: [string, string][] }>();
   const applying = new Set<string>();
+  const runCount = axes.reduce((count, { ticks }) => count * ticks.length, study.seeds);
 
   function runsOf(scenario: Scenario): Run[] {
     const { preset, script } = scenario;
     const identity = JSON.stringify([preset, script, scenario.set]);
+    checkText(identity.length * runCount);
     let known = analyses.get(identity);
     if (!known) {
       const { problems, settings } = core.analyse(scenario);
@@ -117,6 +121,14 @@ function checkSize({ seeds }: Study, axes: readonly PlannedAxis[]): void {
   throw inputError(
     `The study has ${have} points; the limits are ${most} points and ${runs} runs.`,
     "Use fewer values or seeds, or split the study.",
+  );
+}
+
+function checkText(length: number): void {
+  if (length <= MOST_TEXT_MIB * 2 ** 20) return;
+  throw inputError(
+    `The runs' scripts and settings together are over the study limit of ${MOST_TEXT_MIB} MiB.`,
+    "Shorten the script, or use fewer values or seeds.",
   );
 }
 

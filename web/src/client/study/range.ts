@@ -3,7 +3,19 @@ import { inputError } from "../problem.ts";
 import { parseQuantity, writeQuantity } from "./quantity.ts";
 
 const MOST_VALUES = 1000;
+const MOST_IN_A_LIST = 10_000;
 const FIX = "Write it like `0% to 100% step 25%` or `8 KiB to 1 MiB times 2`.";
+
+/** A list of values and ranges. It is refused as it grows, since a few ranges stand for very many. */
+export function expandValues(texts: readonly string[], expand = expandValue): string[] {
+  const values: string[] = [];
+  for (const text of texts) {
+    if (values.push(...expand(text)) <= MOST_IN_A_LIST) continue;
+    const cause = `The list is over its limit of ${MOST_IN_A_LIST.toLocaleString("en-US")} values.`;
+    throw inputError(cause, "Use fewer values, or longer steps.");
+  }
+  return values;
+}
 
 /** The values that one entry of an axis stands for. Anything but a range stands for itself. */
 export function expandValue(text: string): string[] {

@@ -18,6 +18,13 @@ export function at<Result>(site: Site, action: () => Result): Result {
   }
 }
 
+/** Values that replace placeholders multiply, so their length is checked before they do. */
+export function checkFilledLength(length: number, site?: Site): void {
+  if (length <= 2 ** 20) return;
+  const cause = "With its values filled in, the text is over the scenario limit of 1 MiB.";
+  throw inputError(cause, "Use shorter values, or use them less often.", site);
+}
+
 export function oneOf(names: readonly string[]): string {
   const shown = names.slice(0, 12).map((name) => `\`${name}\``);
   return shown.join(", ") + (names.length > shown.length ? ", …" : "");

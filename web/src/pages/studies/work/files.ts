@@ -32,7 +32,7 @@ function studyField(json: string): unknown {
 
 async function readStudy(file: File): Promise<void> {
   const fix = "Choose a study's .toml file.";
-  if (file.size > LARGEST_FILE) throw inputError("The file is too large to be a study.", fix);
+  if (file.size > LARGEST_FILE) throw inputError("The file is over the limit of 16 MiB.", fix);
   const bytes = await file.arrayBuffer().catch(() => {
     throw inputError("It cannot be read, or is a folder.", fix);
   });
