@@ -1,7 +1,9 @@
 // Reading the user's files, with errors that name the file and the fix.
-import { createReadStream } from "node:fs";
+import { createReadStream, existsSync, statSync } from "node:fs";
 import { InputError, inputError } from "../web/src/client/problem.ts";
 import { decodeText } from "../web/src/client/text.ts";
+
+const SCENARIO_LIMIT_MIB = 1;
 
 const SYSTEM_ERRORS: Record<string, [cause: string, fix: string]> = {
   ENOENT: ["There is no such file.", "Check the name and the folder."],
@@ -21,7 +23,7 @@ export function inFile(name: string, error: unknown): unknown {
 /** The path "-" is standard input. Stops at the limit, so a huge or endless file is refused. */
 export async function readText(
   path: string,
-  limitMiB: number,
+  limitMiB = SCENARIO_LIMIT_MIB,
   decode = decodeText,
 ): Promise<string> {
   const limit = limitMiB * 2 ** 20;
@@ -41,6 +43,15 @@ export async function readText(
   } catch (error) {
     throw inFile(fileName(path), error);
   }
+}
+
+/** Whether an argument names a file, a pipe or standard input. */
+export function isReadable(argument: string): boolean {
+  return argument === "-" || (existsSync(argument) && !statSync(argument).isDirectory());
+}
+
+export function isLink(argument: string): boolean {
+  return !isReadable(argument) && /^[a-z]+:\/\/|#/i.test(argument);
 }
 
 export function fileName(path: string): string {

@@ -1,14 +1,13 @@
 // A scenario from an argument (a file, a bundled name or a link), changed by the options.
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import type { Core } from "../web/src/client/core.ts";
 import { type Link, parseLink, unpackScenario } from "../web/src/client/link.ts";
 import { InputError, inputError, type Source } from "../web/src/client/problem.ts";
 import type { Problem, Scenario, ScenarioFile } from "../web/src/client/protocol/index.ts";
 import { bundledMatches, bundledPath } from "./bundled.ts";
 import type { OptionValues } from "./command.ts";
-import { fileName, inFile, readText } from "./files.ts";
+import { fileName, inFile, isLink, isReadable, readText } from "./files.ts";
 
-const LIMIT_MIB = 1;
 const LINK = "the link";
 
 export const SCENARIO_OPERAND = {
@@ -79,10 +78,8 @@ export function parseSetting(text: string): [string, string] {
 }
 
 async function readOrigin(core: Core, argument: string): Promise<Origin> {
-  if (argument === "-" || (existsSync(argument) && !statSync(argument).isDirectory())) {
-    return readFile(core, argument, fileName(argument));
-  }
-  if (/^[a-z]+:\/\/|#/i.test(argument)) return readLink(core, argument);
+  if (isReadable(argument)) return readFile(core, argument, fileName(argument));
+  if (isLink(argument)) return readLink(core, argument);
   // A paper shares its name with its preset, and only `reproduce` can run it.
   const [name, ...others] = bundledMatches(argument).filter((name) => !name.startsWith("papers/"));
   if (name && others.length === 0) return readBundled(core, name);
@@ -97,7 +94,7 @@ async function readOrigin(core: Core, argument: string): Promise<Origin> {
 }
 
 async function readFile(core: Core, path: string, name: string): Promise<Origin> {
-  const text = await readText(path, LIMIT_MIB);
+  const text = await readText(path);
   try {
     return { name, file: core.parseScenario(text) };
   } catch (error) {

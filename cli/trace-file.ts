@@ -3,9 +3,9 @@ import { createReadStream, statSync } from "node:fs";
 import type { TraceReader } from "../web/src/client/traces.ts";
 import type { TraceSummary } from "../web/src/client/protocol/index.ts";
 import { fileName, inFile } from "./files.ts";
+import { ProgressLine } from "./progress.ts";
 
 const SLICE_BYTES = 256 << 10;
-const PROGRESS_EVERY_MS = 500;
 
 export const TRACE_OPTIONS = {
   format: { value: "NAME", help: "The trace's format, if it is not to be detected" },
@@ -14,25 +14,6 @@ export const TRACE_OPTIONS = {
   enters: { value: "PLACE", help: "Where a memory trace enters: core or controller" },
   bad: { value: "WAY", help: "At a bad line, stop (the default) or skip" },
 } as const;
-
-/** One line on standard error that rewrites itself. It is silent in a pipe, and for quick work. */
-export class ProgressLine {
-  #due = performance.now() + PROGRESS_EVERY_MS;
-  #shown = false;
-
-  show(doing: string, done: number): void {
-    if (!process.stderr.isTTY || performance.now() < this.#due) return;
-    this.#due = performance.now() + PROGRESS_EVERY_MS;
-    this.#shown = true;
-    const share = Number.isFinite(done) ? `: ${Math.floor(done * 100)}%` : "";
-    process.stderr.write(`\r\x1b[K${doing}${share} (Ctrl+C cancels)`);
-  }
-
-  clear(): void {
-    if (this.#shown) process.stderr.write("\r\x1b[K");
-    this.#shown = false;
-  }
-}
 
 /** Pushes a file into a reader, and yields the share that is done after each slice. */
 export async function* feed(

@@ -18,7 +18,8 @@ import {
 import { fileName, inFile } from "./files.ts";
 import { printError } from "./output.ts";
 import { SCENARIOS } from "./package.ts";
-import { feed, ProgressLine, readWhole } from "./trace-file.ts";
+import { ProgressLine } from "./progress.ts";
+import { feed, readWhole } from "./trace-file.ts";
 
 /** A longer trace is read twice: once for its footprint, and again as it runs. */
 const HELD_RECORDS = 20_000_000;

@@ -16,8 +16,8 @@ import { fileName, inFile, readText } from "../files.ts";
 import { openMarker } from "../homework/marker.ts";
 import { print, printError } from "../output.ts";
 import { openCore } from "../package.ts";
+import { ProgressLine } from "../progress.ts";
 import { readDocument } from "../study/input.ts";
-import { ProgressLine } from "../trace-file.ts";
 
 export const grade = defineCommand({
   name: "grade",

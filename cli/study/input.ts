@@ -1,10 +1,7 @@
 // Finding a study or a paper by its file or its bundled name.
-import { existsSync, statSync } from "node:fs";
 import { inputError } from "../../web/src/client/problem.ts";
 import { bundledNames, bundledPath } from "../bundled.ts";
-import { fileName, inFile, readText } from "../files.ts";
-
-const LIMIT_MIB = 1;
+import { fileName, inFile, isReadable, readText } from "../files.ts";
 
 export interface Document {
   /** For messages. */
@@ -20,8 +17,8 @@ export function bundledIn(folder: string): string[] {
 }
 
 export async function readDocument(argument: string, folder: string): Promise<Document> {
-  if (argument === "-" || (existsSync(argument) && !statSync(argument).isDirectory())) {
-    return { name: fileName(argument), path: argument, text: await readText(argument, LIMIT_MIB) };
+  if (isReadable(argument)) {
+    return { name: fileName(argument), path: argument, text: await readText(argument) };
   }
   const names = bundledIn(folder);
   const name = names.find((known) => [known, `${folder}/${known}`].includes(argument));
@@ -32,5 +29,5 @@ export async function readDocument(argument: string, folder: string): Promise<Do
 
 export async function readBundled(name: string): Promise<Document> {
   const path = bundledPath(name);
-  return { name: `${name}.toml`, path, text: await readText(path, LIMIT_MIB) };
+  return { name: `${name}.toml`, path, text: await readText(path) };
 }

@@ -7,7 +7,7 @@ import { InputError, inputError } from "../../web/src/client/problem.ts";
 import type { Scenario, Study, StudyFile } from "../../web/src/client/protocol/index.ts";
 import { chartData } from "../../web/src/client/study/chart.ts";
 import { type Plan, planStudy } from "../../web/src/client/study/plan.ts";
-import { inFile } from "../files.ts";
+import { inFile, isLink } from "../files.ts";
 import { parseSetting } from "../scenario.ts";
 import { assignFiles, tracePath, type TraceSources } from "../trace-run.ts";
 import { type Document, readDocument } from "./input.ts";
@@ -111,8 +111,7 @@ async function readStudy(
 ): Promise<{ file: StudyFile; document: Document; name: string }> {
   const [, paper, figure] =
     (!existsSync(argument) && /^papers\/([^/]+)\/([^/]+)$/.exec(argument)) || [];
-  const isLink = !existsSync(argument) && /^[a-z]+:\/\/|#/i.test(argument);
-  const document = isLink
+  const document = isLink(argument)
     ? await readLink(core, argument)
     : await readDocument(paper ?? argument, paper ? "papers" : "studies");
   try {

@@ -1,7 +1,5 @@
 // Running a study's scenarios on worker threads.
-import { once } from "node:events";
 import { availableParallelism } from "node:os";
-import { Worker } from "node:worker_threads";
 import { inputError } from "../../web/src/client/problem.ts";
 import type { Scenario } from "../../web/src/client/protocol/index.ts";
 import type { Run } from "../../web/src/client/study/plan.ts";
@@ -12,7 +10,8 @@ import {
   runPool,
 } from "../../web/src/client/study/results.ts";
 import { STUDY_WORKER } from "../package.ts";
-import { ProgressLine } from "../trace-file.ts";
+import { ProgressLine } from "../progress.ts";
+import { Thread } from "../thread.ts";
 import type { TraceSources } from "../trace-run.ts";
 import type { Job } from "./worker.ts";
 
@@ -31,20 +30,16 @@ export function readJobs(text?: string): number {
 }
 
 function openLane(sourcesOf: SourcesOf): Lane {
-  let worker: Worker | undefined;
-  const close = (): void => {
-    void worker?.terminate();
-    worker = undefined;
-  };
+  const thread = new Thread<Job, Result>(STUDY_WORKER);
   async function run({ scenario }: Run): Promise<Result> {
-    worker ??= new Worker(STUDY_WORKER);
-    worker.postMessage({ scenario, sources: sourcesOf(scenario) } satisfies Job);
-    const result = await once(worker, "message").then(([sent]) => sent as Result, resultOfError);
+    const result = await thread
+      .ask({ scenario, sources: sourcesOf(scenario) })
+      .catch(resultOfError);
     // After a trap the core's memory cannot be trusted.
-    if (result.status === "failed") close();
+    if (result.status === "failed") thread.close();
     return result;
   }
-  return { run, close };
+  return { run, close: () => thread.close() };
 }
 
 export async function runAll(
