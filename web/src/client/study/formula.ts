@@ -27,7 +27,9 @@ export function parseFormula(text: string, declared: readonly MetricInfo[]): For
       "Join metrics and numbers with + - * / and brackets, with spaces around a minus.",
     );
   if (text.length > LONGEST) throw malformed();
-  const tokens: string[] = text.match(/[a-z_][\w.-]*|\d+(?:\.\d+)?(?:e[+-]?\d+)?|\S/gi) ?? [];
+  // A word processor turns a minus between spaces into a dash.
+  const tokens: string[] =
+    text.replace(/[–−]/g, "-").match(/[a-z_][\w.-]*|\d+(?:\.\d+)?(?:e[+-]?\d+)?|\S/gi) ?? [];
 
   function chain(operators: string[], operand: () => Term): Term {
     let term = operand();
