@@ -71,7 +71,9 @@ const useCargoTool = ({ program, crate, version }) => {
   prependToPath(join(root, "bin"));
   if (outputOf(program, ["--version"]) === `${program} ${version}`) return;
   say(`compiling ${program} ${version} into ${root}; this takes a few minutes, once`);
-  const install = ["install", crate, "--version", version, "--bin", program, "--root", root];
+  // Unoptimised, a tool compiles in a fraction of the time, and is quick enough.
+  const install = ["install", crate, `--version=${version}`, `--bin=${program}`, "--debug"];
+  install.push("--root", root);
   try {
     run("cargo", [...install, "--locked"]);
   } catch (error) {
