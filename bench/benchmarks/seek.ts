@@ -26,9 +26,10 @@ function measure(core: Core, preset: string, workload: string): Measurement {
 }
 
 export default {
-  title: `Seeking to ${SEEKS} scattered steps of a finished bmt run of a million Zipf requests`,
+  title: `Seeking to ${SEEKS} scattered steps of a finished bmt run of a million requests`,
   cases: {
-    classroom: (core) => measure(core, "classroom", "zipf count=1000000"),
-    horus: (core) => measure(core, "horus", "zipf count=1000000 footprint=1GiB"),
+    "classroom, zipf": (core) => measure(core, "classroom", "zipf count=1000000"),
+    "horus, zipf": (core) => measure(core, "horus", "zipf count=1000000 footprint=1GiB"),
+    "horus, uniform": (core) => measure(core, "horus", "uniform count=1000000 footprint=1GiB"),
   },
 } satisfies Benchmark;

@@ -1,5 +1,4 @@
 use super::{Kernel, Time};
-use std::collections::VecDeque;
 
 /// An interval of work on one lane of the timeline.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,15 +13,16 @@ pub struct Span {
 #[derive(Clone)]
 pub struct Resource {
     lane: &'static str,
-    /// Sorted, disjoint intervals, before `last`.
-    earlier: VecDeque<(Time, Time)>,
+    /// Sorted, disjoint intervals, before `last`. The first `passed` of them are over.
+    earlier: Vec<(Time, Time)>,
+    passed: usize,
     /// Apart, because most jobs join it or follow it.
     last: (Time, Time),
 }
 
 impl Resource {
     pub fn new(lane: &'static str) -> Self {
-        Self { lane, earlier: VecDeque::new(), last: Default::default() }
+        Self { lane, earlier: Vec::new(), passed: 0, last: Default::default() }
     }
 
     #[inline(always)]
@@ -43,7 +43,7 @@ impl Resource {
             _ if duration == Time::ZERO => {}
             None if self.last.1 <= now => {
                 self.earlier.clear();
-                self.last = (start, end);
+                (self.passed, self.last) = (0, (start, end));
             }
             None if self.last.1 == start => self.last.1 = end,
             _ => self.insert(now, position, (start, end)),
@@ -54,14 +54,17 @@ impl Resource {
     #[inline(never)]
     fn insert(&mut self, now: Time, position: Option<usize>, job: (Time, Time)) {
         match position {
-            None => self.earlier.push_back(std::mem::replace(&mut self.last, job)),
+            None => self.earlier.push(std::mem::replace(&mut self.last, job)),
             Some(position) => match position.checked_sub(1).map(|n| &mut self.earlier[n]) {
                 Some(before) if before.1 == job.0 && job.0 > now => before.1 = job.1,
                 _ => self.earlier.insert(position, job),
             },
         }
-        while self.earlier.front().is_some_and(|&(_, end)| end <= now) {
-            self.earlier.pop_front();
+        while self.earlier.get(self.passed).is_some_and(|&(_, end)| end <= now) {
+            self.passed += 1;
+        }
+        if self.passed > 16 + self.earlier.len() / 2 {
+            self.earlier.drain(..std::mem::take(&mut self.passed));
         }
     }
 
@@ -76,7 +79,8 @@ impl Resource {
 
     #[inline(never)]
     fn earlier_gap(&self, earliest: Time, duration: Time) -> (Option<usize>, Time) {
-        let first = self.earlier.partition_point(|&(_, end)| end <= earliest);
+        let to_come = &self.earlier[self.passed..];
+        let first = self.passed + to_come.partition_point(|&(_, end)| end <= earliest);
         let mut start = earliest;
         for position in first..=self.earlier.len() {
             let (next_start, next_end) = *self.earlier.get(position).unwrap_or(&self.last);

@@ -121,6 +121,7 @@ impl<'a> Fields<'a> {
     }
 
     /// Empty past the last field.
+    #[inline]
     pub fn text(&self, field: usize) -> &'a [u8] {
         self.spans.get(field).map_or(&[], |span| &self.line[span.clone()])
     }
@@ -129,6 +130,7 @@ impl<'a> Fields<'a> {
         (0..self.len()).map(|field| excerpt(self.text(field))).collect()
     }
 
+    #[inline]
     pub fn is(&self, field: usize, word: &str) -> bool {
         self.text(field).eq_ignore_ascii_case(word.as_bytes())
     }
@@ -140,6 +142,7 @@ impl<'a> Fields<'a> {
         Ok(())
     }
 
+    #[inline]
     pub fn read<T>(
         &self,
         field: usize,
@@ -149,6 +152,7 @@ impl<'a> Fields<'a> {
         parse(self.text(field)).ok_or(Fault { field, expected })
     }
 
+    #[inline]
     pub fn word<T: Copy>(
         &self,
         field: usize,
@@ -159,6 +163,7 @@ impl<'a> Fields<'a> {
         found.map(|&(_, value)| value).ok_or(Fault { field, expected })
     }
 
+    #[inline]
     pub fn integer(&self, field: usize) -> Parsed<u64> {
         self.read(field, "a whole number in plain digits, below 2^64", number::integer)
     }

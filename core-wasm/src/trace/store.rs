@@ -26,6 +26,7 @@ pub struct Position {
     previous: Record,
 }
 
+#[inline]
 fn put(bytes: &mut Vec<u8>, mut value: u64) {
     while value >= 0x80 {
         bytes.push(value as u8 | 0x80);
@@ -34,6 +35,7 @@ fn put(bytes: &mut Vec<u8>, mut value: u64) {
     bytes.push(value as u8);
 }
 
+#[inline]
 fn take(bytes: &[u8], offset: &mut usize) -> u64 {
     let (mut value, mut shift) = (0, 0);
     loop {
