@@ -3,7 +3,10 @@
 
 mod attacks;
 mod bad_input;
+mod battery;
 mod caches;
+mod counters;
+mod drains;
 mod drive;
 mod power_loss;
 mod power_numbers;
@@ -13,5 +16,7 @@ mod storage;
 mod support;
 mod timing;
 mod tme;
+mod tree;
+mod vault;
 mod vms;
 mod whole_machine;

@@ -1,6 +1,8 @@
 use offchip_core::catalog::catalog;
 use offchip_core::kernel::random::{Random, rng};
-use offchip_core::protocol::{Outcome, Problem, Report, RunState, Scenario};
+use offchip_core::protocol::{
+    Event, Frame, Outcome, Place, Problem, Report, RunState, Scenario, Section,
+};
 use offchip_core::simulation::Simulation;
 use proptest::test_runner::{Config, RngSeed};
 use rand::RngExt;
@@ -44,6 +46,45 @@ pub fn outcomes(set: &str, script: &str) -> Vec<Outcome> {
 
 pub fn last_outcome(set: &str, script: &str) -> Outcome {
     *outcomes(set, script).last().unwrap()
+}
+
+/// Every event of a run, in order.
+pub fn events(set: &str, script: &str) -> Vec<Event> {
+    let ((mut simulation, mut step), mut all) = (finished(set, script), Vec::new());
+    while step > 0 {
+        let latest = simulation.frame(step, None).events;
+        step = latest[0].step - 1;
+        all.splice(0..0, latest);
+    }
+    all
+}
+
+pub fn last_frame(set: &str, script: &str, selection: Option<&Place>) -> Frame {
+    let (mut simulation, steps) = finished(set, script);
+    simulation.frame(steps, selection)
+}
+
+/// What the inspector shows at the end of a run, in the first field whose name begins so.
+pub fn inspected(set: &str, script: &str, place: &Place, name: &str) -> String {
+    let sections = last_frame(set, script, Some(place)).inspection.unwrap().sections;
+    let mut fields = sections.into_iter().flat_map(|section| match section {
+        Section::Fields { fields, .. } => fields,
+        _ => Vec::new(),
+    });
+    fields.find(|field| field.name.starts_with(name)).unwrap().value
+}
+
+/// Script lines that write each of these data lines.
+pub fn writes(lines: impl IntoIterator<Item = u64>) -> String {
+    lines.into_iter().map(|line| format!("write {} \"line {line}\"\n", line * 64)).collect()
+}
+
+#[track_caller]
+pub fn assert_metrics(set: &str, script: &str, expected: &[(&str, u64)]) {
+    let metrics = run(set, script).metrics;
+    for &(key, value) in expected {
+        assert_eq!(metrics.get(key), Some(&(value as f64)), "{key} of {set}\n{script}");
+    }
 }
 
 /// The first problem, whether it is found before the run or during it.

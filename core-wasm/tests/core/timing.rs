@@ -59,3 +59,15 @@ fn metadata_takes_the_room_that_its_layout_implies() {
         assert!((share(name) - expected).abs() < 1e-6, "{name}");
     }
 }
+
+#[test]
+fn a_flush_waits_for_the_eager_path_to_reach_the_root() {
+    let time = |update| {
+        let set = format!(
+            "preset=horus machine.overlap=true hash.latency=1us memory.tree.update={update}"
+        );
+        run(&set, "write 0 \"x\"\nmetrics reset\nflush 0").metrics["time_ns"]
+    };
+    // Eager hashes the counters and eight nodes in turn, beside the pad and MAC that lazy awaits.
+    assert_eq!(time("eager") - time("lazy"), 9.0 * 1000.0 - (10.0 + 1000.0));
+}

@@ -1,6 +1,7 @@
 //! The drive on its own, and then in scripts.
 
 mod durability;
+mod gate;
 mod replay;
 mod secrecy;
 mod timing;

@@ -83,3 +83,34 @@ fn pro_serves_a_revisited_footprint_from_memory() {
     };
     assert_eq!((commands("d-shield-hyb"), commands("d-shield-pro")), (2.0, 0.0));
 }
+
+#[test]
+fn dm_integrity_adds_the_time_of_its_tags_to_the_cipher() {
+    let software = |protection| {
+        let set = format!("{FREE} storage.protection={protection} storage.tags.rate=500MB/s");
+        metric(&set, "fio number_ios=1", "storage.software_ns")
+    };
+    assert!((software("dm-integrity") - software("dm-crypt") - 4096.0 * 2.0).abs() < 0.01);
+}
+
+#[test]
+fn a_reset_forgets_the_lookups_of_tags_but_keeps_the_tags() {
+    assert_metrics(
+        "storage.protection=dm-integrity",
+        "disk read 0\ndisk read 1\nmetrics reset\ndisk read 2",
+        &[("storage.tag_cache.hits", 1), ("storage.tag_cache.misses", 0)],
+    );
+}
+
+#[test]
+fn a_cold_write_checks_and_renews_its_whole_path_and_a_flush_stores_it() {
+    // The CMAC block and two nodes are each checked and hashed again, and the sector gets a MAC.
+    let expected = [
+        ("storage.hashes", 3 + 3 + 1),
+        ("storage.metadata_io.cmac_writes", 1),
+        ("storage.cmac_cache.writebacks", 1),
+        ("storage.metadata_io.tree_writes", 2),
+        ("storage.tree_cache.writebacks", 2),
+    ];
+    assert_metrics("storage.protection=d-shield", "disk write 5 \"x\"\nflush all", &expected);
+}
