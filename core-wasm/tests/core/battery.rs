@@ -113,3 +113,10 @@ fn the_battery_feeds_what_its_scheme_needs() {
         assert_eq!(power.used_j, frame.metrics["drain.energy_j"], "{scheme}");
     }
 }
+
+#[test]
+fn the_battery_is_full_again_once_the_mains_return() {
+    let used = |script| last_frame("", script, None).stage.power.unwrap().used_j;
+    assert!(used("fill sparse\ncrash") > 0.0);
+    assert_eq!(used("fill sparse\ncrash\nrecover"), 0.0);
+}

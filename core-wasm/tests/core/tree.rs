@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use offchip_core::kernel::random::rng;
+use offchip_core::protocol::EventKind;
 use rand::RngExt;
 use std::collections::BTreeSet;
 
@@ -64,5 +65,19 @@ fn the_chip_holds_a_cache_and_a_key_for_each_kind_of_metadata_and_the_root() {
     {
         let set = format!("memory.protection={protection} {sizes}");
         assert_metrics(&set, "", &[("memory.on_chip_bytes", bytes)]);
+    }
+}
+
+#[test]
+fn a_block_is_said_to_have_passed_only_if_the_tree_covers_it() {
+    for (protection, part, is_covered) in [
+        ("ctr", "counter-cache", false),
+        ("bmt", "counter-cache", true),
+        ("bmt", "mac-cache", false),
+        ("merkle", "mac-cache", true),
+    ] {
+        let events = events(&format!("memory.protection={protection}"), "read 0");
+        let fill = events.iter().find(|e| e.kind == EventKind::Fill && e.at.part == part).unwrap();
+        assert_eq!(fill.caption.contains("passed"), is_covered, "{}", fill.caption);
     }
 }

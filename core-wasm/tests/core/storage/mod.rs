@@ -1,4 +1,5 @@
 mod attacks;
+mod checks;
 mod faults;
 mod numbers;
 mod queued;

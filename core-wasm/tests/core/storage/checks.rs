@@ -1,0 +1,49 @@
+//! What is checked and when, and what follows a check that fails.
+
+use crate::support::*;
+use offchip_core::protocol::{DataKind, EventKind};
+
+#[test]
+fn dm_integrity_makes_tags_on_a_write_and_checks_them_on_a_read() {
+    let about_tags = |script| -> Vec<EventKind> {
+        let events = events("memory.protection=none storage.protection=dm-integrity", script);
+        events
+            .iter()
+            .filter(|event| event.at.part == "host-core" && event.data == DataKind::Mac)
+            .map(|event| event.kind)
+            .collect()
+    };
+    assert_eq!(about_tags("disk write 5 \"x\""), [EventKind::Hash]);
+    assert_eq!(about_tags("disk read 5"), [EventKind::Check]);
+    assert_eq!(about_tags("tamper sector 5\ndisk read 5"), [EventKind::Alarm]);
+}
+
+#[test]
+fn the_journal_mends_a_sector_from_its_newest_entry() {
+    // `fio` leaves an entry for each sector in a slot of its own; `disk write` uses the first slot.
+    for lba in 0..3 {
+        let script = format!(
+            "fio rw=write bs=512 iodepth=3 number_ios=3\ndisk write {lba} \"newest\"\nflush all\n\
+             crash\ntamper sector {lba}\nrecover\ndisk read {lba}\nexpect value \"newest\""
+        );
+        assert_honest("storage.protection=dm-integrity", &script);
+    }
+}
+
+#[test]
+fn no_sector_of_a_command_reaches_memory_after_one_has_failed() {
+    let set = "storage.protection=d-shield-hyb nvme.max_transfer=2KiB";
+    for bad in 0..4 {
+        let script = format!("tamper sector {bad}\nfio rw=read bs=2k number_ios=1");
+        assert_metrics(set, &script, &[("storage.hybrid.adopted", bad)]);
+    }
+}
+
+#[test]
+fn a_cmac_block_is_written_back_if_dirty_and_dropped_if_clean() {
+    let set = "storage.protection=d-shield storage.cmac_cache.size=512 storage.cmac_cache.ways=1";
+    let events = events(set, "disk write 0 \"x\"\ndisk read 8\ndisk read 16");
+    let evictions = events.iter().filter(|event| event.kind == EventKind::Evict);
+    let found: Vec<_> = evictions.map(|event| (&*event.label, &*event.at.part)).collect();
+    assert_eq!(found, [("CM0", "drive-port"), ("CM1", "cmac-cache")]);
+}
