@@ -8,18 +8,13 @@ test("a thief reads a plain buffer, but not FESSD's", async ({ bench }) => {
     'disk write 10 "pin=4711"\nsteal "pin=4711"',
     'drive.model = "flash"\ndrive.encryption = "plain-buffer"',
   );
-  // The run may still be loading when the key is first pressed.
-  const expectOutcome = (outcome: RegExp) =>
-    expect(async () => {
-      await bench.slider.press("End");
-      await expect(bench.outcome).toContainText(outcome, { timeout: 2000 });
-    }).toPass();
   const sights = bench.stage.getByLabel(/^Owner and thief/);
-  await expectOutcome(/leaked/i);
+  await bench.goToEnd();
+  await expect(bench.outcome).toContainText(/leaked/i);
   await expect(sights).toHaveAccessibleName(/owner “pin=4711”, thief “pin=4711”/);
 
   await bench.setting("Drive encryption").selectOption("fessd");
-  await expectOutcome(/hidden/i);
+  await expect(bench.outcome).toContainText(/hidden/i);
   await expect(sights).toHaveAccessibleName(/owner “pin=4711”, thief zeros/);
   await expectAccessible(bench.page);
 });

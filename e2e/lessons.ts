@@ -48,10 +48,9 @@ export class Student {
   /** Goes on until a question waits. */
   async reachQuestion(press = () => this.page.keyboard.press("ArrowRight")) {
     const isAsking = async () => (await this.narration.innerText()).includes("What happens next?");
-    await expect(async () => {
-      if (!(await isAsking())) await press();
-      expect(await isAsking()).toBe(true);
-    }).toPass({ intervals: [0] });
+    await expect(this.onward).toBeVisible();
+    while (!(await isAsking())) await press();
+    await expect(this.choices.first()).toBeVisible();
   }
 
   /** Presses the onward button until the summary shows, and lets each step be drawn. */

@@ -10,9 +10,9 @@ test("a student cuts the power, tampers with the vault, recovers and sees the al
   await bench.open();
   await bench.openScenario("Vault", 'write 0x40 "balance=100"', HORUS);
   await page.getByLabel("Speed").selectOption("100");
-  await bench.slider.press("End");
+  await bench.goToEnd();
   await bench.tryButton("Cut the power").click();
-  await expect(bench.caption).toContainText("The script ends");
+  await bench.expectEnd();
   await expect(bench.stage).toContainText("Power off");
   await expectAccessible(page);
 
@@ -20,10 +20,10 @@ test("a student cuts the power, tampers with the vault, recovers and sees the al
   await expect(bench.details).toContainText("line 0x40");
   await bench.button("Flip a bit").click();
   await expect(bench.script).toContainText("tamper vault 0");
-  await expect(bench.caption).toContainText("The script ends");
+  await bench.expectEnd();
   await bench.tryButton("Restore power").click();
   await expect(bench.outcome).toContainText("Alarm");
-  await expect(bench.caption).toContainText("The script ends");
+  await bench.expectEnd();
 
   await bench.slider.press("Home");
   await page.keyboard.press("a");
@@ -39,9 +39,9 @@ test("the power can be cut in the middle of a workload", async ({ bench, page })
   await page.getByLabel("Speed").selectOption("100");
   await bench.tryButton("Cut the power").click();
   await expect(bench.script).toContainText(/after \d+ ns crash/);
-  await expect(bench.caption).toContainText("The script ends");
+  await bench.expectEnd();
   await bench.tryButton("Restore power").click();
-  await expect(bench.caption).toContainText("The script ends");
+  await bench.expectEnd();
 
   const report = JSON.parse(await bench.download("Download report"));
   expect(report.results.map(({ outcome }) => outcome)).toEqual(["ok", "ok"]);

@@ -3,6 +3,7 @@ import jsQR from "jsqr";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
+import { Student } from "./lessons.ts";
 import { expectAccessible, test, type Workbench } from "./workbench.ts";
 
 const SCRIPT = 'write 0x40 "balance=100"\nflush all\ntamper data 0x40\nread 0x40';
@@ -68,7 +69,8 @@ test("on small projectors every caption is large and on screen", async ({ page, 
   await page.emulateMedia({ reducedMotion: "reduce" });
   await openTampering(bench);
   const link = (await bench.share()).replace("#", "?view=present#");
-  const steps = Number(await bench.slider.getAttribute("max"));
+  await expect(bench.stage.getByRole("progressbar")).toBeHidden();
+  const steps = await bench.steps();
   for (const size of [
     { width: 1280, height: 720 },
     { width: 1024, height: 768 },
@@ -200,11 +202,8 @@ test("a lesson is presented with its question, and embedded with it too", async 
   await page.keyboard.press("p");
   await expect(bench.button("Stop presenting")).toBeVisible();
   const choices = page.getByRole("group", { name: "Your prediction" });
-  await expect(async () => {
-    if (!(await page.getByText("What happens next?").isVisible()))
-      await page.keyboard.press("ArrowDown");
-    await expect(choices).toBeInViewport({ ratio: 1, timeout: 100 });
-  }).toPass({ intervals: [0] });
+  await new Student(page).reachQuestion(() => page.keyboard.press("ArrowDown"));
+  await expect(choices).toBeInViewport({ ratio: 1 });
   await page.keyboard.press("Escape");
 
   await bench.choose("Present", "Embed in a page");

@@ -8,10 +8,8 @@ const place = (bench: Workbench, key: string) => bench.stage.locator(`[data-plac
 async function openAtEnd(bench: Workbench, set = "") {
   await bench.open();
   await bench.openScenario("A flipped bit", TAMPER, set);
-  await expect(async () => {
-    await bench.slider.press("End");
-    await expect(place(bench, "data:1")).toHaveAccessibleName(/tampered/, { timeout: 500 });
-  }).toPass();
+  await bench.goToEnd();
+  await expect(place(bench, "data:1")).toHaveAccessibleName(/tampered/);
 }
 
 test("a failed check shows two values that differ", async ({ bench }) => {

@@ -15,10 +15,8 @@ async function stepTo(bench: Workbench, words: string) {
 }
 
 async function expectAtEnd(bench: Workbench, outcome: RegExp) {
-  await expect(async () => {
-    await bench.slider.press("End");
-    await expect(bench.outcome).toContainText(outcome, { timeout: 500 });
-  }).toPass();
+  await bench.goToEnd();
+  await expect(bench.outcome).toContainText(outcome);
 }
 
 test("a read can be followed from the doorbell to the held completion", async ({ bench }) => {

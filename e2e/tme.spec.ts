@@ -6,10 +6,7 @@ const MULTI_KEY = 'memory.protection = "tme-mk"\nvm.page_size = 256';
 async function runToEnd(bench: Workbench, title: string, script: string, set: string) {
   await bench.open();
   await bench.openScenario(title, script, set);
-  await expect(async () => {
-    await bench.slider.press("End");
-    await expect(bench.caption).toContainText("The script ends", { timeout: 1000 });
-  }).toPass();
+  await bench.goToEnd();
 }
 
 test("“View as” shows a shared page through each party's eyes", async ({ bench }) => {

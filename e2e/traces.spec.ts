@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, type Page } from "@playwright/test";
 import { expectAccessible, test, Workbench } from "./workbench.ts";
@@ -26,11 +26,8 @@ async function drop(page: Page, name: string, contents: string | Buffer) {
   return page.getByRole("dialog", { name });
 }
 
-async function downloadReport(bench: Workbench) {
-  const download = bench.page.waitForEvent("download");
-  await bench.choose("File", "Download report");
-  return JSON.parse(readFileSync(await (await download).path(), "utf8"));
-}
+const downloadReport = async (bench: Workbench) =>
+  JSON.parse(await bench.download("Download report"));
 
 test("a dropped trace runs as on the command line, and survives a reload and a link", async ({
   bench,
@@ -49,8 +46,7 @@ test("a dropped trace runs as on the command line, and survives a reload and a l
   await expect(bench.script).toContainText(/trace "copy loop.gz" id=\w{8}/);
 
   const report = await downloadReport(bench);
-  await bench.slider.fill("700");
-  await bench.expectStep(700);
+  await bench.seek(700);
   const caption = await bench.caption.innerText();
   const link = await bench.share();
   const path = info.outputPath("copy loop.gz");
@@ -124,9 +120,9 @@ test("a bundled trace is fetched only once it is chosen", async ({ bench, page }
   await expect(page.getByRole("dialog")).toContainText(/Records\s*200,000/);
   await bench.button("Add to the script").click();
   await expect(bench.script).toHaveText("trace sort");
+  await bench.loaded();
   await expect.poll(() => bench.step()).toBeGreaterThan(1);
-  await bench.slider.fill("50");
-  await bench.expectStep(50);
+  await bench.seek(50);
   await page.reload();
   await bench.expectStep(50);
 });

@@ -19,7 +19,7 @@ test("a mistyped setting is named, with the nearest real one", async ({ bench, p
 });
 
 test("a bad script line is marked, and the last good run stays", async ({ bench, page }) => {
-  await bench.slider.fill("3");
+  await bench.seek(3);
   await bench.script.fill(`${SCRIPT}\nraed 0x80`);
   const alert = page.getByRole("alert");
   await expect(alert).toContainText("script line 3, column 1");

@@ -46,6 +46,7 @@ test("a student plays, steps back, tampers, sees the alarm, changes a setting an
   await expect(bench.outcome).toContainText("Corrupt data accepted");
 
   await page.keyboard.press("ArrowLeft");
+  await bench.expectStep((await bench.steps()) - 1);
   await bench.stage.locator('[data-place="aes"]').click();
   await expect(bench.details.getByRole("heading", { level: 2 })).toContainText("AES");
   const link = await bench.share();
@@ -150,21 +151,18 @@ test("a long run can be watched, cancelled and continued", async ({ bench, page 
   await bench.expectStep(1);
   await bench.button("Cancel").click();
   await expect(bench.stage).toContainText("Cancelled");
-  const reached = Number(await bench.slider.getAttribute("max"));
+  const reached = await bench.steps();
   await bench.button("Go to the end").click();
   await bench.expectStep(reached);
   await bench.button("Continue").click();
-  await expect
-    .poll(async () => Number(await bench.slider.getAttribute("max")))
-    .toBeGreaterThan(reached);
+  await expect.poll(() => bench.steps()).toBeGreaterThan(reached);
 });
 
 test("a dead worker is replaced, and the run carries on where it was", async ({ bench, page }) => {
   await bench.open();
   await bench.openScenario("Sturdy", STORE);
   await expect(bench.caption).toContainText("Press Play");
-  await bench.slider.fill("5");
-  await bench.expectStep(5);
+  await bench.seek(5);
   const replaced = page.waitForEvent("worker");
   await page.workers()[0].evaluate(() => reportError(new Error("out of memory")));
   await replaced;

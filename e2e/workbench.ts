@@ -62,6 +62,34 @@ export class Workbench {
     await expect(this.script).toBeVisible();
   }
 
+  /** Waits until the scenario, as last changed, has taken the place of the run before it. */
+  async loaded() {
+    await expect(this.stage).toHaveAttribute("aria-busy", "false");
+  }
+
+  /** Waits until the scenario, as last changed, has been played or moved to its end. */
+  async expectEnd() {
+    await this.loaded();
+    await expect(this.caption).toContainText("The script ends");
+  }
+
+  async goToEnd() {
+    await this.slider.press("End");
+    await this.expectEnd();
+  }
+
+  /** Drags the slider, which can go only as far as the run has come. */
+  async seek(step: number) {
+    await this.loaded();
+    await expect.poll(() => this.steps()).toBeGreaterThanOrEqual(step);
+    await this.slider.fill(String(step));
+    await this.expectStep(step);
+  }
+
+  async steps() {
+    return Number(await this.slider.getAttribute("max"));
+  }
+
   async step() {
     return Number(await this.slider.inputValue());
   }
@@ -82,10 +110,11 @@ export class Workbench {
     await (await chooser).setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(contents) });
   }
 
-  /** Opens a scenario, and waits for it to be on the bench. */
+  /** Opens a scenario, and waits for its run or its refusal. */
   async openScenario(title: string, script: string, set = "", preset = "classroom") {
     await this.openFile("test.toml", scenarioText(title, script, set, preset));
     await expect(this.title).toHaveValue(title);
+    await this.loaded();
   }
 
   /** The text of the file that an item of the File menu gives. */

@@ -20,12 +20,18 @@ export function SessionStage(): ReactElement {
   const hurrying = useSessionState(isHurrying);
   const highlight = useSessionState((state) => shownScene(state)?.parts);
   const outdated = useSessionState(isOutdated);
+  const loading = useSessionState((state) => state.loading);
   const refused = useSessionState(({ review }) => Boolean(review?.problems.length));
   const waiting = useStore(session.traces.store, ({ wait }) => wait !== null);
   const starts = waiting ? "once it has the trace" : "once the scenario is mended";
   const select = useCallback((place: Place | null) => session.select(place), [session]);
   return (
-    <section className="session-stage" aria-label="Stage" data-outdated={outdated || undefined}>
+    <section
+      className="session-stage"
+      aria-label="Stage"
+      aria-busy={loading}
+      data-outdated={outdated || undefined}
+    >
       <RunBar />
       <div className="session-stage-box">
         <ErrorBoundary>

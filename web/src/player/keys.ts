@@ -3,7 +3,6 @@ import type { Session } from "../session/session.ts";
 import { nextSpeed } from "../session/speed.ts";
 import { notify } from "../ui/notices.ts";
 import type { Shortcut } from "../ui/shortcuts.ts";
-import { inBackground } from "../worker/connection.ts";
 import type { Direction } from "../worker/runner.ts";
 
 /** The events worth jumping to. The key goes forward, and with Shift back. */
@@ -17,16 +16,11 @@ const LANDMARKS: { kind: EventKind; name: string; key: string }[] = [
 export function jumpShortcuts(session: Session, direction: Direction): Shortcut[] {
   const forward = direction === "next";
   return LANDMARKS.map(({ kind, name, key }) => {
-    const jump = async (): Promise<void> => {
-      if (await session.jump(kind, direction)) return;
-      notify({ tone: "remark", title: `No ${name} ${forward ? "after" : "before"} this step.` });
-    };
+    const title = `No ${name} ${forward ? "after" : "before"} this step.`;
     return {
       keys: [forward ? key : `Shift+${key}`],
       label: `${forward ? "Next" : "Previous"} ${name}`,
-      run: () => {
-        inBackground(jump());
-      },
+      run: () => session.jump(kind, direction, () => notify({ tone: "remark", title })),
     };
   });
 }

@@ -2,7 +2,7 @@
 import type { ReactElement } from "react";
 import { create } from "zustand";
 import type { Session } from "../session/session.ts";
-import { lastStep } from "../session/state.ts";
+import { lastStep, type SessionState } from "../session/state.ts";
 import { Button } from "../ui/Button.tsx";
 import type { Shortcut } from "../ui/shortcuts.ts";
 
@@ -13,25 +13,21 @@ const useByLine = create<boolean>(() => false);
 const toggleStride = (): void => useByLine.setState((byLine) => !byLine, true);
 
 /** Where each script line has just finished, which is where its outcome shows. */
-function lineEnds({ state }: Session): number[] {
+function lineEnds(state: SessionState): number[] {
   const starts = state.run?.overview.lines.map(({ step }) => step) ?? [];
   return [...starts, lastStep(state)].map((step) => step - 1);
 }
 
+const stops = (state: SessionState): number[] => (useByLine.getState() ? lineEnds(state) : []);
+const next = (state: SessionState): number =>
+  stops(state).find((at) => at > state.step) ?? state.step + 1;
+const back = (state: SessionState): number =>
+  stops(state).findLast((at) => at < state.step) ?? state.step - 1;
+
 export function clickerShortcuts(session: Session): Shortcut[] {
-  const next = (): void => {
-    const { step } = session.state;
-    const end = useByLine.getState() ? lineEnds(session).find((at) => at > step) : undefined;
-    session.seek(end ?? step + 1);
-  };
-  const back = (): void => {
-    const { step } = session.state;
-    const end = useByLine.getState() ? lineEnds(session).findLast((at) => at < step) : undefined;
-    session.seek(end ?? step - 1);
-  };
   return [
-    { keys: NEXT_KEYS, label: "Next", run: next },
-    { keys: BACK_KEYS, label: "Back", run: back },
+    { keys: NEXT_KEYS, label: "Next", run: () => session.seekFrom(next) },
+    { keys: BACK_KEYS, label: "Back", run: () => session.seekFrom(back) },
     { keys: ["L"], label: "Move by steps or by lines", run: toggleStride },
   ];
 }

@@ -93,6 +93,7 @@ export class Driver {
   async #switch(): Promise<void> {
     if (this.#switching) return;
     this.#switching = true;
+    this.#set({ loading: true });
     try {
       const catalog = this.state.catalog ?? (await this.connection.call((core) => core.catalog()));
       this.#set({ catalog, fault: null });
@@ -103,6 +104,8 @@ export class Driver {
     } finally {
       this.#switching = false;
     }
+    // No run of a refused scenario will come, so the last good one takes the moves.
+    if (this.state.review?.problems.length) this.#set({ loading: false });
   }
 
   async #tryLoading(scenario: Scenario): Promise<void> {
@@ -172,15 +175,18 @@ export class Driver {
     const target = goal && stepAt(goal, run);
     const isNew = this.state.run?.scenario !== run.scenario;
     if (target === null && !isNew) {
-      this.#set({ run });
+      this.#set({ run, loading: this.#switching });
       return;
     }
     const step = target ?? (goal ? 0 : Math.min(this.state.step, run.progress.steps));
     const { selection } = this.state;
     const frame = await this.connection.call((core) => core.runner.frame(step, selection));
     if (loaded !== this.#loaded) return;
+    const loading = this.#switching;
+    // The user has gone elsewhere meanwhile.
+    if (!isNew && goal !== this.#goal) return this.#set({ run, loading });
     if (target !== null && goal === this.#goal) this.#goal = null;
-    this.#set({ run, step, frame, arriving: this.#goal !== null });
+    this.#set({ run, step, frame, loading, arriving: this.#goal !== null });
     if (selection !== this.state.selection) await this.#draw();
   }
 
@@ -208,10 +214,11 @@ export class Driver {
   #recover(reason: string): void {
     this.#loaded = null;
     if (this.#restarted) {
-      this.#set({ fault: reason, playing: false });
+      this.#set({ fault: reason, playing: false, loading: false });
       return;
     }
     this.#restarted = true;
+    this.#set({ loading: true });
     // The calls that died with the worker unwind first.
     setTimeout(() => {
       inBackground(this.#switch());

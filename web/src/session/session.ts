@@ -1,16 +1,25 @@
-import type { EventKind } from "../client/protocol/index.ts";
+import type { EventKind, Scenario } from "../client/protocol/index.ts";
 import type { Direction } from "../worker/runner.ts";
-import { Driver } from "./driver.ts";
+import { Driver, type LoadOptions } from "./driver.ts";
 import { beatOf } from "./pace.ts";
 import { lineStep, type Position, stepAt } from "./position.ts";
-import { isAtEnd } from "./state.ts";
+import { isAtEnd, isComputing, type SessionState } from "./state.ts";
+import { type Move, Turns } from "./turns.ts";
 
 export type { LoadOptions } from "./driver.ts";
 
 const RETRY_MS = 30;
 
-/** One scenario being run and watched, with a worker of its own. A page may hold several. */
+/**
+ * One scenario being run and watched, with a worker of its own. A page may hold several.
+ *
+ * No move is lost to a race. One that comes while a scenario loads, or while a jump is looking, waits
+ * its turn; one that aims beyond the first pass is tried again as the pass goes on.
+ */
 export class Session extends Driver {
+  readonly #turns = new Turns(() => !this.state.loading);
+  /** The latest move, if the first pass had not come far enough for it. */
+  #unfinished: Move | null = null;
   #clock: ReturnType<typeof setTimeout> | undefined;
   #stopAt = Infinity;
 
@@ -24,62 +33,119 @@ export class Session extends Driver {
       if (!playing) this.#stopAt = Infinity;
       else if (!arriving) this.#wind();
     });
+    this.store.subscribe(({ run }, before) => {
+      if (run !== before.run) this.#turns.take(() => this.#unfinished?.());
+      this.#turns.proceed();
+    });
+  }
+
+  override load(scenario: Scenario, options: LoadOptions = {}): void {
+    if (options.at !== undefined) {
+      this.#turns.clear();
+      this.#unfinished = null;
+    }
+    super.load(scenario, options);
+  }
+
+  override cancel(): void {
+    this.inTurn(() => super.cancel());
+  }
+
+  /** Acts once the newest scenario is on screen and every earlier move has been made. */
+  inTurn(move: Move): void {
+    this.#turns.take(() => {
+      this.#unfinished = null;
+      return move();
+    });
   }
 
   seek(step: number): void {
-    this.pause();
-    this.show(step);
+    this.inTurn(() => this.rest(step));
+  }
+
+  /** For a step that depends on where the earlier moves end. */
+  seekFrom(choose: (state: SessionState) => number): void {
+    this.inTurn(() => this.rest(choose(this.state)));
   }
 
   stepBy(steps: number): void {
-    this.seek(this.state.step + steps);
+    this.seekFrom(({ step }) => step + steps);
   }
 
   stepLine(direction: Direction): void {
-    this.seek(lineStep(this.state.run?.overview.lines ?? [], this.state.step, direction));
+    this.seekFrom(({ run, step }) => lineStep(run?.overview.lines ?? [], step, direction));
   }
 
+  /** Short of a position that is still being computed, goes as far as it can, and the rest later. */
   goTo(position: Position): void {
-    const { run } = this.state;
-    if (run) this.seek(stepAt(position, run) ?? run.progress.steps);
+    const arrive = (): boolean => {
+      const { run } = this.state;
+      const step = run && stepAt(position, run);
+      if (step === null) return false;
+      this.#unfinished = null;
+      this.rest(step);
+      return true;
+    };
+    this.inTurn(() => {
+      if (arrive()) return;
+      this.rest(Infinity);
+      if (isComputing(this.state)) this.#unfinished = () => void arrive();
+    });
   }
 
-  /** Goes to the nearest event of a kind, and says whether there was one. */
-  async jump(kind: EventKind, direction: Direction): Promise<boolean> {
-    this.pause();
-    const { run, step, fault } = this.state;
-    if (!run || fault !== null) return false;
-    const found = await this.connection.call((core) => core.runner.find(kind, step, direction));
-    const unmoved = run.scenario === this.state.run?.scenario && step === this.state.step;
-    if (found !== null && unmoved) this.seek(found);
-    return found !== null;
-  }
-
-  /** At the end, starts over. */
-  play(): void {
-    if (!this.state.run) return;
-    this.show(isAtEnd(this.state) ? 1 : this.state.step + 1);
-    this.store.setState({ playing: true });
+  /** Goes to the nearest event of a kind, or calls `onNone`. */
+  jump(kind: EventKind, direction: Direction, onNone: () => void): void {
+    const look = async (): Promise<void> => {
+      this.#unfinished = null;
+      this.#halt();
+      const { run, step, fault } = this.state;
+      if (!run || fault !== null) return;
+      const mayYetCome = direction === "next" && isComputing(this.state);
+      const found = await this.connection.call((core) => core.runner.find(kind, step, direction));
+      if (this.state.loading || run.scenario !== this.state.run?.scenario) return;
+      // The worker may be a slice ahead of what it has reported.
+      if (found !== null && found <= this.state.run.progress.steps) this.rest(found);
+      else if (mayYetCome) this.#unfinished = look;
+      else onNone();
+    };
+    this.inTurn(look);
   }
 
   /** Plays from the step on screen, and pauses at `step`. */
   playTo(step: number): void {
-    if (step <= this.state.step) return;
-    this.#stopAt = step;
-    this.store.setState({ playing: true });
+    this.inTurn(() => {
+      if (step <= this.state.step) return;
+      this.#stopAt = step;
+      this.store.setState({ playing: true });
+    });
   }
 
   pause(): void {
-    if (this.state.playing) this.store.setState({ playing: false });
+    this.#halt();
+    this.inTurn(() => this.#halt());
   }
 
+  /** At the end, starts over. */
   togglePlay(): void {
-    if (this.state.playing) this.pause();
-    else this.play();
+    this.inTurn(() => {
+      if (this.state.playing || !this.state.run) return this.#halt();
+      this.show(isAtEnd(this.state) ? 1 : this.state.step + 1);
+      this.store.setState({ playing: true });
+    });
   }
 
   setSpeed(speed: number): void {
     this.store.setState({ speed });
+  }
+
+  /** Stops at a step that the user has chosen. */
+  protected rest(step: number): void {
+    this.#halt();
+    this.show(step);
+  }
+
+  #halt(): void {
+    if (this.state.playing) this.store.setState({ playing: false });
   }
 
   #wind(waitMs = beatOf(this.state)?.waitMs): void {
@@ -88,7 +154,7 @@ export class Session extends Driver {
       const beat = beatOf(this.state);
       if (!beat || this.behind) return this.#wind(RETRY_MS);
       this.show(Math.min(beat.next, this.#stopAt));
-      if (isAtEnd(this.state) || this.state.step >= this.#stopAt) this.pause();
+      if (isAtEnd(this.state) || this.state.step >= this.#stopAt) this.#halt();
       else this.#wind();
     }, waitMs);
   }

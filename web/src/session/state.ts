@@ -33,6 +33,8 @@ export interface SessionState {
   /** What is on screen. It may trail `step` for a moment. */
   frame: Frame | null;
   step: number;
+  /** A scenario is on its way, and `run` and `frame` still belong to the one before it. */
+  loading: boolean;
   /** The first pass has yet to reach the position that `load` asked for. */
   arriving: boolean;
   selection: Place | null;
@@ -51,6 +53,7 @@ export const INITIAL_STATE: SessionState = {
   run: null,
   frame: null,
   step: 0,
+  loading: true,
   arriving: false,
   selection: null,
   playing: false,

@@ -47,19 +47,18 @@ export class Lockstep extends Session {
 
   /** Goes to where every variant has just finished a script line. */
   goToEndOf(line: number): void {
-    const { run } = this.state;
-    if (run) this.seek(endOfLine(run, line));
-  }
-
-  override seek(step: number): void {
-    this.#goal = null;
-    super.seek(step);
+    this.seekFrom(({ run, step }) => (run ? endOfLine(run, line) : step));
   }
 
   override close(): void {
     for (const member of this.members.getState()) member.close();
     this.members.setState([], true);
     super.close();
+  }
+
+  protected override rest(step: number): void {
+    this.#goal = null;
+    super.rest(step);
   }
 
   protected override get behind(): boolean {
@@ -71,7 +70,7 @@ export class Lockstep extends Session {
   #recruit(): Session {
     const member = new Session();
     member.store.subscribe((state, before) => {
-      const watched = ["run", "review", "arriving", "fault"] as const;
+      const watched = ["run", "review", "loading", "arriving", "fault"] as const;
       if (watched.some((key) => state[key] !== before[key])) this.#merge();
     });
     return member;
@@ -90,8 +89,9 @@ export class Lockstep extends Session {
     const members = this.members.getState();
     const runs = members.flatMap(({ state }) => liveRun(state) ?? []);
     const settled = members.every((member) => this.#isSettled(member));
+    const loading = members.some(({ state }) => state.loading);
     const [first] = runs;
-    if (!first) return this.store.setState({ run: null, step: 0, arriving: !settled });
+    if (!first) return this.store.setState({ run: null, step: 0, loading, arriving: !settled });
     const merged = mergeRuns(runs, settled);
     const alarms = runs.flatMap((run) =>
       run.overview.alarms.map((at) => translate(at, run, merged)),
@@ -115,7 +115,7 @@ export class Lockstep extends Session {
       run.progress.steps,
     );
     if (settled || this.#goal === 0) this.#goal = null;
-    this.store.setState({ run, step, arriving: this.#goal !== null });
+    this.store.setState({ run, step, loading, arriving: this.#goal !== null });
   }
 
   #conduct(): void {
@@ -123,7 +123,7 @@ export class Lockstep extends Session {
     for (const member of this.members.getState()) {
       const own = liveRun(member.state);
       // A member that is on its way to its old place calls back when it gets there.
-      if (!run || !own || member.state.arriving) continue;
+      if (!run || !own || member.state.loading || member.state.arriving) continue;
       const target = translate(step, run, own);
       if (target !== member.state.step) member.seek(target);
     }

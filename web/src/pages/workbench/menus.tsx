@@ -4,13 +4,13 @@ import { useSessionState } from "../../session/context.ts";
 import { isOutdated } from "../../session/state.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Menu, MenuGroup, MenuItem } from "../../ui/Menu.tsx";
+import { attempt } from "../../ui/refusal.ts";
 import { TraceMenuItems } from "./TraceTools.tsx";
 import { openInNewEntry } from "./work/address.ts";
 import { recentWork } from "./work/autosave.ts";
 import { useWorkspace } from "./work/context.ts";
 import { allExamples, type ExampleGroup } from "./work/examples.ts";
 import { chooseFile, downloadReport, newScenario, saveScenario } from "./work/files.ts";
-import { attempt } from "../../ui/refusal.ts";
 
 const savedAtFormat = new Intl.DateTimeFormat(undefined, {
   dateStyle: "medium",
@@ -60,7 +60,7 @@ function Examples(): ReactElement {
 export function FileMenu(): ReactElement {
   const workspace = useWorkspace();
   const hasReport = useSessionState(
-    (state) => state.run?.progress.state === "finished" && !isOutdated(state),
+    (state) => state.run?.progress.state === "finished" && !state.loading && !isOutdated(state),
   );
   return (
     <Menu trigger={trigger("File")}>

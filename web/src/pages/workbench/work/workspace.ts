@@ -1,6 +1,7 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
 import type { Scenario } from "../../../client/protocol/index.ts";
 import { type LoadOptions, Session } from "../../../session/session.ts";
+import type { Move } from "../../../session/turns.ts";
 
 /** A scenario under a name that lasts through its edits, for history entries and autosaves. */
 export interface Work {
@@ -84,6 +85,12 @@ export class Workspace {
     this.edit({ script }, { at: { line, offset: 0 }, play: true });
   }
 
+  /** Acts once the scenario as it stands, with any typing, is on screen. */
+  inTurn(action: Move): void {
+    if (this.#runTimer !== undefined) this.#run({});
+    this.session.inTurn(action);
+  }
+
   undo(): void {
     const { work, past, future } = this.store.getState();
     const previous = past.at(-1);
@@ -121,6 +128,7 @@ export class Workspace {
 
   #run(options: LoadOptions): void {
     clearTimeout(this.#runTimer);
+    this.#runTimer = undefined;
     if (this.work) this.session.load(this.work.scenario, options);
   }
 }
