@@ -5,8 +5,8 @@ import "./styles/overlays.css";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App.tsx";
-import { applyTheme } from "./app/theme.ts";
-import { followView } from "./app/view.ts";
+import { applyTheme } from "./ui/theme.ts";
+import { followView } from "./ui/view.ts";
 import { storeForOffline } from "./offline/offline.ts";
 
 applyTheme();

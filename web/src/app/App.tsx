@@ -1,24 +1,25 @@
 import { type ReactElement, Suspense } from "react";
 import { formatLink, WORKBENCH } from "../client/link.ts";
+import { AppHeader } from "../header/AppHeader.tsx";
+import { PagesContext } from "../header/pages.ts";
 import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
 import { NoticeStack } from "../ui/NoticeStack.tsx";
-import { AppHeader } from "./AppHeader.tsx";
+import { useCurrentPage } from "../ui/route.ts";
 import { PAGES } from "./pages.ts";
-import { useCurrentPage } from "./route.ts";
 
 /** Each page draws its own `AppHeader`, so that it can add tools to it or do without. */
 export function App(): ReactElement {
   const path = useCurrentPage();
   const View = PAGES.find((page) => page.path === path)?.View ?? MissingPage;
   return (
-    <>
+    <PagesContext value={PAGES}>
       <ErrorBoundary key={path}>
         <Suspense fallback={<AppHeader />}>
           <View />
         </Suspense>
       </ErrorBoundary>
       <NoticeStack />
-    </>
+    </PagesContext>
   );
 }
 

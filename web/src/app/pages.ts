@@ -1,10 +1,7 @@
 import { type ComponentType, lazy } from "react";
+import type { PageName } from "../header/pages.ts";
 
-export interface Page {
-  /** The first part of the fragment's path: `#/workbench`. */
-  path: string;
-  /** Its name in the header. A page without one is reached only by link. */
-  label?: string;
+interface Page extends PageName {
   View: ComponentType;
 }
 

@@ -5,7 +5,7 @@ import type { ChartData, Datum, Series } from "../client/study/chart.ts";
 import type { Overlay } from "../client/study/paper.ts";
 import type { Point } from "../client/study/plan.ts";
 import { formatQuantity } from "../client/study/quantity.ts";
-import { useWidth } from "../ui/useWidth.ts";
+import { useSize } from "../ui/useSize.ts";
 import { Chart, publishedAt } from "./Chart.tsx";
 import { InkContext, screenInk } from "./ink.ts";
 import "./charts.css";
@@ -20,7 +20,7 @@ interface LiveChartProps {
 const LABEL_REMS = 0.875;
 
 export function LiveChart({ chart, overlay, title, onOpen }: LiveChartProps): ReactElement {
-  const [ref, width] = useWidth();
+  const [ref, { width }] = useSize();
   const [stop, setStop] = useState(0);
   const [active, setActive] = useState<number | null>(null);
   const em = LABEL_REMS * parseFloat(getComputedStyle(document.documentElement).fontSize);

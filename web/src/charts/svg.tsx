@@ -4,6 +4,7 @@ import { renderToStaticMarkup } from "react-dom/server.edge";
 import type { ChartData } from "../client/study/chart.ts";
 import type { Overlay } from "../client/study/paper.ts";
 import { Chart } from "./Chart.tsx";
+import { xmlFile } from "./xml.ts";
 
 export interface Provenance {
   readonly title: string;
@@ -28,7 +29,5 @@ export function chartSvg(chart: ChartData, about: Provenance, overlay?: Overlay)
       <metadata>{about.study}</metadata>
     </Chart>,
   );
-  // XML has no way to write most control characters.
-  const legal = markup.replace(/[^\P{Cc}\n\t]|[\ufffe\uffff]/gu, "\ufffd");
-  return `<?xml version="1.0" encoding="UTF-8"?>\n${legal}\n`;
+  return xmlFile(markup);
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import outline from "../../../scenarios/course.json";
+import { LESSON_TEXTS } from "../bundled/lessons.ts";
 import { unpackScenario } from "../client/link.ts";
 import { loadCore } from "../client/load.ts";
 import { Phrasebook } from "../client/narration.ts";
@@ -12,7 +13,6 @@ import { beatAt } from "../session/pace.ts";
 import { scenesOf, variantsOf } from "../session/scenes.ts";
 import { partsOnStage } from "../stage/parts/names.ts";
 import { COURSE } from "./course.ts";
-import { LESSON_TEXTS } from "./texts.ts";
 
 const core = await loadCore(readFileSync("core-wasm/pkg/offchip_core_bg.wasm"));
 const { metrics } = core.catalog();

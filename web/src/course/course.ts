@@ -1,8 +1,8 @@
 // The course: the order of the bundled lessons, and their scenarios.
 import outline from "../../../scenarios/course.json";
+import { LESSON_TEXTS } from "../bundled/lessons.ts";
 import type { Scenario } from "../client/protocol/index.ts";
 import type { Connection } from "../worker/connection.ts";
-import { LESSON_TEXTS } from "./texts.ts";
 
 export interface LessonEntry {
   name: string;

@@ -3,7 +3,7 @@ import type { Overview } from "../client/protocol/index.ts";
 import { useSession, useSessionState } from "../session/context.ts";
 import { currentLine, isComputing, lastStep } from "../session/state.ts";
 import { formatNumber, formatTime } from "../ui/format.ts";
-import { useWidth } from "../ui/useWidth.ts";
+import { useSize } from "../ui/useSize.ts";
 import "./player.css";
 
 const TRACK = { y: 17, height: 8 };
@@ -16,7 +16,7 @@ export function Scrubber(): ReactElement {
   const line = useSessionState(currentLine);
   const steps = useSessionState(lastStep);
   const overview = useSessionState(({ run }) => run?.overview);
-  const [ref, width] = useWidth();
+  const [ref, { width }] = useSize();
   const x = (step / Math.max(steps, 1)) * width;
   return (
     <div className="scrubber">

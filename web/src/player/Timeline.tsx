@@ -3,7 +3,7 @@ import { type ReactElement, useState } from "react";
 import type { Busy, Event } from "../client/protocol/index.ts";
 import { useSession, useSessionState } from "../session/context.ts";
 import { formatTime } from "../ui/format.ts";
-import { useWidth } from "../ui/useWidth.ts";
+import { useSize } from "../ui/useSize.ts";
 import { stackOverlaps } from "./overlaps.ts";
 import "./player.css";
 
@@ -25,7 +25,7 @@ type Booking = Event & { busy: Busy };
 export function Timeline(): ReactElement {
   const session = useSession();
   const events = useSessionState(({ frame }) => frame?.events ?? NO_EVENTS);
-  const [ref, width] = useWidth();
+  const [ref, { width }] = useSize();
   const known = events.filter((event): event is Booking => event.busy !== null);
   const lanes = useLanes(known);
   const current = events.at(-1);

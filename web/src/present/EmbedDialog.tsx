@@ -1,9 +1,9 @@
 import { Check, Copy } from "lucide-react";
 import { type ReactElement, useId, useRef, useState } from "react";
-import { inView } from "../app/view.ts";
 import { formatLink, parseLink } from "../client/link.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
+import { inView } from "../ui/view.ts";
 import { LocalWarning } from "./LocalWarning.tsx";
 import type { LinkDialogProps } from "./sharing.tsx";
 import { embedSnippet } from "./snippet.ts";

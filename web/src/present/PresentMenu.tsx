@@ -1,10 +1,10 @@
 import { CloudCheck, Code, Presentation, QrCode } from "lucide-react";
 import type { ReactElement } from "react";
-import { setFullScreen, setView } from "../app/view.ts";
 import { useOffline } from "../offline/offline.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { Menu, MenuItem } from "../ui/Menu.tsx";
 import { useShortcuts } from "../ui/shortcuts.ts";
+import { setFullScreen, setView } from "../ui/view.ts";
 import { type MakeLink, PictureItems, useLinkDialogs } from "./sharing.tsx";
 
 function present(): void {

@@ -1,5 +1,4 @@
 import { type ReactElement, useMemo } from "react";
-import { useView } from "../app/view.ts";
 import { Caption } from "../player/Caption.tsx";
 import { playerShortcuts } from "../player/keys.ts";
 import { OutcomeBanner } from "../player/OutcomeBanner.tsx";
@@ -10,6 +9,7 @@ import { useSession, useSessionState } from "../session/context.ts";
 import { currentLine, lastStep } from "../session/state.ts";
 import { Prose } from "../ui/Prose.tsx";
 import { useShortcuts } from "../ui/shortcuts.ts";
+import { useView } from "../ui/view.ts";
 import { clickerShortcuts } from "./clicker.tsx";
 import "./show.css";
 
@@ -39,7 +39,9 @@ export function Show({ title }: { title: string }): ReactElement {
       <div className="show-foot">
         {problem ? (
           <p className="problem" role="alert">
-            <Prose text={`${problem.cause} ${problem.fix}`} />
+            <span>
+              <Prose text={`${problem.cause} ${problem.fix}`} />
+            </span>
           </p>
         ) : (
           <div className="player-story">
@@ -53,7 +55,12 @@ export function Show({ title }: { title: string }): ReactElement {
             <Scrubber />
           </div>
         ) : (
-          <progress aria-label="Progress" value={step} max={Math.max(steps, 1)} />
+          <progress
+            className="progress-line"
+            aria-label="Progress"
+            value={step}
+            max={Math.max(steps, 1)}
+          />
         )}
       </div>
     </main>

@@ -1,11 +1,11 @@
 import { Image, Keyboard, Maximize, QrCode, SquareArrowOutUpRight, X } from "lucide-react";
 import { type ReactElement, type ReactNode, useEffect, useRef, useState } from "react";
-import { ThemeMenu } from "../app/ThemeMenu.tsx";
-import { inView, setFullScreen, setView } from "../app/view.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { KeyHelp } from "../ui/KeyHelp.tsx";
 import { Menu } from "../ui/Menu.tsx";
 import { type Shortcut, useShortcuts } from "../ui/shortcuts.ts";
+import { ThemeMenu } from "../ui/ThemeMenu.tsx";
+import { inView, setFullScreen, setView } from "../ui/view.ts";
 import { BACK_KEYS, NEXT_KEYS } from "./clicker.tsx";
 import { type MakeLink, PictureItems, useLinkDialogs } from "./sharing.tsx";
 import "./show-bar.css";

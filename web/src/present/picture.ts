@@ -4,6 +4,7 @@ import inter from "@fontsource-variable/inter/files/inter-latin-wght-normal.woff
 import mono from "@fontsource-variable/jetbrains-mono/files/jetbrains-mono-latin-wght-normal.woff2?url";
 import { version } from "../../../package.json";
 import { chartPng } from "../charts/png.ts";
+import { xmlFile } from "../charts/xml.ts";
 import { inputError } from "../client/problem.ts";
 import { download } from "../ui/download.ts";
 
@@ -117,11 +118,7 @@ async function stageSvg(title: string, link: string): Promise<string> {
     for (const [key, value] of Object.entries(place)) copy?.setAttribute(key, String(value));
     if (copy) picture.append(copy);
   }
-  // XML has no way to write most control characters.
-  const markup = new XMLSerializer()
-    .serializeToString(picture)
-    .replace(/[^\P{Cc}\n\t]|[\ufffe\uffff]/gu, "\ufffd");
-  return `<?xml version="1.0" encoding="UTF-8"?>\n${markup}\n`;
+  return xmlFile(new XMLSerializer().serializeToString(picture));
 }
 
 export async function saveStage(format: "svg" | "png", title: string, link: string): Promise<void> {

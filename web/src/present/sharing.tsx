@@ -1,10 +1,10 @@
 // What the Present menu and the presenting bar both offer. The code behind it loads on first use.
 import { Image } from "lucide-react";
 import { lazy, type ReactElement, type ReactNode, Suspense, useState } from "react";
-import { inView } from "../app/view.ts";
-import { attempt } from "../ui/refusal.ts";
 import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
 import { MenuItem } from "../ui/Menu.tsx";
+import { attempt } from "../ui/refusal.ts";
+import { inView } from "../ui/view.ts";
 
 const QrDialog = lazy(() => import("./QrDialog.tsx"));
 const EmbedDialog = lazy(() => import("./EmbedDialog.tsx"));

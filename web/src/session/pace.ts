@@ -1,6 +1,6 @@
 // How long playback stays on a step, and where it goes next.
 import { type Scene, type SceneLine, sceneAt, type Stretch } from "./scenes.ts";
-import { stepMsAt } from "./speed.ts";
+import { NORMAL_SPEED, stepMsAt } from "./speed.ts";
 import type { SessionState } from "./state.ts";
 
 export interface Pace {
@@ -83,3 +83,7 @@ export function beatOf({ run, step, speed, abridged }: SessionState): Beat | nul
 /** Steps are passing too quickly to follow. */
 export const isHurrying = (state: SessionState): boolean =>
   state.playing && beatOf(state)?.hurried === true;
+
+/** How long the step on screen has for its motion. */
+export const stepMsOf = (state: SessionState): number =>
+  isHurrying(state) ? 0 : stepMsAt(state.playing ? state.speed : NORMAL_SPEED);

@@ -23,8 +23,9 @@
 // parts/controller.ts does; `art` takes any SVG that the shapes lack. A module may also fold or
 // resize any part (`adjust`), flag any cell (`decorate`) and darken parts (`unpowered`). A region
 // of memory with a box of its own, such as a vault, links to `controller` and so shares the bus.
-import { useMemo, useRef, type ReactElement } from "react";
+import { useMemo, type ReactElement } from "react";
 import type { Frame, Place } from "../client/protocol/index.ts";
+import { useSize } from "../ui/useSize.ts";
 import { focusOrder } from "./keyboard.ts";
 import { drawDiagram } from "./layout/diagram.ts";
 import type { Size } from "./layout/geometry.ts";
@@ -40,7 +41,6 @@ import { Trail } from "./marks/Trail.tsx";
 import { MODULES } from "./parts/registry.ts";
 import { storyOf } from "./story.ts";
 import { useRovingFocus } from "./useRovingFocus.ts";
-import { useSize } from "./useSize.ts";
 import "./stage.css";
 
 export interface StageProps {
@@ -95,11 +95,10 @@ function Drawing(props: StageProps & { readonly pixels: Size }): ReactElement {
 
 /** Fills its parent, which must have a height. */
 export function Stage(props: StageProps): ReactElement {
-  const box = useRef<HTMLDivElement>(null);
-  const pixels = useSize(box);
+  const [box, pixels] = useSize();
   return (
     <div ref={box} className="stage">
-      {pixels && <Drawing {...props} pixels={pixels} />}
+      {pixels.width > 0 && pixels.height > 0 && <Drawing {...props} pixels={pixels} />}
     </div>
   );
 }

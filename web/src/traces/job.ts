@@ -1,7 +1,7 @@
-import type { Scenario, TraceOptions, TraceReference } from "../client/protocol/index.ts";
 import { InputError } from "../client/problem.ts";
+import type { Scenario, TraceOptions, TraceReference } from "../client/protocol/index.ts";
 import { type Connection, inBackground } from "../worker/connection.ts";
-import type { Reading } from "./shelf.ts";
+import type { Reading } from "../worker/shelf.ts";
 
 let tickets = 0;
 

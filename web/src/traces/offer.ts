@@ -1,6 +1,7 @@
 // The trace that the user has picked and has yet to confirm. The dialog shows it.
 import { create } from "zustand";
 import type { TraceLine } from "../client/protocol/index.ts";
+import { pickFile } from "../ui/files.ts";
 
 export interface Offer {
   name: string;
@@ -20,11 +21,5 @@ export function offerTrace(offer: Offer | null): void {
 }
 
 export function chooseTrace(wantedBy?: TraceLine): void {
-  const input = document.createElement("input");
-  input.type = "file";
-  input.addEventListener("change", () => {
-    const file = input.files?.[0];
-    if (file) offerTrace({ name: file.name, file, wantedBy });
-  });
-  input.click();
+  pickFile((file) => offerTrace({ name: file.name, file, wantedBy }));
 }

@@ -1,8 +1,8 @@
 import { useEffect, useState } from "react";
 import type { Scenario, TraceOptions, TracePreview } from "../client/protocol/index.ts";
 import { type Connection, WorkerLost } from "../worker/connection.ts";
+import type { Reading } from "../worker/shelf.ts";
 import { TraceJob } from "./job.ts";
-import type { Reading } from "./shelf.ts";
 
 export interface ReadingState {
   done: number;

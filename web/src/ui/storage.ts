@@ -1,4 +1,5 @@
 // A browser may forbid storage or run out of it, and the page must work all the same.
+import { notify } from "./notices.ts";
 
 type Area = "localStorage" | "sessionStorage";
 
@@ -20,4 +21,17 @@ export function writeStored(area: Area, key: string, value: unknown): boolean {
   } catch {
     return false;
   }
+}
+
+let warned = false;
+
+/** Says once that `writeStored` has failed, and how else to keep the work. */
+export function warnUnsaved(remedy = "Use File, Save to keep a copy."): void {
+  if (warned) return;
+  warned = true;
+  notify({
+    tone: "warning",
+    title: "Your work is not being saved automatically.",
+    detail: `This browser's storage is full or switched off. ${remedy}`,
+  });
 }

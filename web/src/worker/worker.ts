@@ -1,16 +1,16 @@
 // The worker's entry: the core behind Comlink. `Connection` is its other end.
 import { expose, proxy, type ProxyMarked } from "comlink";
 import wasmUrl from "../../../core-wasm/pkg/offchip_core_bg.wasm?url";
+import { LESSON_TEXTS } from "../bundled/lessons.ts";
 import type { Core } from "../client/core.ts";
 import { type HomeworkService, homeworkService } from "../client/homework/service.ts";
 import { loadCore } from "../client/load.ts";
 import { Phrasebook } from "../client/narration.ts";
 import type { Scenario, ScenarioFile } from "../client/protocol/index.ts";
 import { type StudyService, studyService } from "../client/study/service.ts";
-import { LESSON_TEXTS } from "../course/texts.ts";
-import { TraceShelf } from "../traces/shelf.ts";
 import { carryRefusals } from "./refusals.ts";
 import { Runner } from "./runner.ts";
+import { TraceShelf } from "./shelf.ts";
 
 export interface Service extends Omit<Core, "load" | "traces"> {
   shelf: TraceShelf & ProxyMarked;

@@ -1,5 +1,5 @@
 import { lazy, type ReactElement, useSyncExternalStore } from "react";
-import { onNavigate } from "../../app/route.ts";
+import { onNavigate } from "../../ui/route.ts";
 import { Gallery } from "./Gallery.tsx";
 
 const SideBySide = lazy(() => import("./SideBySide.tsx"));

@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
+import { settingsOf, valueLabel, variantName } from "../../ui/settings.ts";
 import { letterOf } from "./comparison.ts";
-import { settingsOf, valueLabel, variantName } from "./settings.ts";
 import { type DeskProps, useEachVariant } from "./variants.ts";
 
 export function VariantHeads({

@@ -1,13 +1,13 @@
 import { type ReactElement, useEffect, useState } from "react";
-import { AppHeader } from "../../app/AppHeader.tsx";
 import { COMPARE, formatLink } from "../../client/link.ts";
 import type { Catalog } from "../../client/protocol/index.ts";
+import { AppHeader } from "../../header/AppHeader.tsx";
+import { variantName } from "../../ui/settings.ts";
 import { Connection, inBackground } from "../../worker/connection.ts";
 import { BUNDLED_COMPARISONS } from "./bundled.ts";
 import { type Comparison, fromStudy } from "./comparison.ts";
 import { computeMatrix, type Table } from "./matrix/compute.ts";
 import { Matrix } from "./matrix/Matrix.tsx";
-import { variantName } from "./settings.ts";
 import "./gallery.css";
 
 interface Card extends Comparison {

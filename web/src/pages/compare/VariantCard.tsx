@@ -1,24 +1,21 @@
 import { SquareArrowOutUpRight, X } from "lucide-react";
-import { type ReactElement, useCallback, useId } from "react";
+import { type ReactElement, useId } from "react";
 import { useStore } from "zustand";
 import { useShallow } from "zustand/react/shallow";
 import { describeProblem } from "../../client/problem.ts";
-import type { Place, Problem } from "../../client/protocol/index.ts";
+import type { Problem } from "../../client/protocol/index.ts";
 import { Caption } from "../../player/Caption.tsx";
 import { OutcomeBanner } from "../../player/OutcomeBanner.tsx";
-import { RunBar } from "../../player/RunBar.tsx";
+import { StageBox } from "../../player/StageBox.tsx";
 import { useSession, useSessionState } from "../../session/context.ts";
-import { NORMAL_SPEED, stepMsAt } from "../../session/speed.ts";
-import { Stage } from "../../stage/Stage.tsx";
+import { stepMsOf } from "../../session/pace.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
-import { ErrorBoundary } from "../../ui/ErrorBoundary.tsx";
 import { Prose } from "../../ui/Prose.tsx";
 import { attempt } from "../../ui/refusal.ts";
 import { SettingControl } from "../../ui/SettingControl.tsx";
+import { describeChanges, type Setting, settingOf } from "../../ui/settings.ts";
 import { FEWEST_VARIANTS, letterOf, variedKeys } from "./comparison.ts";
-import { describeChanges, type Setting, settingOf } from "./settings.ts";
 import type { DeskProps } from "./variants.ts";
-import "../../player/session-stage.css";
 
 type CardProps = DeskProps & { index: number };
 
@@ -97,26 +94,11 @@ function VariantField({ setting, value, idle, onChange }: FieldProps): ReactElem
 }
 
 function Running({ desk }: CardProps): ReactElement {
-  const session = useSession();
-  const frame = useSessionState((state) => state.frame);
-  const selection = useSessionState((state) => state.selection);
-  const stepMs = useStore(desk.lockstep.store, ({ playing, speed }) =>
-    stepMsAt(playing ? speed : NORMAL_SPEED),
-  );
-  const select = useCallback((place: Place | null) => session.select(place), [session]);
+  const stepMs = useStore(desk.lockstep.store, stepMsOf);
   return (
     <>
       <div className="session-stage">
-        <RunBar />
-        <div className="session-stage-box">
-          <ErrorBoundary>
-            {frame ? (
-              <Stage frame={frame} selection={selection} onSelect={select} stepMs={stepMs} />
-            ) : (
-              <p className="placeholder">Starting the machine…</p>
-            )}
-          </ErrorBoundary>
-        </div>
+        <StageBox stepMs={stepMs} />
       </div>
       <div className="variant-story">
         <Caption />

@@ -1,8 +1,8 @@
 import { type ReactElement, useState } from "react";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
+import { settingOf, settingsOf } from "../../ui/settings.ts";
 import { scenarioOf, variedKeys } from "./comparison.ts";
-import { settingOf, settingsOf } from "./settings.ts";
 import { type DeskProps, useEachVariant } from "./variants.ts";
 
 type DialogProps = DeskProps & { onClose: () => void };

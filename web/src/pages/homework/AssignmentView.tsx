@@ -1,16 +1,16 @@
 import { lazy, type ReactElement, useCallback, useId, useState } from "react";
-import { AppHeader } from "../../app/AppHeader.tsx";
 import { HOMEWORK } from "../../client/homework/handin.ts";
 import { LONGEST_ID, normalId, variantOf } from "../../client/homework/variant.ts";
 import { formatLink } from "../../client/link.ts";
 import type { Assignment, Problem } from "../../client/protocol/index.ts";
+import { AppHeader } from "../../header/AppHeader.tsx";
 import { Button } from "../../ui/Button.tsx";
+import { Problems } from "../../ui/Problems.tsx";
 import { Prose } from "../../ui/Prose.tsx";
 import { readStored, writeStored } from "../../ui/storage.ts";
+import { problemsIn, useResult } from "../../ui/useResult.ts";
 import type { Connection } from "../../worker/connection.ts";
-import { Problems } from "./Problems.tsx";
 import { openSource, type Source } from "./source.ts";
-import { problemsIn, useResult } from "./useResult.ts";
 import { sizeOf } from "./words.ts";
 
 const Desk = lazy(() => import("./desk/Desk.tsx"));

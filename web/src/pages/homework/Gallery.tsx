@@ -1,12 +1,12 @@
 import { type ReactElement, useCallback } from "react";
-import { AppHeader } from "../../app/AppHeader.tsx";
 import { HOMEWORK } from "../../client/homework/handin.ts";
 import { formatLink } from "../../client/link.ts";
+import { AppHeader } from "../../header/AppHeader.tsx";
+import { Problems } from "../../ui/Problems.tsx";
 import { Prose } from "../../ui/Prose.tsx";
+import { useResult } from "../../ui/useResult.ts";
 import type { Connection } from "../../worker/connection.ts";
-import { Problems } from "./Problems.tsx";
 import { BUNDLED, WRITE } from "./source.ts";
-import { useResult } from "./useResult.ts";
 import { sizeOf } from "./words.ts";
 
 export function Gallery({ connection }: { connection: Connection }): ReactElement {
@@ -27,7 +27,7 @@ export function Gallery({ connection }: { connection: Connection }): ReactElemen
         <h1>Homework</h1>
         <p>Your id gives you a machine of your own. Attack it, measure it, and hand in a link.</p>
         <Problems problems={problems} />
-        <ul className="homework-cards">
+        <ul className="cards homework-cards">
           {assignments.map((assignment) => (
             <li key={assignment.name} className="panel">
               <h2>

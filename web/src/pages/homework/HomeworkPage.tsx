@@ -1,10 +1,9 @@
 import { lazy, type ReactElement, useEffect, useState, useSyncExternalStore } from "react";
-import { onNavigate } from "../../app/route.ts";
+import { onNavigate } from "../../ui/route.ts";
 import { Connection } from "../../worker/connection.ts";
 import { AssignmentView } from "./AssignmentView.tsx";
 import { Gallery } from "./Gallery.tsx";
 import { WRITE } from "./source.ts";
-import "../workbench/workbench.css";
 import "./homework.css";
 
 const Author = lazy(() => import("./author/Author.tsx"));

@@ -1,4 +1,5 @@
 // Where an assignment comes from: the bundle, a lecturer's link, or a link that was handed in.
+import { byName } from "../../bundled/names.ts";
 import { HAND_IN, type HandIn, HOMEWORK, SHARED } from "../../client/homework/handin.ts";
 import { parseLink } from "../../client/link.ts";
 import { inputError } from "../../client/problem.ts";
@@ -14,9 +15,7 @@ const FILES = import.meta.glob<string>("../../../../scenarios/assignments/*.toml
 });
 
 /** Each file's text, by its name. */
-export const BUNDLED = new Map(
-  Object.entries(FILES).map(([path, text]) => [path.replace(/^.*\/|\.toml$/g, ""), text]),
-);
+export const BUNDLED = byName(FILES);
 
 export interface Source {
   readonly assignment: Assignment;

@@ -1,8 +1,8 @@
 import { BookA, CircleCheck, PencilLine } from "lucide-react";
 import { type ReactElement, useEffect, useState } from "react";
-import { AppHeader } from "../../app/AppHeader.tsx";
 import { formatLink, lessonLink, WORKBENCH } from "../../client/link.ts";
 import { CHAPTERS, COURSE, type LessonEntry, type Lessons } from "../../course/course.ts";
+import { AppHeader } from "../../header/AppHeader.tsx";
 import { useSession } from "../../session/context.ts";
 import { Session } from "../../session/session.ts";
 import { Button } from "../../ui/Button.tsx";
@@ -80,7 +80,7 @@ export function Gallery({ lessons }: { lessons: Lessons }): ReactElement {
               <span className="chapter-number">{index + 1}</span> {title}
             </h2>
             <p className="chapter-summary">{summary}</p>
-            <ul className="lesson-cards">
+            <ul className="cards">
               {entries.map((entry) => (
                 <Card
                   key={entry.name}

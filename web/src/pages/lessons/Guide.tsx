@@ -77,6 +77,7 @@ export function Guide(props: GuideProps): ReactElement {
           </p>
         )}
         <progress
+          className="progress-line"
           aria-label="Progress"
           max={scenes.length + 1}
           value={scene || isOver ? reached + 1 : 0}

@@ -1,15 +1,15 @@
 import { type ReactElement, useEffect, useMemo, useState } from "react";
-import { AppHeader } from "../../app/AppHeader.tsx";
-import { useView } from "../../app/view.ts";
 import { formatLink } from "../../client/link.ts";
 import { describeProblem } from "../../client/problem.ts";
 import type { Lessons } from "../../course/course.ts";
+import { AppHeader } from "../../header/AppHeader.tsx";
 import { SessionStage } from "../../player/SessionStage.tsx";
 import { BACK_KEYS, NEXT_KEYS } from "../../present/clicker.tsx";
 import { useSession, useSessionState } from "../../session/context.ts";
 import { isAtEnd, problemsOf, type SessionState } from "../../session/state.ts";
 import { Prose } from "../../ui/Prose.tsx";
 import { useShortcuts } from "../../ui/shortcuts.ts";
+import { useView } from "../../ui/view.ts";
 import type { Answer } from "./answers.ts";
 import { linkInto, type OpenLesson } from "./arrival.ts";
 import { Guide } from "./Guide.tsx";

@@ -2,10 +2,10 @@
 //   #/lessons/NAME?step=N&variant=N   a bundled lesson
 //   #/lessons?n=…&s=PACKED            any scenario, played as a lesson
 import { type ReactElement, useEffect, useState } from "react";
-import { AppHeader } from "../../app/AppHeader.tsx";
 import { formatLink, LESSONS } from "../../client/link.ts";
 import { describeProblem, InputError } from "../../client/problem.ts";
 import type { Problem } from "../../client/protocol/index.ts";
+import { AppHeader } from "../../header/AppHeader.tsx";
 import { SessionContext, useSessionState } from "../../session/context.ts";
 import { Session } from "../../session/session.ts";
 import { Button } from "../../ui/Button.tsx";

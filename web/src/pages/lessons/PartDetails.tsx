@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
 import { useSession, useSessionState } from "../../session/context.ts";
 import { useShortcuts } from "../../ui/shortcuts.ts";
-import { Inspection } from "../workbench/readouts/Inspector.tsx";
-import "../workbench/readouts/readouts.css";
+import { Inspection } from "../../workspace/readouts/Inspector.tsx";
+import "../../workspace/readouts/readouts.css";
 
 /** What is inside the part that the reader has picked. */
 export function PartDetails(): ReactElement | null {

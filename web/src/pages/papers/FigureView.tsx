@@ -6,12 +6,11 @@ import { chartData } from "../../client/study/chart.ts";
 import type { Verdict } from "../../client/study/claims.ts";
 import { overlayOf, type PlannedFigure, standing, verdictsOf } from "../../client/study/paper.ts";
 import type { Results } from "../../client/study/results.ts";
+import { openInWorkbench, linkTo } from "../../sweep/desk.ts";
+import { Troubles, Values } from "../../sweep/Details.tsx";
+import { ExportMenu } from "../../sweep/ExportMenu.tsx";
 import { Button } from "../../ui/Button.tsx";
 import { Prose } from "../../ui/Prose.tsx";
-import { Troubles, Values } from "../studies/Details.tsx";
-import { ExportMenu } from "../studies/ExportMenu.tsx";
-import { openInWorkbench } from "../studies/run/desk.ts";
-import { linkTo } from "../studies/work/draft.ts";
 import { attempt } from "../../ui/refusal.ts";
 
 const STATUSES = {

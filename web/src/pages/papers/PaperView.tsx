@@ -1,26 +1,18 @@
 import { type ReactElement, useMemo } from "react";
+import { LESSON_TEXTS } from "../../bundled/lessons.ts";
 import { lessonLink } from "../../client/link.ts";
 import type { Paper } from "../../client/protocol/index.ts";
 import { type PlannedFigure, verdictsOf } from "../../client/study/paper.ts";
 import { distinctRuns } from "../../client/study/plan.ts";
+import { desk, useAnswer, useCatalog } from "../../sweep/desk.ts";
+import { SweepBar } from "../../sweep/SweepBar.tsx";
+import { useSweep } from "../../sweep/useSweep.ts";
+import { Problems } from "../../ui/Problems.tsx";
 import { Prose } from "../../ui/Prose.tsx";
-import { Problems } from "../studies/Problems.tsx";
-import { desk, useAnswer, useCatalog } from "../studies/run/desk.ts";
-import { SweepBar } from "../studies/run/SweepBar.tsx";
-import { useSweep } from "../studies/run/useSweep.ts";
-import { byName } from "../studies/work/bundled.ts";
 import { FigureView, Status } from "./FigureView.tsx";
 
-const LESSONS = byName(
-  import.meta.glob<string>("../../../../scenarios/lessons/*.toml", {
-    query: "?raw",
-    import: "default",
-    eager: true,
-  }),
-);
-
 const lessonTitle = (name: string): string =>
-  /^title = "(.*)"$/m.exec(LESSONS.get(name) ?? "")?.[1]?.replaceAll('\\"', '"') ?? name;
+  /^title = "(.*)"$/m.exec(LESSON_TEXTS.get(name) ?? "")?.[1]?.replaceAll('\\"', '"') ?? name;
 
 const planFigures = ({ figures }: Paper): Promise<PlannedFigure[]> =>
   Promise.all(figures.map((figure) => desk.call((core) => core.studies.planFigure(figure))));

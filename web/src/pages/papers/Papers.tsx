@@ -1,13 +1,13 @@
 import { type ReactElement, useEffect, useSyncExternalStore } from "react";
-import { AppHeader } from "../../app/AppHeader.tsx";
-import { onNavigate } from "../../app/route.ts";
+import { byName } from "../../bundled/names.ts";
 import { formatLink } from "../../client/link.ts";
 import type { Paper } from "../../client/protocol/index.ts";
-import { Problems } from "../studies/Problems.tsx";
-import { desk, useAnswer } from "../studies/run/desk.ts";
-import { byName } from "../studies/work/bundled.ts";
+import { AppHeader } from "../../header/AppHeader.tsx";
+import { desk, useAnswer } from "../../sweep/desk.ts";
+import { Problems } from "../../ui/Problems.tsx";
+import { onNavigate } from "../../ui/route.ts";
 import { PaperView } from "./PaperView.tsx";
-import "../studies/shared.css";
+import "../../sweep/sweep.css";
 import "./papers.css";
 
 const TEXTS = byName(
@@ -65,11 +65,11 @@ function PaperList({
         </p>
       </header>
       {missing && (
-        <p className="study-note" data-verdict="bad" role="alert">
+        <p className="note" data-verdict="bad" role="alert">
           There is no paper called “{missing.slice(0, 40)}”.
         </p>
       )}
-      <ul className="shelf-cards">
+      <ul className="cards">
         {papers.map(({ id, name, title, venue, idea, figures }) => (
           <li key={id} className="panel">
             <h2>

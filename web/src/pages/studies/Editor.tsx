@@ -6,17 +6,17 @@ import type { Catalog, Problem, Study } from "../../client/protocol/index.ts";
 import { type ChartData, chartData } from "../../client/study/chart.ts";
 import type { Findings } from "../../client/study/export.ts";
 import type { Plan, Run } from "../../client/study/plan.ts";
+import { desk, openInWorkbench, useAnswer } from "../../sweep/desk.ts";
+import { Troubles, Values } from "../../sweep/Details.tsx";
+import { ExportMenu } from "../../sweep/ExportMenu.tsx";
+import { SweepBar } from "../../sweep/SweepBar.tsx";
+import { type Sweep, useSweep } from "../../sweep/useSweep.ts";
 import { Button } from "../../ui/Button.tsx";
+import { Problems } from "../../ui/Problems.tsx";
 import { Prose } from "../../ui/Prose.tsx";
-import { Troubles, Values } from "./Details.tsx";
-import { ExportMenu } from "./ExportMenu.tsx";
 import { ChartForm } from "./form/ChartForm.tsx";
 import { FileEditor, FileProblems } from "./form/FileEditor.tsx";
 import { StudyForm } from "./form/StudyForm.tsx";
-import { Problems } from "./Problems.tsx";
-import { desk, openInWorkbench, useAnswer } from "./run/desk.ts";
-import { SweepBar } from "./run/SweepBar.tsx";
-import { type Sweep, useSweep } from "./run/useSweep.ts";
 import type { Draft } from "./work/draft.ts";
 
 const PLAN_AFTER_TYPING_MS = 250;
@@ -33,9 +33,9 @@ export function Editor({ draft, catalog }: { draft: Draft; catalog: Catalog }): 
   const { study } = draft;
   const [asFile, setAsFile] = useState(false);
   const key = planKey(study);
-  const { asked, value: plan, problems } = useAnswer(planOf, key, PLAN_AFTER_TYPING_MS);
+  const { pending, value: plan, problems } = useAnswer(planOf, key, PLAN_AFTER_TYPING_MS);
   const sweep = useSweep(plan?.runs ?? NO_RUNS);
-  const current = asked === key;
+  const current = !pending;
   // Until the new plan arrives, the last study that had one stays on show.
   const [shown, setShown] = useState(study);
   if (current && shown !== study) setShown(study);
@@ -104,7 +104,7 @@ function Outcome({ study, plan, sweep, catalog, current }: OutcomeProps): ReactE
       <ChartForm {...{ findings, chart, catalog }} />
       <Problems problems={problems} />
       {plan.axes.length === 0 && (
-        <p className="study-note" data-verdict="neutral">
+        <p className="note" data-verdict="neutral">
           This is one run. Add an axis to see how the result changes with a setting.
         </p>
       )}

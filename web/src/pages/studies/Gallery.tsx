@@ -2,13 +2,14 @@ import { FolderOpen, Plus, Wrench } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { formatLink, STUDIES } from "../../client/link.ts";
 import type { Study } from "../../client/protocol/index.ts";
+import { desk, useAnswer } from "../../sweep/desk.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Prose } from "../../ui/Prose.tsx";
-import { tabWork } from "../workbench/work/autosave.ts";
 import { attempt } from "../../ui/refusal.ts";
-import { desk, useAnswer } from "./run/desk.ts";
+import { tabWork } from "../../workspace/autosave.ts";
+import { openInNewEntry } from "./work/address.ts";
 import { STUDY_TEXTS } from "./work/bundled.ts";
-import { draftOf, openInNewEntry, recentDrafts } from "./work/draft.ts";
+import { draftOf, recentDrafts } from "./work/draft.ts";
 import { chooseFile } from "./work/files.ts";
 
 const readBundled = (): Promise<{ name: string; study: Study }[]> =>
@@ -65,7 +66,7 @@ export function Gallery(): ReactElement {
       )}
       <section aria-label="Examples">
         <h2>Examples to run and change</h2>
-        <ul className="shelf-cards">
+        <ul className="cards">
           {bundled.map(({ name, study }) => (
             <li key={name} className="panel">
               <h3>

@@ -1,16 +1,17 @@
 import { ChevronDown, Download, FilePlus, FileUp, FolderOpen, Redo2, Undo2 } from "lucide-react";
 import { type DragEvent, type ReactElement, useEffect } from "react";
-import { AppHeader } from "../../app/AppHeader.tsx";
 import { formatLink, STUDIES } from "../../client/link.ts";
+import { AppHeader } from "../../header/AppHeader.tsx";
+import { useCatalog, linkTo } from "../../sweep/desk.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { Menu, MenuItem } from "../../ui/Menu.tsx";
 import { ShareButton } from "../../ui/ShareButton.tsx";
 import { Editor } from "./Editor.tsx";
 import { Gallery } from "./Gallery.tsx";
-import { useCatalog } from "./run/desk.ts";
-import { type Draft, edit, followAddress, linkTo, redo, undo, useDraft } from "./work/draft.ts";
+import { followAddress } from "./work/address.ts";
+import { type Draft, edit, redo, undo, useDraft } from "./work/draft.ts";
 import { chooseFile, chooseTrace, dropFile, saveStudy } from "./work/files.ts";
-import "./shared.css";
+import "../../sweep/sweep.css";
 import "./form/form.css";
 import "./studies.css";
 

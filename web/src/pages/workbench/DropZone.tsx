@@ -1,6 +1,6 @@
 import { FileUp } from "lucide-react";
 import { type ReactElement, useEffect, useState } from "react";
-import { useWorkspace } from "./work/context.ts";
+import { useWorkspace } from "../../workspace/context.ts";
 import { openFile } from "./work/files.ts";
 
 /** Takes a file that is dropped anywhere on the page, the editor included. */

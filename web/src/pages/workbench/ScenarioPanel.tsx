@@ -3,13 +3,13 @@ import { useShallow } from "zustand/react/shallow";
 import { useSessionState } from "../../session/context.ts";
 import { problemsOf } from "../../session/state.ts";
 import { ErrorBoundary } from "../../ui/ErrorBoundary.tsx";
+import { useWorkspaceState } from "../../workspace/context.ts";
+import { ProblemNote } from "../../workspace/ProblemNote.tsx";
+import { TryButtons } from "../../workspace/try/TryButtons.tsx";
 import { LessonMenu } from "./lesson/LessonMenu.tsx";
-import { ProblemNote } from "./ProblemNote.tsx";
 import { Machine } from "./settings/Machine.tsx";
-import { TryButtons } from "./try/TryButtons.tsx";
-import { useWorkspaceState } from "./work/context.ts";
 
-const ScriptEditor = lazy(() => import("./script/ScriptEditor.tsx"));
+const ScriptEditor = lazy(() => import("../../workspace/script/ScriptEditor.tsx"));
 
 const MOST_PROBLEMS = 5;
 

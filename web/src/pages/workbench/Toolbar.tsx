@@ -10,11 +10,11 @@ import {
 import type { ReactElement } from "react";
 import { COMPARE, formatLink, parseLink, STUDIES } from "../../client/link.ts";
 import { IconButton } from "../../ui/Button.tsx";
+import { attempt } from "../../ui/refusal.ts";
 import { ShareButton } from "../../ui/ShareButton.tsx";
+import { useWorkspace, useWorkspaceState } from "../../workspace/context.ts";
 import { showDialog, toggle, useShown } from "./layout.ts";
 import { ExamplesMenu, FileMenu } from "./menus.tsx";
-import { useWorkspace, useWorkspaceState } from "./work/context.ts";
-import { attempt } from "../../ui/refusal.ts";
 
 export function Toolbar({ makeLink }: { makeLink: () => Promise<string> }): ReactElement {
   const workspace = useWorkspace();

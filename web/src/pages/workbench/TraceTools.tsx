@@ -8,10 +8,10 @@ import { chooseTrace, offerTrace, useOffer } from "../../traces/offer.ts";
 import type { Placement } from "../../traces/TraceDialog.tsx";
 import { ErrorBoundary } from "../../ui/ErrorBoundary.tsx";
 import { MenuGroup, MenuItem } from "../../ui/Menu.tsx";
-import { useWorkspace, useWorkspaceState } from "./work/context.ts";
-import { openInNewEntry } from "./work/address.ts";
 import { attempt } from "../../ui/refusal.ts";
-import type { Workspace } from "./work/workspace.ts";
+import { useWorkspace, useWorkspaceState } from "../../workspace/context.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { openInNewEntry } from "./work/address.ts";
 
 const TraceDialog = lazy(() => import("../../traces/TraceDialog.tsx"));
 

@@ -1,7 +1,6 @@
 import { lazy, type ReactElement, Suspense, useEffect, useMemo, useState } from "react";
 import { useStore } from "zustand";
-import { AppHeader } from "../../app/AppHeader.tsx";
-import { useView } from "../../app/view.ts";
+import { AppHeader } from "../../header/AppHeader.tsx";
 import { Player } from "../../player/Player.tsx";
 import { SessionStage } from "../../player/SessionStage.tsx";
 import { StrideButton } from "../../present/clicker.tsx";
@@ -10,18 +9,21 @@ import { SessionContext } from "../../session/context.ts";
 import { ErrorBoundary } from "../../ui/ErrorBoundary.tsx";
 import { KeyHelp } from "../../ui/KeyHelp.tsx";
 import { useShortcuts } from "../../ui/shortcuts.ts";
-import { DetailsPanel } from "./DetailsPanel.tsx";
+import { useView } from "../../ui/view.ts";
+import { autosave } from "../../workspace/autosave.ts";
+import { WorkspaceContext } from "../../workspace/context.ts";
+import { DetailsPanel } from "../../workspace/DetailsPanel.tsx";
+import { inspectSelection } from "../../workspace/tab.ts";
+import { Workspace } from "../../workspace/workspace.ts";
 import { DropZone } from "./DropZone.tsx";
 import { workbenchShortcuts } from "./keys.ts";
-import { showDialog, toggle, useLayout, useShown } from "./layout.ts";
+import { showDialog, toggle, unfold, useLayout, useShown } from "./layout.ts";
 import { ScenarioPanel } from "./ScenarioPanel.tsx";
 import { Toolbar } from "./Toolbar.tsx";
 import { OfferedTrace } from "./TraceTools.tsx";
 import { followAddress } from "./work/address.ts";
-import { autosave } from "./work/autosave.ts";
-import { WorkspaceContext } from "./work/context.ts";
 import { linkTo } from "./work/share.ts";
-import { Workspace } from "./work/workspace.ts";
+import "../../workspace/workspace.css";
 import "./workbench.css";
 
 const SettingsDialog = lazy(() => import("./settings/SettingsDialog.tsx"));
@@ -29,7 +31,11 @@ const SettingsDialog = lazy(() => import("./settings/SettingsDialog.tsx"));
 export default function Workbench(): ReactElement {
   const [workspace] = useState(() => new Workspace());
   useEffect(() => {
-    const stops = [autosave(workspace), followAddress(workspace), revealSelection(workspace)];
+    const stops = [
+      autosave(workspace),
+      followAddress(workspace),
+      inspectSelection(workspace.session, () => unfold("details")),
+    ];
     return () => {
       for (const stop of stops) stop();
       workspace.close();
@@ -84,13 +90,4 @@ function Bench({ workspace }: { workspace: Workspace }): ReactElement {
       )}
     </>
   );
-}
-
-/** Whoever picks a part wants to see inside it. */
-function revealSelection({ session }: Workspace): () => void {
-  return session.store.subscribe(({ selection }, before) => {
-    if (!selection || selection === before.selection) return;
-    useLayout.setState({ tab: "inspector" });
-    if (useLayout.getState().folded.includes("details")) toggle("details");
-  });
 }

@@ -1,9 +1,9 @@
 import { playerShortcuts } from "../../player/keys.ts";
 import { PRESENT } from "../../present/PresentMenu.tsx";
 import type { Shortcut } from "../../ui/shortcuts.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import { showDialog, toggle } from "./layout.ts";
 import { chooseFile, saveScenario } from "./work/files.ts";
-import type { Workspace } from "./work/workspace.ts";
 
 export function workbenchShortcuts(workspace: Workspace): Record<string, Shortcut[]> {
   return {

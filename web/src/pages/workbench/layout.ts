@@ -6,14 +6,13 @@ type Foldable = (typeof FOLDABLE)[number];
 
 interface Layout {
   folded: Foldable[];
-  tab: "inspector" | "metrics" | "requests";
   dialog: "keys" | "settings" | null;
 }
 
 export const useLayout = create<Layout>(() => {
   const stored = readStored("localStorage", "folded");
   const folded = FOLDABLE.filter((part) => Array.isArray(stored) && stored.includes(part));
-  return { folded, tab: "inspector", dialog: null };
+  return { folded, dialog: null };
 });
 
 export const useShown = (part: Foldable): boolean =>
@@ -24,6 +23,10 @@ export function toggle(part: Foldable): void {
   const folded = FOLDABLE.filter((other) => before.includes(other) !== (other === part));
   useLayout.setState({ folded });
   writeStored("localStorage", "folded", folded);
+}
+
+export function unfold(part: Foldable): void {
+  if (useLayout.getState().folded.includes(part)) toggle(part);
 }
 
 export function showDialog(dialog: Layout["dialog"]): void {

@@ -5,10 +5,10 @@ import { isOutdated } from "../../session/state.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Menu, MenuGroup, MenuItem } from "../../ui/Menu.tsx";
 import { attempt } from "../../ui/refusal.ts";
+import { recentWork } from "../../workspace/autosave.ts";
+import { useWorkspace } from "../../workspace/context.ts";
 import { TraceMenuItems } from "./TraceTools.tsx";
 import { openInNewEntry } from "./work/address.ts";
-import { recentWork } from "./work/autosave.ts";
-import { useWorkspace } from "./work/context.ts";
 import { allExamples, type ExampleGroup } from "./work/examples.ts";
 import { chooseFile, downloadReport, newScenario, saveScenario } from "./work/files.ts";
 

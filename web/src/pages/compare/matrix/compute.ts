@@ -2,9 +2,9 @@
 import { formatLink, WORKBENCH } from "../../../client/link.ts";
 import { InputError } from "../../../client/problem.ts";
 import type { Catalog, Choice, Outcome, Scenario } from "../../../client/protocol/index.ts";
+import { variantName } from "../../../ui/settings.ts";
 import type { RemoteService } from "../../../worker/connection.ts";
 import { type Changes, scenarioOf } from "../comparison.ts";
-import { variantName } from "../settings.ts";
 import { attackTexts, FRONTS } from "./attacks.ts";
 import { judge, type VerdictName, withoutAttack } from "./verdict.ts";
 

@@ -1,28 +1,29 @@
-import { Download } from "lucide-react";
+import { Download, FolderOpen } from "lucide-react";
 import { type ReactElement, useCallback, useState } from "react";
-import { AppHeader } from "../../../app/AppHeader.tsx";
 import { SAMPLE_IDS } from "../../../client/homework/check.ts";
 import { HOMEWORK, SHARED } from "../../../client/homework/handin.ts";
 import { formatLink } from "../../../client/link.ts";
 import type { Assignment } from "../../../client/protocol/index.ts";
 import { decodeText } from "../../../client/text.ts";
+import { AppHeader } from "../../../header/AppHeader.tsx";
 import { Button } from "../../../ui/Button.tsx";
 import { download } from "../../../ui/download.ts";
+import { bytesOf, pickFile } from "../../../ui/files.ts";
 import { Menu, MenuItem } from "../../../ui/Menu.tsx";
 import { notify } from "../../../ui/notices.ts";
+import { Problems } from "../../../ui/Problems.tsx";
 import { Prose } from "../../../ui/Prose.tsx";
-import { readStored, writeStored } from "../../../ui/storage.ts";
-import type { Connection } from "../../../worker/connection.ts";
 import { attempt } from "../../../ui/refusal.ts";
+import { readStored, writeStored, warnUnsaved } from "../../../ui/storage.ts";
+import { useResult } from "../../../ui/useResult.ts";
+import type { Connection } from "../../../worker/connection.ts";
 import { CopyLink } from "../CopyLink.tsx";
-import { Problems } from "../Problems.tsx";
 import { BUNDLED } from "../source.ts";
-import { useResult } from "../useResult.ts";
 import { sizeOf } from "../words.ts";
-import { bytesOf, FileButton } from "./FileButton.tsx";
 import { FileEditor } from "./FileEditor.tsx";
 import { MarksDialog } from "./MarksDialog.tsx";
 import starter from "./starter.toml?raw";
+import "../../../workspace/workspace.css";
 import "./author.css";
 
 const DRAFT = "homework.draft";
@@ -57,12 +58,7 @@ export default function Author({ connection }: { connection: Connection }): Reac
   const [sheet, setSheet] = useState<File | null>(null);
   const change = useCallback((changed: string) => {
     setText(changed);
-    if (writeStored("localStorage", DRAFT, changed)) return;
-    notify({
-      tone: "warning",
-      title: "Your work is not being saved automatically.",
-      detail: "Use Save to keep a copy.",
-    });
+    if (!writeStored("localStorage", DRAFT, changed)) warnUnsaved("Use Save to keep a copy.");
   }, []);
   const { value, problems, pending } = useResult(
     useCallback(() => check(connection, text), [connection, text]),
@@ -79,7 +75,7 @@ export default function Author({ connection }: { connection: Connection }): Reac
   const open = (file: File): void =>
     attempt(
       "This file could not be opened.",
-      bytesOf(file, 2).then(decodeText).then(replace),
+      bytesOf(file, 2, "Choose an assignment's .toml file.").then(decodeText).then(replace),
       file.name,
     );
   return (
@@ -97,7 +93,9 @@ export default function Author({ connection }: { connection: Connection }): Reac
                 </MenuItem>
               ))}
             </Menu>
-            <FileButton label="Open…" onChoose={open} />
+            <Button icon={FolderOpen} onClick={() => pickFile(open)}>
+              Open…
+            </Button>
             <Button
               icon={Download}
               onClick={() => download(value?.assignment.name ?? "assignment", "toml", text)}
@@ -114,13 +112,15 @@ export default function Author({ connection }: { connection: Connection }): Reac
           <div role="status" aria-label="Check" className="author-check">
             {!value && !problems && <p className="muted">Checking…</p>}
             {value && (
-              <p data-verdict="good">
+              <p className="note" data-verdict="good">
                 Every task runs for {SAMPLE_IDS.length} sample ids. {sizeOf(value.assignment)}.
               </p>
             )}
             {value?.warnings.map((warning) => (
-              <p key={warning} data-verdict="warning">
-                <Prose text={warning} />
+              <p key={warning} className="note" data-verdict="warning">
+                <span>
+                  <Prose text={warning} />
+                </span>
               </p>
             ))}
           </div>
@@ -141,7 +141,9 @@ export default function Author({ connection }: { connection: Connection }): Reac
               <p>
                 <Prose text="Export a sheet of ids and links from your course site, as CSV. It is marked in this browser, by the file in the editor. `offchip grade` does the same." />
               </p>
-              <FileButton label="Mark a sheet…" onChoose={setSheet} />
+              <Button icon={FolderOpen} onClick={() => pickFile(setSheet)}>
+                Mark a sheet…
+              </Button>
             </div>
           )}
         </section>

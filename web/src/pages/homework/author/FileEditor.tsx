@@ -3,7 +3,7 @@ import { setDiagnostics } from "@codemirror/lint";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { type ReactElement, useEffect, useRef } from "react";
 import type { Problem } from "../../../client/protocol/index.ts";
-import "../../workbench/script/script.css";
+import "../../../workspace/script/script.css";
 
 interface FileEditorProps {
   text: string;

@@ -13,11 +13,11 @@ import type { Assignment } from "../../../client/protocol/index.ts";
 import { Button } from "../../../ui/Button.tsx";
 import { Dialog } from "../../../ui/Dialog.tsx";
 import { download } from "../../../ui/download.ts";
+import { bytesOf } from "../../../ui/files.ts";
+import { Problems } from "../../../ui/Problems.tsx";
 import { Prose } from "../../../ui/Prose.tsx";
+import { useResult } from "../../../ui/useResult.ts";
 import type { Connection } from "../../../worker/connection.ts";
-import { Problems } from "../Problems.tsx";
-import { useResult } from "../useResult.ts";
-import { bytesOf } from "./FileButton.tsx";
 
 interface MarksDialogProps {
   assignment: Assignment;
@@ -47,7 +47,8 @@ export function MarksDialog({
         signal.throwIfAborted();
         setProgress(` ${done} of ${all} rows`);
       };
-      return gradeSheet(decodeSheet(await bytesOf(sheet, SHEET_LIMIT_MIB)), marker, {
+      const bytes = await bytesOf(sheet, SHEET_LIMIT_MIB, "Choose the sheet's CSV file.");
+      return gradeSheet(decodeSheet(bytes), marker, {
         ...options,
         onProgress,
       });

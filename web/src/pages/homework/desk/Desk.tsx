@@ -1,9 +1,8 @@
 import { Check, Send, UserRound } from "lucide-react";
 import { type ReactElement, useEffect, useMemo, useState } from "react";
 import { useStore } from "zustand";
-import { AppHeader } from "../../../app/AppHeader.tsx";
-import { useView } from "../../../app/view.ts";
 import type { Task } from "../../../client/protocol/index.ts";
+import { AppHeader } from "../../../header/AppHeader.tsx";
 import { playerShortcuts } from "../../../player/keys.ts";
 import { Player } from "../../../player/Player.tsx";
 import { SessionStage } from "../../../player/SessionStage.tsx";
@@ -11,15 +10,17 @@ import { SessionContext } from "../../../session/context.ts";
 import { Button } from "../../../ui/Button.tsx";
 import { useShortcuts } from "../../../ui/shortcuts.ts";
 import { readStored, writeStored } from "../../../ui/storage.ts";
+import { useView } from "../../../ui/view.ts";
 import type { Connection } from "../../../worker/connection.ts";
-import { DetailsPanel } from "../../workbench/DetailsPanel.tsx";
-import { useLayout } from "../../workbench/layout.ts";
-import { WorkspaceContext } from "../../workbench/work/context.ts";
+import { WorkspaceContext } from "../../../workspace/context.ts";
+import { DetailsPanel } from "../../../workspace/DetailsPanel.tsx";
+import { inspectSelection, showTab } from "../../../workspace/tab.ts";
 import type { Source } from "../source.ts";
 import { TaskBench } from "./bench.ts";
 import { Folder, standingOf } from "./folder.ts";
 import { HandInDialog } from "./HandInDialog.tsx";
 import { TaskPanel } from "./TaskPanel.tsx";
+import "../../../workspace/workspace.css";
 import "./desk.css";
 
 interface DeskProps {
@@ -99,10 +100,8 @@ function TaskView({ folder, task }: { folder: Folder; task: Task }): ReactElemen
   useEffect(() => bench.start(), [bench]);
   useEffect(() => {
     const measures = task.smallest !== null || (task.answer ?? "outcome") !== "outcome";
-    useLayout.setState({ tab: measures ? "metrics" : "inspector" });
-    return bench.session.store.subscribe(({ selection }, before) => {
-      if (selection && selection !== before.selection) useLayout.setState({ tab: "inspector" });
-    });
+    showTab(measures ? "metrics" : "inspector");
+    return inspectSelection(bench.session);
   }, [bench, task]);
   useShortcuts(
     useMemo(

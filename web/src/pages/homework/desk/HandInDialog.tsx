@@ -1,9 +1,9 @@
 import { type ReactElement, useCallback } from "react";
 import { useStore } from "zustand";
 import { Dialog } from "../../../ui/Dialog.tsx";
+import { Problems } from "../../../ui/Problems.tsx";
+import { useResult } from "../../../ui/useResult.ts";
 import { CopyLink } from "../CopyLink.tsx";
-import { Problems } from "../Problems.tsx";
-import { useResult } from "../useResult.ts";
 import { counted } from "../words.ts";
 import { type Folder, standingOf } from "./folder.ts";
 

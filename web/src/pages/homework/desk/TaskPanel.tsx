@@ -6,15 +6,14 @@ import { describeRules, mayUse } from "../../../client/homework/rules.ts";
 import { useSessionState } from "../../../session/context.ts";
 import { IconButton } from "../../../ui/Button.tsx";
 import { Prose } from "../../../ui/Prose.tsx";
-import ScriptEditor from "../../workbench/script/ScriptEditor.tsx";
-import { SettingField } from "../../workbench/settings/SettingField.tsx";
-import { TryButtons } from "../../workbench/try/TryButtons.tsx";
+import ScriptEditor from "../../../workspace/script/ScriptEditor.tsx";
+import { SettingField } from "../../../workspace/SettingField.tsx";
+import { TryButtons } from "../../../workspace/try/TryButtons.tsx";
 import { counted } from "../words.ts";
 import { AnswerField } from "./AnswerField.tsx";
 import type { TaskBench } from "./bench.ts";
 import { type Folder, standingOf } from "./folder.ts";
 import { gapsOnly } from "./gaps.ts";
-import "../../workbench/settings/settings.css";
 
 export function TaskPanel({ folder, bench }: { folder: Folder; bench: TaskBench }): ReactElement {
   const { task, template } = bench;

@@ -7,7 +7,7 @@ import {
 } from "../../../client/homework/attempt.ts";
 import type { Scenario, Task } from "../../../client/protocol/index.ts";
 import { notify } from "../../../ui/notices.ts";
-import { FROM_THE_START, Workspace } from "../../workbench/work/workspace.ts";
+import { FROM_THE_START, Workspace } from "../../../workspace/workspace.ts";
 import type { Folder } from "./folder.ts";
 
 /** The workbench's workspace, holding one task: new lines go into a gap, and edits into the folder. */

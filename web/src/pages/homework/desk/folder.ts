@@ -1,6 +1,5 @@
 // One student's attempts at one assignment. Each is saved as it changes, and challenges are judged.
 import { createStore, type StoreApi } from "zustand/vanilla";
-import { inView } from "../../../app/view.ts";
 import {
   type Attempt,
   isBlank,
@@ -10,8 +9,8 @@ import {
 import type { Judgement } from "../../../client/homework/judge.ts";
 import { digestOf, hashOf, normalId, variantOf } from "../../../client/homework/variant.ts";
 import type { Assignment, Task } from "../../../client/protocol/index.ts";
-import { notify } from "../../../ui/notices.ts";
-import { readStored, writeStored } from "../../../ui/storage.ts";
+import { readStored, writeStored, warnUnsaved } from "../../../ui/storage.ts";
+import { inView } from "../../../ui/view.ts";
 import type { Connection } from "../../../worker/connection.ts";
 import type { Source } from "../source.ts";
 
@@ -32,7 +31,6 @@ export class Folder {
   readonly #source: Source;
   readonly #connection: Connection;
   readonly #timers = new Map<Task, ReturnType<typeof setTimeout>>();
-  #warned = false;
 
   constructor(source: Source, id: string, connection: Connection) {
     const { assignment, handIn } = source;
@@ -70,14 +68,8 @@ export class Folder {
   change(task: Task, change: Partial<Attempt>): void {
     const attempt = { ...this.attemptAt(task), ...change };
     if (!this.#take(task, attempt)) return;
-    if (writeStored("localStorage", `${this.key}.${task.name}`, attempt) || this.#warned) return;
-    this.#warned = true;
-    notify({
-      tone: "warning",
-      title: "Your work is not being saved automatically.",
-      detail:
-        "This browser's storage is full or switched off. The link under Hand in keeps a copy.",
-    });
+    if (writeStored("localStorage", `${this.key}.${task.name}`, attempt)) return;
+    warnUnsaved("The link under Hand in keeps a copy.");
   }
 
   link(): Promise<string> {

@@ -1,7 +1,7 @@
 import { type ReactElement, useEffect, useState } from "react";
-import { AppHeader } from "../../../app/AppHeader.tsx";
 import { formatLink, lessonLink, LESSONS } from "../../../client/link.ts";
 import { COURSE } from "../../../course/course.ts";
+import { AppHeader } from "../../../header/AppHeader.tsx";
 import { useFragment } from "../useFragment.ts";
 import { findTerms, glossaryLink, slugOf, type Term, TERMS } from "./terms.ts";
 import "../gallery.css";

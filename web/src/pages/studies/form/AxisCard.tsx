@@ -3,7 +3,8 @@ import { type ReactElement, useState } from "react";
 import type { Axis, Variant } from "../../../client/protocol/index.ts";
 import type { PlannedAxis } from "../../../client/study/axes.ts";
 import { Button, IconButton } from "../../../ui/Button.tsx";
-import { Code, Pairs, type Settable, Tick, Value } from "./controls.tsx";
+import { Tick } from "../../../ui/Tick.tsx";
+import { Code, Pairs, type Settable, Value } from "./controls.tsx";
 import { PickButton } from "./Picker.tsx";
 
 interface AxisCardProps {
@@ -141,7 +142,7 @@ function Variants({ axis, settings, onChange }: Omit<AxisCardProps, "planned">):
         const revise = (fields: Partial<Variant>): void =>
           change(variants.with(index, { ...variant, ...fields }));
         return (
-          <details key={index} className="variant">
+          <details key={index} className="axis-variant">
             <summary>{variant.label || "No label"}</summary>
             <div className="study-fields">
               <Value label="Label" value={variant.label} onChange={(label) => revise({ label })} />

@@ -4,8 +4,10 @@ import type { Catalog, ChartKind, ChartSpec, Normalising } from "../../../client
 import { type ChartData, DEFAULT_METRIC } from "../../../client/study/chart.ts";
 import type { Findings } from "../../../client/study/export.ts";
 import { Button, IconButton } from "../../../ui/Button.tsx";
+import type { Option } from "../../../ui/settings.ts";
+import { Tick } from "../../../ui/Tick.tsx";
 import { editChart } from "../work/draft.ts";
-import { type Option, Tick, Value } from "./controls.tsx";
+import { Value } from "./controls.tsx";
 import { type Pickable, PickButton } from "./Picker.tsx";
 
 const options = (labels: Record<string, string>): Option[] =>

@@ -1,7 +1,7 @@
 import { type ReactElement, useEffect } from "react";
 import type { Study } from "../../../client/protocol/index.ts";
-import { Problems } from "../Problems.tsx";
-import { desk, useAnswer } from "../run/desk.ts";
+import { desk, useAnswer } from "../../../sweep/desk.ts";
+import { Problems } from "../../../ui/Problems.tsx";
 import { type Draft, revise, useDraft } from "../work/draft.ts";
 import { Code } from "./controls.tsx";
 
@@ -24,16 +24,13 @@ const parse = async (text?: string): Promise<Study | undefined> =>
 
 /** Reads the typed file into the study, whichever editor is showing, and tells of its mistakes. */
 export function FileProblems({ draft }: { draft: Draft }): ReactElement {
-  const { asked, value, problems } = useAnswer(parse, draft.text);
+  const { text } = draft;
+  const { pending, value, problems } = useAnswer(parse, text);
   useEffect(() => {
     const present = useDraft.getState().draft;
-    if (
-      !value ||
-      asked !== present?.text ||
-      JSON.stringify(value) === JSON.stringify(present?.study)
-    )
-      return;
-    revise({ study: value, text: asked }, "text");
-  }, [asked, value]);
+    if (pending || !value || text !== present?.text) return;
+    if (JSON.stringify(value) !== JSON.stringify(present?.study))
+      revise({ study: value, text }, "text");
+  }, [pending, value, text]);
   return <Problems problems={problems} />;
 }

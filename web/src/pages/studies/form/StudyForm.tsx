@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import type { Analysis, Axis, Catalog, Scenario, Study } from "../../../client/protocol/index.ts";
 import type { Plan } from "../../../client/study/plan.ts";
-import { desk, useAnswer } from "../run/desk.ts";
+import { desk, useAnswer } from "../../../sweep/desk.ts";
 import { addAxis, replaceAxis, settingAxis, withBaseline } from "../work/axes.ts";
 import { edit } from "../work/draft.ts";
 import { AxisCard, blankVariant } from "./AxisCard.tsx";

@@ -3,12 +3,9 @@ import { X } from "lucide-react";
 import { type ReactElement, type ReactNode, useId } from "react";
 import type { SettingInfo } from "../../../client/protocol/index.ts";
 import { IconButton } from "../../../ui/Button.tsx";
+import { choicesOf, type Option } from "../../../ui/settings.ts";
+import { ValueControl } from "../../../ui/ValueControl.tsx";
 import { type Pickable, PickButton } from "./Picker.tsx";
-
-export interface Option {
-  readonly value: string;
-  readonly label: string;
-}
 
 interface ValueProps {
   label: string;
@@ -32,37 +29,9 @@ export function Value({
   return (
     <div className="study-value">
       <label htmlFor={shared.id}>{label}</label>
-      {options.length > 0 ? (
-        <select {...shared} onChange={(event) => onChange(event.target.value)}>
-          {!options.some((option) => option.value === value) && <option>{value}</option>}
-          {options.map((option) => (
-            <option key={option.value} value={option.value}>
-              {option.label}
-            </option>
-          ))}
-        </select>
-      ) : (
-        <input {...shared} spellCheck={false} onChange={(event) => onChange(event.target.value)} />
-      )}
+      <ValueControl {...shared} choices={options} onChange={onChange} />
       {children}
     </div>
-  );
-}
-
-export function Tick(props: {
-  label: string;
-  checked: boolean;
-  onChange(checked: boolean): void;
-}): ReactElement {
-  return (
-    <label className="study-tick">
-      <input
-        type="checkbox"
-        checked={props.checked}
-        onChange={(event) => props.onChange(event.target.checked)}
-      />
-      {props.label}
-    </label>
   );
 }
 
@@ -84,11 +53,6 @@ export function Code(props: {
   );
 }
 
-const FLAG_OPTIONS = [
-  { value: "false", label: "Off" },
-  { value: "true", label: "On" },
-];
-
 /** Something that takes a value: a setting, or an axis. */
 export interface Settable extends Pickable {
   readonly options: readonly Option[];
@@ -97,7 +61,7 @@ export interface Settable extends Pickable {
 }
 
 export function settable(info: SettingInfo, present = info.default): Settable {
-  return { ...info, options: info.kind === "flag" ? FLAG_OPTIONS : info.choices, present };
+  return { ...info, options: choicesOf(info), present };
 }
 
 interface PairsProps {

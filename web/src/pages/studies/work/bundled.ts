@@ -1,9 +1,4 @@
-/** The texts that `import.meta.glob` found, by their names without folder or extension. */
-export function byName(files: Record<string, string>): Map<string, string> {
-  return new Map(
-    Object.entries(files).map(([path, text]) => [path.replace(/^.*\/|\.toml$/g, ""), text]),
-  );
-}
+import { byName } from "../../../bundled/names.ts";
 
 export const STUDY_TEXTS = byName(
   import.meta.glob<string>("../../../../../scenarios/studies/*.toml", {

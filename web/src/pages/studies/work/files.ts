@@ -1,13 +1,15 @@
 import { inputError } from "../../../client/problem.ts";
 import { decodeText } from "../../../client/text.ts";
+import { desk } from "../../../sweep/desk.ts";
 import { download } from "../../../ui/download.ts";
+import { bytesOf, pickFile } from "../../../ui/files.ts";
 import { attempt } from "../../../ui/refusal.ts";
-import { desk } from "../run/desk.ts";
-import { type Draft, draftOf, openInNewEntry, useDraft } from "./draft.ts";
+import { openInNewEntry } from "./address.ts";
+import { type Draft, draftOf, useDraft } from "./draft.ts";
 import { addTrace } from "./trace.ts";
 
 /** The core's limit is 1 MiB of text; a figure holds its marks as well. */
-const LARGEST_FILE = 16 * 2 ** 20;
+const LARGEST_MIB = 16;
 
 /** An exported SVG or JSON file carries the study that made it. */
 function studyIn(name: string, text: string): string {
@@ -31,12 +33,8 @@ function studyField(json: string): unknown {
 }
 
 async function readStudy(file: File): Promise<void> {
-  const fix = "Choose a study's .toml file.";
-  if (file.size > LARGEST_FILE) throw inputError("The file is too large to be a study.", fix);
-  const bytes = await file.arrayBuffer().catch(() => {
-    throw inputError("It cannot be read, or is a folder.", fix);
-  });
-  openInNewEntry(await draftOf(studyIn(file.name, decodeText(new Uint8Array(bytes)))));
+  const bytes = await bytesOf(file, LARGEST_MIB, "Choose a study's .toml file.");
+  openInNewEntry(await draftOf(studyIn(file.name, decodeText(bytes))));
 }
 
 function giveTrace(file: File): void {
@@ -53,14 +51,8 @@ export function dropFile(file: File): void {
   else openFile(file);
 }
 
-function choose(take: (file: File) => void): void {
-  const input = Object.assign(document.createElement("input"), { type: "file" });
-  input.addEventListener("change", () => [...(input.files ?? [])].forEach(take));
-  input.click();
-}
-
-export const chooseFile = (): void => choose(openFile);
-export const chooseTrace = (): void => choose(giveTrace);
+export const chooseFile = (): void => pickFile(openFile);
+export const chooseTrace = (): void => pickFile(giveTrace);
 
 export function saveStudy({ study, text }: Draft): void {
   const printed =

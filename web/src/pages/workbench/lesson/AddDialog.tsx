@@ -6,7 +6,7 @@ import { Button } from "../../../ui/Button.tsx";
 import { Dialog } from "../../../ui/Dialog.tsx";
 import { Prose } from "../../../ui/Prose.tsx";
 import { inBackground } from "../../../worker/connection.ts";
-import { useWorkspace } from "../work/context.ts";
+import { useWorkspace } from "../../../workspace/context.ts";
 import { AnswerFields, SceneFields, SettingFields } from "./fields.tsx";
 import { ADDITIONS, type Addition, type Form, inserted, linesFor } from "./lines.ts";
 

@@ -6,8 +6,8 @@ import { Button } from "../../../ui/Button.tsx";
 import { ErrorBoundary } from "../../../ui/ErrorBoundary.tsx";
 import { Menu, MenuGroup, MenuItem } from "../../../ui/Menu.tsx";
 import { notify } from "../../../ui/notices.ts";
-import { useWorkspace, useWorkspaceState } from "../work/context.ts";
 import { attempt } from "../../../ui/refusal.ts";
+import { useWorkspace, useWorkspaceState } from "../../../workspace/context.ts";
 import { ADDITIONS, type Addition } from "./lines.ts";
 import "./lesson.css";
 

@@ -1,28 +1,14 @@
 import type { ReactElement, ReactNode } from "react";
 import { useSessionState } from "../../../session/context.ts";
 import { partsOnStage } from "../../../stage/parts/names.ts";
+import { choicesOf } from "../../../ui/settings.ts";
+import { Tick } from "../../../ui/Tick.tsx";
+import { ValueControl } from "../../../ui/ValueControl.tsx";
 import type { Form } from "./lines.ts";
 
 interface FieldsProps {
   form: Form;
   change: (changed: Partial<Form>) => void;
-}
-
-function Tick(props: {
-  on: boolean;
-  set: (on: boolean) => void;
-  children: ReactNode;
-}): ReactElement {
-  return (
-    <label className="tick">
-      <input
-        type="checkbox"
-        checked={props.on}
-        onChange={(event) => props.set(event.target.checked)}
-      />
-      {props.children}
-    </label>
-  );
 }
 
 function Grouped({ items }: { items: { key: string; label: string; group: string }[] }): ReactNode {
@@ -47,16 +33,17 @@ export function SceneFields({ form, change }: FieldsProps): ReactElement {
         {(frame ? partsOnStage(frame) : []).map((part) => (
           <Tick
             key={part}
-            on={form.parts.includes(part)}
-            set={(on) => change({ parts: on ? [...others(part), part] : others(part) })}
-          >
-            {part}
-          </Tick>
+            label={part}
+            checked={form.parts.includes(part)}
+            onChange={(on) => change({ parts: on ? [...others(part), part] : others(part) })}
+          />
         ))}
       </fieldset>
-      <Tick on={form.hurry} set={(hurry) => change({ hurry })}>
-        Hurry through this scene's steps
-      </Tick>
+      <Tick
+        label="Hurry through this scene's steps"
+        checked={form.hurry}
+        onChange={(hurry) => change({ hurry })}
+      />
     </>
   );
 }
@@ -73,9 +60,11 @@ export function AnswerFields({ form, change }: FieldsProps): ReactElement {
         </select>
       </label>
       {form.metric && (
-        <Tick on={form.added} set={(added) => change({ added })}>
-          Count only what this scene adds
-        </Tick>
+        <Tick
+          label="Count only what this scene adds"
+          checked={form.added}
+          onChange={(added) => change({ added })}
+        />
       )}
     </>
   );
@@ -85,11 +74,8 @@ export function SettingFields({ form, change }: FieldsProps): ReactElement {
   const settings = useSessionState(({ catalog }) => catalog?.settings) ?? [];
   const named = (key: string): (typeof settings)[number] | undefined =>
     settings.find((setting) => setting.key === key);
-  const choices = named(form.key)?.choices ?? [];
-  const value = {
-    value: form.value,
-    onChange: (event: { target: { value: string } }) => change({ value: event.target.value }),
-  };
+  const setting = named(form.key);
+  const choices = setting ? choicesOf(setting) : [];
   return (
     <>
       <label>
@@ -105,17 +91,11 @@ export function SettingFields({ form, change }: FieldsProps): ReactElement {
       </label>
       <label>
         Value
-        {choices.length > 0 ? (
-          <select {...value}>
-            {choices.map((choice) => (
-              <option key={choice.value} value={choice.value}>
-                {choice.label}
-              </option>
-            ))}
-          </select>
-        ) : (
-          <input {...value} />
-        )}
+        <ValueControl
+          value={form.value}
+          choices={choices}
+          onChange={(value) => change({ value })}
+        />
       </label>
     </>
   );

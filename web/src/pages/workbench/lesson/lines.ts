@@ -1,4 +1,5 @@
 // The script lines that make a scenario a lesson, from what a lecturer has filled in.
+import { quote } from "../../../workspace/try/usage.ts";
 
 export const ADDITIONS = {
   say: { name: "Narration", help: "It begins a scene, which lasts until the next narration." },
@@ -19,16 +20,14 @@ export interface Form {
   value: string;
 }
 
-const quoted = (text: string): string => `"${text.replace(/["\\]/g, "\\$&")}"`;
-
 export function linesFor(addition: Addition, form: Form): string[] {
   const { parts, hurry, metric, added, key, value } = form;
   const text = form.text.trim().replace(/\s+/g, " ");
-  if (addition === "variant") return [`variant ${quoted(text)} ${key}=${value.trim()}`];
+  if (addition === "variant") return [`variant ${quote(text)} ${key}=${value.trim()}`];
   const subject = metric && ` ${added ? "added " : ""}${metric}`;
   return [
     // A `#` between spaces would start a comment.
-    addition === "say" ? `say ${text.replaceAll(" # ", " #")}` : `ask ${quoted(text)}${subject}`,
+    addition === "say" ? `say ${text.replaceAll(" # ", " #")}` : `ask ${quote(text)}${subject}`,
     ...(parts.length > 0 ? [`show ${parts.join(" ")}`] : []),
     ...(hurry ? ["hurry"] : []),
   ];

@@ -5,10 +5,10 @@ import { useSessionState } from "../../../session/context.ts";
 import { problemsOf } from "../../../session/state.ts";
 import { Button } from "../../../ui/Button.tsx";
 import { Prose } from "../../../ui/Prose.tsx";
+import { useWorkspace, useWorkspaceState } from "../../../workspace/context.ts";
+import { ProblemNote } from "../../../workspace/ProblemNote.tsx";
+import { Field, problemKey, SettingField } from "../../../workspace/SettingField.tsx";
 import { showDialog } from "../layout.ts";
-import { ProblemNote } from "../ProblemNote.tsx";
-import { useWorkspace, useWorkspaceState } from "../work/context.ts";
-import { Field, problemKey, SettingField } from "./SettingField.tsx";
 import "./settings.css";
 
 /** The preset and the primary settings that apply, with every problem that is not the script's. */

@@ -3,9 +3,10 @@ import type { SettingInfo } from "../../../client/protocol/index.ts";
 import { useSessionState } from "../../../session/context.ts";
 import { Button } from "../../../ui/Button.tsx";
 import { Dialog } from "../../../ui/Dialog.tsx";
-import { ProblemNote } from "../ProblemNote.tsx";
-import { useWorkspace, useWorkspaceState } from "../work/context.ts";
-import { Field, problemKey, SettingField } from "./SettingField.tsx";
+import { useWorkspace, useWorkspaceState } from "../../../workspace/context.ts";
+import { ProblemNote } from "../../../workspace/ProblemNote.tsx";
+import { Field, problemKey, SettingField } from "../../../workspace/SettingField.tsx";
+import "./settings.css";
 
 const SEED_HELP = "Keys and random workloads come from it, so one seed always gives one run.";
 

@@ -1,15 +1,15 @@
 // Each history entry stands for one piece of work. Opening another adds an entry; edits and steps
 // rewrite the present one, so the address bar is always a link to what is on screen.
-import { currentPage, onNavigate } from "../../../app/route.ts";
 import { formatLink, parseLink, WORKBENCH } from "../../../client/link.ts";
 import { InputError } from "../../../client/problem.ts";
 import type { Scenario } from "../../../client/protocol/index.ts";
-import { inBackground } from "../../../worker/connection.ts";
-import { keepSpot, recentWork, type Spot, tabWork } from "./autosave.ts";
-import { firstExample } from "./examples.ts";
 import { tellRefusal } from "../../../ui/refusal.ts";
+import { currentPage, onNavigate } from "../../../ui/route.ts";
+import { inBackground } from "../../../worker/connection.ts";
+import { keepSpot, recentWork, type Spot, tabWork } from "../../../workspace/autosave.ts";
+import { FROM_THE_START, type Work, type Workspace } from "../../../workspace/workspace.ts";
+import { firstExample } from "./examples.ts";
 import { checkDigest, linkTo } from "./share.ts";
-import { FROM_THE_START, type Work, type Workspace } from "./workspace.ts";
 
 /** Browsers limit how often a page may rewrite its address. */
 const REWRITE_AFTER_MS = 400;

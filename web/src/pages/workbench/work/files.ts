@@ -2,13 +2,15 @@ import { inputError } from "../../../client/problem.ts";
 import { decodeText } from "../../../client/text.ts";
 import { offerTrace } from "../../../traces/offer.ts";
 import { download } from "../../../ui/download.ts";
+import { bytesOf, pickFile } from "../../../ui/files.ts";
 import { formatBytes } from "../../../ui/format.ts";
-import { openInNewEntry } from "./address.ts";
 import { attempt } from "../../../ui/refusal.ts";
-import type { Workspace } from "./workspace.ts";
+import type { Workspace } from "../../../workspace/workspace.ts";
+import { openInNewEntry } from "./address.ts";
 
 /** The core's limit is 1 MiB of text, which UTF-16 doubles. Larger files are not even read. */
 const LARGEST_FILE = 2 * 2 ** 20 + 2;
+const FIX = "Choose a scenario's .toml file.";
 
 export function newScenario(workspace: Workspace): void {
   const blank = { title: "Untitled", preset: "classroom", seed: "1", script: "", set: {} };
@@ -18,12 +20,9 @@ export function newScenario(workspace: Workspace): void {
 async function readScenario(workspace: Workspace, file: File): Promise<void> {
   if (file.size > LARGEST_FILE) {
     const cause = `The file has ${formatBytes(file.size)}, and a scenario has at most 1 MiB.`;
-    throw inputError(cause, "Choose a scenario's .toml file.");
+    throw inputError(cause, FIX);
   }
-  const bytes = await file.arrayBuffer().catch(() => {
-    throw inputError("It cannot be read, or is a folder.", "Choose a scenario's .toml file.");
-  });
-  const text = decodeText(new Uint8Array(bytes));
+  const text = decodeText(await bytesOf(file, Infinity, FIX));
   const { scenario } = await workspace.session.connection.call((core) => core.parseScenario(text));
   openInNewEntry(workspace, scenario);
 }
@@ -51,13 +50,7 @@ export function openFile(workspace: Workspace, file: File): void {
 }
 
 export function chooseFile(workspace: Workspace): void {
-  const input = document.createElement("input");
-  input.type = "file";
-  input.addEventListener("change", () => {
-    const file = input.files?.[0];
-    if (file) openFile(workspace, file);
-  });
-  input.click();
+  pickFile((file) => openFile(workspace, file));
 }
 
 export function saveScenario({ session, work }: Workspace): void {

@@ -2,7 +2,7 @@ import { formatLink, WORKBENCH } from "../../../client/link.ts";
 import type { Scenario } from "../../../client/protocol/index.ts";
 import type { Session } from "../../../session/session.ts";
 import { notify } from "../../../ui/notices.ts";
-import { runsAlike, type Workspace } from "./workspace.ts";
+import { runsAlike, type Workspace } from "../../../workspace/workspace.ts";
 
 /** The address that restores the scenario, step and selection as they are now. */
 export async function linkTo({ session, work }: Workspace): Promise<string> {

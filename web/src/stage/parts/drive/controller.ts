@@ -14,11 +14,11 @@ import {
   right,
   type Point,
   type Rect,
-  type Share,
 } from "../../layout/geometry.ts";
 import { label } from "../../shapes/label.ts";
 import { namePlate, titledPanel } from "../../shapes/panel.ts";
 import { heatStrip } from "../../shapes/slots.ts";
+import type { Unit } from "../controller.ts";
 import { boundary } from "./art.tsx";
 import { driveCell } from "./cells.ts";
 
@@ -27,12 +27,6 @@ export const PORT = "drive-port";
 const BUFFER = "drive-buffer";
 const GATE = "drive-gate";
 const RUNS = 32;
-
-interface Unit {
-  readonly id: string;
-  readonly share: Share;
-  readonly draw: (box: Rect) => Figure;
-}
 
 export interface Controller {
   readonly figure: Figure;

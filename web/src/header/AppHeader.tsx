@@ -1,0 +1,61 @@
+import { lazy, type ReactElement, type ReactNode, Suspense, use } from "react";
+import { formatLink } from "../client/link.ts";
+import { UpdateButton } from "../offline/UpdateButton.tsx";
+import { PresentMenu } from "../present/PresentMenu.tsx";
+import type { MakeLink } from "../present/sharing.tsx";
+import { useCurrentPage } from "../ui/route.ts";
+import { ThemeMenu } from "../ui/ThemeMenu.tsx";
+import { useView } from "../ui/view.ts";
+import { PagesContext } from "./pages.ts";
+import "./header.css";
+
+const ShowBar = lazy(() => import("../present/ShowBar.tsx"));
+
+interface AppHeaderProps {
+  children?: ReactNode;
+  /** A page with a stage gives this, and gets the Present menu. */
+  makeLink?: MakeLink;
+  /** The page's own tools while it is presented. */
+  showTools?: ReactNode;
+}
+
+/** The name, the pages and the theme, with the page's own tools between them. */
+export function AppHeader({ children, makeLink, showTools }: AppHeaderProps): ReactElement {
+  const current = useCurrentPage();
+  const view = useView();
+  if (view !== "page") {
+    return (
+      <Suspense>
+        <ShowBar view={view} makeLink={makeLink}>
+          {showTools}
+        </ShowBar>
+      </Suspense>
+    );
+  }
+  const listed = use(PagesContext).filter(({ label }) => label);
+  return (
+    <header className="app-header">
+      <span className="brand">
+        <img src="./icon.svg" alt="" width={24} height={24} />
+        Offchip
+      </span>
+      {listed.length > 1 && (
+        <nav aria-label="Pages">
+          {listed.map(({ path, label }) => (
+            <a
+              key={path}
+              href={formatLink({ page: path })}
+              aria-current={path === current ? "page" : undefined}
+            >
+              {label}
+            </a>
+          ))}
+        </nav>
+      )}
+      <div className="page-tools">{children}</div>
+      <UpdateButton />
+      {makeLink && <PresentMenu makeLink={makeLink} />}
+      <ThemeMenu />
+    </header>
+  );
+}

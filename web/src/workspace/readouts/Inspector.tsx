@@ -1,0 +1,93 @@
+import { X } from "lucide-react";
+import type { ReactElement } from "react";
+import type { Section } from "../../client/protocol/index.ts";
+import { useSession, useSessionState } from "../../session/context.ts";
+import { Button, IconButton } from "../../ui/Button.tsx";
+import { Prose } from "../../ui/Prose.tsx";
+import { useWorkspace } from "../context.ts";
+
+export function Inspector(): ReactElement {
+  const workspace = useWorkspace();
+  return <Inspection onAction={(script) => workspace.append(script)} />;
+}
+
+/** Without `onAction`, it offers nothing that would change the script. */
+export function Inspection({ onAction }: { onAction?: (script: string) => void }): ReactElement {
+  const session = useSession();
+  const inspection = useSessionState(({ frame }) => frame?.inspection);
+  const selected = useSessionState(({ selection }) => selection !== null);
+  if (!inspection) {
+    return <p className="placeholder">Click any part or block of the machine to look inside it.</p>;
+  }
+  return (
+    <div className="inspector">
+      <div>
+        <div className="inspector-head">
+          <h2>{inspection.title}</h2>
+          {selected && (
+            <IconButton
+              icon={X}
+              label="Clear the selection"
+              shortcut="Esc"
+              onClick={() => session.select(null)}
+            />
+          )}
+        </div>
+        <p className="muted">
+          <Prose text={inspection.summary} />
+        </p>
+      </div>
+      {onAction && inspection.actions.length > 0 && (
+        <div className="inspector-actions">
+          {inspection.actions.map(({ label, script, attack }) => (
+            <Button
+              key={label}
+              tone={attack ? "attack" : "plain"}
+              title={`Adds to the script:\n${script}`}
+              onClick={() => onAction(script)}
+            >
+              {label}
+            </Button>
+          ))}
+        </div>
+      )}
+      {inspection.sections.map((section, index) => (
+        <div key={index}>
+          <h3 className="eyebrow">{section.heading}</h3>
+          <SectionBody section={section} />
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function SectionBody({ section }: { section: Section }): ReactElement {
+  switch (section.kind) {
+    case "text":
+      return (
+        <p className="specimen" data-kind={section.data}>
+          {section.text}
+        </p>
+      );
+    case "bytes":
+      return (
+        <p className="specimen bytes" data-kind={section.data}>
+          {section.hex.match(/\S\S/g)?.map((byte, index) => {
+            const Byte = section.marked.includes(index) ? "mark" : "span";
+            return <Byte key={index}>{byte} </Byte>;
+          })}
+        </p>
+      );
+    case "fields":
+      return (
+        <dl className="fields">
+          {section.fields.map(({ name, value }, index) => (
+            <div key={index}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
+        </dl>
+      );
+  }
+}

@@ -1,0 +1,151 @@
+import { Fragment, type ReactElement, useEffect, useId, useRef, useState } from "react";
+import type { CommandInfo, Problem } from "../../client/protocol/index.ts";
+import { useSessionState } from "../../session/context.ts";
+import { Button } from "../../ui/Button.tsx";
+import { Prose } from "../../ui/Prose.tsx";
+import { inBackground } from "../../worker/connection.ts";
+import { useWorkspace } from "../context.ts";
+import { captureNames } from "../script/syntax.ts";
+import { withLines } from "../workspace.ts";
+import { type Blank, type Fill, formOf } from "./usage.ts";
+
+interface CommandFormProps {
+  commands: CommandInfo[];
+  first: CommandInfo;
+  onAdd: (line: string) => void;
+}
+
+const LABELS: Record<string, string> = {
+  ADDR: "Address",
+  LBA: "Sector",
+  N: "Number",
+  '"text"': "Text",
+};
+
+const capitalised = (word: string): string =>
+  word.charAt(0).toUpperCase() + word.slice(1).toLowerCase();
+
+const labelOf = ({ keyword, placeholder }: Blank): string =>
+  keyword ? capitalised(keyword) : (LABELS[placeholder] ?? capitalised(placeholder));
+
+/** Starts from the address and the captures that the script already uses; else from the example. */
+function suggestFrom(script: string, command: CommandInfo): Fill {
+  const used: Record<string, string[]> = {
+    ADDR: [...script.matchAll(/^[ \t]*(?:read|write)[ \t]+(\d\w*)/gim)]
+      .slice(-1)
+      .map(([, address = ""]) => address),
+    NAME: command.group === "Attacks" && command.name !== "capture" ? captureNames(script) : [],
+  };
+  return ({ placeholder, optional }, example) => {
+    if (optional) return example;
+    return used[placeholder]?.pop() ?? example;
+  };
+}
+
+/** A form for one script line, made from the catalog. The core checks the line before it is added. */
+export default function CommandForm({ commands, first, onAdd }: CommandFormProps): ReactElement {
+  const workspace = useWorkspace();
+  const targets = useSessionState(({ catalog }) => catalog?.targets) ?? [];
+  const settings = useSessionState(({ review }) => review?.analysis.settings);
+  const [command, setCommand] = useState(first);
+  const [entered, setEntered] = useState<Record<string, string>>({});
+  const [refused, setRefused] = useState<{ line: string; problem: Problem } | null>(null);
+  const form = useRef<HTMLFormElement>(null);
+  const id = useId();
+  useEffect(() => form.current?.querySelector<HTMLElement>("select, input")?.focus(), []);
+
+  const suggest = suggestFrom(workspace.work?.scenario.script ?? "", command);
+  const { blanks, line } = formOf(command, targets, (blank, example) => {
+    const suggested = suggest(blank, example);
+    return entered[blank.id] ?? suggested;
+  });
+
+  // A workload's option overrides the setting of the same name.
+  const fallbackOf = ({ keyword }: Blank): string =>
+    settings?.[`workload.${keyword}`]?.value ?? "optional";
+
+  const submit = async (): Promise<void> => {
+    const scenario = workspace.work?.scenario;
+    if (!scenario) return;
+    const { script, line: number } = withLines(scenario.script, line);
+    const { problems } = await workspace.session.connection.call((core) =>
+      core.analyse({ ...scenario, script }),
+    );
+    const problem = problems.find(({ site }) => site.in === "script" && site.line === number);
+    if (problem) setRefused({ line, problem });
+    else onAdd(line);
+  };
+
+  return (
+    <form
+      ref={form}
+      className="command-form"
+      onSubmit={(event) => {
+        event.preventDefault();
+        inBackground(submit());
+      }}
+    >
+      {commands.length > 1 && (
+        <>
+          <label htmlFor={id}>Command</label>
+          <select
+            id={id}
+            value={commands.indexOf(command)}
+            onChange={(event) => setCommand(commands[Number(event.target.value)] ?? first)}
+          >
+            {commands.map(({ name, usage }, index) => (
+              <option key={usage} value={index}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </>
+      )}
+      <p className="muted">
+        <Prose text={command.help} />
+      </p>
+      {blanks.map((blank) => {
+        const control = {
+          id: `${id}${blank.id}`,
+          value: blank.value,
+          onChange: (event: { target: { value: string } }) =>
+            setEntered({ ...entered, [blank.id]: event.target.value }),
+        };
+        return (
+          <Fragment key={blank.id}>
+            <label htmlFor={control.id}>{labelOf(blank)}</label>
+            {blank.placeholder === "TARGET" ? (
+              <select {...control}>
+                {targets.map(({ name, help }) => (
+                  <option key={name} title={help}>
+                    {name}
+                  </option>
+                ))}
+              </select>
+            ) : (
+              <input
+                {...control}
+                placeholder={blank.optional ? fallbackOf(blank) : undefined}
+                spellCheck={false}
+                autoCapitalize="off"
+              />
+            )}
+          </Fragment>
+        );
+      })}
+      {refused?.line === line && (
+        <p className="problem" role="alert">
+          <span>
+            <Prose text={`${refused.problem.cause} ${refused.problem.fix}`} />
+          </span>
+        </p>
+      )}
+      <div className="command-result">
+        <code>{line}</code>
+        <Button type="submit" tone="primary">
+          Add and play
+        </Button>
+      </div>
+    </form>
+  );
+}
