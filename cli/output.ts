@@ -1,5 +1,8 @@
 // Writing to the terminal.
 
+/** One huge cell must not widen every row. */
+const WIDEST_PADDING = 200;
+
 /** Scenarios come from strangers' links, so their text must not carry terminal escapes. */
 function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, (control) => {
@@ -23,7 +26,9 @@ export function printError(text: string): void {
 export function table(rows: readonly (readonly string[])[], right: readonly number[] = []): string {
   const widths: number[] = [];
   for (const row of rows) {
-    row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)));
+    for (const [column, { length }] of row.entries()) {
+      widths[column] = Math.max(widths[column] ?? 0, Math.min(length, WIDEST_PADDING));
+    }
   }
   const pad = (cell: string, column: number): string =>
     cell[right.includes(column) ? "padStart" : "padEnd"](widths[column] ?? 0);

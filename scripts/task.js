@@ -4,11 +4,12 @@ import { sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { buildBench, buildCommand, buildDeclarations, buildSite, COMMAND } from "./lib/build.js";
 import { runChecks } from "./lib/checks.js";
+import { fuzz } from "./lib/fuzz.js";
 import { ensurePackages } from "./lib/packages.js";
 import { fromRoot, ROOT } from "./lib/paths.js";
 import { run, runTool, say, TaskError } from "./lib/process.js";
 import { writeReference } from "./lib/reference.js";
-import { cargo } from "./lib/rust.js";
+import { cargo, FORMAT } from "./lib/rust.js";
 import { writeTypes } from "./lib/types.js";
 import { buildWasm, lastProfile } from "./lib/wasm.js";
 
@@ -71,8 +72,12 @@ const TASKS = {
     return writeReference();
   },
   format: () => {
-    cargo(["fmt"]);
+    cargo(FORMAT);
     runTool("prettier", ["--write", "--log-level=warn", "."]);
+  },
+  fuzz: (args) => {
+    if (args[0] === "client") buildWasm(lastProfile());
+    fuzz(args);
   },
   bench: (args) => {
     build("release");

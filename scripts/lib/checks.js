@@ -3,14 +3,14 @@ import { ensureBrowser } from "./browser.js";
 import { checkLayers } from "./layers.js";
 import { runTool, say, TaskError } from "./process.js";
 import { checkReference } from "./reference.js";
-import { cargo } from "./rust.js";
+import { cargo, FORMAT } from "./rust.js";
 import { cargoTest, checkTypes } from "./types.js";
 
 const REPORT = { keepStdout: true };
 
 /** @type {Record<string, () => void | Promise<void>>} */
 const CHECKS = {
-  rustfmt: () => cargo(["fmt", "--check"]),
+  rustfmt: () => cargo([...FORMAT, "--check"]),
   clippy: () => cargo(["clippy", "--quiet", "--locked", "--all-targets", "--", "-D", "warnings"]),
   layers: checkLayers,
   cargo: () => {

@@ -10,6 +10,8 @@ const TARGET = "wasm32-unknown-unknown";
 const CONDA_PREFIX = join(TOOL_CACHE, `rust-${RUST_VERSION}`);
 
 export const CRATE = fromRoot("core-wasm");
+/** The fuzz targets are a workspace of their own, and `--all` takes in the core that they use. */
+export const FORMAT = ["fmt", "--all", "--manifest-path=fuzz/Cargo.toml"];
 
 /** @type {(folder: string) => void} */
 const prependToPath = (folder) => {
@@ -66,7 +68,7 @@ export const ensureRust = () => {
 };
 
 /** @type {(tool: { program: string, crate: string, version: string }) => void} */
-const useCargoTool = ({ program, crate, version }) => {
+export const useCargoTool = ({ program, crate, version }) => {
   const root = join(TOOL_CACHE, `${program}-${version}`);
   prependToPath(join(root, "bin"));
   if (outputOf(program, ["--version"]) === `${program} ${version}`) return;

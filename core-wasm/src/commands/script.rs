@@ -9,7 +9,7 @@ use crate::memory::LineAddr;
 use crate::memory::hierarchy::settings::LLC_SIZE;
 use crate::memory::settings::SIZE;
 use crate::protocol::{Analysis, Cue, Problem, Scenario, Site};
-use crate::scenario::{SCENARIO_LIMIT, Settings, Words, preset, too_long, units};
+use crate::scenario::{SCENARIO_LIMIT, Settings, Words, preset, remedy, too_long, units};
 use crate::setting_groups::SETTING_GROUPS;
 use crate::world::Needs;
 use std::collections::BTreeSet;
@@ -82,6 +82,12 @@ pub struct Script {
 impl Script {
     /// The script can run only if `analysis.problems` is empty.
     pub fn compile(scenario: &Scenario) -> Self {
+        let mut script = Self::read(scenario);
+        remedy::complete(&mut script.analysis, scenario, |mended| Self::read(mended).analysis);
+        script
+    }
+
+    fn read(scenario: &Scenario) -> Self {
         let mut problems = Vec::new();
         let preset = preset::load(&scenario.preset)
             .map_err(|problem| problems.push(problem))

@@ -1,8 +1,8 @@
 //! The assignment file: a scenario with variables, questions and challenges. The client judges.
 
 use super::document::{Document, Entry};
+use super::fields::Fields;
 use super::file;
-use super::study::fields::Fields;
 use crate::kernel::text::quoted;
 use crate::protocol::{Assignment, Problem, ScenarioFile, Task, Variable};
 
@@ -15,6 +15,7 @@ pub fn parse(text: &str) -> Result<Assignment, Problem> {
     let document = Document::parse(text)?;
     let known = [file::FIELDS, OWN_FIELDS].concat();
     let fields = Fields::new("an assignment", 1, document.fields()?, &known)?;
+    fields.check_copies(&["question", "challenge"], "tasks")?;
     let (shared, _) = file::read(fields.entries())?;
     let mut tasks = fields.each("question", |table| read_question(table, &shared))?;
     tasks.extend(fields.each("challenge", |table| read_challenge(table, &shared))?);
@@ -36,8 +37,7 @@ pub fn parse(text: &str) -> Result<Assignment, Problem> {
 }
 
 fn read_variable(entry: &Entry<'_>) -> Result<Variable, Problem> {
-    let items = entry.list().unwrap_or_else(|_| vec![entry.clone()]);
-    let values = items.iter().map(Entry::scalar).collect::<Result<_, _>>()?;
+    let values = entry.items().iter().map(Entry::scalar).collect::<Result<_, _>>()?;
     Ok(Variable { name: entry.key.clone(), values, line: entry.line() })
 }
 

@@ -7,6 +7,8 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 pub const FORMAT: u32 = 1;
+/// Every value in a table or a list carries its whole dotted key.
+const MOST_KEY_BYTES: usize = 500;
 
 pub struct Document<'a> {
     text: &'a str,
@@ -45,6 +47,10 @@ impl<'a> Document<'a> {
                 let source = text.lines().nth(line - 1).unwrap_or_default();
                 let fix = if source.contains(['“', '”', '‘', '’']) {
                     "Replace the curly quotes with straight ones."
+                } else if source.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+                    "Replace the line's no-break or wide spaces with ordinary ones."
+                } else if source.starts_with("```") {
+                    "Remove the lines of backticks round the text."
                 } else {
                     "Write `key = value` once for each key, with text in \"quotes\" and the \
                      script between ''' lines."
@@ -128,6 +134,11 @@ impl<'a> Entry<'a> {
         Ok(items.iter().map(|value| Self { value, ..self.clone() }).collect())
     }
 
+    /// A list's items. A lone value counts as a list of one.
+    pub fn items(&self) -> Vec<Self> {
+        self.list().unwrap_or_else(|_| vec![self.clone()])
+    }
+
     /// A table's entries, in the file's order.
     pub fn table(&self) -> Result<Vec<Self>, Problem> {
         let table = self.value.get_ref().as_table().ok_or_else(|| self.wrong_type("a table"))?;
@@ -136,7 +147,16 @@ impl<'a> Entry<'a> {
             .map(|(key, value)| Self { key: key.get_ref().to_string(), value, ..*self })
             .collect();
         entries.sort_by_cached_key(|entry| entry.value.span().start as u64);
-        Ok(entries)
+        entries.into_iter().map(Self::within_limit).collect()
+    }
+
+    fn within_limit(self) -> Result<Self, Problem> {
+        if self.key.len() <= MOST_KEY_BYTES {
+            return Ok(self);
+        }
+        let cause =
+            format!("{} is over the key limit of {MOST_KEY_BYTES} bytes.", quoted(&self.key));
+        Err(self.problem(cause, "Shorten it."))
     }
 
     /// A table's values under their dotted keys, however the file nests or quotes them.
@@ -148,7 +168,9 @@ impl<'a> Entry<'a> {
                 continue;
             }
             for leaf in entry.flattened()? {
-                leaves.push(Self { key: format!("{}.{}", entry.key, leaf.key), ..leaf });
+                leaves.push(
+                    Self { key: format!("{}.{}", entry.key, leaf.key), ..leaf }.within_limit()?,
+                );
             }
         }
         Ok(leaves)

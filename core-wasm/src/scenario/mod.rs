@@ -2,9 +2,11 @@
 
 pub mod assignment;
 pub mod document;
+mod fields;
 pub mod file;
 pub mod link;
 pub mod preset;
+pub mod remedy;
 mod setting;
 mod settings;
 pub mod study;

@@ -10,6 +10,9 @@ use crate::protocol::{DataKind, EventKind, Outcome, PowerPhase, Problem, RunStat
 use crate::world::{Action, World};
 use std::rc::Rc;
 
+/// The clock stops after 213 days, and would then report wrong times.
+const MOST_DAYS: u64 = 200;
+
 #[derive(Clone)]
 enum Phase {
     /// The line at `position` has not begun.
@@ -177,6 +180,10 @@ impl Run {
     }
 
     fn begin_line(&mut self) -> Result<(), Problem> {
+        if self.world.k.now.seconds() > (MOST_DAYS * 86_400) as f64 {
+            let cause = format!("The run is over the simulated time limit of {MOST_DAYS} days.");
+            return Err(Problem::new(cause, "Shorten its waits or its latencies."));
+        }
         let Some(ScriptLine { number, spec, command, .. }) = self.script.lines.get(self.position)
         else {
             self.finish();

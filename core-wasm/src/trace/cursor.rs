@@ -24,7 +24,8 @@ pub struct Trace {
 
 impl Trace {
     /// The memory that its records take now.
-    pub fn held_bytes(&self) -> usize {
+    #[cfg(test)]
+    pub(super) fn held_bytes(&self) -> usize {
         self.store.borrow().bytes()
     }
 }

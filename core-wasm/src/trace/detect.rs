@@ -111,10 +111,13 @@ impl Sample {
         };
         let TracePreview { columns, rows, .. } = self.preview();
         if let Some(grouped) = rows.iter().flatten().find(|cell| is_grouped(cell.as_bytes())) {
-            return Problem::new(
-        format!("The lines fit no known format, and numbers such as \"{grouped}\" seem to have thousands separators."),
-        "Save the numbers in plain digits; or, if that is a decimal, say what each column holds.",
-    ).at(Site::File { line: *number });
+            let cause = format!(
+                "The lines fit no known format, and numbers such as \"{grouped}\" seem to have \
+                 thousands separators."
+            );
+            let fix = "Save the numbers in plain digits; or, if that is a decimal, say what each \
+                       column holds.";
+            return Problem::new(cause, fix).at(Site::File { line: *number });
         }
         let example = if columns.iter().any(|&role| role != Role::Unused.name()) {
             columns.join(",")

@@ -29,7 +29,6 @@ mod tally;
 mod tests;
 
 pub use cursor::{BlockCursor, Cursor, Next, Trace};
-pub use formats::format_list;
 pub use mapping::AddressMap;
 pub use options::TraceOptions;
 pub use reader::{Keep, TraceReader, TraceStream};
@@ -40,7 +39,10 @@ pub use summary::*;
 /// The most records that a trace may have if it is to be held, and so sought in.
 pub const MAX_HELD_RECORDS: u64 = 20_000_000;
 pub const MAX_LINE_BYTES: usize = 64 << 10;
+/// Text in a row that holds no record. A small gzip file can inflate to gigabytes of blank lines.
+pub const MAX_FILLER_BYTES: usize = 64 << 20;
 pub const MAX_VOLUMES: usize = 65_536;
+pub const MAX_VOLUME_NAME_BYTES: usize = 4096;
 pub const MAX_ACCESS_BYTES: u64 = 64 << 10;
 pub const MAX_REQUEST_BYTES: u64 = 1 << 30;
 /// Simulated time is 64-bit picoseconds, which run out after 213 days.

@@ -2,6 +2,7 @@
 
 use super::clock::{TimeUnit, UNITS};
 use super::columns::{Columns, ROLES};
+use super::fields::excerpt;
 use super::formats::{self, Format};
 use super::summary::{Entry, TraceChoice, TraceChoices};
 use crate::protocol::Problem;
@@ -88,7 +89,7 @@ pub(super) fn pick<T: Copy>(what: &str, given: &str, choices: &[(&str, T)]) -> R
     found.map(|&(_, value)| value).ok_or_else(|| {
         let names: Vec<&str> = choices.iter().map(|&(name, _)| name).collect();
         Problem::new(
-            format!("\"{given}\" is not a {what}."),
+            format!("\"{}\" is not a {what}.", excerpt(given.as_bytes())),
             format!("Use one of: {}.", names.join(", ")),
         )
     })

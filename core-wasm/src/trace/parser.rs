@@ -5,7 +5,6 @@ use super::detect::Dialect;
 use super::fields::{Fault, Fields, Splitter, excerpt};
 use super::fit::Grammar;
 use super::formats::Line;
-
 use super::summary::TraceSummary;
 use super::tally::Tally;
 use crate::kernel::text::counted;

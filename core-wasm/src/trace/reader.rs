@@ -1,6 +1,5 @@
 //! The two passes over a file: one that learns what it is, and one that streams it into a run.
 
-use super::MAX_HELD_RECORDS;
 use super::cursor::Trace;
 use super::detect::Sample;
 use super::fields::{Content, content};
@@ -11,8 +10,9 @@ use super::parser::Parser;
 use super::store::Store;
 use super::summary::{TracePreview, TraceSummary};
 use super::tally::Tally;
+use super::{MAX_FILLER_BYTES, MAX_HELD_RECORDS};
 use crate::kernel::text::counted;
-use crate::protocol::Problem;
+use crate::protocol::{Problem, Site};
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +24,7 @@ pub enum Keep {
 }
 
 /// Gathers a sample, detects its dialect, and from then on parses.
+#[derive(Default)]
 struct Pass {
     overrides: Overrides,
     sample: Sample,
@@ -31,12 +32,13 @@ struct Pass {
     waiting: Tally,
     parser: Option<Parser>,
     comments: u64,
+    /// The text since the last request.
+    filler_bytes: usize,
 }
 
 impl Pass {
     fn new(options: &TraceOptions, tally: Tally) -> Result<Self, Problem> {
-        let overrides = options.resolve()?;
-        Ok(Self { overrides, sample: Sample::default(), waiting: tally, parser: None, comments: 0 })
+        Ok(Self { overrides: options.resolve()?, waiting: tally, ..Self::default() })
     }
 
     fn tally(&mut self) -> &mut Tally {
@@ -68,10 +70,8 @@ impl Pass {
         }
         Ok(summary)
     }
-}
 
-impl LineSink for Pass {
-    fn line(&mut self, number: u64, text: &[u8]) -> Result<(), Problem> {
+    fn read(&mut self, number: u64, text: &[u8]) -> Result<(), Problem> {
         let text = match content(text) {
             Content::Text(text) => text,
             Content::Blank => return Ok(()),
@@ -87,6 +87,24 @@ impl LineSink for Pass {
             self.parser()?;
         }
         Ok(())
+    }
+}
+
+impl LineSink for Pass {
+    fn line(&mut self, number: u64, text: &[u8]) -> Result<(), Problem> {
+        let requests = self.tally().requests();
+        self.read(number, text)?;
+        let is_filler = self.tally().requests() == requests;
+        self.filler_bytes = if is_filler { self.filler_bytes + text.len() + 1 } else { 0 };
+        if self.filler_bytes <= MAX_FILLER_BYTES {
+            return Ok(());
+        }
+        let cause = format!(
+            "This is over the limit of {} MiB of text in a row without a record.",
+            MAX_FILLER_BYTES >> 20
+        );
+        Err(Problem::new(cause, "Check that this is the trace, and its format.")
+            .at(Site::File { line: number }))
     }
 }
 

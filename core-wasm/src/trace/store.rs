@@ -120,6 +120,7 @@ impl Store {
         }
     }
 
+    #[cfg(test)]
     pub fn bytes(&self) -> usize {
         self.chunks.iter().map(Vec::capacity).sum()
     }

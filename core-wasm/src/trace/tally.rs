@@ -8,7 +8,9 @@ use super::number::Decimal;
 use super::record::{Op, Record};
 use super::store::Store;
 use super::summary::{Clock, Entry, TraceSummary};
-use super::{MAX_ACCESS_BYTES, MAX_DURATION_DAYS, MAX_REQUEST_BYTES, MAX_VOLUMES};
+use super::{
+    MAX_ACCESS_BYTES, MAX_DURATION_DAYS, MAX_REQUEST_BYTES, MAX_VOLUME_NAME_BYTES, MAX_VOLUMES,
+};
 use crate::kernel::text::counted;
 use crate::protocol::Problem;
 use rustc_hash::FxHashMap;
@@ -74,6 +76,11 @@ impl Tally {
         self.clock = Some(dialect.unit.clock);
         self.timeline.pass(dialect.unit.ticks_in(time).unwrap_or(u64::MAX));
         self.check_duration()
+    }
+
+    /// How many requests it has been given, at any stage.
+    pub fn requests(&self) -> u64 {
+        self.records + self.at_other_stages
     }
 
     /// Forgets the records so far, which were taken at a worse stage.
@@ -148,9 +155,13 @@ impl Tally {
         if let Some(&volume) = self.volumes.get(&self.volume_name) {
             return Ok(volume);
         }
+        let fix = "Check which column holds the volume.";
         if self.volumes.len() == MAX_VOLUMES {
-            let limit = counted(MAX_VOLUMES as u64, "volume");
-            return Err(over_limit("trace volume", limit, "Check which column holds the volume."));
+            return Err(over_limit("trace volume", counted(MAX_VOLUMES as u64, "volume"), fix));
+        }
+        if first.len() + second.len() > MAX_VOLUME_NAME_BYTES {
+            let limit = counted(MAX_VOLUME_NAME_BYTES as u64, "byte");
+            return Err(over_limit("volume name", limit, fix));
         }
         let volume = self.volumes.len() as u32;
         self.volumes.insert(self.volume_name.clone(), volume);

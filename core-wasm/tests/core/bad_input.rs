@@ -24,11 +24,31 @@ fn bad_settings_name_their_place_cause_and_fix() {
         let problem = problem(set, "");
         assert_eq!(problem.site, Site::Setting { key: set.split('=').next().unwrap().into() });
         assert!(problem.cause.contains(cause) && problem.fix.contains(fix), "{problem:?}");
-        if !problem.remedy.is_empty() {
-            let mut mended = scenario(set, "");
-            mended.set.extend(problem.remedy.clone());
-            assert!(analyse(&mended).problems.iter().all(|left| left.site != problem.site));
-        }
+        let mut mended = scenario(set, "");
+        mended.set.extend(problem.remedy.clone());
+        assert!(problem.remedy.is_empty() || analyse(&mended).problems.is_empty(), "{set}");
+    }
+}
+
+#[test]
+fn one_remedy_is_enough() {
+    let cases = [
+        ("cache.llc.size=700", "", "Set `cache.llc.size` to 640 B."),
+        ("cache.llc.size=1GiB", "read 0", "Set `cache.llc.size` to 128 MiB."),
+        ("cache.llc.ways=65", "", "to 64. Then set `cache.llc.size` to 4 KiB."),
+        ("memory.counters.per_block=500", "", "Set `memory.counters.per_block` to 149."),
+        ("vm.page_size=700", "", "Set `vm.page_size` to 512 B."),
+        ("nvme.page_size=1100", "", "Set `nvme.page_size` to 2 KiB."),
+        ("drain.scheme=sepenkr", "", "`sepencr`? Then set `memory.protection` to ctr."),
+        ("drain.scheme=sepencr storage.protection=d-shield-hyb", "", "`drain.scheme` to eadr."),
+        ("memory.protection=none", "tamper vault 0", "`memory.protection` to "),
+    ];
+    for (set, script, fix) in cases {
+        let problem = problem(set, script);
+        assert!(problem.fix.contains(fix), "{problem:?}");
+        let mut mended = scenario(set, script);
+        mended.set.extend(problem.remedy);
+        assert_eq!(analyse(&mended).problems, [], "{set}");
     }
 }
 
@@ -92,6 +112,8 @@ fn files_place_their_problems_and_their_script() {
     );
     for (text, line, words) in [
         ("format = 1\ntitel = 'x'", 2, "`title`"),
+        ("format\u{a0}= 1", 1, "no-break"),
+        ("```toml\nformat = 1\n```", 1, "backticks"),
         ("format = 2", 1, "format = 1"),
         ("format = 1\n\ntitle = x", 3, "quotes"),
         ("format = 1\n[set]\nscript = ''", 3, "above `[set]`"),

@@ -8,6 +8,7 @@ mod caches;
 mod counters;
 mod drains;
 mod drive;
+mod limits;
 mod power_loss;
 mod power_numbers;
 mod programs;

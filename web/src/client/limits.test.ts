@@ -1,9 +1,13 @@
 // The limits of studies, assignments and sheets, each tried just inside and just outside.
 import { expect, test } from "vitest";
+import { NO_ATTEMPT } from "./homework/attempt.ts";
 import { readAssignment } from "./homework/check.ts";
+import { breach } from "./homework/rules.ts";
 import { readRows } from "./homework/sheet.ts";
-import { core } from "./homework/testing/students.ts";
+import { bundled, core } from "./homework/testing/students.ts";
 import { planAxes } from "./study/axes.ts";
+import { chartData } from "./study/chart.ts";
+import { parseFormula } from "./study/formula.ts";
 import { planStudy } from "./study/plan.ts";
 
 const catalog = core.catalog();
@@ -25,7 +29,14 @@ const assignment = (vary: unknown, text = "{v}") =>
     `format = 1\nname = "a"\ntitle = "A"\nvary.v = ${JSON.stringify(vary)}\n` +
       `[[question]]\nname = "q"\ntitle = "Q"\ntext = "${text}"\nanswer = "outcome"`,
   );
+const chart = (text: string) =>
+  chartData({ study: study(text), plan: plan(text), metrics: catalog.metrics, results: new Map() });
 const KIB = "x".repeat(1024);
+
+function tryGap(lines: string) {
+  const broken = breach(bundled("bank").tasks[0], { ...NO_ATTEMPT, gaps: [lines] });
+  if (broken) throw new Error(broken);
+}
 
 test.each<[string, number, (count: number) => unknown]>([
   ["more than 1,000 values", 1000, (n) => plan(axis("a", `1 to ${n} step 1`))],
@@ -41,6 +52,10 @@ test.each<[string, number, (count: number) => unknown]>([
     1024,
     (n) => plan(`script = "${"{v}".repeat(n)}"\n[[axis]]\nname = "v"\nvalues = "${KIB}"`),
   ],
+  ["limit of 500 characters", 500, (n) => parseFormula("1".repeat(n), [])],
+  ["24 is the most", 24, (n) => chart(axis("a", [1, 2]) + axis("b", [1, 2]) + axis("c", upTo(n)))],
+  ["more than 500 lines", 500, (n) => tryGap("\n".repeat(n - 1))],
+  ["more than 600 characters", 600, (n) => tryGap("#".repeat(n))],
   ["2,000,000 cells", 2000, (n) => readRows(`${",".repeat(999)}x\n${"a,b\n".repeat(n - 1)}`)],
   ["2,000,000 lines", 2e6, (n) => readRows(`id,link\na,"${"\n".repeat(n - 2)}"\n`)],
 ])("%s (%#)", (limit, most, attempt) => {

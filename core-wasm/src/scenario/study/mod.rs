@@ -1,6 +1,5 @@
 //! The files of studies and papers. The client expands a study into runs and grades the claims.
 
-pub(super) mod fields;
 pub mod paper;
 mod print;
 mod read;

@@ -1,12 +1,12 @@
 //! The paper file: what a paper says, and the studies that check it.
 
-use super::fields::Fields;
 use super::{NORMALISINGS, read};
 use crate::kernel::text::{quoted, suggestion};
 use crate::protocol::{
     Claim, Figure, Grade, Mark, Paper, Problem, Published, Quoted, Ranking, Reduction,
 };
 use crate::scenario::document::{Document, Entry};
+use crate::scenario::fields::Fields;
 
 const GRADES: &[(&str, Grade)] = &[
     ("exact", Grade::Exact),
@@ -21,6 +21,7 @@ pub fn parse(text: &str) -> Result<Paper, Problem> {
     let document = Document::parse(text)?;
     let known = ["name", "title", "venue", "idea", "lessons", "assumptions", "quoted", "figure"];
     let fields = Fields::new("a paper", 1, document.fields()?, &known)?;
+    fields.check_copies(&["figure"], "figures")?;
     let mut paper = Paper {
         name: fields.required("name")?,
         title: fields.required("title")?,

@@ -1,10 +1,10 @@
 //! The study file: a scenario with axes, a baseline and a chart.
 
-use super::fields::Fields;
 use super::{KINDS, NORMALISINGS};
 use crate::kernel::text::quoted;
 use crate::protocol::{Axis, ChartSpec, Problem, Study, StudyFile, Variant};
 use crate::scenario::document::{Document, Entry};
+use crate::scenario::fields::Fields;
 use crate::scenario::file;
 
 const OWN_FIELDS: &[&str] = &["description", "seeds", "axis", "baseline", "chart"];

@@ -96,9 +96,38 @@ fn limits_are_refused_by_name() {
 }
 
 #[test]
+fn each_limit_lies_where_it_is_stated() {
+    let volumes = |count| (0..count).map(|n| format!("{n},0,512,r,0\n")).collect::<String>();
+    let named = |length| format!("1,{},0,Read,0,512,1\n", "h".repeat(length));
+    let comment = |length| format!("{SPC}{}\n", "#".repeat(length));
+    let request = |bytes| format!("0,0,{bytes},r,0\n");
+    let access = |bytes| format!(" L 0,{bytes}\n");
+    let lasting = |seconds| format!("0,0,512,r,0\n0,0,512,r,{seconds}\n");
+    let check = |file: &dyn Fn(usize) -> String, most: usize, name: &str| {
+        read(file(most));
+        assert!(refusal(file(most + 1), "{}").cause.contains(name), "{name}");
+    };
+    check(&volumes, 65_536, "volume limit");
+    check(&named, 4095, "volume name limit");
+    check(&comment, 65_536, "line limit");
+    check(&request, 1 << 30, "request size limit");
+    check(&access, 65_536, "access size limit");
+    check(&lasting, 100 * 86_400, "duration limit");
+}
+
+#[test]
+fn gzip_that_inflates_to_no_records_is_given_up() {
+    let mebibyte = gzip(format!("{}\n", "#".repeat(1023)).repeat(1024));
+    let (records, most) = (gzip(SPC.repeat(400)), mebibyte.repeat(64));
+    assert_eq!(read([&records[..], &most, &records, &mebibyte].concat()).summary.records, 2400);
+    refused(mebibyte.repeat(4096), "{}", Some(65_537), "64 MiB of text in a row");
+}
+
+#[test]
 fn bad_options_list_the_good_ones() {
     refused(SPC, r#"{"format":"spx"}"#, None, "spc, msr");
     refused(SPC, r#"{"unit":"weeks"}"#, None, "s, ms, us");
+    refused(SPC, &format!(r#"{{"unit":"{}"}}"#, "w".repeat(5000)), None, "w…\" is not");
     refused(SPC, r#"{"unit":"cycles"}"#, None, "not core cycles");
     refused(SPC, r#"{"columns":"time,op"}"#, None, "No column holds the address");
     refused(SPC, r#"{"columns":"offset,sector"}"#, None, "Two columns");

@@ -26,7 +26,9 @@ export function parseFormula(text: string, declared: readonly MetricInfo[]): For
       `\`${text.slice(0, 60)}\` is not a metric or a formula.`,
       "Join metrics and numbers with + - * / and brackets, with spaces around a minus.",
     );
-  if (text.length > LONGEST) throw malformed();
+  if (text.length > LONGEST) {
+    throw inputError(`The formula is over its limit of ${LONGEST} characters.`, "Shorten it.");
+  }
   // A word processor turns a minus between spaces into a dash.
   const tokens: string[] =
     text.replace(/[–−]/g, "-").match(/[a-z_][\w.-]*|\d+(?:\.\d+)?(?:e[+-]?\d+)?|\S/gi) ?? [];

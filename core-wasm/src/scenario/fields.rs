@@ -1,9 +1,11 @@
 //! Reading a table whose fields have fixed names.
 
+use super::document::Entry;
 use crate::kernel::text::{capitalised, quoted, suggestion};
 use crate::protocol::{Problem, Site};
-use crate::scenario::document::Entry;
 use std::collections::BTreeMap;
+
+const MOST_COPIES: usize = 100;
 
 pub struct Fields<'a> {
     what: &'static str,
@@ -59,9 +61,8 @@ impl<'a> Fields<'a> {
         self.optional(key)?.filter(|text| !text.trim().is_empty()).ok_or_else(|| self.missing(key))
     }
 
-    /// A list's items. A lone value counts as a list of one.
     pub fn items(&self, key: &str) -> Vec<Entry<'a>> {
-        self.get(key).map_or_else(Vec::new, |one| one.list().unwrap_or_else(|_| vec![one.clone()]))
+        self.get(key).map_or_else(Vec::new, Entry::items)
     }
 
     pub fn texts(&self, key: &str) -> Result<Vec<String>, Problem> {
@@ -74,6 +75,15 @@ impl<'a> Fields<'a> {
         read: impl FnMut(&Entry<'a>) -> Result<T, Problem>,
     ) -> Result<Vec<T>, Problem> {
         self.items(key).iter().map(read).collect()
+    }
+
+    /// Each task or figure holds a copy of what it shares with others, so their number is bounded.
+    pub fn check_copies(&self, keys: &[&str], what: &str) -> Result<(), Problem> {
+        let Some(extra) = keys.iter().flat_map(|key| self.items(key)).nth(MOST_COPIES) else {
+            return Ok(());
+        };
+        Err(extra
+            .problem(format!("This is over the limit of {MOST_COPIES} {what}."), "Split the file."))
     }
 
     pub fn pairs(&self, key: &str) -> Result<BTreeMap<String, String>, Problem> {
