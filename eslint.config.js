@@ -94,6 +94,19 @@ export default defineConfig(
 
   {
     files: ["web/src/**/*.{ts,tsx}"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector:
+            ":matches(Identifier, JSXIdentifier)[name=/^(dangerouslySetInner|inner|outer|insertAdjacent)HTML$/]",
+          message: "What users write stays text: build elements, and never markup.",
+        },
+      ],
+    },
+  },
+  {
+    files: ["web/src/**/*.{ts,tsx}"],
     ignores: TESTS,
     plugins: { offchip: { rules: { layers } } },
     rules: { "offchip/layers": "error" },

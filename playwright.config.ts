@@ -7,7 +7,9 @@ const baseURL = `http://127.0.0.1:${port}/`;
 
 export default defineConfig({
   testDir: "e2e",
-  workers: 1,
+  // A test mostly waits on one thread or another, so two at once fill the gaps.
+  workers: 2,
+  fullyParallel: true,
   timeout: 90_000,
   expect: { timeout: 15_000 },
   forbidOnly: Boolean(process.env.CI),

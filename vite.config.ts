@@ -14,7 +14,11 @@ export default defineConfig({
   // Relative addresses let the site live under any sub-path.
   base: "./",
   plugins: [react(), securityPolicy(), offline(), watchCore()],
-  worker: { format: "es" },
+  worker: {
+    format: "es",
+    // What later chunks share stays out of the entry, which some browsers would run again on import.
+    rolldownOptions: { output: { codeSplitting: { groups: [{ name: "refusals", test: /client.problem/ }] } } },
+  },
   server: {
     host: "127.0.0.1",
     fs: { allow: [fromRoot("."), realpathSync(fromRoot("node_modules"))] },

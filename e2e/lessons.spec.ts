@@ -87,6 +87,9 @@ test("a lecturer writes a lesson in the page, and a student takes it by link", a
   await page.goto("./#/lessons");
   await bench.button("Write a lesson").click();
   await expect(bench.title).toHaveValue("My lesson");
+  await bench.openScenario("Misspelt", "say Look.\nshow lcc\nread 0");
+  const warning = page.getByRole("status", { name: "Script warning" });
+  await expect(warning).toContainText(/line 2.*no part lcc.*It has .*llc/);
   await bench.openScenario("Mine", 'write 0 "a"\nflush 0\nread 0', 'memory.protection = "none"');
   const dialog = page.getByRole("dialog");
   await bench.choose("Lesson", "Question…");
@@ -102,6 +105,8 @@ test("a lecturer writes a lesson in the page, and a student takes it by link", a
   await dialog.getByLabel("Place").selectOption("1");
   await dialog.getByLabel("llc").check();
   await bench.button("Add").click();
+  await bench.loaded();
+  await expect(warning).toHaveCount(0);
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   await bench.choose("Lesson", "Copy the lesson's link");
   await expect(bench.notices).toContainText("Link copied");
@@ -173,5 +178,14 @@ test.describe("on a phone", () => {
     await student.finish();
     await expect(page.getByRole("link", { name: "No protection" })).toBeVisible();
     expect(await width()).toBe(390);
+  });
+
+  test("a storage lesson fits the screen", async ({ bench, page }) => {
+    for (const name of ["d-shield-intercepts", "stolen-drive"]) {
+      await page.goto(`./#/lessons/${name}?step=8`);
+      await bench.expectStep(8);
+      await expect(bench.stage.locator('[data-place="drive-media"]')).toBeInViewport({ ratio: 1 });
+      expect(await page.evaluate(() => document.documentElement.scrollHeight)).toBe(760);
+    }
   });
 });

@@ -117,10 +117,10 @@ export class Workbench {
     await this.loaded();
   }
 
-  /** The text of the file that an item of the File menu gives. */
-  async download(item: string) {
+  /** The text of the file that an item of a menu gives. */
+  async download(item: string, menu = "File") {
     const download = this.page.waitForEvent("download");
-    await this.choose("File", item);
+    await this.choose(menu, item);
     return readFile(await (await download).path(), "utf8");
   }
 

@@ -1,47 +1,84 @@
-// What a first visit downloads: a real browser opens the site, and the server notes each file.
+// What a first visit downloads: a real browser opens the site, and the server notes each request.
 import { existsSync, readFileSync } from "node:fs";
-import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, gzipSync } from "node:zlib";
 import { SITE } from "../../cli/package.ts";
-import { localAddress, serveFolder } from "../../cli/server.ts";
-import { launchOptions } from "../../scripts/lib/browser.js";
 import type { Benchmark, Measurement } from "../benchmark.ts";
+import { visitSite } from "../site.ts";
 
-async function filesOfVisit(): Promise<string[]> {
-  // Loaded only here, so that it adds nothing to the other cases' memory.
-  const { chromium } = await import("@playwright/test");
-  const browser = await chromium.launch(launchOptions());
-  const server = await serveFolder(SITE, 0);
-  const paths = new Set<string>();
-  server.on("request", ({ url = "/" }) => paths.add(url === "/" ? "index.html" : url));
-  try {
-    // An offline copy is fetched in the background, and the visitor does not wait for it.
-    const page = await browser.newPage({ serviceWorkers: "block" });
-    const core = page.context().waitForEvent("response", (reply) => reply.url().endsWith(".wasm"));
-    await page.goto(localAddress((server.address() as AddressInfo).port));
-    await core;
-    await page.getByRole("button").first().waitFor();
-    await page.waitForLoadState("networkidle");
-  } finally {
-    await browser.close();
-    server.close();
-  }
-  return [...paths].map((path) => join(SITE, path)).filter((path) => existsSync(path));
+type Moment = "first step" | "idle" | "stored";
+
+const KINDS: Record<string, string> = {
+  ".wasm": "wasm",
+  ".js": "JS",
+  ".css": "CSS",
+  ".woff2": "fonts",
+};
+
+/** Runs in the page: the time at which playback has put its first step on the stage. */
+function watchForFirstStep(): void {
+  const watcher = new MutationObserver(() => {
+    if (!document.querySelector('.stage > svg:not([data-step="0"])')) return;
+    document.documentElement.dataset.firstStepAt = String(Date.now());
+    watcher.disconnect();
+  });
+  watcher.observe(document, { subtree: true, childList: true, attributes: true });
 }
 
-async function measure(): Promise<Measurement> {
-  const files = await filesOfVisit();
-  const kibOf = (paths: string[]): number =>
-    Math.round(paths.reduce((sum, path) => sum + gzipSync(readFileSync(path)).length, 0) / 1024);
-  const kinds = [".wasm", ".js", ".woff2"].map((kind) => [
-    `${kind} KiB`,
-    kibOf(files.filter((path) => extname(path) === kind)),
+/** Every file that was asked for by then, whether or not it had arrived. */
+function filesUntil(moment: Moment): Promise<string[]> {
+  return visitSite(moment === "stored" ? "allow" : "block", async ({ page, server, address }) => {
+    const requests: { path: string; at: number }[] = [];
+    server.on("request", ({ url = "/" }) => {
+      const { pathname } = new URL(url, address);
+      requests.push({
+        path: join(SITE, pathname === "/" ? "index.html" : pathname),
+        at: Date.now(),
+      });
+    });
+    await page.addInitScript(watchForFirstStep);
+    await page.goto(address);
+    const firstStepAt = await page
+      .locator("[data-first-step-at]")
+      .getAttribute("data-first-step-at");
+    await page.getByRole("textbox", { name: "Script" }).waitFor();
+    // A pause writes the link into the address bar, which is the last thing to need any code.
+    await page.getByRole("button", { name: "Pause" }).click();
+    await page.waitForURL(/step=/);
+    await page.evaluate(async () => void (await document.fonts.ready));
+    if (moment === "stored")
+      await page.evaluate(async () => void (await navigator.serviceWorker.ready));
+    const until = moment === "first step" ? Number(firstStepAt) : Infinity;
+    const paths = new Set(requests.filter(({ at }) => at <= until).map(({ path }) => path));
+    return [...paths].filter((path) => existsSync(path));
+  });
+}
+
+async function measure(moment: Moment, compress: (bytes: Buffer) => Buffer): Promise<Measurement> {
+  const files = (await filesUntil(moment)).map((path) => {
+    const bytes = readFileSync(path);
+    const size = Math.min(bytes.length, compress(bytes).length);
+    return { kind: KINDS[extname(path)] ?? "other", size };
+  });
+  const kilobytes = (isCounted: (kind: string) => boolean): number =>
+    Math.round(files.reduce((sum, { kind, size }) => sum + (isCounted(kind) ? size : 0), 0) / 1000);
+  const kinds = [...Object.values(KINDS), "other"].map((name) => [
+    `${name} KB`,
+    kilobytes((kind) => kind === name),
   ]);
-  return { files: files.length, "total KiB": kibOf(files), ...Object.fromEntries(kinds) };
+  return { files: files.length, "total KB": kilobytes(() => true), ...Object.fromEntries(kinds) };
 }
+
+const MOMENTS: Moment[] = ["first step", "idle", "stored"];
 
 export default {
-  title: "The first visit's download, each file gzipped",
-  cases: { "front page": measure },
+  title:
+    "The front page's download in KB of 1,000 bytes: up to its first step, once it is idle, " +
+    "and once it is stored for offline use",
+  cases: Object.fromEntries(
+    MOMENTS.flatMap((moment) => [
+      [`${moment}, gzip`, () => measure(moment, (bytes) => gzipSync(bytes))],
+      [`${moment}, Brotli`, () => measure(moment, (bytes) => brotliCompressSync(bytes))],
+    ]),
+  ),
 } satisfies Benchmark;

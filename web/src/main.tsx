@@ -5,12 +5,14 @@ import "./styles/overlays.css";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App.tsx";
+import { loadFonts } from "./app/fonts.ts";
 import { applyTheme } from "./ui/theme.ts";
 import { followView } from "./ui/view.ts";
 import { storeForOffline } from "./offline/offline.ts";
 
 applyTheme();
 followView();
+loadFonts();
 storeForOffline();
 createRoot(document.getElementById("root") ?? document.body).render(
   <StrictMode>

@@ -1,8 +1,9 @@
-import { type ReactElement, Suspense } from "react";
+import { type ReactElement, Suspense, useEffect } from "react";
 import { formatLink, WORKBENCH } from "../client/link.ts";
 import { AppHeader } from "../header/AppHeader.tsx";
 import { PagesContext } from "../header/pages.ts";
 import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
+import { markOpened } from "../ui/later.tsx";
 import { NoticeStack } from "../ui/NoticeStack.tsx";
 import { useCurrentPage } from "../ui/route.ts";
 import { PAGES } from "./pages.ts";
@@ -10,6 +11,10 @@ import { PAGES } from "./pages.ts";
 /** Each page draws its own `AppHeader`, so that it can add tools to it or do without. */
 export function App(): ReactElement {
   const path = useCurrentPage();
+  // The workbench says so itself, once its first step is on screen.
+  useEffect(() => {
+    if (path !== WORKBENCH) markOpened();
+  }, [path]);
   const View = PAGES.find((page) => page.path === path)?.View ?? MissingPage;
   return (
     <PagesContext value={PAGES}>

@@ -1,14 +1,15 @@
 import { type ComponentType, lazy } from "react";
 import type { PageName } from "../header/pages.ts";
+import Workbench from "../pages/workbench/Workbench.tsx";
 
 interface Page extends PageName {
   View: ComponentType;
 }
 
-/** Every page, in the header's order. */
+/** Every page, in the header's order. Only the front page comes with the shell. */
 // prettier-ignore
 export const PAGES: Page[] = [
-  { path: "workbench", label: "Workbench", View: lazy(() => import("../pages/workbench/Workbench.tsx")) },
+  { path: "workbench", label: "Workbench", View: Workbench },
   { path: "lessons", label: "Lessons", View: lazy(() => import("../pages/lessons/LessonsPage.tsx")) },
   { path: "glossary", View: lazy(() => import("../pages/lessons/glossary/GlossaryPage.tsx")) },
   { path: "compare", label: "Compare", View: lazy(() => import("../pages/compare/Compare.tsx")) },

@@ -1,6 +1,12 @@
 // A chart on the page: it fits its box, reads out the point under the pointer or the focus, and
 // opens a point on a click or Enter. The points are one stop for Tab, with arrows between them.
-import { type KeyboardEvent, type ReactElement, type SVGProps, useState } from "react";
+import {
+  type KeyboardEvent,
+  type ReactElement,
+  type SVGProps,
+  useDeferredValue,
+  useState,
+} from "react";
 import type { ChartData, Datum, Series } from "../client/study/chart.ts";
 import type { Overlay } from "../client/study/paper.ts";
 import type { Point } from "../client/study/plan.ts";
@@ -20,7 +26,9 @@ interface LiveChartProps {
 const LABEL_REMS = 0.875;
 
 export function LiveChart({ chart, overlay, title, onOpen }: LiveChartProps): ReactElement {
-  const [ref, { width }] = useSize();
+  const [ref, size] = useSize();
+  // A page of charts then draws them in slices.
+  const width = useDeferredValue(size.width);
   const [stop, setStop] = useState(0);
   const [active, setActive] = useState<number | null>(null);
   const em = LABEL_REMS * parseFloat(getComputedStyle(document.documentElement).fontSize);

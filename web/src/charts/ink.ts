@@ -15,7 +15,7 @@ export const screenInk = (em: number): Ink => ({
   em,
 });
 
-export const PRINT_INK: Ink = {
+const PRINT_INK: Ink = {
   colour: (token) => new RegExp(`--${token}: light-dark\\((#\\w+)`).exec(tokens)?.[1] ?? "black",
   font: "Helvetica, Arial, sans-serif",
   em: 14,

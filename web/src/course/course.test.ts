@@ -11,12 +11,16 @@ import { findTerms, TERMS } from "../pages/lessons/glossary/terms.ts";
 import { STARTER } from "../pages/lessons/starter.ts";
 import { beatAt } from "../session/pace.ts";
 import { scenesOf, variantsOf } from "../session/scenes.ts";
-import { partsOnStage } from "../stage/parts/names.ts";
+import { drawDiagram } from "../stage/layout/diagram.ts";
+import { viewportFor } from "../stage/layout/viewport.ts";
+import { unknownParts } from "../stage/parts/names.ts";
+import { MODULES } from "../stage/parts/registry.ts";
 import { COURSE } from "./course.ts";
 
 const core = await loadCore(readFileSync("core-wasm/pkg/offchip_core_bg.wasm"));
 const { metrics } = core.catalog();
 const phrasebook = new Phrasebook(core, LESSON_TEXTS.values());
+const LESSON_STAGE = viewportFor({ width: 900, height: 560 });
 const lesson = (name) => core.parseScenario(LESSON_TEXTS.get(name)!).scenario;
 
 async function examine(scenario) {
@@ -27,8 +31,10 @@ async function examine(scenario) {
   const frameAt = (step) => simulation.frame(step, null);
   const answers = await answersOf(run, metrics, async (step) => frameAt(step).metrics);
   const undrawn = scenesOf(run).flatMap(({ parts, last }) => {
-    const drawn = parts.length > 0 ? partsOnStage(frameAt(last)) : [];
-    return parts.filter((part) => !drawn.includes(part));
+    if (parts.length === 0) return [];
+    const { panels, cells } = drawDiagram(MODULES, frameAt(last), LESSON_STAGE, parts);
+    const drawn = [...panels, ...cells].map(({ place }) => place.part);
+    return [...parts.filter((part) => !drawn.includes(part)), ...unknownParts(parts, frameAt(0))];
   });
   simulation.free();
   return { run, answers, undrawn };

@@ -1,15 +1,20 @@
+import { Presentation, SunMoon } from "lucide-react";
 import { lazy, type ReactElement, type ReactNode, Suspense, use } from "react";
 import { formatLink } from "../client/link.ts";
 import { UpdateButton } from "../offline/UpdateButton.tsx";
-import { PresentMenu } from "../present/PresentMenu.tsx";
+import { PRESENT } from "../present/present.ts";
 import type { MakeLink } from "../present/sharing.tsx";
+import { IconButton } from "../ui/Button.tsx";
+import { laterMenu } from "../ui/later.tsx";
 import { useCurrentPage } from "../ui/route.ts";
-import { ThemeMenu } from "../ui/ThemeMenu.tsx";
+import { useShortcuts } from "../ui/shortcuts.ts";
 import { useView } from "../ui/view.ts";
 import { PagesContext } from "./pages.ts";
 import "./header.css";
 
 const ShowBar = lazy(() => import("../present/ShowBar.tsx"));
+const PresentMenu = laterMenu(async () => (await import("../present/PresentMenu.tsx")).PresentMenu);
+const ThemeMenu = laterMenu(async () => (await import("../ui/ThemeMenu.tsx")).ThemeMenu);
 
 interface AppHeaderProps {
   children?: ReactNode;
@@ -23,6 +28,7 @@ interface AppHeaderProps {
 export function AppHeader({ children, makeLink, showTools }: AppHeaderProps): ReactElement {
   const current = useCurrentPage();
   const view = useView();
+  useShortcuts(makeLink && view === "page" ? [PRESENT] : []);
   if (view !== "page") {
     return (
       <Suspense>
@@ -54,8 +60,13 @@ export function AppHeader({ children, makeLink, showTools }: AppHeaderProps): Re
       )}
       <div className="page-tools">{children}</div>
       <UpdateButton />
-      {makeLink && <PresentMenu makeLink={makeLink} />}
-      <ThemeMenu />
+      {makeLink && (
+        <PresentMenu
+          makeLink={makeLink}
+          trigger={<IconButton icon={Presentation} label="Present" shortcut="P" />}
+        />
+      )}
+      <ThemeMenu trigger={<IconButton icon={SunMoon} label="Theme" />} />
     </header>
   );
 }

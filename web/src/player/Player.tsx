@@ -1,12 +1,18 @@
-import { ChartGantt } from "lucide-react";
+import { ChartGantt, ChevronUp } from "lucide-react";
 import type { ReactElement } from "react";
-import { IconButton } from "../ui/Button.tsx";
+import { Button, IconButton } from "../ui/Button.tsx";
+import { later, laterMenu } from "../ui/later.tsx";
 import { Caption } from "./Caption.tsx";
 import { OutcomeBanner } from "./OutcomeBanner.tsx";
 import { Scrubber, StepReadout } from "./Scrubber.tsx";
-import { Timeline } from "./Timeline.tsx";
-import { JumpMenu, SpeedSelect, Transport } from "./Transport.tsx";
+import { SpeedSelect, Transport } from "./Transport.tsx";
 import "./player.css";
+
+const JumpMenu = laterMenu(async () => (await import("./JumpMenu.tsx")).JumpMenu);
+const Timeline = later(
+  async () => (await import("./Timeline.tsx")).Timeline,
+  () => <div className="timeline" />,
+);
 
 interface PlayerProps {
   showTimeline: boolean;
@@ -25,7 +31,13 @@ export function Player({ showTimeline, onToggleTimeline }: PlayerProps): ReactEl
         <Scrubber />
         <StepReadout />
         <SpeedSelect />
-        <JumpMenu />
+        <JumpMenu
+          trigger={
+            <Button tone="quiet">
+              Jump <ChevronUp aria-hidden />
+            </Button>
+          }
+        />
         <IconButton
           icon={ChartGantt}
           label="Timeline"

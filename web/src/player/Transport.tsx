@@ -3,7 +3,6 @@ import {
   ChevronRight,
   ChevronsLeft,
   ChevronsRight,
-  ChevronUp,
   type LucideIcon,
   Pause,
   Play,
@@ -17,9 +16,8 @@ import { SPEEDS } from "../session/speed.ts";
 import { isAtEnd } from "../session/state.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { formatCompact } from "../ui/format.ts";
-import { Menu, MenuGroup, MenuItem } from "../ui/Menu.tsx";
 import type { Shortcut } from "../ui/shortcuts.ts";
-import { jumpShortcuts, transportShortcuts } from "./keys.ts";
+import { transportShortcuts } from "./keys.ts";
 import "./player.css";
 
 export function Transport(): ReactElement {
@@ -84,27 +82,5 @@ export function SpeedSelect(): ReactElement {
         </option>
       ))}
     </select>
-  );
-}
-
-export function JumpMenu(): ReactElement {
-  const session = useSession();
-  const trigger = (
-    <Button tone="quiet">
-      Jump <ChevronUp aria-hidden />
-    </Button>
-  );
-  return (
-    <Menu trigger={trigger} align="end">
-      {(["next", "previous"] as const).map((direction) => (
-        <MenuGroup key={direction} label={direction === "next" ? "Forward" : "Back"}>
-          {jumpShortcuts(session, direction).map(({ keys, label, run }) => (
-            <MenuItem key={label} hint={<kbd>{keys[0]}</kbd>} onSelect={run}>
-              {label}
-            </MenuItem>
-          ))}
-        </MenuGroup>
-      ))}
-    </Menu>
   );
 }

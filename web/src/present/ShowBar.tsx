@@ -1,4 +1,4 @@
-import { Image, Keyboard, Maximize, QrCode, SquareArrowOutUpRight, X } from "lucide-react";
+import { Image, Keyboard, Maximize, QrCode, SquareArrowOutUpRight, SunMoon, X } from "lucide-react";
 import { type ReactElement, type ReactNode, useEffect, useRef, useState } from "react";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { KeyHelp } from "../ui/KeyHelp.tsx";
@@ -107,7 +107,7 @@ function PresentBar({
         <Menu trigger={<IconButton icon={Image} label="Save the stage" />} align="end">
           <PictureItems makeLink={makeLink} />
         </Menu>
-        <ThemeMenu />
+        <ThemeMenu trigger={<IconButton icon={SunMoon} label="Theme" />} />
         <IconButton icon={Keyboard} label="Keys" shortcut="?" onClick={() => setOver("keys")} />
         {document.fullscreenEnabled && (
           <IconButton icon={Maximize} label="Full screen" shortcut="F" onClick={toggleFullScreen} />

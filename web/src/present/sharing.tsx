@@ -18,7 +18,7 @@ export interface LinkDialogProps {
   onClose: () => void;
 }
 
-export const pageTitle = (): string => document.title.replace(/ · Offchip$/, "");
+const pageTitle = (): string => document.title.replace(/ · Offchip$/, "");
 
 interface LinkDialogs {
   open: (kind: "qr" | "embed") => void;

@@ -38,8 +38,9 @@ import { travelMs } from "./marks/motion.ts";
 import { Packet } from "./marks/Packet.tsx";
 import { Rings } from "./marks/Rings.tsx";
 import { Trail } from "./marks/Trail.tsx";
-import { MODULES } from "./parts/registry.ts";
+import type { StageModule } from "./parts/part.ts";
 import { storyOf } from "./story.ts";
+import { useModules } from "./useModules.ts";
 import { useRovingFocus } from "./useRovingFocus.ts";
 import "./stage.css";
 
@@ -53,13 +54,21 @@ export interface StageProps {
   readonly highlight?: readonly string[] | undefined;
 }
 
-function Drawing(props: StageProps & { readonly pixels: Size }): ReactElement {
-  const { frame, selection, onSelect, stepMs, highlight = [], pixels } = props;
+const NO_PARTS: readonly string[] = [];
+
+interface DrawingProps extends StageProps {
+  readonly modules: readonly StageModule[];
+  readonly pixels: Size;
+}
+
+function Drawing(props: DrawingProps): ReactElement {
+  const { frame, selection, onSelect, stepMs, highlight = NO_PARTS, modules, pixels } = props;
   const { diagram, story, step, order } = useMemo(() => {
-    const diagram = drawDiagram(MODULES, frame, viewportFor(pixels));
+    const watched = selection ? [...highlight, selection.part] : highlight;
+    const diagram = drawDiagram(modules, frame, viewportFor(pixels), watched);
     const story = storyOf(frame.events);
     return { diagram, story, step: layStep(diagram, story), order: focusOrder(diagram) };
-  }, [frame, pixels]);
+  }, [modules, frame, pixels, highlight, selection]);
   const { tabStop, focused, handlers } = useRovingFocus(order, selection, onSelect);
   const { event } = story;
   const duration = travelMs(stepMs);
@@ -96,9 +105,12 @@ function Drawing(props: StageProps & { readonly pixels: Size }): ReactElement {
 /** Fills its parent, which must have a height. */
 export function Stage(props: StageProps): ReactElement {
   const [box, pixels] = useSize();
+  const modules = useModules(props.frame);
   return (
     <div ref={box} className="stage">
-      {pixels.width > 0 && pixels.height > 0 && <Drawing {...props} pixels={pixels} />}
+      {modules && pixels.width > 0 && pixels.height > 0 && (
+        <Drawing {...props} modules={modules} pixels={pixels} />
+      )}
     </div>
   );
 }

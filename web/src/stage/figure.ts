@@ -1,5 +1,6 @@
 // A figure is a drawing as plain data. Parts make figures; the stage paints them, and gives every
 // panel and cell its anchor, its place in the keyboard order, and its response to events.
+import { groups } from "d3";
 import type { ReactElement } from "react";
 import type { DataKind, Place } from "../client/protocol/index.ts";
 import type { Point, Rect } from "./layout/geometry.ts";
@@ -110,6 +111,11 @@ export function merge(figures: readonly Figure[]): WholeFigure {
     wires: figures.flatMap((figure) => figure.wires ?? []),
     art: figures.flatMap((figure) => figure.art ?? []),
   };
+}
+
+/** The squares of each cache's heat map, and of each strip, under a name for it. */
+export function heatMaps(heat: readonly HeatCell[]): [string, HeatCell[]][] {
+  return groups(heat, ({ covers, kind, box }) => covers?.part ?? `${kind} ${String(box.y)}`);
 }
 
 export function wholePart(part: string): Place {

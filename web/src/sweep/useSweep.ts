@@ -1,5 +1,5 @@
 // Makes a list of runs on a pool of workers, and shows the results as they arrive.
-import { useEffect, useState } from "react";
+import { startTransition, useEffect, useState } from "react";
 import { InputError } from "../client/problem.ts";
 import type { Run } from "../client/study/plan.ts";
 import {
@@ -75,7 +75,8 @@ export function useSweep(wanted: readonly Run[]): Sweep {
       const show = (running: boolean): void => {
         clearTimeout(timer);
         timer = undefined;
-        setState({ runs, results: new Map(results), running });
+        // As a transition, many charts are drawn in slices between frames.
+        startTransition(() => setState({ runs, results: new Map(results), running }));
       };
       if (!go)
         return setState((old) => ({

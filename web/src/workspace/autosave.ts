@@ -3,6 +3,7 @@
 import type { Place, Scenario } from "../client/protocol/index.ts";
 import { readStored, writeStored, warnUnsaved } from "../ui/storage.ts";
 import { runsAlike, type Work, type Workspace } from "./workspace.ts";
+import { isHurrying } from "../session/pace.ts";
 
 export interface RecentWork extends Work {
   savedAt: number;
@@ -67,9 +68,10 @@ export function autosave({ store, session }: Workspace): () => void {
     ].every(Boolean);
     if (!saved && edited) warnUnsaved();
   });
-  const stopSpot = session.store.subscribe(({ run, step, selection, arriving }) => {
+  const stopSpot = session.store.subscribe((state) => {
+    const { run, step, selection, arriving } = state;
     const { work } = store.getState();
-    if (!work || arriving || !runsAlike(run?.scenario, work.scenario)) return;
+    if (!work || arriving || isHurrying(state) || !runsAlike(run?.scenario, work.scenario)) return;
     keepSpot(work, { step, selection });
   });
   return () => {

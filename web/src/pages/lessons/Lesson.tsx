@@ -69,19 +69,16 @@ export function Lesson({ lesson, lessons }: LessonProps): ReactElement {
   );
 }
 
-/** How much the stage holds beyond a chip and its memory, from 0 to 2. */
-function crowdingOf({ frame }: SessionState): number {
-  if (!frame) return 0;
-  const { drive, power, vms } = frame.stage;
-  return drive && power ? 2 : drive || vms ? 1 : 0;
-}
+/** Virtual machines, or a drive beside a battery, take more room than a phone's screen has. */
+const isCrowded = ({ frame }: SessionState): boolean =>
+  Boolean(frame?.stage.vms ?? (frame?.stage.drive && frame.stage.power));
 
 function Playing({ lesson, lessons, running }: LessonProps & { running: Running }): ReactElement {
   const session = useSession();
   const run = useSessionState((state) => state.run);
   const isOver = useSessionState((state) => state.step > 0 && isAtEnd(state));
   const isDrawing = useSessionState(({ step, frame, playing }) => !playing && frame?.step !== step);
-  const crowding = useSessionState(crowdingOf);
+  const crowded = useSessionState(isCrowded);
   const scenes = useMemo(() => lessonScenes(run, Boolean(running.variant)), [run, running]);
   const moves = useMemo(() => new Moves(session, scenes), [session, scenes]);
   const scene = useSessionState(({ step }) => scenes.findLast(({ first }) => first <= step));
@@ -125,7 +122,7 @@ function Playing({ lesson, lessons, running }: LessonProps & { running: Running 
     <main
       className="lesson"
       data-over={isOver || undefined}
-      data-crowding={crowding}
+      data-crowded={crowded || undefined}
       aria-busy={isDrawing}
     >
       <Guide

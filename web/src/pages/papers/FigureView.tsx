@@ -1,5 +1,5 @@
 import { ArrowRight, Check, Ellipsis, FlaskConical, TriangleAlert, X } from "lucide-react";
-import { type ReactElement, useMemo } from "react";
+import { memo, type ReactElement, useMemo } from "react";
 import { LiveChart } from "../../charts/LiveChart.tsx";
 import type { Catalog } from "../../client/protocol/index.ts";
 import { chartData } from "../../client/study/chart.ts";
@@ -36,12 +36,21 @@ export function Status({
   );
 }
 
-export function FigureView(props: {
+interface FigureProps {
   figure: PlannedFigure;
   catalog: Catalog;
   results: Results;
-}): ReactElement {
-  const { figure, catalog, results } = props;
+}
+
+function showSame(before: FigureProps, { figure, catalog, results }: FigureProps): boolean {
+  if (figure !== before.figure || catalog !== before.catalog) return false;
+  return figure.plan.runs.every(({ key }) => results.get(key) === before.results.get(key));
+}
+
+/** A paper's figures share one sweep, and each is drawn again only for results of its own. */
+export const FigureView = memo(Figure, showSame);
+
+function Figure({ figure, catalog, results }: FigureProps): ReactElement {
   const { study } = figure.file;
   const { title } = study.scenario;
   const findings = useMemo(() => ({ study, plan: figure.plan, results }), [study, figure, results]);

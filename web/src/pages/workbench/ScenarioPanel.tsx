@@ -1,26 +1,32 @@
-import { lazy, type ReactElement, Suspense } from "react";
+import type { ReactElement } from "react";
 import { useShallow } from "zustand/react/shallow";
 import { useSessionState } from "../../session/context.ts";
 import { problemsOf } from "../../session/state.ts";
 import { ErrorBoundary } from "../../ui/ErrorBoundary.tsx";
+import { later } from "../../ui/later.tsx";
 import { useWorkspaceState } from "../../workspace/context.ts";
 import { ProblemNote } from "../../workspace/ProblemNote.tsx";
 import { TryButtons } from "../../workspace/try/TryButtons.tsx";
 import { LessonMenu } from "./lesson/LessonMenu.tsx";
+import { UnknownParts } from "./lesson/UnknownParts.tsx";
 import { Machine } from "./settings/Machine.tsx";
 
-const ScriptEditor = lazy(() => import("../../workspace/script/ScriptEditor.tsx"));
+const ScriptEditor = later(
+  async () => (await import("../../workspace/script/ScriptEditor.tsx")).default,
+  PlainScript,
+);
 
 const MOST_PROBLEMS = 5;
 
-export function ScenarioPanel(): ReactElement {
+function PlainScript(): ReactElement {
   const script = useWorkspaceState(({ work }) => work?.scenario.script);
-  // The editor is the largest download after the core, so it waits until the core has answered.
-  const reviewed = useSessionState(({ review, fault }) => review !== null || fault !== null);
+  return <pre className="script-plain">{script}</pre>;
+}
+
+export function ScenarioPanel(): ReactElement {
   const problems = useSessionState(
     useShallow((state) => problemsOf(state).filter(({ site }) => site.in === "script")),
   );
-  const plain = <pre className="script-plain">{script}</pre>;
   return (
     <section className="scenario-panel panel" aria-label="Scenario">
       <Machine />
@@ -30,7 +36,7 @@ export function ScenarioPanel(): ReactElement {
       </div>
       <div className="script-box">
         <ErrorBoundary>
-          <Suspense fallback={plain}>{reviewed ? <ScriptEditor /> : plain}</Suspense>
+          <ScriptEditor />
         </ErrorBoundary>
       </div>
       {problems.length > 0 && (
@@ -40,6 +46,7 @@ export function ScenarioPanel(): ReactElement {
           ))}
         </div>
       )}
+      <UnknownParts />
       <TryButtons />
     </section>
   );

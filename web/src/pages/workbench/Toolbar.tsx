@@ -1,4 +1,5 @@
 import {
+  ChevronDown,
   FlaskConical,
   GitCompareArrows,
   Keyboard,
@@ -9,12 +10,23 @@ import {
 } from "lucide-react";
 import type { ReactElement } from "react";
 import { COMPARE, formatLink, parseLink, STUDIES } from "../../client/link.ts";
-import { IconButton } from "../../ui/Button.tsx";
+import { Button, IconButton } from "../../ui/Button.tsx";
+import { laterMenu, type Triggered } from "../../ui/later.tsx";
 import { attempt } from "../../ui/refusal.ts";
 import { ShareButton } from "../../ui/ShareButton.tsx";
 import { useWorkspace, useWorkspaceState } from "../../workspace/context.ts";
 import { showDialog, toggle, useShown } from "./layout.ts";
-import { ExamplesMenu, FileMenu } from "./menus.tsx";
+
+const ExamplesMenu = laterMenu(async () => (await import("./menus.tsx")).ExamplesMenu);
+const FileMenu = laterMenu(async () => (await import("./menus.tsx")).FileMenu);
+
+function trigger(label: string): Triggered["trigger"] {
+  return (
+    <Button tone="quiet">
+      {label} <ChevronDown aria-hidden />
+    </Button>
+  );
+}
 
 export function Toolbar({ makeLink }: { makeLink: () => Promise<string> }): ReactElement {
   const workspace = useWorkspace();
@@ -26,8 +38,8 @@ export function Toolbar({ makeLink }: { makeLink: () => Promise<string> }): Reac
   };
   return (
     <>
-      <ExamplesMenu />
-      <FileMenu />
+      <ExamplesMenu trigger={trigger("Examples")} />
+      <FileMenu trigger={trigger("File")} />
       <IconButton
         icon={Undo2}
         label="Undo"

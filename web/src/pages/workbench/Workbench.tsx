@@ -1,4 +1,4 @@
-import { lazy, type ReactElement, Suspense, useEffect, useMemo, useState } from "react";
+import { type ReactElement, useEffect, useMemo, useState } from "react";
 import { useStore } from "zustand";
 import { AppHeader } from "../../header/AppHeader.tsx";
 import { Player } from "../../player/Player.tsx";
@@ -8,25 +8,32 @@ import { Show } from "../../present/Show.tsx";
 import { SessionContext } from "../../session/context.ts";
 import { ErrorBoundary } from "../../ui/ErrorBoundary.tsx";
 import { KeyHelp } from "../../ui/KeyHelp.tsx";
+import { later, markOpened } from "../../ui/later.tsx";
 import { useShortcuts } from "../../ui/shortcuts.ts";
 import { useView } from "../../ui/view.ts";
 import { autosave } from "../../workspace/autosave.ts";
 import { WorkspaceContext } from "../../workspace/context.ts";
-import { DetailsPanel } from "../../workspace/DetailsPanel.tsx";
 import { inspectSelection } from "../../workspace/tab.ts";
 import { Workspace } from "../../workspace/workspace.ts";
 import { DropZone } from "./DropZone.tsx";
 import { workbenchShortcuts } from "./keys.ts";
 import { showDialog, toggle, unfold, useLayout, useShown } from "./layout.ts";
-import { ScenarioPanel } from "./ScenarioPanel.tsx";
 import { Toolbar } from "./Toolbar.tsx";
-import { OfferedTrace } from "./TraceTools.tsx";
 import { followAddress } from "./work/address.ts";
 import { linkTo } from "./work/share.ts";
 import "../../workspace/workspace.css";
 import "./workbench.css";
 
-const SettingsDialog = lazy(() => import("./settings/SettingsDialog.tsx"));
+const ScenarioPanel = later(
+  async () => (await import("./ScenarioPanel.tsx")).ScenarioPanel,
+  () => <div className="scenario-panel panel" />,
+);
+const DetailsPanel = later(
+  async () => (await import("../../workspace/DetailsPanel.tsx")).DetailsPanel,
+  () => <div className="details-panel panel" />,
+);
+const OfferedTrace = later(async () => (await import("./OfferedTrace.tsx")).OfferedTrace);
+const SettingsDialog = later(async () => (await import("./settings/SettingsDialog.tsx")).default);
 
 export default function Workbench(): ReactElement {
   const [workspace] = useState(() => new Workspace());
@@ -41,6 +48,13 @@ export default function Workbench(): ReactElement {
       workspace.close();
     };
   }, [workspace]);
+
+  const { store, traces } = workspace.session;
+  const isLoaded = useStore(store, ({ loading }) => !loading);
+  const awaitsTrace = useStore(traces.store, ({ wait }) => wait !== null);
+  useEffect(() => {
+    if (isLoaded || awaitsTrace) markOpened();
+  }, [isLoaded, awaitsTrace]);
 
   const view = useView();
   const title = useStore(workspace.store, ({ work }) => work?.scenario.title ?? "");
@@ -83,9 +97,7 @@ function Bench({ workspace }: { workspace: Workspace }): ReactElement {
       {dialog === "keys" && <KeyHelp groups={keys} onClose={() => showDialog(null)} />}
       {dialog === "settings" && (
         <ErrorBoundary>
-          <Suspense>
-            <SettingsDialog onClose={() => showDialog(null)} />
-          </Suspense>
+          <SettingsDialog onClose={() => showDialog(null)} />
         </ErrorBoundary>
       )}
     </>

@@ -1,5 +1,5 @@
 import { playerShortcuts } from "../../player/keys.ts";
-import { PRESENT } from "../../present/PresentMenu.tsx";
+import { PRESENT } from "../../present/present.ts";
 import type { Shortcut } from "../../ui/shortcuts.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { showDialog, toggle } from "./layout.ts";

@@ -1,13 +1,14 @@
-import { ChevronDown, Download, FileJson, FilePlus, FolderOpen } from "lucide-react";
+import { Download, FileJson, FilePlus, FolderOpen, FileUp } from "lucide-react";
 import { type ReactElement, useEffect, useState } from "react";
 import { useSessionState } from "../../session/context.ts";
 import { isOutdated } from "../../session/state.ts";
-import { Button } from "../../ui/Button.tsx";
+import { BUNDLED_TRACES, fetchBundled } from "../../traces/library.ts";
+import { chooseTrace, offerTrace } from "../../traces/offer.ts";
+import type { Triggered } from "../../ui/later.tsx";
 import { Menu, MenuGroup, MenuItem } from "../../ui/Menu.tsx";
 import { attempt } from "../../ui/refusal.ts";
 import { recentWork } from "../../workspace/autosave.ts";
 import { useWorkspace } from "../../workspace/context.ts";
-import { TraceMenuItems } from "./TraceTools.tsx";
 import { openInNewEntry } from "./work/address.ts";
 import { allExamples, type ExampleGroup } from "./work/examples.ts";
 import { chooseFile, downloadReport, newScenario, saveScenario } from "./work/files.ts";
@@ -17,17 +18,9 @@ const savedAtFormat = new Intl.DateTimeFormat(undefined, {
   timeStyle: "short",
 });
 
-function trigger(label: string): ReactElement {
+export function ExamplesMenu({ trigger }: Triggered): ReactElement {
   return (
-    <Button tone="quiet">
-      {label} <ChevronDown aria-hidden />
-    </Button>
-  );
-}
-
-export function ExamplesMenu(): ReactElement {
-  return (
-    <Menu trigger={trigger("Examples")}>
+    <Menu trigger={trigger}>
       <Examples />
     </Menu>
   );
@@ -57,13 +50,13 @@ function Examples(): ReactElement {
   );
 }
 
-export function FileMenu(): ReactElement {
+export function FileMenu({ trigger }: Triggered): ReactElement {
   const workspace = useWorkspace();
   const hasReport = useSessionState(
     (state) => state.run?.progress.state === "finished" && !state.loading && !isOutdated(state),
   );
   return (
-    <Menu trigger={trigger("File")}>
+    <Menu trigger={trigger}>
       <MenuItem icon={FilePlus} onSelect={() => newScenario(workspace)}>
         New scenario
       </MenuItem>
@@ -95,6 +88,30 @@ function RecentWork(): ReactElement | null {
           onSelect={() => openInNewEntry(workspace, scenario)}
         >
           {scenario.title || "Untitled"}
+        </MenuItem>
+      ))}
+    </MenuGroup>
+  );
+}
+
+async function offerBundled(name: string): Promise<void> {
+  const file = await fetchBundled(name);
+  if (file) offerTrace({ name, file, bundled: true });
+}
+
+function TraceMenuItems(): ReactElement {
+  return (
+    <MenuGroup label="Traces">
+      <MenuItem icon={FileUp} onSelect={() => chooseTrace()}>
+        Open a trace…
+      </MenuItem>
+      {BUNDLED_TRACES.map((name) => (
+        <MenuItem
+          key={name}
+          hint="bundled"
+          onSelect={() => attempt("This trace could not be opened.", offerBundled(name), name)}
+        >
+          {name}
         </MenuItem>
       ))}
     </MenuGroup>

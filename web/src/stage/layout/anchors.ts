@@ -80,9 +80,11 @@ function byAisle(via: Point, box: Rect): Point[] {
 }
 
 /** Carries a way that ends with `wire` on to the anchor. */
-function extend(way: readonly Point[], wire: Wire, { box, isBlock, via }: Anchor): Point[] {
+function extend(way: readonly Point[], wire: Wire, { place, box, isBlock, via }: Anchor): Point[] {
   const [before, port] = [way.at(-2), way.at(-1)];
-  if (!isBlock || !before || !port) return [...way];
+  // A unit with no wire of its own is reached from the edge of the part that holds it.
+  const isWired = !isBlock && [wire.from, wire.to].includes(place.part);
+  if (isWired || !before || !port) return [...way];
   if (via) return [...way, { x: port.x, y: via.y }, via, ...byAisle(via, box)];
   if (wire.look === "stub" && before.x === port.x) {
     // A slot is reached straight from the inner bus.

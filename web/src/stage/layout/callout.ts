@@ -1,5 +1,5 @@
 // Finds the spot near a target where a callout hides least.
-import { range, sum } from "d3";
+import { range } from "d3";
 import { labelBox } from "../shapes/label.ts";
 import type { Diagram } from "./diagram.ts";
 import {
@@ -9,11 +9,13 @@ import {
   distance,
   inset,
   overlapArea,
+  union,
   type Point,
   type Rect,
   type Size,
 } from "./geometry.ts";
 import { legBoxes, length } from "./wires.ts";
+import { heatMaps } from "../figure.ts";
 
 interface Obstacle {
   readonly box: Rect;
@@ -35,7 +37,7 @@ function obstaclesOf({ cells, labels, heat, panels }: Diagram): Obstacle[] {
     ...cells.map(({ box, tone, onPath }) => ({ box, weight: onPath ? 4 : CELL_WEIGHTS[tone] })),
     ...labels.map((text) => ({ box: inset(labelBox(text), -2), weight: 1.6 })),
     ...panels.filter(({ box }) => isSmall(box)).map(({ box }) => ({ box, weight: 0.12 })),
-    ...heat.map(({ box }) => ({ box, weight: 0.3 })),
+    ...heatMaps(heat).map(([, squares]) => ({ box: squares.map(({ box }) => box).reduce(union), weight: 0.25 })),
   ];
 }
 
@@ -73,7 +75,11 @@ export function placeCallout(
   const ranked = spots.map((spot) => ({ spot, away: remoteness(spot) }));
   for (const { spot, away } of ranked.sort((a, b) => a.away - b.away)) {
     if (away >= best.cost) break;
-    const cost = away + sum(obstacles, ({ box, weight }) => weight * overlapArea(spot, box));
+    let cost = away;
+    for (const { box, weight } of obstacles) {
+      cost += weight * overlapArea(spot, box);
+      if (cost >= best.cost) break;
+    }
     if (cost < best.cost) best = { spot, cost };
   }
   return best.spot;

@@ -42,6 +42,8 @@ flush all
 as kernel
 peek 0x40 "hello"`;
 const DISK = `disk write 5 "hello"\nfio rw=randrw iodepth=3 number_ios=3`;
+const EVERYTHING = 'write 0x40 "a"\ndisk write 5 "b"\ncrash\nrecover\nread 0x40';
+const SHIELD_AND_HORUS = 'storage.protection = "d-shield"\ndrain.scheme = "horus-slm"';
 const MULTI_KEY = 'memory.protection = "tme-mk"\nvm.page_size = 256';
 
 /** At most about `most` frames, evenly spread and ending with the last. */
@@ -83,6 +85,7 @@ const MACHINES = [
     ["d-shield", `storage.protection = "${name}"`, DISK],
   ]),
   ["classroom", 'storage.protection = "d-shield-hyb"', `read 0\n${DISK}`],
+  ["classroom", SHIELD_AND_HORUS, EVERYTHING],
 ] as [string, string, string?][];
 
 const draw = (frame: Frame, width: number, height: number, modules = MODULES) =>
@@ -204,6 +207,41 @@ describe("a rollback under a tree", () => {
     expect(touches(way.at(-1)!, boxOf("device"))).toBe(true);
     expect(["memory", "controller"].filter((part) => crosses(way, boxOf(part)))).toEqual([]);
   });
+});
+
+test.each(["none", "dm-integrity", "d-shield"])(
+  "with %s, no words collide at any width",
+  (name) => {
+    for (const frame of framesOf(
+      "classroom",
+      `storage.protection = "${name}"`,
+      2,
+      EVERYTHING,
+    ).concat(framesOf("classroom", `storage.protection = "${name}"`, 1, DISK))) {
+      for (const width of range(300, 800, 20)) {
+        const { labels } = draw(frame, width, 430);
+        const words = labels.map((label) => ({ name: label.text, box: labelBox(label) }));
+        expect(clashes(words), `${width} wide`).toEqual([]);
+      }
+    }
+  },
+);
+
+test("memory and storage take turns with the room, and a watched part gets it", () => {
+  const frames = framesOf("classroom", SHIELD_AND_HORUS, 60, EVERYTHING);
+  const blocksAt = (line: number, ...watched: string[]) => {
+    const frame = frames.findLast(({ events }) => events.at(-1)!.line === line)!;
+    const { cells } = drawDiagram(
+      MODULES,
+      frame,
+      viewportFor({ width: 720, height: 470 }),
+      watched,
+    );
+    return ["llc", "sector"].filter((part) => cells.some(({ place }) => place.part === part));
+  };
+  expect(blocksAt(1)).toEqual(["llc"]);
+  expect(blocksAt(2)).toEqual(["sector"]);
+  expect(blocksAt(2, "llc")).toEqual(["llc", "sector"]);
 });
 
 test("two values are cut where they differ", () => {

@@ -54,8 +54,9 @@ export function drawDiagram(
   modules: readonly StageModule[],
   frame: Frame,
   viewport: Viewport,
+  watched: readonly string[] = [],
 ): Diagram {
-  const scene = { frame, shape: viewport.shape };
+  const scene = { frame, shape: viewport.shape, watched };
   const parts = partsOf(modules, scene);
   const { placed, ...areas } = floorplan(parts, viewport);
   const drawn: Drawn[] = [];

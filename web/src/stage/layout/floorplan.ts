@@ -20,6 +20,7 @@ const SPACING = 12;
 const FOLDED_WIDTH = 74;
 const FOLDED_HEIGHT = 28;
 const USUAL_HEIGHT = 88;
+const LOWEST_ROW = 22;
 /** Kept free at the right of a tall stage, for wires that pass parts. */
 const LANE = 14;
 
@@ -48,13 +49,14 @@ function stack(rows: readonly (readonly Part[])[], box: Rect): Placed[] {
 
 /** The last cache gets a row of its own, below the core and the other caches. */
 function computeColumn(parts: readonly Part[], box: Rect): Placed[] {
+  if (parts.length === 1) return across(parts, box);
   const [upper, lower] = [parts.slice(0, -1), parts.slice(-1)];
   const [top, rest] = cutTop(box, box.height * (upper.length > 1 ? 0.4 : 0.23));
   return [...across(upper, top), ...across(lower, cutTop(rest, SPACING - 3)[1])];
 }
 
 function sideBySide(compute: readonly Part[], others: readonly Part[], box: Rect): Placed[] {
-  const column = { min: 50 + 35 * compute.length, grow: 0.8 };
+  const column = compute.length === 1 ? { min: 44 } : { min: 50 + 35 * compute.length, grow: 0.8 };
   return arrange<Part | null>(box, "across", SPACING, [null, ...others], (part) =>
     part ? widthOf(part) : column,
   ).flatMap(([part, at]): Placed[] => (part ? [[part, at]] : computeColumn(compute, at)));
@@ -62,17 +64,19 @@ function sideBySide(compute: readonly Part[], others: readonly Part[], box: Rect
 
 /** On a phone: the core's row, any further parts, and last the controller, next to its bus. */
 function tallRows(compute: readonly Part[], others: readonly Part[]): Part[][] {
-  const low = compute.map((part) => ({ ...part, height: 64 }));
-  const further = others
-    .slice(1)
-    .map((part) => ({ ...part, height: (part.height ?? USUAL_HEIGHT) * 0.7 }));
+  const height = max(compute, (part) => part.height) ?? 64;
+  const low = compute.map((part) => ({ ...part, height }));
+  const further = others.slice(1).map((part) => ({
+    ...part,
+    height: Math.max(LOWEST_ROW, (part.height ?? USUAL_HEIGHT) * 0.7),
+  }));
   return [low, further, others.slice(0, 1)].filter((row) => row.length > 0);
 }
 
 function offChip(parts: readonly Part[], shape: Shape, box: Rect): Placed[] {
   if (shape !== "tall") return across(parts, box);
   const rows = arrange(box, "down", SPACING, parts, (part) =>
-    part.folded ? { min: FOLDED_HEIGHT } : { min: 40, grow: part.share.grow ?? 0 },
+    part.folded ? { min: FOLDED_HEIGHT } : { min: part.height ?? 40, grow: part.share.grow ?? 0 },
   );
   return rows.map(([part, at]) => [part, part === parts.at(-1) ? at : narrowed(at, LANE + 8)]);
 }

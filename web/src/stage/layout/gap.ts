@@ -2,7 +2,7 @@
 import { sort, sum } from "d3";
 import { merge, type Figure, type Wire } from "../figure.ts";
 import type { Part } from "../parts/part.ts";
-import { label } from "../shapes/label.ts";
+import { label, labelBox } from "../shapes/label.ts";
 import { arrange, centre, clamp, rect, right, type Rect } from "./geometry.ts";
 
 export interface Bus {
@@ -27,14 +27,23 @@ function crossing(bus: Bus, gap: Rect): number {
   return bus.wire.points[lastBelow(bus, gap)]?.x ?? gap.x;
 }
 
-function busName(bus: Bus, buses: readonly Bus[], gap: Rect): Figure {
-  const x = crossing(bus, gap);
-  const next = buses.map((other) => crossing(other, gap)).filter((other) => other > x);
-  const after = rect(x + 9, gap.y, Math.min(right(gap), ...next) - x - 13, gap.height);
-  const name = label(after, bus.names);
-  const before = rect(x - 46, gap.y, 38, gap.height);
-  const atEdge = name.text === "" && next.length === 0;
-  return { labels: [atEdge ? label(before, bus.names, { align: "end" }) : name] };
+/** Each name stands after its bus, but the last may stand before it, and then its neighbour's gives way. */
+function busNames(named: readonly Bus[], buses: readonly Bus[], gap: Rect, from: number): Figure {
+  const crossings = buses.map((bus) => crossing(bus, gap));
+  let limit = right(gap);
+  const labels = sort(named, (bus) => -crossing(bus, gap)).map((bus) => {
+    const x = crossing(bus, gap);
+    const next = Math.min(limit, ...crossings.filter((other) => other > x));
+    const after = label(rect(x + 9, gap.y, next - x - 13, gap.height), bus.names);
+    if (after.text !== "" || next < right(gap)) return after;
+    const start = Math.max(from, ...crossings.filter((other) => other < x)) + 9;
+    const before = label(rect(start, gap.y, x - 8 - start, gap.height), bus.names, {
+      align: "end",
+    });
+    limit = labelBox(before).x;
+    return before;
+  });
+  return { labels };
 }
 
 /** A probe from the box to the bus, and on down the bus to its device. */
@@ -65,6 +74,6 @@ export function furnishGap(parts: readonly Part[], buses: readonly Bus[], gap: R
   return merge([
     { labels: [label(room, WORDINGS, { face: "caps", tone: "kind", kind: "attack" })] },
     ...figures,
-    ...named.map((bus) => busName(bus, buses, gap)),
+    busNames(named, buses, gap, right(shelf)),
   ]);
 }

@@ -1,4 +1,4 @@
-import type { ReactElement } from "react";
+import { memo, type ReactElement } from "react";
 import type { Cell } from "../figure.ts";
 import { centre, right, type Rect } from "../layout/geometry.ts";
 import { cellText } from "../shapes/cellText.ts";
@@ -43,7 +43,7 @@ function Words({ cell }: { readonly cell: Cell }): ReactElement | null {
   );
 }
 
-export function CellMark({ cell, ...state }: Props): ReactElement {
+function CellDrawing({ cell, ...state }: Props): ReactElement {
   const states = STATES.filter((name) => cell[name]);
   const name = [cell.name, ...states, ...(cell.flag ? [cell.flag.text] : [])].join(", ");
   // Voice control goes by what is drawn, which may be only the start of the value.
@@ -72,3 +72,14 @@ export function CellMark({ cell, ...state }: Props): ReactElement {
     </g>
   );
 }
+
+/** For plain data, all the way down. */
+function areEqual(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (typeof a !== "object" || typeof b !== "object" || !a || !b) return false;
+  const fields = Object.keys(a) as (keyof typeof a)[];
+  return fields.length === Object.keys(b).length && fields.every((field) => field in b && areEqual(a[field], b[field]));
+}
+
+/** Every frame makes its cells anew, but a step changes few of them. */
+export const CellMark = memo(CellDrawing, areEqual);

@@ -1,15 +1,15 @@
 // Paints the diagram, back to front.
 import type { ReactElement } from "react";
 import type { Place } from "../../client/protocol/index.ts";
-import { placeKey, wholePart, type Target } from "../figure.ts";
+import { heatMaps, placeKey, wholePart, type Target } from "../figure.ts";
 import { locate } from "../layout/anchors.ts";
 import type { Diagram } from "../layout/diagram.ts";
-
 import type { Story } from "../story.ts";
 import { CellMark } from "./CellMark.tsx";
+import { HeatMap } from "./HeatMap.tsx";
 import { Legend } from "./Legend.tsx";
 import { PanelMark } from "./PanelMark.tsx";
-import { HeatMark, LabelMark, WireMark } from "./plain.tsx";
+import { LabelMark, WireMark } from "./plain.tsx";
 import type { TargetState } from "./target.ts";
 
 interface Props {
@@ -56,8 +56,8 @@ export function Machine({ diagram, story, selection, tabStop, trail }: Props): R
             d={path}
           />
         ))}
-        {diagram.heat.map((cell, index) => (
-          <HeatMark key={index} cell={cell} />
+        {heatMaps(diagram.heat).map(([name, squares]) => (
+          <HeatMap key={name} squares={squares} />
         ))}
         {diagram.art}
       </g>

@@ -1,7 +1,7 @@
 // Marks that only show: they take no clicks and have no state.
 import type { ReactElement } from "react";
-import type { HeatCell, Label, Wire } from "../figure.ts";
-import { bottom, type Point } from "../layout/geometry.ts";
+import type { Label, Wire } from "../figure.ts";
+import type { Point } from "../layout/geometry.ts";
 import { roundedPath } from "../layout/wires.ts";
 
 export function LabelMark({ label }: { readonly label: Label }): ReactElement {
@@ -31,25 +31,6 @@ export function WireMark({ wire }: { readonly wire: Wire }): ReactElement {
     <g className="stage-wire" data-look="probe">
       <path d={roundedPath(wire.points.slice(0, 2))} />
       <circle cx={clip?.x} cy={clip?.y} r={5.5} />
-    </g>
-  );
-}
-
-/** One line in a million must still show, so shades start a little above nothing. */
-function shade(level: number): number {
-  return level > 0 ? 0.12 + 0.76 * Math.sqrt(level) : 0;
-}
-
-export function HeatMark({ cell }: { readonly cell: HeatCell }): ReactElement {
-  const { box, kind, level, dirty = 0 } = cell;
-  const height = Math.max(0.75, dirty * box.height);
-  return (
-    <g className="stage-heat" data-kind={kind}>
-      <rect {...box} rx={1} />
-      {level > 0 && <rect className="stage-heat-level" {...box} rx={1} opacity={shade(level)} />}
-      {dirty > 0 && (
-        <rect className="stage-heat-dirty" {...box} y={bottom(box) - height} height={height} />
-      )}
     </g>
   );
 }

@@ -6,8 +6,22 @@ import { MODULES } from "./registry.ts";
 /** Large enough that no part is folded away. */
 const ROOMY = viewportFor({ width: 1600, height: 1000 });
 
+/** Of each subject that can take the room, one part, so that nothing is missed for being folded. */
+const VIEWS = [["root"], ["drive"], ["root", "drive"]];
+/** These come onto the stage only in the course of a run. */
+const LATECOMERS = ["picture"];
+
 /** The names that `show` can outline on this machine. */
 export function partsOnStage(frame: Frame): string[] {
-  const { panels, cells } = drawDiagram(MODULES, frame, ROOMY);
-  return [...new Set([...panels, ...cells].map(({ place }) => place.part))];
+  const drawn = VIEWS.flatMap((watched) => {
+    const { panels, cells } = drawDiagram(MODULES, frame, ROOMY, watched);
+    return [...panels, ...cells].map(({ place }) => place.part);
+  });
+  return [...new Set(drawn)];
+}
+
+/** Those of `names` that `show` will find nowhere in the run that `frame` is from. */
+export function unknownParts(names: readonly string[], frame: Frame): string[] {
+  const known = [...partsOnStage(frame), ...LATECOMERS];
+  return names.filter((name) => !known.includes(name));
 }

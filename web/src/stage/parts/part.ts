@@ -8,6 +8,8 @@ export type Shape = "wide" | "tall" | "flat";
 export interface Scene {
   readonly frame: Frame;
   readonly shape: Shape;
+  /** The parts that a lesson speaks of or the user has selected. They should not be folded away. */
+  readonly watched: readonly string[];
 }
 
 /**
@@ -25,7 +27,7 @@ export interface Part {
   readonly titles: readonly string[];
   /** Its claim on its zone's width. A `grow` of 1 is an ordinary part's. */
   readonly share: Share;
-  /** The height that it would like. The chip's parts get it if the stage has the room. */
+  /** The height that it would like. Parts on the chip, and all on a tall stage, get it if there is room. */
   readonly height?: number;
   /** The part towards the core to which it is wired. A wire that leaves the chip is a bus. */
   readonly link?: { readonly to: string; readonly names?: readonly string[] };

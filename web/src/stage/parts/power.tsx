@@ -14,7 +14,7 @@ import {
   type Rect,
 } from "../layout/geometry.ts";
 import { blockCell, regionName } from "../shapes/blocks.ts";
-import { label } from "../shapes/label.ts";
+import { label, labelBox } from "../shapes/label.ts";
 import { namePlate, titledPanel } from "../shapes/panel.ts";
 import type { Part, Scene, StageModule } from "./part.ts";
 import "./power.css";
@@ -76,11 +76,13 @@ function registers({ registers: fields }: PowerView, box: Rect): Figure {
   const rows = arrange(inset(box, 5, 1), direction, 0, fields, () => ({ grow: 1 }));
   return {
     panels: [{ place: wholePart("drain-registers"), box, name: "Drain registers", look: "card" }],
-    labels: rows.flatMap(([{ name, value }, row]) =>
-      direction === "down"
-        ? [label(row, [name]), label(row, [value], { align: "end", face: "mono", tone: "title" })]
-        : [label(row, [`${name} ${value}`, name], { align: "middle" })],
-    ),
+    labels: rows.flatMap(([{ name, value }, row]) => {
+      if (direction === "across")
+        return [label(row, [`${name} ${value}`, name], { align: "middle" })];
+      const title = label(row, [name]);
+      const [, rest] = cutLeft(row, labelBox(title).width + 3);
+      return [title, label(rest, [value], { align: "end", face: "mono", tone: "title" })];
+    }),
   };
 }
 
@@ -112,7 +114,7 @@ function vaultRow({ blocks, inUse }: VaultRow, box: Rect): Figure {
   const slots = isWindow ? 8 : Math.max(cells, 4);
   const grid = { count: slots, columns: bestColumns(area, slots, { width: 30, height: 15 }), gap };
   return merge([
-    regionName(blocks, [short], name),
+    regionName(blocks, [short, `${short.slice(0, 4)}.`], name),
     { labels: [label(count, [`${used} of ${total}`, used], { align: "end" })] },
     isWindow ? meter(blocks.part, inset(bar, 0, 2), inUse / blocks.total, "vault") : {},
     { cells: blocks.cells.map((cell, n) => blockCell(blocks, cell, gridCell(area, grid, n))) },

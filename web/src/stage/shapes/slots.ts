@@ -29,7 +29,7 @@ export function slotGrid(holder: Holder, slots: readonly (SlotView | null)[], bo
 }
 
 /** `slots` slots in equal runs, each shaded by the share of it that is filled. */
-export function heatMap(
+function heatMap(
   holder: Holder,
   { filled, dirty, slots }: { filled: readonly number[]; dirty: readonly number[]; slots: number },
   box: Rect,

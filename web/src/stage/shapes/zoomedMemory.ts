@@ -1,7 +1,8 @@
 // A memory too large to draw: of each row, the neighbours on the path of the line in use, with the
 // row's true length. A strip shows where the requests fall in the whole.
-import { format, sum } from "d3";
+import { sum } from "d3";
 import type { BlockCell, BlockRow, MemoryView } from "../../client/protocol/index.ts";
+import { formatCompact, formatNumber } from "../../ui/format.ts";
 import { merge, type Cell, type Figure } from "../figure.ts";
 import {
   arrange,
@@ -21,8 +22,6 @@ import { label } from "./label.ts";
 import { heatStrip } from "./slots.ts";
 
 const NEIGHBOURS = 8;
-const exact = format(",");
-const rounded = format(".3~s");
 
 interface Columns {
   readonly name: Rect;
@@ -89,7 +88,11 @@ function captions(rows: readonly [BlockRow, Rect][]): Figure[] {
     takenTo = bottom(name);
     const wordings = [row.label, row.label.split(" ")[0] ?? ""];
     const { panels = [], labels = [] } = regionName(row, wordings, name);
-    const totals = [`of ${exact(row.total)}`, exact(row.total), rounded(row.total)];
+    const totals = [
+      `of ${formatNumber(row.total)}`,
+      formatNumber(row.total),
+      formatCompact(row.total),
+    ];
     return {
       panels: rows[index - 1]?.[0].part === row.part ? [] : panels,
       labels: [...labels, label(total, totals, { align: "end" })],

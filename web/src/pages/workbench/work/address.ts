@@ -56,7 +56,7 @@ async function arrive(workspace: Workspace, isCurrent: () => boolean): Promise<v
   if (recent) return workspace.open(recent.scenario, FROM_THE_START);
   const example = await firstExample(session);
   const play = !matchMedia("(prefers-reduced-motion: reduce)").matches;
-  if (isCurrent()) workspace.open(example, { ...FROM_THE_START, play });
+  if (isCurrent()) workspace.open(example, { at: { step: play ? 1 : 0 }, selection: null, play });
 }
 
 /** Keeps the workspace and the address in step. Returns the function that stops it. */

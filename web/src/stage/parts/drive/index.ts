@@ -12,6 +12,8 @@ import "./drive.css";
 const ID = "drive";
 const ON_MEDIUM = [MEDIA, "sector", "flash-page", "flash-block"];
 const IN_CONTROLLER = [PORT, "drive-gate", "drive-aes", "drive-buffer", "drive-slot"];
+const HELD = [CONTROLLER, THIEF, ...IN_CONTROLLER, ...ON_MEDIUM];
+export const DRIVE_PARTS = [ID, ...HELD];
 const GAP = 7;
 /** The least width in which the thief's view stands beside the controller. */
 const WIDTH_FOR_SIGHTS = 470;
@@ -19,7 +21,7 @@ const WIDTH_FOR_SIGHTS = 470;
 function contents(view: DriveView, box: Rect): Figure {
   // A controller that has only its port leaves the room to the medium.
   const bare = view.encryption === "none" && !view.buffer && !view.sights;
-  const [top, below] = cutTop(box, clamp(box.height * (bare ? 0.2 : 0.44), bare ? 30 : 44, 104));
+  const [top, below] = cutTop(box, clamp(box.height * (bare ? 0.2 : 0.44), bare ? 24 : 44, 104));
   const mediaBox = cutTop(below, GAP)[1];
   const sights = box.width >= WIDTH_FOR_SIGHTS ? view.sights : null;
   const [left, right] = cutLeft(top, sights ? clamp(box.width * 0.4, 205, 300) : 0);
@@ -66,7 +68,7 @@ export const drive: StageModule = {
         titles,
         share: { min: view.sights ? WIDTH_FOR_SIGHTS + 16 : 300, grow: 4 },
         link: { to: "controller", names: ["PCIe"] },
-        holds: [CONTROLLER, THIEF, ...IN_CONTROLLER, ...ON_MEDIUM],
+        holds: HELD,
         draw: (box) => titledPanel(heading, box, (inside) => contents(view, inside)),
       },
     ];

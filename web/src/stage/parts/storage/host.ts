@@ -10,11 +10,21 @@ import { shelfCells } from "./shelf.ts";
 export const HOST = "host";
 const GAP = 5;
 
-function contents({ cores, tagCache }: StorageView, box: Rect): Figure {
-  const [top, rest] = cutTop(box, box.height * (tagCache ? 0.36 : 0.52));
+/** Boxes for the cores, the tag cache and the driver: in one row if the whole is low and wide. */
+function boxesIn(box: Rect, hasTags: boolean): [Rect, Rect, Rect] {
+  if (box.height < 44 && box.width > 4 * box.height) {
+    const [cores, rest] = cutLeft(box, box.width * (hasTags ? 0.42 : 0.62));
+    const [tags, last] = cutLeft(cutLeft(rest, GAP)[1], hasTags ? rest.width * 0.58 : 0);
+    return [cores, tags, cutLeft(last, hasTags ? GAP : 0)[1]];
+  }
+  const [cores, rest] = cutTop(box, box.height * (hasTags ? 0.36 : 0.52));
   const base = cutTop(rest, Math.min(GAP, box.height / 12))[1];
-  const [left, others] = cutLeft(base, tagCache ? base.width * 0.58 : 0);
-  const driver = cutLeft(others, tagCache ? GAP : 0)[1];
+  const [tags, last] = cutLeft(base, hasTags ? base.width * 0.58 : 0);
+  return [cores, tags, cutLeft(last, hasTags ? GAP : 0)[1]];
+}
+
+function contents({ cores, tagCache }: StorageView, box: Rect): Figure {
+  const [top, left, driver] = boxesIn(box, tagCache !== null);
   const outlet = { x: right(driver), y: centre(driver).y };
   return merge([
     { cells: shelfCells(cores, "Core", top) },
@@ -33,6 +43,7 @@ export function hostPart(view: StorageView): Part {
     zone: "compute",
     titles,
     share: { min: 90, grow: 1 },
+    height: view.tagCache ? 64 : 44,
     link: { to: "core" },
     holds: [view.cores.part, "driver", "tag-cache"],
     draw: (box) =>

@@ -1,19 +1,20 @@
-// Secure storage. Its steps are about rings and sectors, so memory's own parts give up their room
-// until the program uses memory itself.
+// Secure storage. Its steps are about rings and sectors, so it and memory take turns with the room.
 import type { ShelfItem, StorageView } from "../../../client/protocol/index.ts";
 import { merge, wholePart, type Figure } from "../../figure.ts";
 import { cutLeft, cutTop, inset, rect, type Rect, type Share } from "../../layout/geometry.ts";
 import { shorten, SMALL } from "../../layout/text.ts";
 import { label, labelBox } from "../../shapes/label.ts";
-import { titledPanel } from "../../shapes/panel.ts";
+import { namePlate, titledPanel } from "../../shapes/panel.ts";
 import type { Part, Scene, StageModule } from "../part.ts";
 import { HOST, hostPart } from "./host.ts";
 import { PORT, portPart } from "./port.ts";
 import { partsInMemory, ringsAndBuffers } from "./rings.ts";
+import { type Subject, subjectOf } from "./subject.ts";
 
 const PROBE_HEIGHT = 18;
 const LINE_HEIGHT = 15;
-const NARROWED_HEIGHT = 88;
+/** The height of a row of parts that show only their names. */
+const LOW = { wide: 46, flat: 40, tall: 22 };
 
 /** The attacker's probe sits on the link, just before the drive. */
 function probe({ place, label: what, value, data }: ShelfItem, box: Rect): Figure {
@@ -55,13 +56,17 @@ function probed(drive: Part, view: StorageView): Part {
   };
 }
 
-function withRings(memory: Part, view: StorageView, { frame: { stage } }: Scene): Part {
+function withRings(memory: Part, view: StorageView, subject: Subject, scene: Scene): Part {
+  const { stage } = scene.frame;
   const heading = { part: memory.id, titles: memory.titles, notes: [stage.controller.protection] };
   return {
     ...memory,
+    // On a phone the rings make do with one row, so that the drive has room.
+    ...(scene.shape === "tall" &&
+      subject === "disk" && { height: view.owners.length > 0 ? 76 : 58, share: { grow: 0.6 } }),
     holds: [...(memory.holds ?? []), ...partsInMemory(view)],
     draw: (box, inlet) => {
-      if (!view.showsMemory)
+      if (subject === "disk")
         return titledPanel(heading, box, (inside) => ringsAndBuffers(view, inside));
       const [top, rest] = cutTop(box, box.height * 0.56);
       return merge([memory.draw(top, inlet), ringsAndBuffers(view, cutTop(rest, 3)[1])]);
@@ -72,9 +77,11 @@ function withRings(memory: Part, view: StorageView, { frame: { stage } }: Scene)
 /** Only a name, a word to a line, above the middle through which blocks pass. */
 function narrowed(part: Part, words: readonly string[], share: Share): Part {
   const draw = (box: Rect): Figure => {
-    const height = Math.min(LINE_HEIGHT, box.height / words.length);
-    const top = box.y + Math.min(8, (box.height - height * words.length) / 2);
-    const line = (n: number): Rect => rect(box.x, top + n * height, box.width, height);
+    if (box.height < LINE_HEIGHT * words.length)
+      return namePlate({ part: part.id, titles: part.titles }, box);
+    const top =
+      box.y + (box.height > 5 * LINE_HEIGHT ? 8 : (box.height - LINE_HEIGHT * words.length) / 2);
+    const line = (n: number): Rect => rect(box.x, top + n * LINE_HEIGHT, box.width, LINE_HEIGHT);
     return {
       panels: [{ place: wholePart(part.id), box, name: part.titles[0] ?? part.id, look: "card" }],
       labels: words.map((word, n) => label(line(n), [word], { tone: "title", align: "middle" })),
@@ -83,23 +90,42 @@ function narrowed(part: Part, words: readonly string[], share: Share): Part {
   return { ...part, share, draw };
 }
 
-function adjust(part: Part, view: StorageView, scene: Scene): Part {
+/** While the program works in memory, storage keeps only its names. */
+function resting(part: Part, { shield }: StorageView, { shape }: Scene): Part {
+  if (part.id === "drive") return { ...part, folded: true, link: { ...part.link, to: PORT } };
+  if (part.id !== PORT) return part;
+  const words = shield ? ["DMA", "engine"] : ["PCIe", "port"];
+  return narrowed({ ...part, height: LOW[shape] }, words, { min: 50 });
+}
+
+function adjust(part: Part, view: StorageView, subject: Subject, scene: Scene): Part {
+  const { frame, shape, watched } = scene;
+  if (subject === "memory") return resting(part, view, scene);
   if (part.id === "drive") return probed(part, view);
-  if (part.id === "memory") return withRings(part, view, scene);
-  if (part.id === "controller") {
-    if (view.showsMemory) return part;
+  if (part.id === "memory") return withRings(part, view, subject, scene);
+  const isAlone = subject === "disk";
+  const low = { ...part, height: LOW[shape] };
+  if (part.id === "controller" && isAlone) {
     return narrowed(
-      { ...part, height: NARROWED_HEIGHT },
+      low,
       ["Memory", "controller"],
-      view.shield ? { min: 70 } : { min: 110, grow: 1.4 },
+      view.shield ? { min: 70 } : { min: 70, grow: 0.5 },
     );
   }
-  const level = scene.frame.stage.caches.findIndex((cache) => cache.part === part.id);
+  if (part.id === PORT && !view.shield) return low;
+  if (part.id === "vault-box" && isAlone) return { ...part, folded: true };
+  // With nothing tall on it, the chip is one low row, and the drive gets its height.
+  if (part.id === HOST && isAlone && !view.shield && !frame.stage.power && shape !== "tall") {
+    const share = { min: view.tagCache ? 250 : 170, grow: 1 };
+    return { ...part, zone: "chip", share, height: view.tagCache ? 62 : LOW[shape] };
+  }
+  const level = frame.stage.caches.findIndex((cache) => cache.part === part.id);
   if (level < 0) return part;
   // The host's software takes the caches' place below the core, and they move on by one.
-  const moved = { ...part, ...(level === 0 && { link: { to: HOST } }) };
-  const placed = scene.shape === "tall" ? moved : ({ ...moved, zone: "chip" } as const);
-  if (view.showsMemory && !view.shield) return { ...placed, share: { min: 60, grow: 0.3 } };
+  const moved = { ...low, ...(level === 0 && { link: { to: HOST } }) };
+  const placed = shape === "tall" ? moved : ({ ...moved, zone: "chip" } as const);
+  const hasRoom = !isAlone && (!view.shield || watched.includes(part.id));
+  if (hasRoom) return { ...placed, share: { min: 60, grow: 0.3 } };
   return narrowed(placed, [part.id.toUpperCase()], { min: 30 });
 }
 
@@ -124,21 +150,22 @@ function viewOf({ frame: { stage } }: Scene): StorageView | null {
   return stage.drive?.alone ? null : stage.storage;
 }
 
-function partOf(make: (view: StorageView) => Part): (scene: Scene) => Part[] {
-  return (scene) => {
-    const view = viewOf(scene);
-    return view ? [make(view)] : [];
-  };
-}
-
 /** Stands before the caches. */
-export const storageHost: StageModule = { parts: partOf(hostPart) };
+export const storageHost: StageModule = {
+  parts: (scene) => {
+    const view = viewOf(scene);
+    return view && subjectOf(scene, view) !== "memory" ? [hostPart(view)] : [];
+  },
+};
 
 export const storage: StageModule = {
-  parts: partOf(portPart),
+  parts: (scene) => {
+    const view = viewOf(scene);
+    return view ? [portPart(view)] : [];
+  },
   adjust: (part, scene) => {
     const view = viewOf(scene);
-    return view ? pruned(adjust(part, view, scene)) : part;
+    return view ? pruned(adjust(part, view, subjectOf(scene, view), scene)) : part;
   },
   // The engine's caches stay up for the drain; the rest stops with the cores.
   unpowered: ({ frame: { stage } }) => {

@@ -78,7 +78,6 @@ export function portPart({ shield, protection }: StorageView): Part {
     return {
       ...common,
       titles,
-      height: 116,
       share: { min: 44, grow: 1 },
       draw: (box) => namePlate({ part: PORT, titles }, box),
     };

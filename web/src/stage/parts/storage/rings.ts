@@ -64,11 +64,14 @@ export function partsInMemory(view: StorageView): string[] {
   return [...rows(view).map(({ shelf }) => shelf.part), "owner-bit"];
 }
 
-/** One above another if they fit so, and otherwise the first two side by side. */
+/** One above another if they fit so, or else in two lines, or else in one. */
+function linesOf(all: Row[], height: number): Row[][] {
+  if (height >= 40 * all.length) return all.map((row) => [row]);
+  return height >= 64 ? [all.slice(0, 2), all.slice(2)] : [all];
+}
+
 export function ringsAndBuffers(view: StorageView, box: Rect): Figure {
-  const all = rows(view);
-  const lines =
-    box.height >= 40 * all.length ? all.map((row) => [row]) : [all.slice(0, 2), all.slice(2)];
+  const lines = linesOf(rows(view), box.height);
   const placed = arrange(box, "down", 4, lines, ([first]) => ({ grow: first?.grow ?? 1 }));
   return merge(
     placed.flatMap(([line, at]) =>

@@ -1,43 +1,15 @@
-// Where traces meet the workbench: the menu's items, and the dialog that writes the script line.
-import { FileUp } from "lucide-react";
+// The dialog for a trace that the user has picked, and the script line that it writes.
 import { lazy, type ReactElement, Suspense, useEffect } from "react";
 import type { TraceReference } from "../../client/protocol/index.ts";
 import { formatTraceLine, replaceTraceLines } from "../../client/traces.ts";
-import { BUNDLED_TRACES, fetchBundled } from "../../traces/library.ts";
-import { chooseTrace, offerTrace, useOffer } from "../../traces/offer.ts";
+import { offerTrace, useOffer } from "../../traces/offer.ts";
 import type { Placement } from "../../traces/TraceDialog.tsx";
 import { ErrorBoundary } from "../../ui/ErrorBoundary.tsx";
-import { MenuGroup, MenuItem } from "../../ui/Menu.tsx";
-import { attempt } from "../../ui/refusal.ts";
 import { useWorkspace, useWorkspaceState } from "../../workspace/context.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { openInNewEntry } from "./work/address.ts";
 
 const TraceDialog = lazy(() => import("../../traces/TraceDialog.tsx"));
-
-async function offerBundled(name: string): Promise<void> {
-  const file = await fetchBundled(name);
-  if (file) offerTrace({ name, file, bundled: true });
-}
-
-export function TraceMenuItems(): ReactElement {
-  return (
-    <MenuGroup label="Traces">
-      <MenuItem icon={FileUp} onSelect={() => chooseTrace()}>
-        Open a trace…
-      </MenuItem>
-      {BUNDLED_TRACES.map((name) => (
-        <MenuItem
-          key={name}
-          hint="bundled"
-          onSelect={() => attempt("This trace could not be opened.", offerBundled(name), name)}
-        >
-          {name}
-        </MenuItem>
-      ))}
-    </MenuGroup>
-  );
-}
 
 function place(workspace: Workspace, reference: TraceReference, placement: Placement): void {
   const scenario = workspace.work?.scenario;
