@@ -17,7 +17,9 @@ export default defineConfig({
   worker: {
     format: "es",
     // What later chunks share stays out of the entry, which some browsers would run again on import.
-    rolldownOptions: { output: { codeSplitting: { groups: [{ name: "refusals", test: /client.problem/ }] } } },
+    rolldownOptions: {
+      output: { codeSplitting: { groups: [{ name: "refusals", test: /client.problem/ }] } },
+    },
   },
   server: {
     host: "127.0.0.1",

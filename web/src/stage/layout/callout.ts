@@ -37,7 +37,10 @@ function obstaclesOf({ cells, labels, heat, panels }: Diagram): Obstacle[] {
     ...cells.map(({ box, tone, onPath }) => ({ box, weight: onPath ? 4 : CELL_WEIGHTS[tone] })),
     ...labels.map((text) => ({ box: inset(labelBox(text), -2), weight: 1.6 })),
     ...panels.filter(({ box }) => isSmall(box)).map(({ box }) => ({ box, weight: 0.12 })),
-    ...heatMaps(heat).map(([, squares]) => ({ box: squares.map(({ box }) => box).reduce(union), weight: 0.25 })),
+    ...heatMaps(heat).map(([, squares]) => ({
+      box: squares.map(({ box }) => box).reduce(union),
+      weight: 0.25,
+    })),
   ];
 }
 

@@ -78,7 +78,10 @@ function areEqual(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (typeof a !== "object" || typeof b !== "object" || !a || !b) return false;
   const fields = Object.keys(a) as (keyof typeof a)[];
-  return fields.length === Object.keys(b).length && fields.every((field) => field in b && areEqual(a[field], b[field]));
+  return (
+    fields.length === Object.keys(b).length &&
+    fields.every((field) => field in b && areEqual(a[field], b[field]))
+  );
 }
 
 /** Every frame makes its cells anew, but a step changes few of them. */

@@ -32,7 +32,12 @@ export function HeatMap({ squares }: { readonly squares: readonly HeatCell[] }):
     <g className="stage-heat" data-kind={squares[0]?.kind}>
       <path d={outlines(squares)} />
       {groups(filled, shade).map(([opacity, alike]) => (
-        <path key={opacity} className="stage-heat-level" d={outlines(alike)} fillOpacity={opacity} />
+        <path
+          key={opacity}
+          className="stage-heat-level"
+          d={outlines(alike)}
+          fillOpacity={opacity}
+        />
       ))}
       <path className="stage-heat-dirty" d={dirty.map(outline).join("")} />
     </g>
