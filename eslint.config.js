@@ -118,6 +118,7 @@ export default defineConfig(
   ),
   {
     files: ["web/src/client/**"],
+    ignores: TESTS,
     rules: {
       "no-restricted-globals": [
         "error",

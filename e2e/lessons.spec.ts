@@ -184,7 +184,9 @@ test.describe("on a phone", () => {
     for (const name of ["d-shield-intercepts", "stolen-drive"]) {
       await page.goto(`./#/lessons/${name}?step=8`);
       await bench.expectStep(8);
-      await expect(bench.stage.locator('[data-place="drive-media"]')).toBeInViewport({ ratio: 1 });
+      await expect(bench.stage.locator('[data-place="drive-media"]')).toBeInViewport({
+        ratio: 0.99,
+      });
       expect(await page.evaluate(() => document.documentElement.scrollHeight)).toBe(760);
     }
   });

@@ -37,10 +37,10 @@ test("a title, narration, data and a trace stay text", async ({ bench, page }) =
   const words = await wordsIn(page, await bench.download("Save the stage as SVG", "Present"));
   expect(words.filter((text) => text.includes(TAG)).length).toBeGreaterThanOrEqual(3);
 
-  await bench.openFile(`${TAG}.csv`, `who;address;what\n${TAG};64;load\nb;128;store\n`);
+  await bench.openFile(`${TAG}.csv`, "who,address,what\n<u>a,64,load\nb,128,store\n");
   const dialog = page.getByRole("dialog", { name: `${TAG}.csv` });
   await bench.button("Map the columns").click();
-  await expect(dialog.getByRole("cell", { name: TAG })).toBeVisible();
+  await expect(dialog.getByRole("cell", { name: "<u>a" })).toBeVisible();
   await expectNoMarkup(page);
 });
 

@@ -1,5 +1,6 @@
 //! The hypervisor's settings. All but the page size are also options of its commands.
 
+use crate::kernel::text::size;
 use crate::memory::protection::tme::settings::MOST_KEY_ID_BITS;
 use crate::memory::{LINE_BYTES, PAGE_BYTES};
 use crate::protocol::Problem;
@@ -52,7 +53,7 @@ fn check(settings: &Settings) -> Result<(), Problem> {
     if bytes.is_power_of_two() {
         return Ok(());
     }
-    Err(PAGE_SIZE.refuse("A page's size is a power of two.", &(1u64 << bytes.ilog2()).to_string()))
+    Err(PAGE_SIZE.refuse("A page's size is a power of two.", &size(1 << bytes.ilog2())))
 }
 
 pub fn page_lines(settings: &Settings) -> u64 {

@@ -29,7 +29,7 @@ fn the_machine() {
         ("cache.llc.size", 128, 512 << 20, "", "limit is 512 MiB"),
         ("cache.llc.size", 128, 128 << 20, "fidelity=real", "limit of 128 MiB"),
         ("cache.llc.ways", 1, 64, "cache.llc.size=4KiB", "limit is 64"),
-        ("memory.tree.arity", 1, 64, "", "limit is 64"),
+        ("memory.tree.arity", 1, 64, "cache.tree.size=2KiB", "limit is 64"),
         (
             "nvme.max_transfer",
             512,
