@@ -7,6 +7,7 @@ use crate::drain::settings::SCHEME;
 use crate::drain::{REGIONS, WORDS};
 use crate::kernel::Kernel;
 use crate::machine::Machine;
+use crate::memory::protection::PROTECTION;
 use crate::memory::{Block, Image, Region};
 use crate::protocol::{Place, Problem};
 use std::any::Any;
@@ -70,17 +71,22 @@ pub const TARGETS: &[TargetSpec] = &[
     },
 ];
 
+fn no_vault(machine: &Machine, region: Region) -> Problem {
+    let (scheme, noun) = (machine.power.scheme.choice.value, region.info().noun);
+    let cause = format!("`{scheme}` keeps no {noun} here.");
+    let mut problem =
+        Problem::new(cause, "Set `drain.scheme` to horus-slm, which has a whole vault.");
+    // Horus borrows the memory's MAC engine.
+    if machine.device().layout.lines(Region::Mac) == 0 {
+        problem.fix += " Then set `memory.protection` to bmt.";
+        problem = problem.with_remedy(PROTECTION.key, "bmt");
+    }
+    problem.with_remedy(SCHEME.key, "horus-slm")
+}
+
 fn existing(machine: &Machine, region: Region, index: u64, number: u64) -> Result<Block, Problem> {
     match machine.device().layout.lines(region) {
-        0 => Err(Problem::new(
-            format!(
-                "`{}` keeps no {} here.",
-                machine.power.scheme.choice.value,
-                region.info().noun
-            ),
-            "Set `drain.scheme` to horus-slm, which has a whole vault.",
-        )
-        .with_remedy(SCHEME.key, "horus-slm")),
+        0 => Err(no_vault(machine, region)),
         lines if index >= lines => Err(Problem::new(
             format!("The vault has no room for a line {number}."),
             "Count the drained lines from 0.",

@@ -57,7 +57,7 @@ impl Save {
     pub fn new(context: &Context<'_, '_>, cover: Cover) -> Self {
         let lines = DirtyLines::new(context);
         let entries =
-            if cover == Cover::None { lines.len() } else { context.ports.memory.slots() } as u64;
+            if cover == Cover::None { lines.total() } else { context.ports.memory.slots() } as u64;
         Self {
             cover,
             lines,

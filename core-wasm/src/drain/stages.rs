@@ -23,6 +23,10 @@ impl DirtyLines {
         }
         Self { lines: Rc::new(lines), taken: 0 }
     }
+
+    pub fn total(&self) -> usize {
+        self.lines.len()
+    }
 }
 
 impl Iterator for DirtyLines {
@@ -33,14 +37,7 @@ impl Iterator for DirtyLines {
         self.taken += 1;
         Some(line)
     }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        let left = self.lines.len() - self.taken;
-        (left, Some(left))
-    }
 }
-
-impl ExactSizeIterator for DirtyLines {}
 
 /// Writes each dirty line to its own address, through the protection.
 #[derive(Clone, Default)]

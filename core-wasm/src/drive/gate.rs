@@ -83,3 +83,26 @@ impl Gate {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Gate;
+
+    #[test]
+    fn a_fault_inverts_the_gate_for_one_word() {
+        for (offered, passed) in [(7, [0, 9]), (8, [9, 0])] {
+            let mut gate = Gate {
+                code: 7,
+                offered: None,
+                matching: [false; 2],
+                redundant: false,
+                word_bytes: 1,
+            };
+            let mut bytes = [9, 9];
+            gate.offer(offered);
+            gate.flip();
+            gate.pass(&mut bytes);
+            assert_eq!(bytes, passed);
+        }
+    }
+}

@@ -76,7 +76,7 @@ impl Writer {
     fn count(&mut self, context: &mut Context<'_, '_>) {
         let data = (self.contents == Contents::Everything).then(|| DirtyLines::new(context));
         let metadata = dirty_metadata(context);
-        let lines = (data.as_ref().map_or(0, DirtyLines::len) + metadata.len()) as u64;
+        let lines = (data.as_ref().map_or(0, DirtyLines::total) + metadata.len()) as u64;
         self.sources = Some((data, metadata));
         let registers = context.registers();
         registers.vault_lines = lines;
