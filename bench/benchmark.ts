@@ -36,3 +36,14 @@ export function timeRun(
   const seconds = secondsOf(() => ({ steps } = advanceToStop(simulation)));
   return { simulation, steps, seconds };
 }
+
+/** Each time's least over three rounds. A ratio of single runs is mostly the machine's noise. */
+export function leastOfRounds<Name extends string>(
+  round: () => Record<Name, number>,
+): Record<Name, number> {
+  const least = round();
+  for (const times of [round(), round()]) {
+    for (const name in least) least[name] = Math.min(least[name], times[name]);
+  }
+  return least;
+}

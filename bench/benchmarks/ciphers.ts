@@ -1,5 +1,12 @@
 import type { Core } from "../../web/src/client/core.ts";
-import { type Benchmark, type Measurement, scenarioOf, secondsOf, timeRun } from "../benchmark.ts";
+import {
+  type Benchmark,
+  leastOfRounds,
+  type Measurement,
+  scenarioOf,
+  secondsOf,
+  timeRun,
+} from "../benchmark.ts";
 
 function secondsToRun(core: Core, workload: string, count: number, fidelity: string): number {
   const script = `workload ${workload} count=${count} writes=30%`;
@@ -9,14 +16,11 @@ function secondsToRun(core: Core, workload: string, count: number, fidelity: str
 }
 
 function measure(core: Core, workload: string, count: number): Measurement {
-  // Node compiles wasm as it runs, which would count against whichever came first.
-  for (let round = 0; round < 3; round++) {
-    secondsToRun(core, workload, count / 20, "real");
-    core.repeatCipherCalls();
-  }
-  const timing = secondsToRun(core, workload, count, "timing");
-  const real = secondsToRun(core, workload, count, "real");
-  const bare = secondsOf(() => core.repeatCipherCalls());
+  const { timing, real, bare } = leastOfRounds(() => ({
+    timing: secondsToRun(core, workload, count, "timing"),
+    real: secondsToRun(core, workload, count, "real"),
+    bare: secondsOf(() => core.repeatCipherCalls()),
+  }));
   return { "timing s": timing, "bare s": bare, "real s": real, ratio: real / (timing + bare) };
 }
 

@@ -75,7 +75,7 @@ async function openRun(core: Core, { page, address }: Visit, script: string): Pr
   const packed = packScenario(core, scenarioOf("horus", script, {}));
   await page.goto(formatLink({ page: WORKBENCH, packed }, address));
   await page.getByRole("textbox", { name: "Script" }).waitFor();
-  if (script !== ENDLESS) await page.getByText(/^Step 0 of [\d,]+$/).waitFor();
+  if (script !== ENDLESS) await page.getByText(/^Step 0 of [1-9][\d,]*$/).waitFor();
 }
 
 const watchIn = (page: Page, scrub: boolean, forMs = WATCH_MS): Promise<Seen> =>

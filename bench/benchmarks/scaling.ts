@@ -1,6 +1,12 @@
 import type { Core } from "../../web/src/client/core.ts";
 import type { Scenario } from "../../web/src/client/protocol/index.ts";
-import { type Benchmark, type Measurement, scenarioOf, timeRun } from "../benchmark.ts";
+import {
+  type Benchmark,
+  leastOfRounds,
+  type Measurement,
+  scenarioOf,
+  timeRun,
+} from "../benchmark.ts";
 import { memoryTrace } from "../inputs.ts";
 
 /** The work at a scale: 1 is the short run. */
@@ -38,10 +44,11 @@ function runOf(core: Core, scenario: Scenario, seekable: boolean): [seconds: num
 }
 
 function measure(core: Core, work: Work, seekable = false): Measurement {
-  // Node compiles wasm as it runs, which would slow the short run and flatter the ratio.
-  runOf(core, work(0.5, core), seekable);
-  const [short, shortHeap] = runOf(core, work(1, core), seekable);
-  const [long, longHeap] = runOf(core, work(10, core), seekable);
+  const { short, shortHeap, long, longHeap } = leastOfRounds(() => {
+    const [short, shortHeap] = runOf(core, work(1, core), seekable);
+    const [long, longHeap] = runOf(core, work(10, core), seekable);
+    return { short, shortHeap, long, longHeap };
+  });
   return {
     "short s": short,
     "long s": long,

@@ -16,28 +16,24 @@ export function Checks(): ReactElement | null {
   if (checks.length === 0) return null;
   return (
     <section className="checks" aria-label="Checks" tabIndex={0}>
-      <h3 className="eyebrow">Checks in this access</h3>
-      <ul>
-        {checks.slice(-MOST_SHOWN).map((check) => (
-          <li key={check.step} data-passed={check.passed} ref={reveal}>
-            <span>{check.subject}</span>
-            {check.passed ? (
-              <Tick role="img" aria-label="passed" />
-            ) : (
-              <X role="img" aria-label="failed" />
-            )}
-            {!check.passed && <Mismatch check={check} />}
-          </li>
-        ))}
-      </ul>
+      <div>
+        <h3 className="eyebrow">Checks in this access</h3>
+        <ul>
+          {checks.slice(-MOST_SHOWN).map((check) => (
+            <li key={check.step} data-passed={check.passed}>
+              <span>{check.subject}</span>
+              {check.passed ? (
+                <Tick role="img" aria-label="passed" />
+              ) : (
+                <X role="img" aria-label="failed" />
+              )}
+              {!check.passed && <Mismatch check={check} />}
+            </li>
+          ))}
+        </ul>
+      </div>
     </section>
   );
-}
-
-/** Scrolls the list, and not the page, to its newest row. */
-function reveal(row: HTMLLIElement | null): void {
-  const list = row?.closest("section");
-  list?.scrollTo({ top: list.scrollHeight });
 }
 
 function Mismatch({ check }: { check: Check }): ReactElement {
