@@ -75,10 +75,7 @@ const TASKS = {
     cargo(FORMAT);
     runTool("prettier", ["--write", "--log-level=warn", "."]);
   },
-  fuzz: (args) => {
-    if (args[0] === "client") buildWasm(lastProfile());
-    fuzz(args);
-  },
+  fuzz,
   bench: (args) => {
     build("release");
     run(process.execPath, [buildBench(), ...args], { keepStdout: true });

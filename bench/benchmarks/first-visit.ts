@@ -1,4 +1,5 @@
 // What a first visit downloads: a real browser opens the site, and the server notes each request.
+import { sum } from "d3";
 import { existsSync, readFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import { brotliCompressSync, gzipSync } from "node:zlib";
@@ -61,7 +62,7 @@ async function measure(moment: Moment, compress: (bytes: Buffer) => Buffer): Pro
     return { kind: KINDS[extname(path)] ?? "other", size };
   });
   const kilobytes = (isCounted: (kind: string) => boolean): number =>
-    Math.round(files.reduce((sum, { kind, size }) => sum + (isCounted(kind) ? size : 0), 0) / 1000);
+    Math.round(sum(files, ({ kind, size }) => (isCounted(kind) ? size : 0)) / 1000);
   const kinds = [...Object.values(KINDS), "other"].map((name) => [
     `${name} KB`,
     kilobytes((kind) => kind === name),

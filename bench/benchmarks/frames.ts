@@ -1,5 +1,6 @@
 // How smoothly the page runs at paper scale. Chromium's own trace gives each task of the main thread.
 import type { Page } from "@playwright/test";
+import { max, sum } from "d3";
 import type { Core } from "../../web/src/client/core.ts";
 import { formatLink, packScenario, WORKBENCH } from "../../web/src/client/link.ts";
 import { type Benchmark, type Measurement, scenarioOf } from "../benchmark.ts";
@@ -60,13 +61,12 @@ async function record({ browser, page }: Visit, act: () => Promise<Seen>): Promi
     (event) => event.name === "ThreadControllerImpl::RunTask" && main.includes(threadOf(event)),
   );
   const busy = tasks.map(({ tdur = 0 }) => tdur / 1000);
-  const longest = (times: number[]): number => times.reduce((most, next) => Math.max(most, next));
   return {
     "frames/s": (1000 * frames) / ms,
     "steps drawn/s": (1000 * steps) / ms,
-    "ms a frame": busy.reduce((sum, next) => sum + next) / frames,
-    "longest task ms": longest(busy),
-    "by the clock": longest(tasks.map(({ dur = 0 }) => dur / 1000)),
+    "ms a frame": sum(busy) / frames,
+    "longest task ms": max(busy) ?? NaN,
+    "by the clock": max(tasks, ({ dur = 0 }) => dur / 1000) ?? NaN,
     [`over ${LONG_TASK_MS} ms`]: busy.filter((time) => time > LONG_TASK_MS).length,
   };
 }

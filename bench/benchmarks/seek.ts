@@ -1,3 +1,4 @@
+import { sum } from "d3";
 import type { Core } from "../../web/src/client/core.ts";
 import { type Benchmark, type Measurement, scenarioOf, secondsOf, timeRun } from "../benchmark.ts";
 
@@ -15,7 +16,7 @@ function measure(core: Core, preset: string, workload: string): Measurement {
     seeks.push(secondsOf(() => simulation.frame(step, null)));
     stepsBack.push(secondsOf(() => simulation.frame(step - 1, null)));
   }
-  const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / SEEKS;
+  const mean = (values: number[]): number => sum(values) / SEEKS;
   return {
     "run s": seconds,
     "mean seek ms": 1000 * mean(seeks),

@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { fromRoot } from "./paths.js";
 import { runTool, TaskError } from "./process.js";
 import { cargo, ensureRust, useCargoTool } from "./rust.js";
+import { buildWasm, lastProfile } from "./wasm.js";
 
 const CARGO_FUZZ = { program: "cargo-fuzz", crate: "cargo-fuzz", version: "0.13.2" };
 const SEEDS = ["scenarios", "frozen/format-1/scenarios", "frozen/format-1/files"];
@@ -16,6 +17,7 @@ export const fuzz = ([target = "", seconds = "60", ...folders]) => {
   const known = [...files.map((file) => file.replace(/\.rs$/, "")), CLIENT];
   if (!known.includes(target)) throw new TaskError(`name a target: ${known.join(", ")}`);
   if (target === CLIENT) {
+    buildWasm(lastProfile());
     const env = { OFFCHIP_FUZZ_SECONDS: seconds };
     return runTool("vitest", ["run", "--mode=fuzz"], { env, keepStdout: true });
   }
