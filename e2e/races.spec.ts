@@ -92,6 +92,19 @@ test("the report and the power button wait for the scenario on the bench", async
   await expect(bench.script).toHaveText(/^write 0 "new"\s*crash/);
 });
 
+test("a move that comes straight after typing acts on what was typed", async ({ bench, page }) => {
+  await page.clock.install();
+  await bench.open();
+  await bench.openScenario("Before", "read 0");
+  // With the clock stopped, the pause that ends typing never comes.
+  await page.clock.pauseAt(Date.now() + 3_600_000);
+  await bench.script.fill('write 0 "x"\nflush all\ntamper data 0\nread 0');
+  await bench.slider.press("a");
+  await page.clock.resume();
+  await expect(bench.caption).toContainText("do not belong together");
+  await expect(bench.notices).toBeEmpty();
+});
+
 test("a comparison takes a key that comes before its machines", async ({ bench, page }) => {
   await page.goto("./#/compare");
   const card = page.getByRole("link", { name: /Does a MAC stop a rollback/ });

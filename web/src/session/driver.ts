@@ -83,9 +83,7 @@ export class Driver {
 
   /** Frees the worker. A later `load` starts another. */
   close(): void {
-    this.#set({ playing: false });
-    this.#loaded = null;
-    this.connection.close();
+    this.#endWorker();
   }
 
   protected show(step: number): void {
@@ -215,9 +213,15 @@ export class Driver {
     }
   }
 
+  #endWorker(): void {
+    this.#set({ playing: false });
+    this.#loaded = null;
+    this.connection.close();
+  }
+
   /** Ends a worker that is still busy with a cancelled run, and loads any scenario that waited for it. */
   #abandon(): void {
-    this.close();
+    this.#endWorker();
     if (this.#scenario !== this.state.run?.scenario) setTimeout(() => this.retry());
   }
 

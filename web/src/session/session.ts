@@ -9,6 +9,7 @@ import { type Move, Turns } from "./turns.ts";
 export type { LoadOptions } from "./driver.ts";
 
 const RETRY_MS = 30;
+const RUN_AFTER_TYPING_MS = 300;
 
 /**
  * One scenario being run and watched, with a worker of its own. A page may hold several.
@@ -22,6 +23,7 @@ export class Session extends Driver {
   #unfinished: Move | null = null;
   #clock: ReturnType<typeof setTimeout> | undefined;
   #stopAt = Infinity;
+  #typingPause: ReturnType<typeof setTimeout> | undefined;
 
   constructor({ abridged = false } = {}) {
     super();
@@ -45,6 +47,21 @@ export class Session extends Driver {
       this.#unfinished = null;
     }
     super.load(scenario, options);
+    this.#dropTyped();
+  }
+
+  /** Pauses, and loads the scenario once typing stops or a move needs its run. */
+  loadTyped(scenario: Scenario): void {
+    clearTimeout(this.#typingPause);
+    this.#halt();
+    this.#take(() => this.#halt());
+    this.store.setState({ typed: scenario });
+    this.#typingPause = setTimeout(() => this.load(scenario), RUN_AFTER_TYPING_MS);
+  }
+
+  override close(): void {
+    this.#dropTyped();
+    super.close();
   }
 
   override cancel(): void {
@@ -53,10 +70,8 @@ export class Session extends Driver {
 
   /** Acts once the newest scenario is on screen and every earlier move has been made. */
   inTurn(move: Move): void {
-    this.#turns.take(() => {
-      this.#unfinished = null;
-      return move();
-    });
+    if (this.state.typed) this.load(this.state.typed);
+    this.#take(move);
   }
 
   seek(step: number): void {
@@ -142,6 +157,18 @@ export class Session extends Driver {
   protected rest(step: number): void {
     this.#halt();
     this.show(step);
+  }
+
+  #take(move: Move): void {
+    this.#turns.take(() => {
+      this.#unfinished = null;
+      return move();
+    });
+  }
+
+  #dropTyped(): void {
+    clearTimeout(this.#typingPause);
+    if (this.state.typed) this.store.setState({ typed: null });
   }
 
   #halt(): void {

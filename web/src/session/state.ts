@@ -35,6 +35,8 @@ export interface SessionState {
   step: number;
   /** A scenario is on its way, and `run` and `frame` still belong to the one before it. */
   loading: boolean;
+  /** A scenario that is still being typed, and has yet to be loaded. */
+  typed: Scenario | null;
   /** The first pass has yet to reach the position that `load` asked for. */
   arriving: boolean;
   selection: Place | null;
@@ -54,6 +56,7 @@ export const INITIAL_STATE: SessionState = {
   frame: null,
   step: 0,
   loading: true,
+  typed: null,
   arriving: false,
   selection: null,
   playing: false,
@@ -69,6 +72,9 @@ export const isComputing = ({ run, fault }: SessionState): boolean =>
 
 export const isAtEnd = (state: SessionState): boolean =>
   state.step >= lastStep(state) && !isComputing(state);
+
+export const awaitsScenario = ({ loading, typed }: SessionState): boolean =>
+  loading || typed !== null;
 
 /** The run on screen belongs to an earlier scenario, as the present one is refused. */
 export const isOutdated = ({ run, review }: SessionState): boolean =>

@@ -1,7 +1,6 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
 import type { Scenario } from "../client/protocol/index.ts";
 import { type LoadOptions, Session } from "../session/session.ts";
-import type { Move } from "../session/turns.ts";
 
 /** A scenario under a name that lasts through its edits, for history entries and autosaves. */
 export interface Work {
@@ -18,7 +17,6 @@ export interface WorkspaceState {
 const UNDO_DEPTH = 200;
 /** Keystrokes closer together than this are undone as one. */
 const TYPING_BURST_MS = 1_000;
-const RUN_AFTER_TYPING_MS = 300;
 
 export const FROM_THE_START: LoadOptions = { at: { step: 0 }, selection: null, play: false };
 
@@ -38,7 +36,6 @@ export class Workspace {
   }));
 
   #burst = { field: "", endsAt: 0 };
-  #runTimer: ReturnType<typeof setTimeout> | undefined;
 
   get work(): Work | null {
     return this.store.getState().work;
@@ -66,10 +63,7 @@ export class Workspace {
       this.store.setState({ work: typed });
     else this.#record(typed);
     this.#burst = { field, endsAt: now + TYPING_BURST_MS };
-    if (field === "title") return;
-    this.session.pause();
-    clearTimeout(this.#runTimer);
-    this.#runTimer = setTimeout(() => this.#run({}), RUN_AFTER_TYPING_MS);
+    if (field === "script") this.session.loadTyped(typed.scenario);
   }
 
   /** A null value hands the setting back to the preset. */
@@ -85,12 +79,6 @@ export class Workspace {
     this.edit({ script }, { at: { line, offset: 0 }, play: true });
   }
 
-  /** Acts once the scenario as it stands, with any typing, is on screen. */
-  inTurn(action: Move): void {
-    if (this.#runTimer !== undefined) this.#run({});
-    this.session.inTurn(action);
-  }
-
   undo(): void {
     const { work, past, future } = this.store.getState();
     const previous = past.at(-1);
@@ -102,11 +90,6 @@ export class Workspace {
     const { work, past, future } = this.store.getState();
     const [next, ...later] = future;
     if (work && next) this.#travel({ work: next, past: [...past, work], future: later });
-  }
-
-  close(): void {
-    clearTimeout(this.#runTimer);
-    this.session.close();
   }
 
   #travel(state: WorkspaceState): void {
@@ -127,8 +110,6 @@ export class Workspace {
   }
 
   #run(options: LoadOptions): void {
-    clearTimeout(this.#runTimer);
-    this.#runTimer = undefined;
     if (this.work) this.session.load(this.work.scenario, options);
   }
 }

@@ -45,7 +45,7 @@ export default function Workbench(): ReactElement {
     ];
     return () => {
       for (const stop of stops) stop();
-      workspace.close();
+      workspace.session.close();
     };
   }, [workspace]);
 

@@ -1,7 +1,7 @@
 import { Download, FileJson, FilePlus, FolderOpen, FileUp } from "lucide-react";
 import { type ReactElement, useEffect, useState } from "react";
 import { useSessionState } from "../../session/context.ts";
-import { isOutdated } from "../../session/state.ts";
+import { awaitsScenario, isOutdated } from "../../session/state.ts";
 import { BUNDLED_TRACES, fetchBundled } from "../../traces/library.ts";
 import { chooseTrace, offerTrace } from "../../traces/offer.ts";
 import type { Triggered } from "../../ui/later.tsx";
@@ -53,7 +53,8 @@ function Examples(): ReactElement {
 export function FileMenu({ trigger }: Triggered): ReactElement {
   const workspace = useWorkspace();
   const hasReport = useSessionState(
-    (state) => state.run?.progress.state === "finished" && !state.loading && !isOutdated(state),
+    (state) =>
+      state.run?.progress.state === "finished" && !awaitsScenario(state) && !isOutdated(state),
   );
   return (
     <Menu trigger={trigger}>

@@ -25,7 +25,7 @@ export function PowerButton(): ReactElement {
     <Button
       tone={isOff ? "plain" : "attack"}
       disabled={isStale}
-      onClick={() => workspace.inTurn(act)}
+      onClick={() => workspace.session.inTurn(act)}
     >
       {isOff ? "Restore power" : "Cut the power"}
     </Button>

@@ -42,7 +42,7 @@ export class TaskBench extends Workspace {
         );
         if (theirs !== ours) this.edit(saved());
       }),
-      () => this.close(),
+      () => this.session.close(),
     ];
     return () => stops.forEach((stop) => stop());
   }
