@@ -20,7 +20,7 @@ pub enum Method {
 #[derive(Clone, Copy, Default)]
 pub struct Gains {
     /// How many requests the drive had served. The next one ends the theft.
-    pub requests: u64,
+    pub requests: Option<u64>,
     pub key: bool,
     pub unlocked_drive: bool,
 }
@@ -42,7 +42,7 @@ pub fn rob(
     is_running: bool,
     text: &[u8],
 ) -> (Outcome, Draft) {
-    gains.set(k, Gains { requests: drive.stats.total(), ..Gains::default() });
+    gains.set(k, Gains { requests: Some(drive.stats.total()), ..Gains::default() });
     let mut thief = Thief { gains, k, drive, text, key: None };
     let leak = thief.search(method, is_running);
     let hidden = || {

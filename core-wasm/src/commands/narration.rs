@@ -104,6 +104,7 @@ fn ask(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let added = words.accept("added");
     let key = (added || !words.is_done()).then(|| words.word("The metric")).transpose()?;
     let metric = key.map(|key| metric(words, key)).transpose()?;
+    plan.needs.questions = true;
     cue(plan, &text, Cue::Ask { line: words.line(), text: text.clone(), metric, added })
 }
 

@@ -67,6 +67,8 @@ pub struct Needs {
     pub disk: bool,
     /// It steals the drive, so the stage shows what a thief would read.
     pub thief: bool,
+    /// It asks for predictions, so the stage must not foretell what a thief gets.
+    pub questions: bool,
 }
 
 #[derive(Clone)]

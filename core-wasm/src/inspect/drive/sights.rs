@@ -6,24 +6,21 @@ use crate::drive::{Sector, ZERO_SECTOR};
 use crate::kernel::text::glimpse;
 use crate::protocol::{DataKind, DriveSight};
 
-/// What the thief has now; between thefts, what one would have after cutting the power.
-fn gains(scene: &Scene<'_>) -> Gains {
+/// The theft that has happened since the drive's last request.
+fn theft(scene: &Scene<'_>) -> Option<Gains> {
     let gains = *scene.world.attacker.theft.at(scene.moment);
-    if gains.requests == drive(scene).stats.at(scene.moment).total() {
-        gains
-    } else {
-        Gains::default()
-    }
+    (gains.requests == Some(drive(scene).stats.at(scene.moment).total())).then_some(gains)
 }
 
-/// The owner's bytes, the thief's, and what those are.
+/// The owner's bytes, the thief's, and what those are. Between thefts, the thief is one who has
+/// just cut the power.
 pub fn compare(
     scene: &Scene<'_>,
     lba: u64,
     cells: &Sector,
     in_buffer: bool,
 ) -> (Sector, Sector, DataKind) {
-    let (drive, gains) = (drive(scene), gains(scene));
+    let (drive, gains) = (drive(scene), theft(scene).unwrap_or_default());
     let owner = drive.decrypted(lba, cells, in_buffer);
     if gains.unlocked_drive || (gains.key && !in_buffer) {
         return (owner, owner, drive.host_kind(lba));
@@ -42,15 +39,12 @@ pub fn compare(
 
 pub fn view(scene: &Scene<'_>) -> Vec<DriveSight> {
     let (drive, focus) = (drive(scene), focus(scene));
+    let is_withheld = scene.world.needs.questions && theft(scene).is_none();
     let sight = |lies_in, lba: u64, cells: &Sector, in_buffer| {
         let (owner, thief, data) = compare(scene, lba, cells, in_buffer);
-        DriveSight {
-            lies_in,
-            sector: format!("S{lba}"),
-            owner: glimpse(&owner),
-            thief: glimpse(&thief),
-            data,
-        }
+        let (thief, data) =
+            if is_withheld { ("?".into(), DataKind::Attack) } else { (glimpse(&thief), data) };
+        DriveSight { lies_in, sector: format!("S{lba}"), owner: glimpse(&owner), thief, data }
     };
     // The program's own sectors say more than metadata does.
     let rank = |lba: u64| (lba < drive.program_sectors(), Some(lba) == focus);

@@ -1,6 +1,6 @@
 use super::durability::drives;
 use super::{Bench, ENCRYPTIONS, sector};
-use crate::support::seeded;
+use crate::support::{last_frame, seeded};
 use offchip_core::attacker::thief::{Method, rob};
 use offchip_core::crypto::Fidelity::Real;
 use offchip_core::kernel::Tracked;
@@ -40,6 +40,18 @@ fn a_theft_finds_what_each_scheme_leaves_readable() {
             assert_eq!(bench.read(3, 1).0, [sector("secret")]);
         }
     }
+}
+
+#[test]
+fn the_stage_does_not_foretell_a_theft_that_a_script_asks_about() {
+    let thiefs_view = |script: &str| {
+        let drive = last_frame("drive.encryption=plain-buffer", script, None).stage.drive.unwrap();
+        drive.sights.unwrap().remove(0).thief
+    };
+    let (theft, write) = ("steal \"pin\"", "disk write 3 \"pin\"");
+    assert_eq!(thiefs_view(&format!("{theft}\n{write}")), "“pin”");
+    assert_eq!(thiefs_view(&format!("ask \"What now?\"\n{theft}\n{write}")), "?");
+    assert_eq!(thiefs_view(&format!("{write}\nask \"What now?\"\n{theft}")), "“pin”");
 }
 
 #[test]
