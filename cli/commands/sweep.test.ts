@@ -41,6 +41,9 @@ test("a row is what its own link gives when it is run alone", () => {
   expect(svg).toContain("<title>A &lt;b&gt; &amp; c</title>");
   expect(svg).toContain("256 B to 1 KiB times 2");
   expect(svg).not.toMatch(/NaN|var\(|undefined/);
+  const png = readFileSync(join(FOLDER, "rows/figure.png"));
+  expect(png.toString("latin1")).toMatch(/^.PNG.*Offchip \d.*256 B to 1 KiB times 2/s);
+  expect(png.readUInt32BE(16)).toBe(4 * Number(/width="(\d+)"/.exec(svg)[1]));
 });
 
 test("shards merge to the same files, and a cut journal costs only its lost runs", () => {

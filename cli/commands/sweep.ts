@@ -88,19 +88,19 @@ async function writeResults(
   const { study } = findings;
   const { metrics, version } = core.catalog();
   const chart = chartData({ ...findings, metrics });
-  // React and D3 are loaded only by the command that draws.
+  // React, D3 and the renderer are loaded only by the command that draws.
   const { chartSvg } = await import("../../web/src/charts/svg.tsx");
+  const { chartPng } = await import("../study/png.ts");
+  const about = { title: study.scenario.title, version, study: core.printStudy(study) };
+  const svg = chartSvg(chart, about);
   const files = {
     "results.csv": studyCsv(core, findings),
     "results.json": studyJson(core, findings),
-    "figure.svg": chartSvg(chart, {
-      title: study.scenario.title,
-      version,
-      study: core.printStudy(study),
-    }),
+    "figure.svg": svg,
+    "figure.png": await chartPng(svg, about),
   };
-  for (const [name, text] of Object.entries(files))
-    writing(out, () => writeFileSync(join(out, name), text));
+  for (const [name, contents] of Object.entries(files))
+    writing(out, () => writeFileSync(join(out, name), contents));
   const tables = valueTables(chart).map(({ title, head, rows }) => {
     const lines = rows.map(({ label, cells }) => [label, ...cells.map(({ text }) => text)]);
     return `${title}\n${table(

@@ -8,14 +8,22 @@ const MOST_PIXELS = 16e6;
 /** The signature and the header chunk, which must come first. */
 const HEADER_BYTES = 33;
 
+export function pngScale({ width, height }: { width: number; height: number }): number {
+  return Math.min(SCALE, Math.sqrt(MOST_PIXELS / (width * height)));
+}
+
+/** Needs a browser. */
 export async function chartPng(svg: string, about: Provenance): Promise<Blob> {
   const image = new Image();
   image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
   await image.decode();
-  const scale = Math.min(SCALE, Math.sqrt(MOST_PIXELS / (image.width * image.height)));
+  const scale = pngScale(image);
   const canvas = new OffscreenCanvas(image.width * scale, image.height * scale);
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
-  const png = await canvas.convertToBlob();
+  return withProvenance(await canvas.convertToBlob(), about);
+}
+
+export function withProvenance(png: Blob, about: Provenance): Blob {
   const texts = { Title: about.title, Software: `Offchip ${about.version}`, Source: about.study };
   const chunks = Object.entries(texts).map(([keyword, text]) => textChunk(keyword, text));
   return new Blob([png.slice(0, HEADER_BYTES), ...chunks, png.slice(HEADER_BYTES)]);
