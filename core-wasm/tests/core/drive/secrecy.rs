@@ -48,10 +48,10 @@ fn the_stage_does_not_foretell_a_theft_that_a_script_asks_about() {
         let drive = last_frame("drive.encryption=plain-buffer", script, None).stage.drive.unwrap();
         drive.sights.unwrap().remove(0).thief
     };
-    let (theft, write) = ("steal \"pin\"", "disk write 3 \"pin\"");
-    assert_eq!(thiefs_view(&format!("{theft}\n{write}")), "“pin”");
+    let (theft, write) = ("steal \"pin=4711\"", "disk write 3 \"pin=4711\"");
+    assert_eq!(thiefs_view(&format!("{theft}\n{write}")), "“pin=4711”");
     assert_eq!(thiefs_view(&format!("ask \"What now?\"\n{theft}\n{write}")), "?");
-    assert_eq!(thiefs_view(&format!("{write}\nask \"What now?\"\n{theft}")), "“pin”");
+    assert_eq!(thiefs_view(&format!("{write}\nask \"What now?\"\n{theft}")), "“pin=4711”");
 }
 
 #[test]
