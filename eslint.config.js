@@ -129,7 +129,7 @@ export default defineConfig(
   forbid(["web/src/worker/**"], "^react", "The worker wraps the client and draws nothing."),
   forbid(
     ["cli/**", "bench/**"],
-    "web/src/(?!client/|charts/svg)",
-    "Of the web code, Node uses only the client and the SVG export.",
+    "web/src/(?!client/|charts/(svg|png))",
+    "Of the web code, Node uses only the client and the chart exports.",
   ),
 );
