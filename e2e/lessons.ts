@@ -49,7 +49,11 @@ export class Student {
   async reachQuestion(press = () => this.page.keyboard.press("ArrowRight")) {
     const isAsking = async () => (await this.narration.innerText()).includes("What happens next?");
     await expect(this.onward).toBeVisible();
-    while (!(await isAsking())) await press();
+    while (!(await isAsking())) {
+      await press();
+      // One press too many would play the question, so each is drawn before the next.
+      await this.page.waitForFunction(() => !document.querySelector(".lesson[aria-busy=true]"));
+    }
     await expect(this.choices.first()).toBeVisible();
   }
 
