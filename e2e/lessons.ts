@@ -8,6 +8,8 @@ export const LESSON_NAMES: string[] = outline.chapters.flatMap(({ lessons }) =>
   lessons.map(({ name }) => name),
 );
 
+const BUSY_LESSON = ".lesson[aria-busy=true]";
+
 export class Student {
   readonly page: Page;
 
@@ -52,23 +54,23 @@ export class Student {
     while (!(await isAsking())) {
       await press();
       // One press too many would play the question, so each is drawn before the next.
-      await this.page.waitForFunction(() => !document.querySelector(".lesson[aria-busy=true]"));
+      await this.page.waitForFunction((busy) => !document.querySelector(busy), BUSY_LESSON);
     }
     await expect(this.choices.first()).toBeVisible();
   }
 
   /** Presses the onward button until the summary shows, and lets each step be drawn. */
   async finish() {
-    await this.page.evaluate(async () => {
+    await this.page.evaluate(async (busy) => {
       const pause = () => new Promise((resolve) => setTimeout(resolve));
       for (;;) {
         const button = document.querySelector<HTMLElement>(".guide-onward > button + button");
         if (!button) return;
         button.click();
         do await pause();
-        while (document.querySelector(".lesson[aria-busy=true]"));
+        while (document.querySelector(busy));
       }
-    });
+    }, BUSY_LESSON);
     await expect(this.summary).toBeVisible();
   }
 }
