@@ -71,6 +71,11 @@ const TASKS = {
     buildCommand();
     return writeReference();
   },
+  snapshots: () => {
+    buildWasm(lastProfile());
+    buildCommand();
+    runTool("vitest", ["run", "frozen", "--update"], { keepStdout: true });
+  },
   format: () => {
     cargo(FORMAT);
     runTool("prettier", ["--write", "--log-level=warn", "."]);

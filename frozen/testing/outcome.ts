@@ -3,34 +3,34 @@
 interface Correction {
   why: string;
   /** The right value at each place. */
-  now: Record<string, unknown>;
+  now?: Record<string, unknown>;
+  /** The fields that should never have been there. */
+  gone?: string[];
 }
 
-/** Sums of energies may be taken in another order. */
-const ROUNDING = 1e-13;
-
-const isObject = (value: unknown): value is object => typeof value === "object" && value !== null;
+export const isObject = (value: unknown): value is object =>
+  typeof value === "object" && value !== null;
 
 /** Every way in which `found` takes back what `frozen` holds. It may have more fields. */
 export function breaches(frozen: unknown, found: unknown, place: string[] = []): string[] {
   if (isObject(frozen) && isObject(found) && frozen.length === found.length) {
     return Object.keys(frozen).flatMap((key) => breaches(frozen[key], found[key], [...place, key]));
   }
-  const areNumbers = typeof frozen === "number" && typeof found === "number";
-  if (areNumbers ? Math.abs(found - frozen) <= Math.abs(frozen) * ROUNDING : found === frozen)
-    return [];
+  if (found === frozen) return [];
   const [was, is] = [frozen, found].map((value) => JSON.stringify(value) ?? "gone");
   return [`${place.join("/")} was ${was}, and is ${is}`];
 }
 
 export function corrected(frozen: object, corrections: Correction[]) {
   const outcome = structuredClone(frozen);
-  for (const { why, now } of corrections) {
+  for (const { why, now = {}, gone = [] } of corrections) {
     if (!why) throw new Error("A correction must say why the old result was wrong.");
-    for (const [place, value] of Object.entries(now)) {
+    for (const place of [...Object.keys(now), ...gone]) {
       const keys = place.split("/");
       const last = keys.pop()!;
-      keys.reduce((inner, key) => inner[key], outcome)[last] = value;
+      const holder = keys.reduce((inner, key) => inner[key], outcome);
+      if (place in now) holder[last] = now[place];
+      else delete holder[last];
     }
   }
   return outcome;
