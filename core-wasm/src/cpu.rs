@@ -2,8 +2,8 @@
 
 use crate::kernel::{Kernel, Metrics, Moment, Time, Tracked, ratio};
 use crate::memory::hierarchy::Patch;
-use crate::memory::{Hierarchy, Line, LineAddr};
-use crate::protocol::Unit;
+use crate::memory::{Hierarchy, Line, LineAddr, ZERO_LINE};
+use crate::protocol::{Unit, Violation};
 use crate::scenario::{FREQUENCY, Setting, SettingGroup, Settings, units};
 
 static OUTSTANDING: Setting = Setting::new(
@@ -104,7 +104,7 @@ impl Core {
         }
     }
 
-    /// A load or store through the caches. Gives the line, or nothing if it failed a check.
+    /// A load or store through the caches. Gives the line, or the check that it failed.
     #[inline]
     pub fn access(
         &mut self,
@@ -112,8 +112,8 @@ impl Core {
         memory: &mut Hierarchy,
         line: LineAddr,
         store: Option<Patch<'_>>,
-    ) -> Option<Line> {
-        let mut bytes = None;
+    ) -> Result<Line, Violation> {
+        let mut bytes = Ok(ZERO_LINE);
         self.issue(k, store.is_some(), |k, at| {
             let access = memory.access(k, at, line, store);
             bytes = access.bytes;

@@ -1,8 +1,8 @@
 //! Ground truth: what the program really wrote, against which its reads are graded.
 
 use crate::crypto::Fidelity;
-use crate::kernel::{Journal, Kernel, Metrics, Moment, SparseMap, Tracked};
-use crate::memory::LINE_BYTES;
+use crate::kernel::{Journal, Kernel, Metrics, Moment, SparseMap, Time, Tracked};
+use crate::memory::{Hierarchy, LINE_BYTES, Line, LineAddr};
 use crate::protocol::Outcome;
 use rustc_hash::FxHashSet;
 use siphasher::sip::SipHasher13;
@@ -122,6 +122,23 @@ impl Observer {
             grades: Tracked::default(),
             audit: Tracked::default(),
         }
+    }
+
+    /// Writes a whole line below the caches, as DMA does, and remembers it unless it is refused.
+    /// Gives the time at which it was taken.
+    #[inline]
+    pub fn write_below(
+        &mut self,
+        k: &mut Kernel,
+        memory: &mut Hierarchy,
+        at: Time,
+        (line, bytes): (LineAddr, &Line),
+    ) -> Time {
+        if memory.controller.admit(k, line).is_err() {
+            return at;
+        }
+        self.memory.write(k, line.index(), 0, bytes);
+        memory.snoop_write(k, at, line, bytes)
     }
 
     pub fn metrics(this: Option<&Self>, moment: Moment, out: &mut Metrics) {

@@ -42,7 +42,7 @@ fn audit_line(world: &mut World, line: LineAddr) {
     let (bytes, grade) = world.load(line);
     world.observer.audit.edit(&world.k).get_or_insert_default().add(grade);
     world.k.emit(EventKind::Update, || {
-        let found = bytes.map_or("an alarm".into(), |bytes| glimpse(&bytes));
+        let found = bytes.ok().map_or("an alarm".into(), |bytes| glimpse(&bytes));
         let caption = format!("Line {line} gives {found}: {}.", grade.name());
         Draft::new(CORE, DataKind::Plaintext, caption).block(line.place()).label(grade.name())
     });

@@ -94,21 +94,19 @@ fn read(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
 }
 
 fn literal(intro: Draft, request: Request) -> Parsed {
-    Ok(Box::new(Literal { intro, request, alarms_before: None }))
+    Ok(Box::new(Literal { intro, request, is_submitted: false }))
 }
 
 #[derive(Clone)]
 struct Literal {
     intro: Draft,
     request: Request,
-    /// Nothing until the request is submitted.
-    alarms_before: Option<u64>,
+    is_submitted: bool,
 }
 
 /// What the read that has just ended gave, and its grade.
-fn take_read(world: &mut World, alarms_before: u64) -> (Option<Vec<u8>>, Outcome) {
+fn take_read(world: &mut World) -> (Option<Vec<u8>>, Outcome) {
     let (bytes, grade) = world.io.last_read.take().unwrap_or((None, Outcome::Detected));
-    let grade = if world.k.alarms() > alarms_before { Outcome::Detected } else { grade };
     (bytes.map(|bytes| bytes.to_vec()), grade)
 }
 
@@ -119,15 +117,14 @@ impl Command for Literal {
 
     fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
         world.take_ended_io();
-        let Some(alarms_before) = self.alarms_before else {
-            self.alarms_before = Some(world.k.alarms());
+        if !std::mem::replace(&mut self.is_submitted, true) {
             world.submit_io(Request { arrival: world.k.now, ..self.request.clone() });
             return Ok(Next::when_io_ends(world));
-        };
+        }
         if self.request.opcode != Opcode::Read {
             return Ok(Next::DONE);
         }
-        let (lba, (bytes, grade)) = (self.request.lba, take_read(world, alarms_before));
+        let (lba, (bytes, grade)) = (self.request.lba, take_read(world));
         let latest = world.io.sectors.latest(Moment::NOW, lba).unwrap_or(&ZERO_SECTOR);
         let caption = read_caption(grade, bytes.as_deref(), latest);
         world.findings.last_read = bytes;
@@ -140,7 +137,6 @@ impl Command for Literal {
 pub struct SectorAudit {
     sectors: Option<Rc<Vec<u64>>>,
     begun: usize,
-    alarms_before: u64,
 }
 
 impl SectorAudit {
@@ -149,7 +145,7 @@ impl SectorAudit {
         let sectors = self.sectors.get_or_insert_with(|| Rc::new(world.io.sectors.written()));
         world.take_ended_io();
         if let Some(&lba) = sectors[..self.begun].last() {
-            let (bytes, grade) = take_read(world, self.alarms_before);
+            let (bytes, grade) = take_read(world);
             world.observer.audit.edit(&world.k).get_or_insert_default().add(grade);
             world.k.emit(EventKind::Update, || {
                 let found = bytes.map_or("an alarm".into(), |bytes| glimpse(&bytes));
@@ -158,7 +154,7 @@ impl SectorAudit {
             });
         }
         let &lba = sectors.get(self.begun)?;
-        (self.begun, self.alarms_before) = (self.begun + 1, world.k.alarms());
+        self.begun += 1;
         world.k.emit(EventKind::Request, || {
             by_the_core(lba, format!("The audit reads sector {}.", grouped(lba))).label("audit")
         });

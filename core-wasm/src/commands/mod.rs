@@ -26,8 +26,10 @@ mod workload;
 
 pub use script::Plan;
 
-use crate::kernel::{Draft, Time};
-use crate::protocol::{CommandInfo, DataKind, Outcome, Place, Problem};
+use crate::kernel::text::counted;
+use crate::kernel::{Draft, MachineCheck, Time};
+use crate::memory::parts::CORE;
+use crate::protocol::{CommandInfo, DataKind, EventKind, Outcome, Place, Problem};
 use crate::scenario::Words;
 use crate::world::World;
 use dyn_clone::DynClone;
@@ -131,6 +133,29 @@ impl Verdict {
     pub fn end(outcome: Outcome, draft: Draft) -> Next {
         Next::Done(Some(Box::new(Self::new(outcome, draft))))
     }
+}
+
+impl World {
+    /// Records the outcome of a script line, and says whether it has one. A failed check that
+    /// `verdict` does not show, such as a write-back's, makes it `detected`.
+    pub fn conclude(&mut self, line: u32, verdict: Option<Verdict>) -> bool {
+        let is_silent = verdict.as_ref().is_none_or(|verdict| verdict.outcome == Outcome::Ok);
+        let alarm = self.k.take_machine_check().filter(|_| is_silent).map(alarm);
+        let Some(Verdict { outcome, draft }) = alarm.or(verdict) else { return false };
+        self.k.emit(EventKind::Result, || draft);
+        self.findings.outcomes.push((line, outcome, self.k.recorder.steps()));
+        true
+    }
+}
+
+fn alarm(MachineCheck { first, count }: MachineCheck) -> Verdict {
+    let which = if count == 1 { "that" } else { "the first that" };
+    let caption = format!(
+        "{} failed on the way, {which} of {}, so the chip raises an alarm.",
+        counted(count, "check"),
+        first.check()
+    );
+    Verdict::new(Outcome::Detected, Draft::new(CORE, DataKind::Attack, caption))
 }
 
 type Act = dyn Fn(&mut World) -> Result<Next, Problem>;

@@ -75,8 +75,7 @@ impl Command for Painting {
         let (line, bytes) = (self.lines[self.done], &self.pixels[self.done]);
         self.done += 1;
         gallery.write(k, line, bytes);
-        observer.memory.write(k, line.index(), 0, bytes);
-        let taken = machine.memory.snoop_write(k, k.now, line, bytes);
+        let taken = observer.write_below(k, &mut machine.memory, k.now, (line, bytes));
         Ok(if self.done < LINES { Next::At(taken) } else { Next::DONE })
     }
 

@@ -6,7 +6,7 @@ use crate::kernel::text::counted;
 use crate::kernel::{Draft, Moment, Time};
 use crate::memory::parts::CORE;
 use crate::protocol::PowerPhase;
-use crate::protocol::{Outcome, Problem};
+use crate::protocol::{Outcome, Problem, Violation};
 use crate::scenario::Words;
 use crate::world::World;
 
@@ -70,7 +70,8 @@ fn after(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         )
         .label("armed"),
         move |world| {
-            world.outage.armed = Some(world.k.now + delay);
+            (world.outage.armed, world.outage.line) =
+                (Some(world.k.now + delay), world.k.recorder.line);
             Ok(Next::DONE)
         },
     )
@@ -101,7 +102,7 @@ impl Command for Crash {
         let (power, mut ports) = world.machine.power_ports();
         Ok(match power.step(&mut world.k, &mut ports) {
             Step::At(time) => Next::At(time),
-            Step::Done | Step::Failed => Next::DONE,
+            Step::Done | Step::Failed(_) => Next::DONE,
         })
     }
 
@@ -131,15 +132,16 @@ fn recovered_lines(world: &World) -> (u64, Time) {
     figures.map_or((0, Time::ZERO), |figures| (figures.moved.data_lines, figures.time))
 }
 
-fn verdict(world: &World, passed: bool) -> Next {
+fn verdict(world: &World, violation: Option<Violation>) -> Next {
     let (lines, time) = recovered_lines(world);
-    let caption = match (passed, *world.machine.power.went_flat) {
-        (true, _) if lines == 0 => format!("The machine is up after {time}; only a read can tell what survived."),
-        (true, _) => format!("The machine is up after {time}, with {} brought back.", counted(lines, "line")),
-        (false, true) => "The vault fails its check, and no attacker is needed for that: the battery went flat before it was complete.".into(),
-        (false, false) => "The drain was complete, yet a check fails: memory was changed while the power was off, so the chip trusts none of it.".into(),
+    let caption = match violation {
+        None if *world.machine.power.went_flat => format!("The machine is up after {time}. The battery died before the drain was complete, and nothing here checks for that: only a read can tell what survived."),
+        None if lines == 0 => format!("The machine is up after {time}; only a read can tell what survived."),
+        None => format!("The machine is up after {time}, with {} brought back.", counted(lines, "line")),
+        Some(Violation::UnfinishedDrain) => "The recovery fails, and no attacker is needed for that: the battery went flat before the drain was complete.".into(),
+        Some(_) => "The drain was complete, yet a check fails: memory is not as the chip left it, so the chip trusts none of it.".into(),
     };
-    Verdict::end(if passed { Outcome::Ok } else { Outcome::Detected }, announce(CORE, caption))
+    Verdict::end(violation.map_or(Outcome::Ok, |_| Outcome::Detected), announce(CORE, caption))
 }
 
 impl Command for Recover {
@@ -168,6 +170,7 @@ impl Command for Recover {
             }
             Self::Awaiting(crash) => Ok(match crash.step(world)? {
                 Next::Done(_) => {
+                    world.conclude(world.outage.line, None);
                     *self = Self::Start;
                     Next::At(world.k.now)
                 }
@@ -177,8 +180,8 @@ impl Command for Recover {
                 let (power, mut ports) = world.machine.power_ports();
                 Ok(match power.step(&mut world.k, &mut ports) {
                     Step::At(time) => Next::At(time),
-                    Step::Done => verdict(world, true),
-                    Step::Failed => verdict(world, false),
+                    Step::Done => verdict(world, None),
+                    Step::Failed(violation) => verdict(world, Some(violation)),
                 })
             }
         }

@@ -56,6 +56,7 @@ fn read(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
 
 fn read_line(world: &mut World, line: LineAddr) -> Next {
     let (bytes, grade) = world.load(line);
+    let bytes = bytes.ok();
     world.findings.last_read = bytes.map(Vec::from);
     let latest = world.observer.memory.latest(Moment::NOW, line.index()).unwrap_or(&ZERO_LINE);
     let (actor, read) = (&world.machine.hypervisor.actor, bytes.as_ref().map(|bytes| &bytes[..]));
@@ -75,10 +76,6 @@ pub fn read_caption(grade: Outcome, read: Option<&[u8]>, latest: &[u8]) -> Strin
         ),
         Outcome::Corrupt => {
             format!("The program gets {got}, which it never wrote there, and no alarm tells it so.")
-        }
-        Outcome::Detected if read.is_some() => {
-            "The read is answered, but a check failed on the way, so the chip raises an alarm."
-                .into()
         }
         Outcome::Detected => {
             "A check failed, so the chip raises an alarm and gives the program nothing.".into()

@@ -75,6 +75,18 @@ const MEMORY_TARGETS: &[TargetSpec] = &[
         },
     },
     TargetSpec {
+        info: info(
+            "Memory",
+            "line ADDR",
+            "line 0x40",
+            "That line with its MAC and its counter's block, as far as it has them.",
+        ),
+        parse: |words, plan| {
+            let line = plan.address(words)?;
+            Target::block(move |machine| Ok(whole_line(machine, line)))
+        },
+    },
+    TargetSpec {
         info: info("Memory", "mac ADDR", "mac 0x40", "That line's 8 B MAC."),
         parse: |words, plan| {
             require(words, plan, "MACs", |has| has.macs, "ctr-mac")?;
@@ -164,6 +176,17 @@ fn map(machine: &Machine) -> Option<&MetadataMap> {
 fn data(machine: &Machine, line: LineAddr) -> Aim {
     let seal = mac(machine, line).map(|mac| mac.extents).unwrap_or_default();
     Aim { seal, ..Aim::new(format!("line {line}"), line.place(), vec![Extent::line(line.block())]) }
+}
+
+fn whole_line(machine: &Machine, line: LineAddr) -> Aim {
+    let Aim { name, place, extents, seal, .. } = data(machine, line);
+    let counters = map(machine).map(|map| Extent::line(map.block(map.counter_of(line).0)));
+    let with = match (&counters, seal.is_empty()) {
+        (None, _) => "",
+        (Some(_), true) => " with its counter",
+        (Some(_), false) => " with its MAC and its counter",
+    };
+    Aim::new(name + with, place, extents.into_iter().chain(seal).chain(counters).collect())
 }
 
 fn mac(machine: &Machine, line: LineAddr) -> Option<Aim> {

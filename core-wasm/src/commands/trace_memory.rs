@@ -114,21 +114,20 @@ impl Replay {
 fn below_the_caches(world: &mut World, line: LineAddr, is_store: bool) {
     let payload = is_store.then(|| world.payload());
     let World { k, machine: Machine { core, memory, .. }, observer, .. } = world;
-    let (alarms, mut read) = (k.alarms(), None);
+    let mut read = None;
     core.issue(k, is_store, |k, at| match &payload {
         Some(bytes) => {
-            observer.memory.write(k, line.index(), 0, bytes);
-            let taken = memory.snoop_write(k, at, line, bytes);
+            let taken = observer.write_below(k, memory, at, (line, bytes));
             (taken, taken)
         }
         None => {
             let fetched = memory.snoop_read(k, at, line);
-            read = fetched.bytes.filter(|_| k.alarms() == alarms);
+            read = Some(fetched.bytes);
             (at, fetched.ready)
         }
     });
-    if !is_store {
-        world.grade(line, read.as_ref());
+    if let Some(read) = &read {
+        world.grade(line, read);
     }
 }
 

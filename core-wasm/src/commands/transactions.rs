@@ -155,7 +155,7 @@ impl Command for Run {
             let word = if world.is_real() { word } else { 0 };
             world.store(line, ((address % LINE_BYTES) as usize, &word.to_le_bytes()));
         } else {
-            world.load(line);
+            _ = world.load(line);
             world.machine.core.wait_for_misses();
         }
         world.machine.core.compute(&world.k, self.gap);

@@ -4,11 +4,11 @@ use super::info;
 use super::targets::{Target, TargetSpec};
 use crate::attacker::{Aim, Extent, MemorySnapshot, OffChip, Snapshot};
 use crate::drain::settings::SCHEME;
-use crate::drain::{REGIONS, WORDS};
-use crate::kernel::Kernel;
+use crate::drain::{REGIONS, WORDS, listed_lines};
+use crate::kernel::{Kernel, Moment};
 use crate::machine::Machine;
 use crate::memory::protection::PROTECTION;
-use crate::memory::{Block, Image, Region};
+use crate::memory::{Block, Image, LineAddr, Region};
 use crate::protocol::{Place, Problem};
 use std::any::Any;
 use std::rc::Rc;
@@ -19,7 +19,7 @@ pub const TARGETS: &[TargetSpec] = &[
             "Vault",
             "vault N",
             "vault 0",
-            "The Nth drained line, from 0. For `capture`, `vault` alone is the whole vault.",
+            "The Nth drained line, from 0, wherever the scheme put it. For `capture`, `vault` alone is the whole vault.",
         ),
         parse: |words, plan| {
             plan.needs.power = true;
@@ -30,6 +30,9 @@ pub const TARGETS: &[TargetSpec] = &[
             }
             let number = words.number("The line's number")?;
             Target::block(move |machine| {
+                if machine.power.scheme.lists_addresses {
+                    return saved_in_place(machine, number);
+                }
                 let block = existing(machine, Region::Vault, number, number)?;
                 let mac = mac(machine, number)
                     .ok()
@@ -70,6 +73,27 @@ pub const TARGETS: &[TargetSpec] = &[
         },
     },
 ];
+
+/// Such a scheme leaves its lines at their own addresses, and the rest in the vault after them.
+fn saved_in_place(machine: &Machine, number: u64) -> Result<Aim, Problem> {
+    let registers = machine.power.registers(Moment::NOW);
+    let lines = listed_lines(&machine.memory, registers).map(LineAddr::block);
+    let vault = (0..registers.vault_lines).map(|position| Block::new(Region::Vault, position));
+    let block = lines
+        .chain(vault)
+        .zip(0..)
+        .find(|saved| saved.1 == number)
+        .ok_or_else(|| {
+            Problem::new(
+                format!("No drain has left a line {number} in memory."),
+                "Put this between `crash` and `recover`, and count the drained lines from 0.",
+            )
+        })?
+        .0;
+    let layout = &machine.device().layout;
+    let name = format!("the drained {}", layout.describe(block));
+    Ok(Aim::new(name, layout.place(block), vec![Extent::line(block)]))
+}
 
 fn no_vault(machine: &Machine, region: Region) -> Problem {
     let (scheme, noun) = (machine.power.scheme.choice.value, region.info().noun);

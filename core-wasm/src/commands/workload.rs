@@ -151,7 +151,7 @@ impl Command for Workload {
             let payload = world.payload();
             world.store(line, (0, &payload));
         } else {
-            world.load(line);
+            _ = world.load(line);
         }
         let core = &mut world.machine.core;
         if request.blocks {

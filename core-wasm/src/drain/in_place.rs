@@ -2,22 +2,33 @@
 
 use super::address::{Coalescer, Home, WORDS};
 use super::stages::DirtyLines;
-use super::{Context, REGISTERS, Stage, Staged, XOR, tell};
+use super::{Context, REGISTERS, Registers, Stage, Staged, XOR, tell};
 use crate::crypto::{PadDomain, PadSeed};
 use crate::integrity::word;
 use crate::kernel::{SparseMap, Time};
 use crate::memory::parts::CONTROLLER;
-use crate::memory::{Block, LINE_BYTES, LineAddr, Region};
+use crate::memory::{Block, Hierarchy, LINE_BYTES, LineAddr, Region};
 use crate::protocol::{DataKind, EventKind};
 
 /// The list lies after the vault's own addresses, at the end of their region.
-fn list_start(context: &Context<'_, '_>) -> Block {
-    let memory = &context.ports.memory;
+fn list_start(memory: &Hierarchy) -> Block {
     let blocks = (memory.slots() as u64).div_ceil(WORDS);
     Block::new(
         Region::VaultAddress,
         memory.controller.layout().lines(Region::VaultAddress) - blocks,
     )
+}
+
+/// The lines that the list in memory names, as anyone who reads it can tell.
+pub fn listed_lines(memory: &Hierarchy, registers: &Registers) -> impl Iterator<Item = LineAddr> {
+    let (first, device) = (list_start(memory), &memory.controller.port.device);
+    (0..registers.addresses).filter_map(move |entry| {
+        let address = word(&device.store.get(first.plus(entry / WORDS)), (entry % WORDS) as usize);
+        match Home::from_word(address, &device.layout, memory.caches.len())? {
+            Home::Data { line, .. } => Some(line),
+            Home::Metadata(_) | Home::Guest(_) => None,
+        }
+    })
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,7 +75,7 @@ impl Save {
             list: SparseMap::default(),
             entries,
             listed: 0,
-            coalescer: Coalescer::new(list_start(context)),
+            coalescer: Coalescer::new(list_start(context.ports.memory)),
         }
     }
 
@@ -159,7 +170,7 @@ impl Stage for Restore {
         if first >= entries {
             return Staged::Done(context.k.now);
         }
-        let block = list_start(context).plus(self.blocks_read);
+        let block = list_start(context.ports.memory).plus(self.blocks_read);
         self.blocks_read += 1;
         let (k, port) = context.port();
         let (list, arrived) = port.device.read(k, k.now, block, DataKind::Control, REGISTERS);

@@ -16,13 +16,14 @@ mod tell;
 mod vault;
 
 pub use address::{Home, WORDS};
+pub use in_place::listed_lines;
 pub use ledger::Figures;
 pub use power::{Power, Step};
 pub use schemes::{Scheme, chosen, setting_groups};
 pub use vault::{REGIONS, Seal};
 
 use crate::crypto::{Authenticator, PadCipher};
-use crate::kernel::{Kernel, Time, Tracked};
+use crate::kernel::{Failure, Kernel, Time, Tracked};
 use crate::memory::{Hierarchy, Line, Port};
 use crate::protocol::Place;
 use crate::scenario::Settings;
@@ -59,6 +60,18 @@ pub struct Ports<'a> {
     pub guest: Option<&'a mut dyn Guest>,
 }
 
+/// Whether all that was on chip has been saved. It says no for as long as the machine runs, so a
+/// battery that dies need not record its own failure.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Shutdown {
+    #[default]
+    Pending,
+    /// Set by the last act of a drain.
+    Complete,
+    /// A boot found it pending. No later drain can make up for that.
+    Missed,
+}
+
 /// The chip's persistent registers.
 #[derive(Clone, Copy, Default)]
 pub struct Registers {
@@ -72,6 +85,7 @@ pub struct Registers {
     pub addresses: u64,
     /// Counts completed recoveries, so that each boot has its own slot pads.
     pub epoch: u64,
+    pub shutdown: Shutdown,
     /// Set from a drain until its lines are back on chip.
     pub unrecovered: bool,
     /// Set once a recovery has begun to change the metadata that it restored.
@@ -115,8 +129,7 @@ enum Staged {
     At(Time),
     /// The next stage can begin at this time.
     Done(Time),
-    /// A check failed at this time, and an alarm has been raised.
-    Failed(Time),
+    Failed(Failure),
 }
 
 /// One part of a drain or of a recovery, done a bounded unit at a time.

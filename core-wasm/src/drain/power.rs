@@ -3,14 +3,15 @@
 use super::address::WORDS;
 use super::ledger::Ledger;
 use super::settings::{BATTERY, REMANENCE};
-use super::stages::FlushMetadata;
+use super::stages::{CheckShutdown, FlushMetadata};
 use super::{
-    Context, Figures, Persistent, Ports, Registers, Scheme, Stage, Staged, Stages, chosen, tell,
+    Context, Figures, Persistent, Ports, Registers, Scheme, Shutdown, Stage, Staged, Stages,
+    chosen, tell,
 };
 use crate::crypto::{Authenticator, Keys, PadCipher};
-use crate::kernel::{Kernel, Moment, Time, Tracked};
+use crate::kernel::{Failure, Kernel, Moment, Time, Tracked};
 use crate::memory::{Hierarchy, LINE_BYTES, Port, Region};
-use crate::protocol::{EventKind, PowerPhase as Phase};
+use crate::protocol::{EventKind, PowerPhase as Phase, Violation};
 use crate::scenario::Settings;
 use std::collections::VecDeque;
 
@@ -18,7 +19,7 @@ pub enum Step {
     At(Time),
     Done,
     /// Recovery found that what was saved cannot be trusted.
-    Failed,
+    Failed(Violation),
 }
 
 #[derive(Clone)]
@@ -155,6 +156,10 @@ impl Power {
     pub fn boot(&mut self, k: &mut Kernel, ports: &mut Ports<'_>) {
         let controller = &mut ports.memory.controller;
         let is_persistent = controller.port.device.persistent;
+        if *self.phase == Phase::Off && self.persistent.registers.shutdown == Shutdown::Pending {
+            self.persistent.registers.edit(k).shutdown = Shutdown::Missed;
+        }
+        let has_tree = controller.scheme.features.tree;
         self.recovery.open(k, &controller.port);
         self.phase.set(k, Phase::Recovering);
         (controller.distrusted, self.fades_at) = (false, None);
@@ -168,6 +173,11 @@ impl Power {
         k.emit(EventKind::Power, || tell::boot(is_persistent));
         let recover = self.scheme.recover;
         self.with_context(k, ports, |context, stages| *stages = recover(context).into());
+        // Whatever did not reach memory leaves an older state there that every hash agrees with.
+        let is_guarded = has_tree || self.scheme.seal.is_per_line();
+        if is_persistent && is_guarded && self.scheme.saves_queue {
+            self.stages.push_front(Box::new(CheckShutdown));
+        }
     }
 
     /// One unit of the drain or the recovery under way.
@@ -183,7 +193,7 @@ impl Power {
                 self.stages.pop_front();
                 time
             }
-            Some(Staged::Failed(time)) => return self.refuse(k, ports, time),
+            Some(Staged::Failed(failure)) => return self.refuse(k, ports, failure),
             None => return self.finish(k, ports),
         };
         if *self.phase == Phase::Draining {
@@ -222,6 +232,9 @@ impl Power {
             return Step::At(time);
         }
         if *self.phase == Phase::Draining {
+            if self.persistent.registers.shutdown == Shutdown::Pending {
+                self.persistent.registers.edit(k).shutdown = Shutdown::Complete;
+            }
             self.darken(k, ports, false, 0);
         } else {
             self.recovery.close(k, &ports.memory.controller.port);
@@ -257,8 +270,8 @@ impl Power {
 
     /// A failed recovery keeps nothing that it read, and the chip then trusts no memory. What the
     /// drain saved stays as it is, for another try.
-    fn refuse(&mut self, k: &mut Kernel, ports: &mut Ports<'_>, at: Time) -> Step {
-        k.now = k.now.max(at);
+    fn refuse(&mut self, k: &mut Kernel, ports: &mut Ports<'_>, failure: Failure) -> Step {
+        k.now = k.now.max(failure.at);
         self.stages.clear();
         ports.memory.erase(k);
         ports.guest.iter_mut().for_each(|guest| guest.erase(k));
@@ -273,7 +286,7 @@ impl Power {
         controller.distrusted = true;
         self.recovery.close(k, &controller.port);
         self.phase.set(k, Phase::On);
-        Step::Failed
+        Step::Failed(failure.violation)
     }
 
     /// Wipes DRAM that has been without power for its remanence time.

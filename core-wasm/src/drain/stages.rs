@@ -1,10 +1,12 @@
 //! The stages that several schemes share.
 
 use super::settings::ORDER;
-use super::{Context, Registers, Stage, Staged};
+use super::{Context, Registers, Shutdown, Stage, Staged, tell};
+use crate::kernel::Failure;
 use crate::kernel::random::rng;
 use crate::memory::LineAddr;
 use crate::memory::metadata::FlushCursor;
+use crate::protocol::Violation;
 use rand::seq::SliceRandom;
 use std::rc::Rc;
 
@@ -68,6 +70,24 @@ impl Stage for FlushMetadata {
         };
         context.moved().metadata_lines += 1;
         Staged::At(queued)
+    }
+}
+
+/// Refuses a memory whose last drain did not finish.
+#[derive(Clone)]
+pub struct CheckShutdown;
+
+impl Stage for CheckShutdown {
+    fn step(&mut self, context: &mut Context<'_, '_>) -> Staged {
+        let (at, is_complete) =
+            (context.k.now, context.persistent.registers.shutdown != Shutdown::Missed);
+        match context
+            .k
+            .check(Violation::UnfinishedDrain, is_complete, || tell::shutdown(is_complete))
+        {
+            Ok(()) => Staged::Done(at),
+            Err(violation) => Staged::Failed(Failure { violation, at }),
+        }
     }
 }
 

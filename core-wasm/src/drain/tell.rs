@@ -64,6 +64,21 @@ pub fn boot(is_persistent: bool) -> Draft {
     power("boot", caption.into())
 }
 
+pub fn shutdown(is_complete: bool) -> Draft {
+    let (label, caption) = if is_complete {
+        (
+            "complete",
+            "The shutdown flag, which only the end of a drain sets, says that everything was saved.",
+        )
+    } else {
+        (
+            "unfinished",
+            "The shutdown flag, which only the end of a drain sets, is clear: memory may hold an older state that passes every check.",
+        )
+    };
+    Draft::new(BATTERY, DataKind::Control, caption).label(label)
+}
+
 pub fn leaves_in_the_clear(line: LineAddr, slot: Place) -> Draft {
     let caption =
         format!("Line {line} must be saved, but AES has no power, so it leaves just as it is.");

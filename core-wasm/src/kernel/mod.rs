@@ -6,6 +6,7 @@ mod divisor;
 mod draft;
 pub mod heap;
 mod journal;
+mod machine_check;
 mod metrics;
 pub mod random;
 mod recorder;
@@ -19,6 +20,7 @@ pub use agenda::Agenda;
 pub use divisor::Divisor;
 pub use draft::Draft;
 pub use journal::{Journal, Moment, Tracked};
+pub use machine_check::{Failure, MachineCheck};
 pub use metrics::{Metrics, ratio};
 pub use recorder::{Listener, Recorder, WINDOW};
 pub use resource::{Pool, Resource, Span};
@@ -35,6 +37,7 @@ pub struct Kernel {
     pub now: Time,
     /// On a machine that overlaps nothing: when its latest booking ends.
     serial_until: Option<Time>,
+    machine_check: Option<MachineCheck>,
     pub recorder: Recorder,
     pub wiretap: Wiretap,
     /// When present, receives the key and seed of every pad that encrypts.
@@ -50,6 +53,12 @@ impl Kernel {
     /// Change the state first and emit after: the step then shows the change.
     #[inline(always)]
     pub fn emit(&mut self, kind: EventKind, draft: impl FnOnce() -> Draft) {
+        debug_assert!(kind != EventKind::Alarm, "an alarm comes from `check` or `raise`");
+        self.record(kind, draft);
+    }
+
+    #[inline(always)]
+    fn record(&mut self, kind: EventKind, draft: impl FnOnce() -> Draft) {
         if self.recorder.count(kind) {
             std::hint::cold_path();
             if self.recorder.attend(kind) {
@@ -70,10 +79,6 @@ impl Kernel {
     /// Ends the work that a machine without overlap had booked beyond now.
     pub fn cancel_serial_work(&mut self) {
         self.serial_until = self.serial_until.map(|until| until.min(self.now));
-    }
-
-    pub fn alarms(&self) -> u64 {
-        self.recorder.total(EventKind::Alarm)
     }
 
     /// The latest time that the run had reached at a step.

@@ -1,17 +1,18 @@
 use super::metadata::Metadata;
 use super::parts::CONTROLLER;
 use super::protection::{self, Fetched, Protection, Scheme};
-use super::{Device, LINE_BYTES, Layout, Line, LineAddr, Region, Store, Tenant, Traffic};
+use super::{Device, LINE_BYTES, Layout, Line, LineAddr, Poison, Region, Store, Tenant, Traffic};
 use crate::crypto::{CryptoUnits, CryptoWork, Keys};
-use crate::kernel::{Draft, Kernel, Metrics, Moment, Time, ratio};
-use crate::protocol::{DataKind, EventKind, Unit};
+use crate::kernel::{Draft, Failure, Kernel, Metrics, Moment, Time, ratio};
+use crate::protocol::{DataKind, Unit, Violation};
 use crate::scenario::Settings;
 
-/// What a protection or a drain works with: raw memory, and the cipher engines.
+/// What a protection or a drain works with: raw memory, the cipher engines and the poison.
 #[derive(Clone)]
 pub struct Port {
     pub device: Device,
     pub units: CryptoUnits,
+    pub poison: Poison,
 }
 
 /// The memory controller: protected reads and writes of whole lines.
@@ -35,6 +36,7 @@ impl Controller {
         let port = Port {
             device: Device::new(settings, layout, store),
             units: CryptoUnits::new(settings),
+            poison: Poison::default(),
         };
         Self { scheme, protection, port, encrypts_above: false, distrusted: false, tenant: None }
     }
@@ -44,13 +46,13 @@ impl Controller {
     }
 
     pub fn read(&mut self, k: &mut Kernel, at: Time, line: LineAddr) -> Fetched {
-        if self.refuses(k, line) {
-            return Fetched { bytes: None, ready: at };
+        if let Err(violation) = self.admit(k, line).and_then(|()| self.port.poison.check(k, line)) {
+            return Failure { violation, at }.into();
         }
         if self.encrypts_above {
             let (bytes, ready) =
                 self.port.device.read(k, at, line.block(), DataKind::Ciphertext, CONTROLLER);
-            return Fetched { bytes: Some(bytes), ready };
+            return Fetched { bytes: Ok(bytes), ready };
         }
         if let Some(tenant) = self.tenant.as_mut().filter(|tenant| tenant.covers(line))
             && let Some(fetched) = tenant.read(k, (&mut *self.protection, &mut self.port), at, line)
@@ -60,9 +62,10 @@ impl Controller {
         self.protection.read(k, &mut self.port, at, line)
     }
 
-    /// Gives the time at which the controller is done with the line.
+    /// Gives the time at which the controller is done with the line. If a check keeps the line
+    /// from being written, it is poisoned.
     pub fn write(&mut self, k: &mut Kernel, at: Time, line: LineAddr, bytes: &Line) -> Time {
-        if self.refuses(k, line) {
+        if self.admit(k, line).is_err() {
             return at;
         }
         if self.encrypts_above {
@@ -79,27 +82,35 @@ impl Controller {
             Some(tenant) => tenant.give_back(k, (&mut *self.protection, &mut self.port), at, line),
             None => Ok(at),
         };
-        ours.map_or_else(
-            |failed| failed,
-            |at| self.protection.write(k, &mut self.port, at, line, bytes),
-        )
+        match ours.and_then(|at| self.protection.write(k, &mut self.port, at, line, bytes)) {
+            Ok(done) => {
+                self.port.poison.clear(line);
+                done
+            }
+            Err(failure) => {
+                self.port.poison.mark(k, line);
+                failure.at
+            }
+        }
     }
 
+    /// After a failed recovery, no line is read or written.
     #[inline]
-    fn refuses(&self, k: &mut Kernel, line: LineAddr) -> bool {
-        if self.distrusted {
-            k.emit(EventKind::Alarm, || {
-                let caption = format!("The last recovery failed its check, so memory's copy of line {line} may be out of date, and the chip refuses it.");
-                Draft::new(CONTROLLER, DataKind::Attack, caption).block(line.place()).label("refused")
-            });
+    pub fn admit(&self, k: &mut Kernel, line: LineAddr) -> Result<(), Violation> {
+        if !self.distrusted {
+            return Ok(());
         }
-        self.distrusted
+        Err(k.raise(Violation::Unrecovered, || {
+            let caption = format!("The last recovery failed its check, so memory's copy of line {line} may be out of date, and the chip refuses it.");
+            Draft::new(CONTROLLER, DataKind::Attack, caption).block(line.place()).label("refused")
+        }))
     }
 
     /// A boot under new keys. Metadata made under the old ones is useless, so a memory that has
     /// any is initialised afresh; any other keeps whatever bytes it still has.
     pub fn rekey(&mut self, k: &Kernel, keys: &Keys) {
         self.protection.rekey(k, keys);
+        self.port.poison = Poison::default();
         let (store, boot) = (&mut self.port.device.store, self.protection.boot_image());
         if self.protection.metadata().is_some() {
             store.reset(k, boot)

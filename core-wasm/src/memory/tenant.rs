@@ -1,6 +1,6 @@
 use super::protection::{Fetched, Protection};
 use super::{LineAddr, Port};
-use crate::kernel::{Kernel, Time};
+use crate::kernel::{Failure, Kernel, Time};
 use dyn_clone::DynClone;
 use std::any::Any;
 
@@ -28,7 +28,7 @@ pub trait Tenant: DynClone + Any {
         below: Below<'_>,
         at: Time,
         line: LineAddr,
-    ) -> Result<Time, Time>;
+    ) -> Result<Time, Failure>;
 }
 
 dyn_clone::clone_trait_object!(Tenant);

@@ -154,7 +154,7 @@ impl Bus<'_> {
         self.in_memory(|k, memory| {
             pieces.try_fold(at, |done, (line, part, offset)| {
                 let fetched = memory.snoop_read(k, at, line);
-                let bytes = fetched.bytes.ok_or(fetched.ready)?;
+                let bytes = fetched.bytes.or(Err(fetched.ready))?;
                 into[offset..][..part.len()].copy_from_slice(&bytes[part]);
                 Ok(done.max(fetched.ready))
             })
@@ -171,7 +171,7 @@ impl Bus<'_> {
                     return Ok(done.max(memory.snoop_write(k, at, line, &to_line(new))));
                 }
                 let fetched = memory.snoop_read(k, at, line);
-                let mut merged = fetched.bytes.ok_or(fetched.ready)?;
+                let mut merged = fetched.bytes.or(Err(fetched.ready))?;
                 merged[part].copy_from_slice(new);
                 Ok(done.max(memory.snoop_write(k, fetched.ready, line, &merged)))
             })
@@ -184,7 +184,7 @@ impl Bus<'_> {
         self.in_memory(|k, memory| {
             pieces.try_fold(at, |at, (line, part, offset)| {
                 let access = memory.access(k, at, line, None);
-                let bytes = access.bytes.ok_or(access.ready)?;
+                let bytes = access.bytes.or(Err(access.ready))?;
                 into[offset..][..part.len()].copy_from_slice(&bytes[part]);
                 Ok(access.ready)
             })
@@ -197,7 +197,7 @@ impl Bus<'_> {
             pieces.try_fold(at, |at, (line, part, offset)| {
                 let patch = (part.start, &bytes[offset..][..part.len()]);
                 let access = memory.access(k, at, line, Some(patch));
-                access.bytes.map(|_| access.ready).ok_or(access.ready)
+                access.bytes.map(|_| access.ready).or(Err(access.ready))
             })
         })
     }

@@ -3,7 +3,7 @@
 use super::{Bus, COMPLETION_BYTES, Command, Completion, HostMap, Opcode, Status, Step, tell};
 use crate::kernel::{Kernel, Time};
 use crate::memory::LINE_BYTES;
-use crate::protocol::{DataKind, EventKind};
+use crate::protocol::{DataKind, EventKind, Violation};
 
 /// A command as the block layer asks for it.
 #[derive(Clone, Copy)]
@@ -131,15 +131,16 @@ impl Driver {
         bus.fabric.spent.edit(bus.k).in_flight += done - rung;
         bus.fabric.board.edit(bus.k).completions.remove(&map.entry_number(number, position));
         let beneath = bus.beneath();
-        let failed = completion.status != Status::SUCCESS;
-        bus.k.emit(if failed { EventKind::Alarm } else { EventKind::Transfer }, || {
-            tell::reaped(&map, (number, position), completion, beneath).time(done)
-        });
+        let reaped = || tell::reaped(&map, (number, position), completion, beneath).time(done);
+        match completion.status {
+            Status::SUCCESS => bus.k.emit(EventKind::Transfer, reaped),
+            _ => _ = bus.k.raise(Violation::Protocol, reaped),
+        }
         Ok(Some((slot, completion.status, done)))
     }
 
     pub fn report(k: &mut Kernel, fault: Fault) {
-        k.emit(EventKind::Alarm, || tell::fault(fault));
+        k.raise(Violation::Protocol, || tell::fault(fault));
     }
 
     /// Starts every queue afresh. Whole lines are written, so a ring that was bad is good again.

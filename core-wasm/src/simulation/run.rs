@@ -3,10 +3,10 @@
 use crate::commands::power::Crash;
 use crate::commands::script::{Script, ScriptLine};
 use crate::commands::{Command, Next, Role, Verdict, announce};
+use crate::kernel::Time;
 use crate::kernel::text::counted;
-use crate::kernel::{Draft, Time};
 use crate::memory::parts::CORE;
-use crate::protocol::{DataKind, EventKind, Outcome, PowerPhase, Problem, RunState, Site};
+use crate::protocol::{EventKind, PowerPhase, Problem, RunState, Site};
 use crate::world::{Action, World};
 use std::rc::Rc;
 
@@ -34,7 +34,6 @@ pub struct Run {
     pub line_starts: Vec<(u64, Time)>,
     position: usize,
     phase: Phase,
-    alarms_before_line: u64,
 }
 
 impl Run {
@@ -49,7 +48,6 @@ impl Run {
             line_starts: Vec::new(),
             position: 0,
             phase: Phase::Before,
-            alarms_before_line: 0,
         }
     }
 
@@ -153,7 +151,10 @@ impl Run {
             Phase::Before => self.begin_line()?,
             Phase::Struck(crash) => match crash.step(&mut self.world)? {
                 Next::At(time) => at = time,
-                _ => self.phase = Phase::Before,
+                _ => {
+                    self.world.conclude(self.world.outage.line, None);
+                    self.phase = Phase::Before;
+                }
             },
             Phase::Working(command) => match command.step(&mut self.world)? {
                 Next::At(time) => at = time,
@@ -204,7 +205,6 @@ impl Run {
         let k = &mut self.world.k;
         k.emit(EventKind::Command, || intro);
         self.line_starts.push((k.recorder.steps(), k.now));
-        self.alarms_before_line = k.alarms();
         if is_unpowered {
             self.world.outage.cut_short = true;
             self.position += 1;
@@ -215,21 +215,8 @@ impl Run {
     }
 
     fn end_line(&mut self, verdict: Option<Box<Verdict>>) {
-        let World { k, findings, outage, .. } = &mut self.world;
-        let alarms = k.alarms() - self.alarms_before_line;
-        let verdict = verdict.map(|verdict| *verdict).or_else(|| {
-            (alarms > 0).then(|| {
-                let caption = format!(
-                    "{} failed during this command, so the chip raises an alarm.",
-                    counted(alarms, "check")
-                );
-                Verdict::new(Outcome::Detected, Draft::new(CORE, DataKind::Attack, caption))
-            })
-        });
-        if let Some(Verdict { outcome, draft }) = verdict {
-            k.emit(EventKind::Result, || draft);
-            outage.cut_short = false;
-            findings.outcomes.push((k.recorder.line, outcome, k.recorder.steps()));
+        if self.world.conclude(self.world.k.recorder.line, verdict.map(|verdict| *verdict)) {
+            self.world.outage.cut_short = false;
         }
         self.position += 1;
         self.phase = Phase::Before;
@@ -241,7 +228,7 @@ impl Run {
         let caption = format!(
             "The script ends after {} of simulated time, with {}.",
             k.now,
-            counted(k.alarms(), "alarm")
+            counted(k.recorder.total(EventKind::Alarm), "alarm")
         );
         k.emit(EventKind::End, || announce(CORE, caption));
         self.state = RunState::Finished;

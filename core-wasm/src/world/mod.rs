@@ -11,7 +11,7 @@ use crate::memory::settings::OVERLAP;
 use crate::memory::{Line, LineAddr, ZERO_LINE};
 use crate::observer::Observer;
 use crate::picture::Gallery;
-use crate::protocol::{EventKind, MetricInfo, MetricValues, Outcome};
+use crate::protocol::{EventKind, MetricInfo, MetricValues, Outcome, Violation};
 use crate::scenario::Settings;
 use block_io::BlockIo;
 use std::collections::BTreeSet;
@@ -45,6 +45,8 @@ pub struct Findings {
 #[derive(Clone, Default)]
 pub struct Outage {
     pub armed: Option<Time>,
+    /// The script line that armed it.
+    pub line: u32,
     /// It has come, and the program's commands are skipped until `recover`.
     pub struck: bool,
     /// It kept the latest command from its outcome, which then cannot be expected.
@@ -112,32 +114,28 @@ impl World {
         self.machine.keys.fidelity == Fidelity::Real
     }
 
-    /// The program loads a line. Gives its bytes, unless it failed a check, and its grade.
+    /// The program loads a line. Gives its bytes, or the check that they failed, and its grade.
     #[inline]
-    pub fn load(&mut self, line: LineAddr) -> (Option<Line>, Outcome) {
-        let alarms = self.k.alarms();
+    pub fn load(&mut self, line: LineAddr) -> (Result<Line, Violation>, Outcome) {
         let bytes = self.machine.core.access(&mut self.k, &mut self.machine.memory, line, None);
-        (bytes, self.grade(line, bytes.as_ref().filter(|_| self.k.alarms() == alarms)))
+        (bytes, self.grade(line, &bytes))
     }
 
-    /// Grades and counts what a read of a line gave: nothing, if it alarmed.
+    /// Grades and counts what a read of a line gave.
     #[inline]
-    pub fn grade(&mut self, line: LineAddr, bytes: Option<&Line>) -> Outcome {
-        let grade = self.observer.memory.grade(line.index(), bytes);
+    pub fn grade(&mut self, line: LineAddr, bytes: &Result<Line, Violation>) -> Outcome {
+        let grade = self.observer.memory.grade(line.index(), bytes.as_ref().ok());
         self.observer.grades.edit(&self.k).add(grade);
         grade
     }
 
-    /// The program stores into a line.
+    /// The program stores into a line. A store that is refused never happened.
     #[inline]
     pub fn store(&mut self, line: LineAddr, (offset, bytes): Patch<'_>) {
-        self.observer.memory.write(&self.k, line.index(), offset, bytes);
-        self.machine.core.access(
-            &mut self.k,
-            &mut self.machine.memory,
-            line,
-            Some((offset, bytes)),
-        );
+        let Machine { core, memory, .. } = &mut self.machine;
+        if core.access(&mut self.k, memory, line, Some((offset, bytes))).is_ok() {
+            self.observer.memory.write(&self.k, line.index(), offset, bytes);
+        }
     }
 
     /// A value for a workload to store, unlike any before it. In `timing` it is zeros.
@@ -180,7 +178,7 @@ impl World {
     pub fn reset_metrics(&mut self) {
         self.machine.reset_metrics(&self.k);
         self.observer.grades.set(&self.k, Default::default());
-        self.alarms_before_reset.set(&self.k, self.k.alarms());
+        self.alarms_before_reset.set(&self.k, self.k.recorder.total(EventKind::Alarm));
     }
 
     /// Lists every metric: with a world, its values; without, only the declarations.

@@ -4,14 +4,14 @@ use offchip_core::protocol::{Place, Section};
 
 const WRITTEN: &str = "write 0x40 \"balance=100\"\nwrite 0x80 \"other line\"\nflush all\n";
 
-/// Scan, tamper, splice, replay of the line, and replay of all memory.
+/// Scan, tamper, splice, replay of the line with its MAC and counter, and replay of all memory.
 pub fn attack_row(set: &str) -> [Outcome; 5] {
     let rewritten = "write 0x40 \"balance=5\"\nflush all\nreplay old\nread 0x40";
     [
         "scan \"balance\"".into(),
         "tamper data 0x40\nread 0x40".into(),
         "splice data 0x40 data 0x80\nread 0x40".into(),
-        format!("capture old data 0x40\n{rewritten}"),
+        format!("capture old line 0x40\n{rewritten}"),
         format!("capture old memory\n{rewritten}"),
     ]
     .map(|attack: String| last_outcome(set, &format!("{WRITTEN}{attack}")))
@@ -21,8 +21,8 @@ pub fn attack_row(set: &str) -> [Outcome; 5] {
 fn the_attack_table_holds() {
     let table = [
         ("none", [Leaked, Corrupt, Corrupt, Stale, Stale]),
-        ("ctr", [Hidden, Corrupt, Corrupt, Corrupt, Stale]),
-        ("ctr-mac", [Hidden, Detected, Detected, Detected, Stale]),
+        ("ctr", [Hidden, Corrupt, Corrupt, Stale, Stale]),
+        ("ctr-mac", [Hidden, Detected, Detected, Stale, Stale]),
         ("merkle", [Hidden, Detected, Detected, Detected, Detected]),
         ("bmt", [Hidden, Detected, Detected, Detected, Detected]),
     ];

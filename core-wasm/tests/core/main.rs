@@ -12,6 +12,7 @@ mod limits;
 mod power_loss;
 mod power_numbers;
 mod programs;
+mod rollback;
 mod stepping;
 mod storage;
 mod support;

@@ -169,6 +169,14 @@ fn every_used_bit_of_the_vault_is_guarded() {
 }
 
 #[test]
+fn a_line_drained_in_place_is_the_one_that_the_attacker_flips() {
+    let script = "write 0x40 \"balance=100\"\ncrash\ntamper vault 0 byte 8 xor 8\nrecover\nread 0x40\nexpect value \"balance=900\"";
+    for scheme in ["sepencr", "eadr-plain"] {
+        assert_honest(&format!("drain.scheme={scheme} memory.protection=ctr"), script);
+    }
+}
+
+#[test]
 fn a_spliced_or_older_vault_is_detected() {
     let older = |what| {
         format!(
@@ -209,7 +217,8 @@ fn the_reported_energy_is_the_smallest_battery_that_loses_nothing() {
         );
         let starved = run(&format!("{pair} drain.battery={}J", energy * 0.3), script);
         assert!(starved.metrics["drain.energy_j"] <= energy * 0.3, "{pair}");
-        assert_eq!(starved.results[0].outcome == Detected, pair.contains("horus"), "{pair}");
+        let is_guarded = ["horus", "=bmt", "=merkle"].iter().any(|word| pair.contains(word));
+        assert_eq!(starved.results[0].outcome == Detected, is_guarded, "{pair}");
         assert_ne!(starved.results[1].outcome, Ok, "{pair}");
     }
 }

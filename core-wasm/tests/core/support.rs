@@ -175,3 +175,7 @@ impl Program {
         self
     }
 }
+
+pub fn alarms_of(world: &offchip_core::world::World) -> u64 {
+    world.k.recorder.total(offchip_core::protocol::EventKind::Alarm)
+}

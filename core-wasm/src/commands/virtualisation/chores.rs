@@ -99,7 +99,7 @@ impl Chores {
             Chore::Zero(mapping) => self.zero(world, &mapping),
             Chore::ZeroLine(line) => {
                 if observer.memory.latest(Moment::NOW, line.index()).is_some() {
-                    observer.memory.write(k, line.index(), 0, &ZERO_LINE);
+                    return Some(observer.write_below(k, memory, now, (line, &ZERO_LINE)));
                 }
                 return Some(memory.snoop_write(k, now, line, &ZERO_LINE));
             }

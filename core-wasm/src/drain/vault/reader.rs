@@ -2,12 +2,12 @@ use super::small_tree::SmallTree;
 use super::{Seal, line_mac, mac_of_macs, seed, tell};
 use crate::drain::address::{Home, WORDS};
 use crate::drain::settings::RECOVERY;
-use crate::drain::{Context, REGISTERS, Stage, Staged};
+use crate::drain::{Context, REGISTERS, Shutdown, Stage, Staged};
 use crate::integrity::word;
-use crate::kernel::{Draft, Time};
+use crate::kernel::{Draft, Failure, Time};
 use crate::memory::parts::CONTROLLER;
 use crate::memory::{Block, Line, Region};
-use crate::protocol::{DataKind, EventKind};
+use crate::protocol::{DataKind, EventKind, Violation};
 
 /// A line that has been read and is not yet trusted.
 #[derive(Clone)]
@@ -41,11 +41,9 @@ fn compare(
     computed: u64,
     expected: u64,
     draft: impl FnOnce() -> Draft,
-) -> Result<(), Time> {
-    context.k.emit(if computed == expected { EventKind::Check } else { EventKind::Alarm }, || {
-        draft().time(at)
-    });
-    if computed == expected { Ok(()) } else { Err(at) }
+) -> Result<(), Failure> {
+    let checked = context.k.check(Violation::Vault, computed == expected, || draft().time(at));
+    checked.map_err(Failure::at(at))
 }
 
 impl Reader {
@@ -53,7 +51,7 @@ impl Reader {
         Self { seal, groups_read: 0, macs: None, held: Vec::new(), tree: SmallTree::default() }
     }
 
-    fn read_group(&mut self, context: &mut Context<'_, '_>, group: u64) -> Result<Time, Time> {
+    fn read_group(&mut self, context: &mut Context<'_, '_>, group: u64) -> Result<Time, Failure> {
         let lines = context.persistent.registers.vault_lines;
         let mut positions: Vec<u64> = (group * WORDS..lines.min((group + 1) * WORDS)).collect();
         let (addresses, mut done) =
@@ -105,8 +103,8 @@ impl Reader {
     }
 
     /// Decrypts the lines that have passed their check, and puts them where they belong.
-    fn release(&mut self, context: &mut Context<'_, '_>, at: Time) -> Result<Time, Time> {
-        let (mut done, alarms) = (at, context.k.alarms());
+    fn release(&mut self, context: &mut Context<'_, '_>, at: Time) -> Result<Time, Failure> {
+        let mut done = at;
         let goes_home = self.seal.is_per_line() && context.settings.choice(&RECOVERY) == "home";
         for Held { position, address, mut bytes, .. } in self.held.drain(..) {
             let mut ready = at;
@@ -121,25 +119,32 @@ impl Reader {
             let memory = &context.ports.memory;
             done = done.max(
                 match Home::from_word(address, memory.controller.layout(), memory.caches.len()) {
-                    // Only `timing`, whose checks all pass, can get here, after a flat battery.
+                    // A line that has passed its check names a place, unless its MAC was guessed.
                     None => {
-                        context.k.emit(EventKind::Alarm, || tell::no_address(position));
-                        return Err(ready);
+                        let violation =
+                            context.k.raise(Violation::Vault, || tell::no_address(position));
+                        return Err(Failure { violation, at: ready });
                     }
                     // An interrupted recovery has already used these, and written them to their own places.
                     Some(Home::Metadata(_)) if context.persistent.registers.metadata_in_use => {
                         ready
                     }
                     Some(home @ Home::Data { line, .. }) if goes_home => {
-                        context.registers().metadata_in_use = true;
+                        let registers = context.registers();
+                        (registers.metadata_in_use, registers.shutdown) = (true, Shutdown::Pending);
                         context.moved().count(home);
-                        context.ports.memory.write_back(context.k, ready, line, &bytes)
+                        let memory = &mut *context.ports.memory;
+                        let taken = memory.write_back(context.k, ready, line, &bytes);
+                        if memory.controller.port.poison.holds(line) {
+                            return Err(Failure { violation: Violation::Poison, at: taken });
+                        }
+                        taken
                     }
                     Some(home) => home.restore(context, ready, &bytes),
                 },
             );
         }
-        if context.k.alarms() == alarms { Ok(done) } else { Err(done) }
+        Ok(done)
     }
 }
 

@@ -76,7 +76,7 @@ impl Hierarchy {
         store: Option<Patch<'_>>,
     ) -> Access {
         let mut access = self.access_stored(k, at, line, None);
-        let Some(plain) = &mut access.bytes else { return access };
+        let Ok(plain) = &mut access.bytes else { return access };
         let (is_hit, start) =
             (access.ready == access.looked_up, access.looked_up.max(counters.known));
         counters.sealer.decrypt(line, counters.old, plain);
@@ -128,8 +128,9 @@ impl Hierarchy {
         line: LineAddr,
         store: Option<Patch<'_>>,
     ) -> Access {
+        // Only counter mode with no checks runs here, so a counter is always to be had.
         let Some(counters) = self.counters(k, at, line, store.is_some()) else {
-            return Access { bytes: None, looked_up: at, ready: at };
+            return self.access_stored(k, at, line, store);
         };
         let access = self.rewrite(k, at, line, &counters, store);
         Access { ready: self.reencrypt(k, access.ready, line, &counters), ..access }

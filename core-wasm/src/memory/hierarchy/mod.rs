@@ -10,10 +10,10 @@ mod tell;
 pub use snoop::Cached;
 
 use super::parts::CONTROLLER;
-use super::{Controller, LINE_BYTES, Line, LineAddr, to_line};
+use super::{Controller, LINE_BYTES, Line, LineAddr, ZERO_LINE, to_line};
 use crate::cache::{Cache, CacheStats, Entry, Slot};
 use crate::kernel::{Kernel, Metrics, Moment, Span, Time, Tracked, ratio};
-use crate::protocol::{EventKind, Unit};
+use crate::protocol::{EventKind, Unit, Violation};
 use crate::scenario::Settings;
 use std::collections::VecDeque;
 
@@ -21,8 +21,8 @@ use std::collections::VecDeque;
 pub type Patch<'a> = (usize, &'a [u8]);
 
 pub struct Access {
-    /// The line before any store, or nothing if it failed a check. A store then has no effect.
-    pub bytes: Option<Line>,
+    /// The line before any store, or the check that it failed. A store then has no effect.
+    pub bytes: Result<Line, Violation>,
     /// When the caches had answered, with a hit or a miss.
     pub looked_up: Time,
     pub ready: Time,
@@ -83,7 +83,8 @@ impl Hierarchy {
     ) -> Access {
         let (found, looked_up) = self.look_up(k, at, line);
         let (bytes, mut ready) = match found {
-            Some((level, slot)) => (Some(to_line(self.caches[level].bytes(slot))), looked_up),
+            Some((level, slot)) => (Ok(to_line(self.caches[level].bytes(slot))), looked_up),
+            None if self.replaces_poison(line, store) => (Ok(ZERO_LINE), looked_up),
             None => {
                 let fetched = self.controller.read(k, looked_up, line);
                 let misses = self.misses.edit(k);
@@ -91,7 +92,7 @@ impl Hierarchy {
                 (fetched.bytes, fetched.ready)
             }
         };
-        let Some(content) = &bytes else { return Access { bytes, looked_up, ready } };
+        let Ok(content) = &bytes else { return Access { bytes, looked_up, ready } };
 
         let mut source = found;
         for level in (0..found.map_or(self.caches.len(), |(level, _)| level)).rev() {
@@ -109,6 +110,14 @@ impl Hierarchy {
             self.store(k, slot, line, patch);
         }
         Access { bytes, looked_up, ready }
+    }
+
+    /// A store to all of a poisoned line needs none of its old bytes, so it fetches nothing.
+    #[inline]
+    fn replaces_poison(&self, line: LineAddr, store: Option<Patch<'_>>) -> bool {
+        self.controller.port.poison.holds(line)
+            && !self.controller.distrusted
+            && store.is_some_and(|(_, patch)| patch.len() == LINE_BYTES as usize)
     }
 
     #[inline]

@@ -93,7 +93,7 @@ impl Hierarchy {
         let cached = self.caches.iter().find_map(|cache| Some((cache, cache.find(line.0)?)));
         let Some((cache, slot)) = cached else { return self.controller.read(k, at, line) };
         k.emit(EventKind::Hit, || tell::hit(cache, slot, line).time(at));
-        Fetched { bytes: Some(to_line(cache.bytes(slot))), ready: at }
+        Fetched { bytes: Ok(to_line(cache.bytes(slot))), ready: at }
     }
 
     /// A whole-line write that enters below the caches, whose copies it makes void.

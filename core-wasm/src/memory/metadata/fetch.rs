@@ -8,10 +8,10 @@ use super::{Guard, Meta, Metadata};
 use crate::cache::{Entry, Slot};
 use crate::crypto::HashUse;
 use crate::integrity::word;
-use crate::kernel::{Kernel, Time};
+use crate::kernel::{Failure, Kernel, Time};
 use crate::memory::parts::{CONTROLLER, ROOT};
 use crate::memory::{Layout, Line, Port, ZERO_LINE};
-use crate::protocol::EventKind;
+use crate::protocol::{EventKind, Violation};
 
 /// A trusted block in its cache. It stays in its slot until another of its kind is opened.
 #[derive(Clone, Copy)]
@@ -22,7 +22,7 @@ pub struct Opened {
 }
 
 /// A block's `Meta::kind`, and its tag in that cache.
-type Key = (usize, u64);
+pub(super) type Key = (usize, u64);
 
 /// A block that has been read but not yet checked.
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ pub(super) struct Link {
     arrived: Time,
 }
 
-/// The trusted hash at which a check ends, and the slot of its node, unless it is the root.
+/// The trusted hash at which a check ends, and the slot of its node, unless a register has it.
 type Anchor = (u64, Option<Slot>);
 
 impl Metadata {
@@ -46,7 +46,7 @@ impl Metadata {
         self.subject(&port.device.layout, self.map.numbered(kind, tag))
     }
 
-    /// Finds or fetches a block. If a check fails, nothing is cached and the error is its time.
+    /// Finds or fetches a block. If a check fails, nothing is cached.
     #[inline(always)]
     pub fn open(
         &mut self,
@@ -54,7 +54,7 @@ impl Metadata {
         port: &mut Port,
         at: Time,
         meta: Meta,
-    ) -> Result<Opened, Time> {
+    ) -> Result<Opened, Failure> {
         match self.look_up(k, port, at, (meta.kind(), self.map.number(meta)), false) {
             Some(slot) => Ok(Opened { slot, arrived: at, verified: at }),
             None => self.fetch(k, port, at, meta),
@@ -106,7 +106,7 @@ impl Metadata {
         port: &mut Port,
         at: Time,
         meta: Meta,
-    ) -> Result<Opened, Time> {
+    ) -> Result<Opened, Failure> {
         self.chain.clear();
         self.chain_lines.clear();
         let anchor = self.read_chain(k, port, at, meta);
@@ -149,6 +149,12 @@ impl Metadata {
                 let time = port.device.read_into(k, at, into, data, CONTROLLER);
                 arrived = arrived.max(time);
             }
+            if !self.detached.is_empty()
+                && let Some(&hash) = self.detached.get(&key)
+            {
+                self.chain.push(Link { key, position: 0, arrived });
+                return Some((hash, None));
+            }
             let Guard::Node(parent, position) = guard else {
                 self.chain.push(Link { key, position: 0, arrived });
                 let root = self.root.as_ref().filter(|_| matches!(guard, Guard::Root));
@@ -166,7 +172,12 @@ impl Metadata {
 
     /// Compares each fetched block with its parent, from the bottom up.
     #[inline(always)]
-    fn check_chain(&self, k: &mut Kernel, port: &mut Port, anchor: Anchor) -> Result<Time, Time> {
+    fn check_chain(
+        &self,
+        k: &mut Kernel,
+        port: &mut Port,
+        anchor: Anchor,
+    ) -> Result<Time, Failure> {
         let (mut above, mut done): (&[Line], _) = (&self.chain_lines, Time::ZERO);
         for (number, &Link { key, position, arrived }) in self.chain.iter().enumerate() {
             let block;
@@ -181,17 +192,18 @@ impl Metadata {
             let computed = self.sealer.hash(key.0, key.1, block.as_flattened());
             let hash = port.units.hash(k, arrived, HashUse::TreeCheck);
             done = done.max(hash.end);
-            k.emit(if computed == expected { EventKind::Check } else { EventKind::Alarm }, || {
+            k.check(Violation::Tree, computed == expected, || {
                 let subject = self.subject_of(port, key);
+                if self.detached.contains_key(&key) {
+                    return subject.checked_detached(computed, expected).busy(hash).time(done);
+                }
                 let parent = self.map.path(subject.meta).next();
                 let parent = parent.map(|(node, _)| self.subject(subject.layout, Meta::Node(node)));
                 let place = |slot| self.caches[Meta::NODE].place(slot);
                 let trusted = trusted.map(|slot| slot.map_or(ROOT, place));
                 subject.checked(parent, trusted.as_ref(), computed, expected).busy(hash).time(done)
-            });
-            if computed != expected {
-                return Err(done);
-            }
+            })
+            .map_err(Failure::at(done))?;
         }
         Ok(done)
     }

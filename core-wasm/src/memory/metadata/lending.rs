@@ -1,7 +1,7 @@
 //! Ownership bits: the top byte of a major counter says which 512 B blocks a `Tenant` holds.
 
 use super::Metadata;
-use crate::kernel::{Kernel, Time};
+use crate::kernel::{Failure, Kernel, Time};
 use crate::memory::{LineAddr, Port, to_line};
 
 pub const BLOCK_LINES: u64 = 8;
@@ -25,7 +25,7 @@ impl Metadata {
         port: &mut Port,
         at: Time,
         line: LineAddr,
-    ) -> Result<Option<Time>, Time> {
+    ) -> Result<Option<Time>, Failure> {
         let (block, position) = self.map.counter_of(line);
         let opened = self.open(k, port, at, block)?;
         let is_lent = self.is_lent(self.bytes(block, opened.slot), position);
@@ -41,7 +41,7 @@ impl Metadata {
         at: Time,
         line: LineAddr,
         is_lent: bool,
-    ) -> Result<Time, Time> {
+    ) -> Result<Time, Failure> {
         let (block, position) = self.map.counter_of(line);
         let opened = self.open(k, port, at, block)?;
         let (mut bytes, mut done) = (to_line(self.bytes(block, opened.slot)), opened.verified);

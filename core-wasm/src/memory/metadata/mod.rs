@@ -4,6 +4,9 @@
 //! hold the hash of the copy in memory. A lazy eviction would break that, and mending it can evict
 //! more, so evicted dirty blocks wait on chip in `evicted`, where lookups still find them, until
 //! `settle` has hashed each into its parent. Nothing recurses, whatever the caches' size.
+//!
+//! If that parent fails its own check, it cannot take the hash. The block is then `detached`: its
+//! hash stays on chip beside the root, and checks end there, so its old copy cannot pass.
 
 mod counters;
 mod fetch;
@@ -30,6 +33,7 @@ use crate::crypto::Keys;
 use crate::integrity::HASH_BYTES;
 use crate::kernel::{Kernel, Metrics, Moment, Tracked};
 use crate::scenario::Settings;
+use rustc_hash::FxHashMap;
 use settings::{CACHES, UPDATE, WRITE_THROUGH};
 use std::rc::Rc;
 
@@ -45,6 +49,7 @@ pub struct Metadata {
     lazy: bool,
     write_through: bool,
     evicted: Vec<(Meta, Vec<u8>)>,
+    detached: FxHashMap<fetch::Key, u64>,
     /// The blocks being fetched, and their lines end to end.
     chain: Vec<fetch::Link>,
     chain_lines: Vec<Line>,
@@ -68,6 +73,7 @@ impl Metadata {
             lazy: features.tree && settings.choice(&UPDATE) == "lazy" && !write_through,
             write_through,
             evicted: Vec::new(),
+            detached: FxHashMap::default(),
             chain: Vec::new(),
             chain_lines: Vec::new(),
         }
@@ -115,6 +121,7 @@ impl Metadata {
 
     pub fn rekey(&mut self, k: &Kernel, keys: &Keys) {
         self.sealer = Rc::new(Sealer::new(keys, &self.map));
+        self.detached.clear();
         if let Some((root, fresh)) = self.root.as_mut().zip(self.sealer.boot_root()) {
             root.set(k, fresh);
         }

@@ -121,6 +121,28 @@ impl Subject<'_> {
             .check(subject, computed, expected)
     }
 
+    pub fn detached(&self, hash: u64) -> Draft {
+        let hash = short_digest(hash);
+        let caption = format!(
+            "a parent that failed its check cannot take the new hash of {self}, so {hash} stays on chip, beside the root."
+        );
+        self.event(ROOT, DataKind::Tree, caption).from(HASH).label(hash)
+    }
+
+    pub fn checked_detached(&self, computed: u64, expected: u64) -> Draft {
+        let (ours, theirs) = digest_pair(computed, expected);
+        let caption = if computed == expected {
+            format!("{self} hashes to {ours}, as the hash kept for it on chip says.")
+        } else {
+            format!("{self} hashes to {ours}, but the hash kept for it on chip is {theirs}.")
+        };
+        let subject = format!("{} against its hash on chip", capitalised(&self.to_string()));
+        self.event(ROOT, DataKind::Tree, caption)
+            .from(self.place())
+            .label(ours)
+            .check(subject, computed, expected)
+    }
+
     pub fn hashed_into(&self, parent: Self, slot: Place, hash: u64, lazy: bool) -> Draft {
         let hash = short_digest(hash);
         let caption = if lazy {

@@ -85,11 +85,20 @@ impl Metadata {
                 (span.end, None)
             }
             Guard::Node(parent, position) => {
-                let parent = Meta::Node(parent);
+                let (parent, key) = (Meta::Node(parent), (meta.kind(), self.map.number(meta)));
                 let opened = match self.open(k, port, at, parent) {
                     Ok(opened) => opened,
-                    Err(failed) => return (failed.max(changed), None),
+                    Err(failure) => {
+                        self.detached.insert(key, hash);
+                        k.emit(EventKind::Update, || {
+                            self.subject(&port.device.layout, meta).detached(hash)
+                        });
+                        return (failure.at.max(changed), None);
+                    }
                 };
+                if !self.detached.is_empty() {
+                    self.detached.remove(&key);
+                }
                 let span = port.units.hash(k, changed, HashUse::TreeUpdate);
                 self.set_word(k, parent, opened.slot, position, hash);
                 k.emit(EventKind::Hash, || {

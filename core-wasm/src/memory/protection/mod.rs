@@ -7,8 +7,8 @@ pub mod tme;
 use super::metadata::Metadata;
 use super::{BootImage, Layout, Line, LineAddr, Port};
 use crate::crypto::Keys;
-use crate::kernel::{Kernel, Time};
-use crate::protocol::Choice;
+use crate::kernel::{Failure, Kernel, Time};
+use crate::protocol::{Choice, Violation};
 use crate::scenario::{Setting, SettingGroup, Settings};
 use dyn_clone::DynClone;
 use std::any::Any;
@@ -70,16 +70,24 @@ pub fn setting_groups() -> impl Iterator<Item = &'static SettingGroup> {
 }
 
 pub struct Fetched {
-    /// The plaintext, or nothing after an alarm.
-    pub bytes: Option<Line>,
+    /// The plaintext, or the check that it failed.
+    pub bytes: Result<Line, Violation>,
     pub ready: Time,
 }
 
-/// A memory protection. It reports a failed check by emitting an alarm.
+impl From<Failure> for Fetched {
+    fn from(Failure { violation, at }: Failure) -> Self {
+        Self { bytes: Err(violation), ready: at }
+    }
+}
+
+/// A memory protection.
 pub trait Protection: DynClone + Any {
+    /// Gives no byte that has failed a check, or whose check is still to come.
     fn read(&mut self, k: &mut Kernel, port: &mut Port, at: Time, line: LineAddr) -> Fetched;
 
-    /// Gives the time at which the line is queued and its metadata is up to date on chip.
+    /// Gives the time at which the line is queued and its metadata is up to date on chip. After
+    /// a failure the value is lost, and the caller must see that the old one is not read.
     fn write(
         &mut self,
         k: &mut Kernel,
@@ -87,7 +95,7 @@ pub trait Protection: DynClone + Any {
         at: Time,
         line: LineAddr,
         bytes: &Line,
-    ) -> Time;
+    ) -> Result<Time, Failure>;
 
     /// Memory as boot leaves it, such that every line reads as zeros. None means all zeros.
     fn boot_image(&self) -> Option<Rc<dyn BootImage>> {

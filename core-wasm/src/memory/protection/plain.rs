@@ -1,7 +1,7 @@
 //! No protection: lines cross the bus as they are.
 
 use super::{Features, Fetched, Protection, Scheme};
-use crate::kernel::{Kernel, Time};
+use crate::kernel::{Failure, Kernel, Time};
 use crate::memory::parts::CONTROLLER;
 use crate::memory::{Line, LineAddr, Port};
 use crate::protocol::{Choice, DataKind};
@@ -19,7 +19,7 @@ struct Plain;
 impl Protection for Plain {
     fn read(&mut self, k: &mut Kernel, port: &mut Port, at: Time, line: LineAddr) -> Fetched {
         let (bytes, ready) = port.device.read(k, at, line.block(), DataKind::Plaintext, CONTROLLER);
-        Fetched { bytes: Some(bytes), ready }
+        Fetched { bytes: Ok(bytes), ready }
     }
 
     fn write(
@@ -29,7 +29,7 @@ impl Protection for Plain {
         at: Time,
         line: LineAddr,
         bytes: &Line,
-    ) -> Time {
-        port.device.write(k, at, line.block(), bytes, DataKind::Plaintext, CONTROLLER)
+    ) -> Result<Time, Failure> {
+        Ok(port.device.write(k, at, line.block(), bytes, DataKind::Plaintext, CONTROLLER))
     }
 }

@@ -17,7 +17,7 @@ use crate::cache::{Cache, Entry, Slot};
 use crate::integrity::{set_word, word};
 use crate::kernel::{Kernel, Time};
 use crate::nvme::{Bus, Opcode, SECTOR_BYTES, Transfer};
-use crate::protocol::{Choice, EventKind};
+use crate::protocol::{Choice, EventKind, Violation};
 use crate::scenario::Settings;
 use format::{Header, LONGEST_JOB};
 use std::collections::{BTreeMap, VecDeque};
@@ -112,9 +112,9 @@ impl Integrity {
                 return true;
             }
             let wrong = tags.iter().zip(&job.tags).position(|(ours, stored)| ours != stored);
-            let (kind, n) = wrong.map_or((EventKind::Check, 0), |n| (EventKind::Alarm, n));
-            bus.k.emit(kind, || tell::checked(job, core, n as u64, tags[n], job.tags[n]));
-            wrong.is_none()
+            let n = wrong.unwrap_or(0);
+            let checked = || tell::checked(job, core, n as u64, tags[n], job.tags[n]);
+            bus.k.check(Violation::Mac, wrong.is_none(), checked).is_ok()
         });
         job.tags = tags;
         if job.is_write() && done.is_ok() {

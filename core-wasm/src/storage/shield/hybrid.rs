@@ -8,14 +8,14 @@ use super::sectors::book_pads;
 use super::tell;
 use crate::drive::ZERO_SECTOR;
 use crate::integrity::{set_word, word};
-use crate::kernel::{Kernel, Resource, Time, Tracked};
+use crate::kernel::{Failure, Kernel, Resource, Time, Tracked};
 use crate::memory::metadata::settings::{COUNTERS, PER_BLOCK, is_split};
 use crate::memory::metadata::{BLOCK_LINES, Metadata};
 use crate::memory::parts::CONTROLLER;
 use crate::memory::protection::{Fetched, PROTECTION, Protection};
 use crate::memory::{Below, Hierarchy, LINE_BYTES, Layout, LineAddr, Tenant, ZERO_LINE, to_line};
 use crate::nvme::{HostMap, SECTOR_BYTES, Sector};
-use crate::protocol::{DataKind, EventKind, Place, Problem};
+use crate::protocol::{DataKind, EventKind, Place, Problem, Violation};
 use crate::scenario::Settings;
 use crate::storage::settings::HASH_LATENCY;
 use std::any::Any;
@@ -67,8 +67,8 @@ pub struct Hybrid {
     pub handovers: Tracked<Handovers>,
 }
 
-fn metadata(protection: &mut dyn Protection, at: Time) -> Result<&mut Metadata, Time> {
-    protection.metadata_mut().ok_or(at)
+fn metadata(protection: &mut dyn Protection, at: Time) -> Result<&mut Metadata, Failure> {
+    protection.metadata_mut().ok_or(Failure { violation: Violation::Protocol, at })
 }
 
 impl Hybrid {
@@ -130,10 +130,11 @@ impl Hybrid {
         let mut done = memory.write_back(k, at, address, &record);
         let (metadata, port) = memory.controller.metadata_mut()?;
         if let Err(failed) = metadata.lend(k, port, at, first, true) {
-            return Some(Err(failed));
+            return Some(Err(failed.at));
         }
         for (bytes, line) in ciphertext.chunks(LINE).zip((first.0..).map(LineAddr)) {
             memory.take(k, line);
+            memory.controller.port.poison.clear(line);
             let device = &mut memory.controller.port.device;
             done = device.write(
                 k,
@@ -154,7 +155,7 @@ impl Hybrid {
         (protection, port): Below<'_>,
         at: Time,
         line: LineAddr,
-    ) -> Result<Option<&Latch>, Time> {
+    ) -> Result<Option<&Latch>, Failure> {
         let first = LineAddr(line.0 - line.0 % BLOCK_LINES);
         let Some(known) = metadata(protection, at)?.lent_since(k, port, at, line)? else {
             return Ok(None);
@@ -162,8 +163,9 @@ impl Hybrid {
         if self.latch.as_ref().is_some_and(|latch| latch.first == first) {
             return Ok(self.latch.as_ref());
         }
+        port.poison.check(k, self.record(first)).map_err(Failure::at(known))?;
         let fetched = protection.read(k, port, known, self.record(first));
-        let record = fetched.bytes.ok_or(fetched.ready)?;
+        let record = fetched.bytes.map_err(Failure::at(fetched.ready))?;
         let (lba, seal) = (word(&record, 0), Seal::read(&record, 1));
         let (mut bytes, mut arrived) = (ZERO_SECTOR, fetched.ready);
         for (into, line) in bytes.chunks_mut(LINE).zip((first.0..).map(LineAddr)) {
@@ -174,13 +176,11 @@ impl Hybrid {
         }
         let (computed, expected) = self.sealer.macs(lba, seal, &bytes);
         let (hash, from) = (self.hash.book(k, arrived, self.hash_time), self.place(first));
-        let kind = if computed == expected { EventKind::Check } else { EventKind::Alarm };
         k.folding(false, |k| {
-            k.emit(kind, || tell::owned_checked(lba, computed, expected).from(from).busy(hash));
-        });
-        if computed != expected {
-            return Err(hash.end);
-        }
+            let checked = || tell::owned_checked(lba, computed, expected).from(from).busy(hash);
+            k.check(Violation::Mac, computed == expected, checked)
+        })
+        .map_err(Failure::at(hash.end))?;
         let pads = book_pads(k, port, fetched.ready);
         self.sealer.decrypt(lba, seal.counter, &mut bytes);
         self.handovers.edit(k).decrypted += 1;
@@ -213,10 +213,10 @@ impl Tenant for Hybrid {
     ) -> Option<Fetched> {
         match self.open(k, below, at, line) {
             Ok(latch) => latch.map(|Latch { first, plain, ready }| Fetched {
-                bytes: Some(to_line(&plain[(line.0 - first.0) as usize * LINE..][..LINE])),
+                bytes: Ok(to_line(&plain[(line.0 - first.0) as usize * LINE..][..LINE])),
                 ready: at.max(*ready),
             }),
-            Err(ready) => Some(Fetched { bytes: None, ready }),
+            Err(failure) => Some(failure.into()),
         }
     }
 
@@ -228,7 +228,7 @@ impl Tenant for Hybrid {
         (protection, port): Below<'_>,
         at: Time,
         line: LineAddr,
-    ) -> Result<Time, Time> {
+    ) -> Result<Time, Failure> {
         let Some(Latch { first, plain, ready }) =
             self.open(k, (protection, port), at, line)?.cloned()
         else {
@@ -244,7 +244,7 @@ impl Tenant for Hybrid {
                 at.max(ready),
                 LineAddr(first.0 + position),
                 &bytes,
-            ));
+            )?);
             position =
                 if *metadata(protection, at)?.overflows == before { position + 1 } else { 0 };
         }

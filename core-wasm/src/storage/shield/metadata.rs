@@ -12,7 +12,7 @@ use crate::drive::ZERO_SECTOR;
 use crate::integrity::{HASH_BYTES, Node, word};
 use crate::kernel::{Kernel, Pool, Span, Time, Tracked};
 use crate::nvme::{Bus, SECTOR_BYTES, Sector};
-use crate::protocol::EventKind;
+use crate::protocol::{EventKind, Violation};
 use crate::scenario::Settings;
 use crate::storage::settings::{CMAC_CACHE, HASH_LATENCY, HASH_UNITS, TREE_CACHE};
 use std::rc::Rc;
@@ -122,13 +122,13 @@ impl Metadata {
         let (computed, hash) =
             (self.sealer.tree.hash(bytes), self.book_hash(bus.k, crossing.arrival));
         let done = hash.end.max(known);
-        bus.k.emit(if computed == expected { EventKind::Check } else { EventKind::Alarm }, || {
+        let checked = bus.k.check(Violation::Tree, computed == expected, || {
             tell::checked(&self.sealer, block, computed, expected)
                 .from(anchor)
                 .busy(hash)
                 .time(done)
         });
-        if computed == expected { Ok(done) } else { Err(done) }
+        checked.map(|()| done).or(Err(done))
     }
 
     /// Empties a slot. Gives the time at which the drive has its block, if that was dirty.

@@ -28,7 +28,7 @@ use super::protection::{Features, Linear, Parts, Scheme, Site, chosen};
 use super::settings::BUFFER_SECTORS;
 use crate::kernel::{Time, Tracked};
 use crate::nvme::{Bus, Deferred, Direct, Gate, HostMap, Outbound, Packet, Posted};
-use crate::protocol::{Choice, EventKind, Place};
+use crate::protocol::{Choice, EventKind, Place, Violation};
 use crate::scenario::Settings;
 use std::collections::BTreeMap;
 use table::Table;
@@ -111,7 +111,7 @@ impl Shield {
     }
 
     fn refuse(bus: &mut Bus<'_>, address: u64) -> Time {
-        bus.k.emit(EventKind::Alarm, || tell::unmapped(address));
+        bus.k.raise(Violation::Protocol, || tell::unmapped(address));
         bus.k.now
     }
 }

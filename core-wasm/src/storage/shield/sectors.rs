@@ -6,7 +6,7 @@ use crate::drive::ZERO_SECTOR;
 use crate::kernel::{Kernel, Span, Time};
 use crate::memory::{LINE_BYTES, Port};
 use crate::nvme::{Bus, Deferred, Outbound, Packet, SECTOR_BYTES, Sector, Step};
-use crate::protocol::{EventKind, Place};
+use crate::protocol::{EventKind, Place, Violation};
 use std::ops::Range;
 
 /// A sector on its way through the chip, as the drive's ciphertext.
@@ -111,11 +111,11 @@ impl Shield {
     ) -> Result<Time, Time> {
         let (computed, expected) = self.metadata.sealer.macs(buffered.lba, seal, &buffered.bytes);
         let hash = self.metadata.book_hash(bus.k, bus.k.now);
-        bus.k.emit(if computed == expected { EventKind::Check } else { EventKind::Alarm }, || {
+        let checked = bus.k.check(Violation::Mac, computed == expected, || {
             let draft = tell::checked(buffered.lba, seal, computed, expected);
             draft.from(Place::at(BLOCK_BUFFER, entry as u64)).busy(hash)
         });
-        if computed == expected { Ok(hash.end) } else { Err(hash.end) }
+        checked.map(|()| hash.end).or(Err(hash.end))
     }
 
     fn land(

@@ -38,7 +38,7 @@ fn a_write_in_flight_reads_old_or_new_with_no_alarm_and_no_pad_repeats() {
                 finish(&mut run);
                 let mut outcomes = run.world.findings.outcomes.iter();
                 assert!(outcomes.all(|found| found.1 == Outcome::Ok), "{set}, cut {number}");
-                assert_eq!(run.world.k.alarms(), 0, "{set}, cut {number}");
+                assert_eq!(alarms_of(&run.world), 0, "{set}, cut {number}");
                 let pads = run.world.k.pad_log.take().unwrap();
                 assert_eq!(pads.iter().collect::<HashSet<_>>().len(), pads.len(), "{set}");
             }
@@ -53,7 +53,7 @@ fn without_its_journal_dm_integrity_can_lose_a_sector() {
     let alarms = cuts.into_iter().map(|mut run| {
         run.world.outage.armed = Some(run.world.k.now);
         finish(&mut run);
-        run.world.k.alarms()
+        alarms_of(&run.world)
     });
     assert!(alarms.sum::<u64>() > 0);
 }
@@ -104,7 +104,7 @@ fn forged_rings_never_hang_and_never_fool_checked_memory() {
                     device.store.put(&world.k, block, &line);
                 }
                 finish(&mut run);
-                alarms += run.world.k.alarms();
+                alarms += alarms_of(&run.world);
                 if memory == "bmt" {
                     assert_eq!(run.world.observer.grades.0[2..], [0, 0], "{set}");
                 }

@@ -5,11 +5,11 @@ mod tell;
 use super::{Features, Fetched, Protection, Scheme, chosen};
 use crate::crypto::{HashUse, Keys};
 use crate::integrity::word;
-use crate::kernel::{Kernel, Time};
+use crate::kernel::{Failure, Kernel, Time};
 use crate::memory::metadata::{Advance, Counter, Metadata};
 use crate::memory::parts::{AES, CONTROLLER};
 use crate::memory::{BootImage, Layout, Line, LineAddr, Port, ZERO_LINE};
-use crate::protocol::{Choice, DataKind, EventKind};
+use crate::protocol::{Choice, DataKind, EventKind, Violation};
 use crate::scenario::Settings;
 use std::rc::Rc;
 
@@ -81,7 +81,7 @@ impl CounterMode {
         port: &mut Port,
         at: Time,
         line: LineAddr,
-    ) -> Result<(Line, Time), Time> {
+    ) -> Result<(Line, Time), Failure> {
         let (block, position) = self.metadata.map.counter_of(line);
         let opened = self.metadata.open(k, port, at, block)?;
         let counter =
@@ -99,7 +99,7 @@ impl CounterMode {
         at: Time,
         line: LineAddr,
         known: Known,
-    ) -> Result<(Line, Time), Time> {
+    ) -> Result<(Line, Time), Failure> {
         let pad = port.units.aes(k, known.since);
         k.emit(EventKind::Cipher, || tell::pad(line, known.counter).busy(pad));
         let mut bytes = ZERO_LINE;
@@ -118,14 +118,13 @@ impl CounterMode {
             let computed = self.metadata.sealer.mac(line, known.counter, &bytes);
             let hash = port.units.hash(k, arrived.max(known.since), HashUse::DataMac);
             ready = ready.max(hash.end).max(opened.verified);
-            let kind = if computed == expected { EventKind::Check } else { EventKind::Alarm };
             let from = self.metadata.cache(block).place(opened.slot);
-            k.emit(kind, || {
+            let checked = k.check(Violation::Mac, computed == expected, || {
                 tell::mac_checked(line, computed, expected).from(from).busy(hash).time(ready)
             });
-            if computed != expected {
+            if let Err(violation) = checked {
                 self.metadata.distrust(k, block, opened.slot);
-                return Err(ready);
+                return Err(Failure { violation, at: ready });
             }
         }
         self.metadata.sealer.decrypt(line, known.counter, &mut bytes);
@@ -141,25 +140,23 @@ impl CounterMode {
         line: LineAddr,
         known: Known,
         plain: &Line,
-    ) -> Time {
+    ) -> Result<Time, Failure> {
         let mut bytes = *plain;
         self.metadata.sealer.encrypt(k, line, known.counter, &mut bytes);
         let pad = port.units.aes(k, known.since);
         k.emit(EventKind::Cipher, || tell::encrypted(line, known.counter, plain, &bytes).busy(pad));
         let queued = port.device.write(k, pad.end, line.block(), &bytes, DataKind::Ciphertext, AES);
 
-        let Some((block, position)) = self.metadata.map.mac_of(line) else { return queued };
-        let opened = match self.metadata.open(k, port, known.since, block) {
-            Ok(opened) => opened,
-            Err(failed) => return queued.max(failed),
-        };
+        let Some((block, position)) = self.metadata.map.mac_of(line) else { return Ok(queued) };
+        let opened = self.metadata.open(k, port, known.since, block)?;
         let mac = self.metadata.sealer.mac(line, known.counter, &bytes);
         let hash = port.units.hash(k, pad.end, HashUse::DataMac);
         self.metadata.set_word(k, block, opened.slot, position, mac);
         k.emit(EventKind::Hash, || {
             tell::mac_made(line, mac, self.metadata.cache(block).place(opened.slot)).busy(hash)
         });
-        queued.max(self.metadata.commit(k, port, hash.end.max(opened.verified), block, opened.slot))
+        let made = hash.end.max(opened.verified);
+        Ok(queued.max(self.metadata.commit(k, port, made, block, opened.slot)))
     }
 
     fn write_checked(
@@ -169,7 +166,7 @@ impl CounterMode {
         at: Time,
         line: LineAddr,
         plain: &Line,
-    ) -> Result<Time, Time> {
+    ) -> Result<Time, Failure> {
         let (block, position) = self.metadata.map.counter_of(line);
         let opened = self.metadata.open(k, port, at, block)?;
         let format = self.metadata.map.format;
@@ -191,27 +188,30 @@ impl CounterMode {
                 }
                 let known = Known { counter: format.get(&old, position), since: opened.verified };
                 k.emit(EventKind::Request, || tell::reencrypting(other, known.counter, counter));
-                done = done.max(match self.load(k, port, known.since, other, known) {
-                    Ok((bytes, since)) => {
+                let moved =
+                    self.load(k, port, known.since, other, known).and_then(|(bytes, since)| {
                         self.store(k, port, other, Known { counter, since }, &bytes)
-                    }
-                    Err(failed) => failed,
-                });
+                    });
+                done = done.max(moved.unwrap_or_else(|failure| {
+                    port.poison.mark(k, other);
+                    failure.at
+                }));
             }
         } else {
             k.emit(EventKind::Update, || tell::advanced(line, before, counter, place).time(done));
         }
-        done =
-            done.max(self.store(k, port, line, Known { counter, since: opened.verified }, plain));
-        Ok(done.max(self.metadata.commit(k, port, opened.verified, block, opened.slot)))
+        // The counter has moved on, so the tree must learn of it even if the store fails.
+        let stored = self.store(k, port, line, Known { counter, since: opened.verified }, plain);
+        let committed = self.metadata.commit(k, port, opened.verified, block, opened.slot);
+        Ok(done.max(stored?).max(committed))
     }
 }
 
 impl Protection for CounterMode {
     fn read(&mut self, k: &mut Kernel, port: &mut Port, at: Time, line: LineAddr) -> Fetched {
         let fetched = match self.read_checked(k, port, at, line) {
-            Ok((bytes, ready)) => Fetched { bytes: Some(bytes), ready },
-            Err(ready) => Fetched { bytes: None, ready },
+            Ok((bytes, ready)) => Fetched { bytes: Ok(bytes), ready },
+            Err(failure) => failure.into(),
         };
         self.metadata.settle(k, port, fetched.ready);
         fetched
@@ -224,12 +224,10 @@ impl Protection for CounterMode {
         at: Time,
         line: LineAddr,
         bytes: &Line,
-    ) -> Time {
-        let done = self.write_checked(k, port, at, line, bytes).unwrap_or_else(|failed| {
-            k.emit(EventKind::Update, || tell::abandoned(line));
-            failed
-        });
-        self.metadata.settle(k, port, done)
+    ) -> Result<Time, Failure> {
+        let written = self.write_checked(k, port, at, line, bytes);
+        let settled = self.metadata.settle(k, port, written.unwrap_or_else(|failure| failure.at));
+        written.and(Ok(settled))
     }
 
     fn boot_image(&self) -> Option<Rc<dyn BootImage>> {

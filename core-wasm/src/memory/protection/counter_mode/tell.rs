@@ -83,10 +83,3 @@ pub fn reencrypting(line: LineAddr, before: Counter, after: Counter) -> Draft {
     );
     Draft::new(CONTROLLER, DataKind::Counter, caption).block(line.place()).label("re-encrypt")
 }
-
-pub fn abandoned(line: LineAddr) -> Draft {
-    let caption = format!(
-        "The write of line {line} is abandoned: a counter that failed its check could repeat a pad."
-    );
-    Draft::new(CONTROLLER, DataKind::Attack, caption).block(line.place()).label("abandoned")
-}

@@ -11,7 +11,7 @@ pub use keys::{Exemption, KeyMode, KeyTable};
 
 use super::{Features, Fetched, Protection, Scheme};
 use crate::crypto::{Keys, Xts, XtsSize};
-use crate::kernel::{Kernel, Time, Tracked};
+use crate::kernel::{Failure, Kernel, Time, Tracked};
 use crate::memory::parts::{AES, CONTROLLER};
 use crate::memory::{BootImage, Controller, Layout, Line, LineAddr, Port};
 use crate::protocol::{Choice, DataKind, EventKind, Place};
@@ -153,7 +153,7 @@ impl Protection for Tme {
             k.emit(EventKind::Cipher, || tell::decrypted(line, &bytes).busy(span));
             ready = span.end;
         }
-        Fetched { bytes: Some(bytes), ready }
+        Fetched { bytes: Ok(bytes), ready }
     }
 
     fn write(
@@ -163,14 +163,21 @@ impl Protection for Tme {
         at: Time,
         line: LineAddr,
         plain: &Line,
-    ) -> Time {
+    ) -> Result<Time, Failure> {
         if !self.pick_key(k, line) {
-            return port.device.write(k, at, line.block(), plain, DataKind::Plaintext, CONTROLLER);
+            return Ok(port.device.write(
+                k,
+                at,
+                line.block(),
+                plain,
+                DataKind::Plaintext,
+                CONTROLLER,
+            ));
         }
         let bytes = self.table.encrypted(line, *plain);
         let span = port.units.aes(k, at);
         k.emit(EventKind::Cipher, || tell::encrypted(line, plain, &bytes).busy(span));
-        port.device.write(k, span.end, line.block(), &bytes, DataKind::Ciphertext, AES)
+        Ok(port.device.write(k, span.end, line.block(), &bytes, DataKind::Ciphertext, AES))
     }
 
     fn boot_image(&self) -> Option<Rc<dyn BootImage>> {

@@ -1,0 +1,49 @@
+//! Lines whose latest value was lost to a failed check.
+
+use super::LineAddr;
+use super::parts::CONTROLLER;
+use crate::kernel::{Draft, Kernel};
+use crate::protocol::{DataKind, EventKind, Violation};
+use rustc_hash::FxHashSet;
+
+/// It is on chip and persistent: a mark in memory could be rolled back with the line.
+#[derive(Clone, Default)]
+pub struct Poison(FxHashSet<u64>);
+
+fn event(line: LineAddr, label: &str, caption: String) -> Draft {
+    Draft::new(CONTROLLER, DataKind::Attack, caption).block(line.place()).label(label)
+}
+
+impl Poison {
+    #[inline]
+    pub fn holds(&self, line: LineAddr) -> bool {
+        !self.0.is_empty() && self.0.contains(&line.index())
+    }
+
+    #[cold]
+    pub fn mark(&mut self, k: &mut Kernel, line: LineAddr) {
+        self.0.insert(line.index());
+        k.emit(EventKind::Update, || {
+            let caption = format!("The failed check keeps line {line} from being written, so the chip poisons it: every read will alarm until it is rewritten.");
+            event(line, "poisoned", caption)
+        });
+    }
+
+    #[inline]
+    pub fn clear(&mut self, line: LineAddr) {
+        if !self.0.is_empty() {
+            self.0.remove(&line.index());
+        }
+    }
+
+    #[inline]
+    pub fn check(&self, k: &mut Kernel, line: LineAddr) -> Result<(), Violation> {
+        if !self.holds(line) {
+            return Ok(());
+        }
+        Err(k.raise(Violation::Poison, || {
+            let caption = format!("Line {line} is poisoned: its latest value was lost to a failed check, so the chip refuses what memory holds.");
+            event(line, "poisoned", caption)
+        }))
+    }
+}

@@ -1,0 +1,38 @@
+use serde::Serialize;
+use ts_rs::TS;
+
+/// The check that failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+#[ts(export)]
+pub enum Violation {
+    /// Data against its MAC or tag.
+    Mac,
+    /// A block against the hash above it.
+    Tree,
+    /// What a drain saved against its MACs or its root.
+    Vault,
+    /// The last shutdown did not complete.
+    UnfinishedDrain,
+    /// The line's latest write was lost to a failed check.
+    Poison,
+    /// The last recovery failed, and memory is not believed.
+    Unrecovered,
+    /// A DMA address or a completion matches no command, or the drive refused a command.
+    Protocol,
+}
+
+impl Violation {
+    /// The check, as a sentence names it.
+    pub fn check(self) -> &'static str {
+        match self {
+            Self::Mac => "a MAC",
+            Self::Tree => "a hash of the tree",
+            Self::Vault => "the vault's seal",
+            Self::UnfinishedDrain => "the shutdown flag",
+            Self::Poison => "a line's poison bit",
+            Self::Unrecovered => "the last recovery",
+            Self::Protocol => "the drive's commands",
+        }
+    }
+}
