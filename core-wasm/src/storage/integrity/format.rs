@@ -13,16 +13,16 @@ pub const LONGEST_JOB: u64 = 32;
 /// The sectors of data between two tag areas, as in Linux.
 const INTERLEAVE: u64 = 32768;
 const STRIDE: u64 = INTERLEAVE + INTERLEAVE / TAGS_PER_SECTOR;
-const HEADER_WORDS: usize = 4;
+const HEADER_WORDS: usize = 5;
 
-/// Each run of data is followed by its tags. After the last comes a journal entry for each slot:
-/// a header, then the data.
+/// Each run of data is followed by its tags. After the last come the journal's entries: each is a
+/// header, then the data.
 #[derive(Clone)]
 pub struct Format {
     pub crypt: Crypt,
     authenticator: Authenticator,
     sectors: u64,
-    pub slots: u64,
+    pub entries: u64,
     entry_sectors: u64,
 }
 
@@ -36,18 +36,20 @@ pub enum Purpose {
 /// What a journal entry says of the data that follows it.
 pub struct Header {
     pub sequence: u64,
+    /// Every entry before this one is in its place, and is never replayed.
+    pub oldest_open: u64,
     pub lba: u64,
     pub tags: Vec<u64>,
 }
 
 impl Format {
-    pub fn new(crypt: Crypt, keys: &Keys, sectors: u64, slots: u64, longest: u64) -> Self {
+    pub fn new(crypt: Crypt, keys: &Keys, sectors: u64, entries: u64, longest: u64) -> Self {
         let authenticator = Authenticator::new(keys, "dm-integrity");
-        Self { crypt, authenticator, sectors, slots, entry_sectors: 1 + longest.min(LONGEST_JOB) }
+        Self { crypt, authenticator, sectors, entries, entry_sectors: 1 + longest.min(LONGEST_JOB) }
     }
 
     pub fn reserved_sectors(&self) -> u64 {
-        self.journal_entry(self.slots) - self.sectors
+        self.journal_entry(0) + self.entries * self.entry_sectors - self.sectors
     }
 
     pub fn data(&self, lba: u64) -> u64 {
@@ -65,8 +67,9 @@ impl Format {
         (sector, (lba % TAGS_PER_SECTOR) as usize)
     }
 
-    pub fn journal_entry(&self, slot: u64) -> u64 {
-        self.tag_of(self.sectors - 1).0 + 1 + slot * self.entry_sectors
+    /// The first sector of the entry with this sequence number.
+    pub fn journal_entry(&self, sequence: u64) -> u64 {
+        self.tag_of(self.sectors - 1).0 + 1 + sequence % self.entries * self.entry_sectors
     }
 
     pub fn purpose(&self, sector: u64) -> Purpose {
@@ -88,7 +91,7 @@ impl Format {
 
     pub fn encode(&self, header: &Header) -> Sector {
         let mut bytes = [0; SECTOR_BYTES];
-        let fields = [header.sequence, header.lba, header.tags.len() as u64];
+        let fields = [header.sequence, header.oldest_open, header.lba, header.tags.len() as u64];
         for (position, &value) in (1..).zip(fields.iter().chain(&header.tags)) {
             set_word(&mut bytes, position, value);
         }
@@ -99,11 +102,12 @@ impl Format {
 
     /// Nothing for an entry that is unused or forged.
     pub fn decode(&self, bytes: &[u8]) -> Option<Header> {
-        let (lba, count) = (word(bytes, 2), word(bytes, 3));
+        let (lba, count) = (word(bytes, 3), word(bytes, 4));
         let fits =
             (1..self.entry_sectors).contains(&count) && lba.saturating_add(count) <= self.sectors;
         (word(bytes, 0) == self.authenticator.hash(&[&bytes[8..]]) && fits).then(|| Header {
             sequence: word(bytes, 1),
+            oldest_open: word(bytes, 2),
             lba,
             tags: (0..count as usize).map(|n| word(bytes, HEADER_WORDS + n)).collect(),
         })

@@ -4,7 +4,7 @@
 //! only when journal, data and tags are all on the drive, so the tag cache is never dirty.
 
 mod format;
-mod repair;
+mod journal;
 mod tell;
 
 pub use format::{Format, Purpose};
@@ -19,7 +19,8 @@ use crate::kernel::{Kernel, Time};
 use crate::nvme::{Bus, Opcode, SECTOR_BYTES, Transfer};
 use crate::protocol::{Choice, EventKind, Violation};
 use crate::scenario::Settings;
-use format::{Header, LONGEST_JOB};
+use format::LONGEST_JOB;
+use journal::Journal;
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
@@ -64,8 +65,7 @@ pub struct Integrity {
     pub format: Format,
     pub cache: Cache,
     byte_ps: f64,
-    journalled: bool,
-    sequence: u64,
+    journal: Option<Journal>,
     /// For each tag sector that is being fetched or written: the slot that does so, then those
     /// that wait. Two writes of one tag sector could otherwise land in the wrong order.
     locks: BTreeMap<u64, VecDeque<usize>>,
@@ -77,8 +77,7 @@ impl Integrity {
             format,
             cache: Cache::new(&TAG_CACHE, settings, SECTOR_BYTES),
             byte_ps: 1e12 / settings.quantity(&TAG_RATE),
-            journalled: settings.flag(&JOURNAL),
-            sequence: 0,
+            journal: settings.flag(&JOURNAL).then(Journal::default),
             locks: BTreeMap::new(),
         }
     }
@@ -123,14 +122,19 @@ impl Integrity {
         done.map_or_else(Move::Failed, Move::At)
     }
 
-    fn journal(&mut self, bus: &mut Bus<'_>, host: &mut Host, job: &Job) -> Result<Move, Time> {
-        self.sequence += 1;
-        let header = Header { sequence: self.sequence, lba: job.lba, tags: job.tags.clone() };
+    fn journal(
+        &mut self,
+        bus: &mut Bus<'_>,
+        host: &mut Host,
+        job: &Job,
+    ) -> Result<(Move, u8), Time> {
+        let header = self.journal.as_mut().and_then(|journal| journal.append(&self.format, job));
+        let Some(header) = header else { return Ok((Move::Wait, 0)) };
         let done = bus.store_buffer(bus.k.now, (job.slot, 0), &self.format.encode(&header))?;
         host.run(bus.k, job, done);
-        let lba = self.format.journal_entry(job.slot as u64);
+        let lba = self.format.journal_entry(header.sequence);
         bus.k.emit(EventKind::Request, || tell::journalling(job, lba));
-        Ok(Move::Issue(Transfer { lba, sectors: job.sectors + 1, ..job.transfer() }))
+        Ok((Move::Issue(Transfer { lba, sectors: job.sectors + 1, ..job.transfer() }), 1))
     }
 
     /// A read copies its tags out of a cached sector. A write changes them, in cache and buffer.
@@ -170,10 +174,12 @@ impl Integrity {
         let needs_lock = job.is_write() || self.cache.find(sector).is_none();
         Ok(match stage {
             Stage::Cipher => match host.idle_core(now) {
-                Ok(core) => (self.cipher(bus, host, job, core), 1 + u8::from(!self.journalled)),
+                Ok(core) => {
+                    (self.cipher(bus, host, job, core), 1 + u8::from(self.journal.is_none()))
+                }
                 Err(free) => (Move::At(free), 0),
             },
-            Stage::Journal => (self.journal(bus, host, job)?, 1),
+            Stage::Journal => self.journal(bus, host, job)?,
             Stage::Data => {
                 let lba = self.format.data(job.lba);
                 (Move::Issue(Transfer { lba, offset: HEADROOM, ..job.transfer() }), 1)
@@ -219,6 +225,7 @@ impl Mapper for Integrity {
     fn release(&mut self, k: &Kernel, host: &mut Host, job: &Job) {
         let sector = self.format.tag_of(job.lba).0;
         self.unlock(host, sector, job.slot);
+        self.journal.iter_mut().for_each(|journal| journal.close(host, job));
         if let Some(slot) = self.cache.find(sector).filter(|_| job.failed) {
             self.cache.remove(k, slot);
         }
@@ -235,6 +242,7 @@ impl Mapper for Integrity {
     fn forget(&mut self, k: &Kernel) {
         self.cache.erase(k);
         self.locks.clear();
+        self.journal.iter_mut().for_each(Journal::forget);
     }
 
     fn reset_metrics(&mut self, k: &Kernel) {
@@ -242,6 +250,7 @@ impl Mapper for Integrity {
     }
 
     fn repair(&mut self, bus: &mut Bus<'_>) -> Time {
-        if self.journalled { self.replay_journal(bus) } else { bus.k.now }
+        let now = bus.k.now;
+        self.journal.as_mut().map_or(now, |journal| journal.replay(bus, &self.format))
     }
 }

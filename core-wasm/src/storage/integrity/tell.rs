@@ -79,10 +79,10 @@ pub fn retagged(job: &Job, sector: u64, slot: Place) -> Draft {
     Draft::new(buffer(job), DataKind::Mac, caption).from(slot).label("tags")
 }
 
-pub fn replayed(mended: u64) -> Draft {
+pub fn replayed(copied: u64) -> Draft {
     let caption = format!(
-        "dm-integrity reads its journal, and redoes {} whose data and tag had been parted.",
-        counted(mended, "sector")
+        "dm-integrity replays its journal, and copies again {} that a cut could have parted from their tags.",
+        counted(copied, "sector")
     );
     Draft::new(DRIVER, DataKind::Mac, caption).label("journal")
 }
