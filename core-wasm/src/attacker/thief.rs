@@ -2,11 +2,12 @@
 //! the drive's `firmware` interface.
 
 use crate::drive::parts::{AES, BUFFER, DRIVE, GATE, MEDIA, PORT, THIEF, buffered, sector};
-use crate::drive::{Drive, DriveKey, Encryption, Gate};
+use crate::drive::{Drive, DriveKey, Dump, Encryption, Gate};
 use crate::kernel::text::{counted, glimpse};
 use crate::kernel::{Draft, Kernel, Tracked};
 use crate::protocol::{DataKind, EventKind, Outcome, Place};
 use memchr::memmem;
+use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Method {
@@ -59,6 +60,27 @@ pub fn rob(
 
 fn attack(at: Place, caption: impl Into<String>) -> Draft {
     Draft::new(at, DataKind::Attack, caption)
+}
+
+/// A word of the buffer, and which of a text's bytes it holds.
+struct Word {
+    lba: u64,
+    bytes: Vec<u8>,
+    text: Range<usize>,
+}
+
+/// The first word with most of a text, if that lies in the buffer. It may run on into the next LBA.
+fn best_word(cells: &Dump, text: &[u8], size: usize) -> Option<Word> {
+    let first = cells.find(text)?;
+    let sectors = cells.sectors.iter().filter(|held| (first..=first + 1).contains(&held.0));
+    let start = memmem::find(&sectors.clone().flat_map(|held| held.1).collect::<Vec<_>>(), text)?;
+    let words = sectors.flat_map(|(lba, bytes)| bytes.chunks(size).map(|word| (*lba, word)));
+    let within = |offset: usize| offset.saturating_sub(start).min(text.len());
+    let words = words.scan(0, |end, (lba, bytes)| {
+        *end += bytes.len();
+        Some(Word { lba, bytes: bytes.into(), text: within(*end - bytes.len())..within(*end) })
+    });
+    words.min_by_key(|word| text.len() - word.text.len())
 }
 
 impl Thief<'_> {
@@ -162,7 +184,8 @@ impl Thief<'_> {
         );
     }
 
-    /// The thief is lucky: the one open cycle falls on the text's first word, or else on the key.
+    /// The thief is lucky: the one open cycle falls on the word with most of the text, or else on
+    /// the key. What leaks is counted by where it lies, so no byte can match by chance.
     fn inject_fault(&mut self) -> Option<Draft> {
         let gate = self.gate()?;
         gate.flip();
@@ -178,11 +201,12 @@ impl Thief<'_> {
         self.tell(THIEF, GATE, "glitch", caption);
 
         let cells = self.drive.buffer_cells();
-        let aimed = cells.sectors.iter().find_map(|(lba, bytes)| {
-            Some((*lba, bytes[memmem::find(bytes, self.text)? / word * word..].to_vec()))
-        });
-        let lba = aimed.as_ref().map(|aimed| aimed.0);
-        let mut got = aimed.map_or_else(|| cells.key.unwrap_or_default().to_vec(), |aimed| aimed.1);
+        let aimed = best_word(&cells, self.text, word);
+        let lba = aimed.as_ref().map(|aimed| aimed.lba);
+        let mut got = match &aimed {
+            Some(aimed) => aimed.bytes.clone(),
+            None => cells.key.unwrap_or_default().to_vec(),
+        };
         self.drive.read_cells(self.k, &mut got);
         self.key = cells.key.filter(|key| *key == *got);
         let shown = glimpse(&got[..word.min(got.len())]);
@@ -191,8 +215,18 @@ impl Thief<'_> {
             counted(word as u64, "byte")
         );
         self.tell(lba.map_or(BUFFER, buffered), THIEF, &shown, caption);
-        let lba = lba.filter(|_| memmem::find(&got, self.text).is_some())?;
-        Some(self.leak(buffered(lba), lba, "as it fits in the one word that the glitch let out"))
+        let Word { lba, text, .. } = aimed.filter(|_| is_open)?;
+        if text.len() == self.text.len() {
+            let how = "as it fits in the one word that the glitch let out";
+            return Some(self.leak(buffered(lba), lba, how));
+        }
+        let caption = format!(
+            "The thief reads {} of the text's {} bytes in sector {lba}, {}: the glitch lets out one word, and no more.",
+            text.len(),
+            self.text.len(),
+            glimpse(&self.text[text])
+        );
+        Some(attack(THIEF, caption).from(buffered(lba)).block(sector(lba)))
     }
 
     fn search_buffer(&mut self) -> Option<Draft> {

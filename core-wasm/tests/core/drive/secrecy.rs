@@ -80,9 +80,27 @@ fn a_fault_lets_out_one_word_and_none_with_redundancy() {
         steal(&mut holding(&format!("drive.encryption=fessd {set}"), text), Method::Fault, text)
     };
     assert_eq!(fault("", "sixteen letters."), Leaked);
-    assert_eq!(fault("", "seventeen letters"), Hidden);
+    assert_eq!(fault("", "seventeen letters"), Leaked);
     assert_eq!(fault("drive.acm.word=32", "seventeen letters"), Leaked);
     assert_eq!(fault("drive.acm.redundant=true", "1234"), Hidden);
+}
+
+#[test]
+fn a_partial_leak_says_how_much_got_out_and_ciphertext_gives_none() {
+    let theft = |set: &str, written: &str| {
+        let script = format!("disk write 3 \"{written}\"\nsteal fault \"seventeen letters\"");
+        let set = format!("drive.encryption=fessd {set}");
+        let captions = crate::support::events(&set, &script).into_iter().map(|event| event.caption);
+        (crate::support::last_outcome(&set, &script), captions.collect::<String>())
+    };
+    for (written, leaked) in [("seventeen letters", 16), ("fourteen bytesseventeen letters", 15)] {
+        let (outcome, story) = theft("", written);
+        assert_eq!(outcome, Leaked);
+        assert!(story.contains(&format!("{leaked} of the text's 17 bytes")), "{story}");
+    }
+    for set in ["storage.protection=dm-crypt", "drive.acm.redundant=true"] {
+        assert_eq!(theft(&format!("drive.acm.word=1 {set}"), "seventeen letters").0, Hidden);
+    }
 }
 
 #[test]
