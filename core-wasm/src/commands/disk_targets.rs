@@ -20,10 +20,26 @@ pub const TARGETS: &[TargetSpec] = &[
         info: info("Disk", "sector LBA", "sector 5", "A 512 B sector, without its MAC or tag."),
         parse: |words, plan| {
             let lba = plan.lba(words)?;
+            on_storage(move |storage| Ok(data(storage, lba)))
+        },
+    },
+    TargetSpec {
+        info: info(
+            "Disk",
+            "block LBA",
+            "block 5",
+            "That sector together with its tag, or its counter and MAC, if it has any.",
+        ),
+        parse: |words, plan| {
+            let lba = plan.lba(words)?;
             on_storage(move |storage| {
-                let (home, name) = (storage.physical(lba), format!("sector {}", grouped(lba)));
-                let seal = seal(storage, lba).map(|seal| seal.extents).unwrap_or_default();
-                Ok(Aim { seal, ..whole(name, home) })
+                let Aim { name, place, extents, seal, .. } = data(storage, lba);
+                let with = match storage.scheme.features.tags {
+                    _ if seal.is_empty() => "",
+                    true => " with its tag",
+                    false => " with its counter and MAC",
+                };
+                Ok(Aim::new(name + with, place, [extents, seal].concat()))
             })
         },
     },
@@ -101,6 +117,11 @@ fn part(name: String, home: u64, first: usize, length: usize) -> Aim {
 
 fn whole(name: String, home: u64) -> Aim {
     part(name, home, 0, SECTOR_BYTES)
+}
+
+fn data(storage: &Storage, lba: u64) -> Aim {
+    let seal = seal(storage, lba).map(|seal| seal.extents).unwrap_or_default();
+    Aim { seal, ..whole(format!("sector {}", grouped(lba)), storage.physical(lba)) }
 }
 
 fn seal(storage: &Storage, lba: u64) -> Option<Aim> {

@@ -20,14 +20,15 @@ fn the_attack_table_holds() {
         ("", "tamper sector 5\ndisk read 5"),
         ("", "splice sector 5 sector 9\ndisk read 5"),
         ("capture old sector 5", "replay old\ndisk read 5"),
+        ("capture old block 5", "replay old\ndisk read 5"),
         ("capture old disk", "replay old\ndisk read 5"),
     ];
     for protection in PROTECTIONS {
         let expected = match protection {
-            "none" => [Leaked, Corrupt, Corrupt, Stale, Stale],
-            "dm-crypt" => [Hidden, Corrupt, Corrupt, Stale, Stale],
-            "dm-integrity" => [Hidden, Detected, Detected, Detected, Stale],
-            _ => [Hidden, Detected, Detected, Detected, Detected],
+            "none" => [Leaked, Corrupt, Corrupt, Stale, Stale, Stale],
+            "dm-crypt" => [Hidden, Corrupt, Corrupt, Stale, Stale, Stale],
+            "dm-integrity" => [Hidden, Detected, Detected, Detected, Stale, Stale],
+            _ => [Hidden, Detected, Detected, Detected, Detected, Detected],
         };
         for drive in
             ["drive.encryption=none", "drive.encryption=encrypted-buffer drive.model=flash"]
