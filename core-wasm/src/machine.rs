@@ -66,9 +66,8 @@ impl Machine {
 
     /// The supply, and what it drains.
     pub fn power_ports(&mut self) -> (&mut Power, Ports<'_>) {
-        let shield = self.storage.as_mut().and_then(|storage| storage.stack.shield.as_mut());
-        let guest = shield.map(|shield| shield as &mut dyn Guest);
-        (&mut self.power, Ports { memory: &mut self.memory, guest })
+        let guest = self.storage.as_mut().map(|storage| storage as &mut dyn Guest);
+        (&mut self.power, Ports { memory: &mut self.memory, drive: &mut self.drive, guest })
     }
 
     pub fn reset_metrics(&mut self, k: &Kernel) {

@@ -5,7 +5,7 @@ use super::{Command, CommandSpec, Next, Parsed, Plan, Role, Verdict, announce, i
 use crate::drive::parts::sector;
 use crate::drive::settings::SIZE;
 use crate::drive::{SECTOR_BYTES, ZERO_SECTOR};
-use crate::kernel::text::{glimpse, grouped, size};
+use crate::kernel::text::{counted, glimpse, grouped, size};
 use crate::kernel::{Draft, Moment, Time};
 use crate::memory::parts::CORE;
 use crate::nvme::Opcode;
@@ -41,7 +41,7 @@ pub const COMMANDS: &[CommandSpec] = &[
             "Disk",
             "disk sync",
             "disk sync",
-            "Empties the drive's write buffer to its media.",
+            "Empties the drive's write buffer to its media, with D-Shield's dirty metadata.",
         ),
         role: Role::Program,
         parse: |_, plan| {
@@ -71,6 +71,20 @@ impl Plan<'_> {
         }
         Ok(lba)
     }
+}
+
+/// The verdict of a recovery that has brought memory back, but not all of the drive's metadata.
+pub fn lost_metadata(world: &mut World) -> Option<Next> {
+    let shield = world.machine.storage.as_mut()?.stack.shield.as_mut()?;
+    let caption = "The machine is up, but D-Shield has lost metadata, with no attacker: neither `disk sync` nor a battery saved it.";
+    (!shield.check_recovered(&mut world.k))
+        .then(|| Verdict::end(Outcome::Detected, announce(CORE, caption)))
+}
+
+/// The end of a command whose requests give no grade. One can fail with no alarm, by a timeout.
+pub fn end_of_requests(failed: u64) -> Next {
+    let caption = format!("{} failed, and the program is told so.", counted(failed, "request"));
+    if failed == 0 { Next::DONE } else { Verdict::end(Outcome::Detected, announce(CORE, caption)) }
 }
 
 fn by_the_core(lba: u64, caption: String) -> Draft {
@@ -116,13 +130,13 @@ impl Command for Literal {
     }
 
     fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
-        world.take_ended_io();
+        let failed = world.take_ended_io().iter().filter(|ended| ended.failed).count();
         if !std::mem::replace(&mut self.is_submitted, true) {
             world.submit_io(Request { arrival: world.k.now, ..self.request.clone() });
             return Ok(Next::when_io_ends(world));
         }
         if self.request.opcode != Opcode::Read {
-            return Ok(Next::DONE);
+            return Ok(end_of_requests(failed as u64));
         }
         let (lba, (bytes, grade)) = (self.request.lba, take_read(world));
         let latest = world.io.sectors.latest(Moment::NOW, lba).unwrap_or(&ZERO_SECTOR);

@@ -1,5 +1,6 @@
 //! Queued block I/O in fio's words. Each option defaults to the `fio.` setting of its name.
 
+use super::disk::end_of_requests;
 use super::{Command, CommandSpec, Next, Parsed, Plan, Role, announce, info};
 use crate::kernel::Draft;
 use crate::kernel::text::grouped;
@@ -43,13 +44,14 @@ fn parse(words: &mut Words<'_>, plan: &mut Plan<'_>, name: &str, base: Settings)
     plan.use_disk();
     let generator = Generator::new(&settings, plan.seed, plan.random())?;
     let intro = announce(CORE, format!("{name} makes {generator}.")).label("fio");
-    Ok(Box::new(Fio { intro, generator }))
+    Ok(Box::new(Fio { intro, generator, failed: 0 }))
 }
 
 #[derive(Clone)]
 struct Fio {
     intro: Draft,
     generator: Generator,
+    failed: u64,
 }
 
 impl Command for Fio {
@@ -58,7 +60,10 @@ impl Command for Fio {
     }
 
     fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
-        world.take_ended_io().iter().for_each(|ended| self.generator.ended(ended.thread));
+        for ended in world.take_ended_io() {
+            self.generator.ended(ended.thread);
+            self.failed += u64::from(ended.failed);
+        }
         while let Some(request) = self.generator.next(world.k.now) {
             world.k.emit(EventKind::Request, || {
                 let (issued, total) = self.generator.progress();
@@ -73,7 +78,11 @@ impl Command for Fio {
             });
             world.submit_io(request);
         }
-        Ok(if world.outstanding_io() > 0 { Next::when_io_ends(world) } else { Next::DONE })
+        Ok(if world.outstanding_io() > 0 {
+            Next::when_io_ends(world)
+        } else {
+            end_of_requests(self.failed)
+        })
     }
 
     fn progress(&self, _: &World) -> f64 {

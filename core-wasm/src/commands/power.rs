@@ -1,5 +1,6 @@
 //! Cutting the power, and bringing it back.
 
+use super::disk::lost_metadata;
 use super::{Command, CommandSpec, Next, Parsed, Plan, Role, Verdict, announce, info, stateless};
 use crate::drain::{BATTERY, Step};
 use crate::kernel::text::counted;
@@ -180,7 +181,7 @@ impl Command for Recover {
                 let (power, mut ports) = world.machine.power_ports();
                 Ok(match power.step(&mut world.k, &mut ports) {
                     Step::At(time) => Next::At(time),
-                    Step::Done => verdict(world, None),
+                    Step::Done => lost_metadata(world).unwrap_or_else(|| verdict(world, None)),
                     Step::Failed(violation) => verdict(world, Some(violation)),
                 })
             }

@@ -23,6 +23,7 @@ pub use schemes::{Scheme, chosen, setting_groups};
 pub use vault::{REGIONS, Seal};
 
 use crate::crypto::{Authenticator, PadCipher};
+use crate::drive::Drive;
 use crate::kernel::{Failure, Kernel, Time, Tracked};
 use crate::memory::{Hierarchy, Line, Port};
 use crate::protocol::Place;
@@ -46,6 +47,15 @@ pub struct GuestLine {
 pub trait Guest {
     fn dirty_lines(&self) -> Vec<GuestLine>;
 
+    /// Where the vault would not outlast the cut: one unit of writing that state to the drive.
+    /// Gives the time of the next, or nothing when none is left.
+    fn save_to_drive(
+        &mut self,
+        k: &mut Kernel,
+        memory: &mut Hierarchy,
+        drive: &mut Drive,
+    ) -> Option<Time>;
+
     /// Takes a checked line back, and gives the place where it lands. Lines come in any order,
     /// and all come again if the power fails before recovery ends.
     fn restore(&mut self, k: &Kernel, tag: u64, bytes: &Line) -> Place;
@@ -57,6 +67,7 @@ pub trait Guest {
 /// What a drain may touch.
 pub struct Ports<'a> {
     pub memory: &'a mut Hierarchy,
+    pub drive: &'a mut Drive,
     pub guest: Option<&'a mut dyn Guest>,
 }
 

@@ -3,7 +3,7 @@
 use super::address::WORDS;
 use super::ledger::Ledger;
 use super::settings::{BATTERY, REMANENCE};
-use super::stages::{CheckShutdown, FlushMetadata};
+use super::stages::{CheckShutdown, FlushMetadata, SaveGuest};
 use super::{
     Context, Figures, Persistent, Ports, Registers, Scheme, Shutdown, Stage, Staged, Stages,
     chosen, tell,
@@ -144,6 +144,9 @@ impl Power {
                 _ => Vec::new(),
             };
             *stages = next.into();
+            if scheme.saves_caches && !context.port().1.device.persistent {
+                stages.push_front(Box::new(SaveGuest));
+            }
         });
         if scheme.saves_queue {
             self.enforce_battery(k, ports, k.now);
@@ -254,6 +257,7 @@ impl Power {
         let lost_lines = memory.dirty_line_count() + metadata as u64;
         let lost_writes = lost_writes + memory.lose_power(k);
         ports.guest.iter_mut().for_each(|guest| guest.erase(k));
+        ports.drive.lose_power(k);
         let port = &memory.controller.port;
         self.stages.clear();
         self.drain.close(k, port);

@@ -1,7 +1,7 @@
 //! The stages that several schemes share.
 
 use super::settings::ORDER;
-use super::{Context, Registers, Shutdown, Stage, Staged, tell};
+use super::{Context, Ports, Registers, Shutdown, Stage, Staged, tell};
 use crate::kernel::Failure;
 use crate::kernel::random::rng;
 use crate::memory::LineAddr;
@@ -88,6 +88,18 @@ impl Stage for CheckShutdown {
             Ok(()) => Staged::Done(at),
             Err(violation) => Staged::Failed(Failure { violation, at }),
         }
+    }
+}
+
+/// Writes the guest's dirty state to the drive, as a vault in DRAM would fade.
+#[derive(Clone)]
+pub struct SaveGuest;
+
+impl Stage for SaveGuest {
+    fn step(&mut self, context: &mut Context<'_, '_>) -> Staged {
+        let Ports { memory, drive, guest } = &mut *context.ports;
+        let next = guest.as_mut().and_then(|guest| guest.save_to_drive(context.k, memory, drive));
+        next.map_or(Staged::Done(context.k.now), Staged::At)
     }
 }
 

@@ -132,15 +132,19 @@ impl Driver {
         bus.fabric.board.edit(bus.k).completions.remove(&map.entry_number(number, position));
         let beneath = bus.beneath();
         let reaped = || tell::reaped(&map, (number, position), completion, beneath).time(done);
-        match completion.status {
-            Status::SUCCESS => bus.k.emit(EventKind::Transfer, reaped),
-            _ => _ = bus.k.raise(Violation::Protocol, reaped),
+        match completion.status.is_refusal() {
+            false => bus.k.emit(EventKind::Transfer, reaped),
+            true => _ = bus.k.raise(Violation::Protocol, reaped),
         }
         Ok(Some((slot, completion.status, done)))
     }
 
+    /// Only a stray completion fails a check of the driver's own.
     pub fn report(k: &mut Kernel, fault: Fault) {
-        k.raise(Violation::Protocol, || tell::fault(fault));
+        match fault {
+            Fault::StrayCompletion => _ = k.raise(Violation::Protocol, || tell::fault(fault)),
+            _ => k.emit(EventKind::Update, || tell::fault(fault)),
+        }
     }
 
     /// Starts every queue afresh. Whole lines are written, so a ring that was bad is good again.

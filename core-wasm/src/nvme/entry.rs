@@ -33,6 +33,12 @@ impl Status {
     pub const LBA_OUT_OF_RANGE: Self = Self(0x80);
     pub const GUARD_CHECK_ERROR: Self = Self(0x282);
 
+    /// Whether the command failed one of the drive's own checks. The two other errors only pass on
+    /// what went wrong on the chip.
+    pub fn is_refusal(self) -> bool {
+        ![Self::SUCCESS, Self::TRANSFER_ERROR, Self::GUARD_CHECK_ERROR].contains(&self)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::SUCCESS => "success",

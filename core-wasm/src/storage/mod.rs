@@ -3,6 +3,7 @@
 
 mod crypt;
 pub mod fio;
+mod guest;
 mod host;
 pub mod integrity;
 mod jobs;

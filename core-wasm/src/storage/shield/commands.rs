@@ -24,6 +24,10 @@ impl Shield {
         let (command, beneath) = (row.command, bus.beneath());
         self.table.insert(bus.k, number, row);
         bus.k.emit(EventKind::Update, || tell::learnt(&bus.fabric.map, number, command, beneath));
+        if command.opcode == Opcode::Flush {
+            let synced = self.metadata.sync(bus);
+            self.table.edit(bus.k, number).into_iter().for_each(|row| row.synced = synced);
+        }
         let sealer = self.metadata.sealer.clone();
         for run in by_block(command.lba, command.sectors, sealer.per_block) {
             let (block, first) = sealer.block_of(command.lba + run.start as u64);
@@ -55,7 +59,15 @@ impl Shield {
             .ok()?,
         };
         let sectors = vec![SectorState::default(); command.sectors as usize];
-        let row = Row { command, segments, sectors, failed: false, held: None, committed: false };
+        let row = Row {
+            command,
+            segments,
+            sectors,
+            failed: false,
+            held: None,
+            committed: false,
+            synced: Time::ZERO,
+        };
         (!self.table.clashes(&row)).then_some((number, row))
     }
 
@@ -67,7 +79,8 @@ impl Shield {
         };
         row.held = Some(posted);
         if !row.is_buffered() {
-            bus.schedule(posted.crossing.arrival, Step::Gate(Deferred::Complete(number)));
+            let at = posted.crossing.arrival.max(row.synced);
+            bus.schedule(at, Step::Gate(Deferred::Complete(number)));
         }
         // The rest of a sector that is half moved will never come.
         for entry in row.sectors.iter().filter_map(|sector| sector.entry) {

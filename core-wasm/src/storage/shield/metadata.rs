@@ -12,7 +12,7 @@ use crate::drive::ZERO_SECTOR;
 use crate::integrity::{HASH_BYTES, Node, word};
 use crate::kernel::{Kernel, Pool, Span, Time, Tracked};
 use crate::nvme::{Bus, SECTOR_BYTES, Sector};
-use crate::protocol::{EventKind, Violation};
+use crate::protocol::{EventKind, Place, Violation};
 use crate::scenario::Settings;
 use crate::storage::settings::{CMAC_CACHE, HASH_LATENCY, HASH_UNITS, TREE_CACHE};
 use std::rc::Rc;
@@ -90,10 +90,7 @@ impl Metadata {
         if !is_in_memory {
             verified = self.fetch(bus, verified, block, &mut bytes)?;
         }
-        let slot = self.caches[kind].victim(home);
-        self.evict(bus, kind, slot);
-        self.caches[kind].fill(bus.k, slot, Entry { tag: home, dirty: false }, &bytes);
-        self.arrivals[kind][slot] = Arrival { verified, is_in_memory };
+        let slot = self.install(bus, block, &bytes, Arrival { verified, is_in_memory });
         bus.k.emit(EventKind::Fill, || {
             tell::filled(&self.sealer, block, self.caches[kind].place(slot)).time(verified)
         });
@@ -131,73 +128,108 @@ impl Metadata {
         checked.map(|()| done).or(Err(done))
     }
 
-    /// Empties a slot. Gives the time at which the drive has its block, if that was dirty.
-    fn evict(&mut self, bus: &mut Bus<'_>, kind: usize, slot: Slot) -> Time {
-        let (cache, arrival) = (&mut self.caches[kind], self.arrivals[kind][slot]);
-        let mut done = bus.k.now;
-        let Some(Entry { tag, dirty }) = cache.entry(slot) else { return done };
-        let Some(block) = self.sealer.block_at(tag) else { return done };
-        let (mut bytes, from) = (ZERO_SECTOR, cache.place(slot));
-        bytes.copy_from_slice(cache.bytes(slot));
-        cache.remove(bus.k, slot);
+    fn install(&mut self, bus: &mut Bus<'_>, block: Node, bytes: &[u8], arrival: Arrival) -> Slot {
+        let (kind, home) = (kind(block), self.sealer.home(block));
+        let slot = self.caches[kind].victim(home);
+        self.evict(bus, kind, slot);
+        self.caches[kind].fill(bus.k, slot, Entry { tag: home, dirty: false }, bytes);
+        self.arrivals[kind][slot] = arrival;
+        slot
+    }
+
+    fn held(&self, kind: usize, slot: Slot) -> Option<(Node, Sector)> {
+        let cache = &self.caches[kind];
+        Some((self.sealer.block_at(cache.entry(slot)?.tag)?, cache.bytes(slot).try_into().ok()?))
+    }
+
+    /// Writes a dirty block to the drive and keeps it, clean. Gives when the drive has it.
+    fn write_back(&mut self, bus: &mut Bus<'_>, kind: usize, slot: Slot) -> Time {
+        let Some((block, bytes)) = self.held(kind, slot) else { return bus.k.now };
+        let cache = &mut self.caches[kind];
+        cache.mark_clean(bus.k, slot);
+        cache.stats.edit(bus.k).writebacks += 1;
+        self.work.edit(bus.k).writes[kind] += 1;
+        let (home, from) = (self.sealer.home(block), cache.place(slot));
+        bus.private_write(bus.k.now, home, cache.spec.data, &bytes, |bus, crossing| {
+            let draft = || tell::written_back(&self.sealer, block).from(from);
+            bus.k.emit(EventKind::Evict, || crossing.onto(draft()));
+        })
+    }
+
+    fn evict(&mut self, bus: &mut Bus<'_>, kind: usize, slot: Slot) {
+        let Some((block, bytes)) = self.held(kind, slot) else { return };
+        let dirty = self.caches[kind].entry(slot).is_some_and(|entry| entry.dirty);
         if dirty {
-            cache.stats.edit(bus.k).writebacks += 1;
-            self.work.edit(bus.k).writes[kind] += 1;
-            done = bus.private_write(done, tag, cache.spec.data, &bytes, |bus, crossing| {
-                let draft = || tell::written_back(&self.sealer, block).from(from.clone());
-                bus.k.emit(EventKind::Evict, || crossing.onto(draft()));
-            });
+            self.write_back(bus, kind, slot);
         }
+        self.caches[kind].remove(bus.k, slot);
+        let from = self.caches[kind].place(slot);
         match &mut self.memory_cache {
-            Some(memory) if kind == 0 && (dirty || !arrival.is_in_memory) => {
+            Some(memory) if kind == 0 && !self.arrivals[kind][slot].is_in_memory => {
                 memory.keep(bus, &self.sealer, block, &bytes, from);
             }
             _ if dirty => {}
             _ => bus.k.emit(EventKind::Evict, || tell::dropped(&self.sealer, block, from)),
         }
-        done
     }
 
     /// Records new seals for a run of sectors in one CMAC block, and renews every hash above it.
+    /// The whole path is checked first, so a check that fails leaves the tree as it was.
     pub fn commit(&mut self, bus: &mut Bus<'_>, lba: u64, seals: &[Seal]) -> Result<Time, Time> {
-        let (mut block, first) = self.sealer.block_of(lba);
-        let (mut slot, mut done) = self.open(bus, block)?;
-        for (seal, position) in seals.iter().zip(first..) {
-            let mut bytes = [0; Seal::BYTES];
-            seal.write(&mut bytes, 0);
-            self.caches[0].write(bus.k, slot, position * Seal::BYTES, &bytes);
+        let (leaf, first) = self.sealer.block_of(lba);
+        let (mut path, mut next) = (Vec::new(), Some((leaf, first * Seal::BYTES)));
+        while let Some((block, offset)) = next {
+            let (slot, verified) = self.open(bus, block)?;
+            path.push((block, offset, self.caches[kind(block)].bytes(slot).to_vec(), verified));
+            next = self.sealer.shape().parent(block).map(|(parent, n)| (parent, n * HASH_BYTES));
         }
-        bus.k.emit(EventKind::Update, || {
-            tell::sealed(&self.sealer, lba, seals, self.caches[0].place(slot)).time(done)
-        });
-        loop {
-            let hash = self.sealer.tree.hash(self.caches[kind(block)].bytes(slot));
-            let span = self.book_hash(bus.k, done);
-            let Some((parent, position)) = self.sealer.shape().parent(block) else {
-                self.root.set(bus.k, hash);
-                bus.k.emit(EventKind::Hash, || {
-                    tell::hashed(&self.sealer, block, hash, super::ROOT).busy(span)
-                });
-                return Ok(span.end);
-            };
-            (slot, done) = self.open(bus, parent)?;
-            self.caches[1].write(bus.k, slot, position * HASH_BYTES, &hash.to_le_bytes());
-            bus.k.emit(EventKind::Hash, || {
-                tell::hashed(&self.sealer, block, hash, self.caches[1].place(slot)).busy(span)
-            });
-            (block, done) = (parent, done.max(span.end));
+        let mut change = vec![0; seals.len() * Seal::BYTES];
+        seals.iter().enumerate().for_each(|(position, seal)| seal.write(&mut change, position));
+        let (mut below, mut done) = (None, bus.k.now);
+        for (block, offset, bytes, verified) in path {
+            let (kind, arrival) = (kind(block), Arrival { verified, is_in_memory: false });
+            let cached = self.caches[kind].find(self.sealer.home(block));
+            let slot = cached.unwrap_or_else(|| self.install(bus, block, &bytes, arrival));
+            self.caches[kind].write(bus.k, slot, offset, &change);
+            self.arrivals[kind][slot] = arrival;
+            let place = self.caches[kind].place(slot);
+            match below {
+                Some(below) => self.tell_hashed(bus.k, below, place),
+                None => bus.k.emit(EventKind::Update, || {
+                    tell::sealed(&self.sealer, lba, seals, place).time(verified)
+                }),
+            }
+            let hash = self.sealer.tree.hash(self.caches[kind].bytes(slot));
+            let span = self.book_hash(bus.k, done.max(verified));
+            (below, change, done) =
+                (Some((block, hash, span)), hash.to_le_bytes().into(), span.end);
         }
+        if let Some(top) = below {
+            self.root.set(bus.k, top.1);
+            self.tell_hashed(bus.k, top, super::ROOT);
+        }
+        Ok(done)
+    }
+
+    fn tell_hashed(&self, k: &mut Kernel, (block, hash, span): (Node, u64, Span), to: Place) {
+        k.emit(EventKind::Hash, || tell::hashed(&self.sealer, block, hash, to).busy(span));
+    }
+
+    /// The kind and slot of each dirty block.
+    pub fn dirty(&self) -> impl Iterator<Item = (usize, Slot)> {
+        (0..2).flat_map(|kind| self.caches[kind].dirty_from(0).map(move |(slot, _)| (kind, slot)))
     }
 
     /// Writes one dirty block to the drive and gives the time, or nothing when none is left.
     pub fn flush_next(&mut self, bus: &mut Bus<'_>) -> Option<Time> {
-        let (kind, (slot, _)) =
-            (0..2).find_map(|kind| Some((kind, self.caches[kind].dirty_from(0).next()?)))?;
-        // The cache in memory is about to be emptied too.
-        let memory_cache = self.memory_cache.take();
-        let done = self.evict(bus, kind, slot);
-        self.memory_cache = memory_cache;
-        Some(done)
+        let (kind, slot) = self.dirty().next()?;
+        Some(self.write_back(bus, kind, slot))
+    }
+
+    /// Sends every dirty block to the drive at once, and gives the time at which it has them all.
+    pub fn sync(&mut self, bus: &mut Bus<'_>) -> Time {
+        let (dirty, now): (Vec<_>, _) = (self.dirty().collect(), bus.k.now);
+        dirty.into_iter().map(|(kind, slot)| self.write_back(bus, kind, slot)).fold(now, Time::max)
     }
 
     /// Erases the caches, dirty blocks too.

@@ -30,6 +30,7 @@ use crate::kernel::{Time, Tracked};
 use crate::nvme::{Bus, Deferred, Direct, Gate, HostMap, Outbound, Packet, Posted};
 use crate::protocol::{Choice, EventKind, Place, Violation};
 use crate::scenario::Settings;
+use power::Unsaved;
 use std::collections::BTreeMap;
 use table::Table;
 
@@ -93,6 +94,10 @@ pub struct Shield {
     epoch: u64,
     /// The new seals of abandoned writes, which the drive may or may not have stored.
     doubts: BTreeMap<u64, Seal>,
+    /// Persistent: what the chip alone held when it went dark, until a recovery brings it back.
+    unsaved: Unsaved,
+    /// Persistent: a recovery has ended without the tree's dirty blocks.
+    is_tree_lost: bool,
 }
 
 impl Shield {
@@ -103,6 +108,8 @@ impl Shield {
             buffer: Tracked::new(vec![None; settings.whole(&BUFFER_SECTORS) as usize]),
             epoch: 0,
             doubts: BTreeMap::new(),
+            unsaved: Unsaved::Nothing,
+            is_tree_lost: false,
         }
     }
 

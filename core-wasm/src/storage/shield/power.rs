@@ -4,17 +4,27 @@ use super::metadata::kind;
 use super::table::Row;
 use super::{ENGINE, Seal, Shield, tell};
 use crate::cache::Entry;
-use crate::drain::{Guest, GuestLine};
+use crate::drain::GuestLine;
 use crate::drive::ZERO_SECTOR;
 use crate::integrity::{set_word, word};
 use crate::kernel::{Kernel, Time};
 use crate::memory::{LINE_BYTES, Line, ZERO_LINE, to_line};
 use crate::nvme::{Bus, SECTOR_BYTES};
-use crate::protocol::{DataKind, EventKind, Place};
+use crate::protocol::{DataKind, EventKind, Place, Violation};
 
 const BLOCK_LINES: u64 = SECTOR_BYTES as u64 / LINE_BYTES;
 /// The tag of a drained line that holds one doubt. Any other is a part of a cached block.
 const DOUBT: u64 = 1 << 59;
+
+/// What only the chip holds, from the least harm to the most if it is lost.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Unsaved {
+    #[default]
+    Nothing,
+    /// The seals of writes in flight.
+    Seals,
+    Tree,
+}
 
 impl Shield {
     pub(super) fn doubt(&mut self, row: &Row) {
@@ -56,10 +66,30 @@ impl Shield {
     pub fn most_dirty_lines(&self, sectors: u64) -> u64 {
         self.metadata.caches.iter().map(|cache| cache.size() / LINE_BYTES).sum::<u64>() + sectors
     }
-}
 
-impl Guest for Shield {
-    fn dirty_lines(&self) -> Vec<GuestLine> {
+    /// One unit of saving everything to the drive. Memory is about to fade, so Pro's cache is left out.
+    pub fn save_next(&mut self, bus: &mut Bus<'_>) -> Option<Time> {
+        if self.doubts.is_empty() {
+            return self.metadata.flush_next(bus);
+        }
+        let memory_cache = self.metadata.memory_cache.take();
+        let done = self.repair(bus);
+        self.metadata.memory_cache = memory_cache;
+        Some(done)
+    }
+
+    /// At the end of a recovery: says whether all metadata has survived, and alarms if not.
+    pub fn check_recovered(&mut self, k: &mut Kernel) -> bool {
+        let unsaved = std::mem::take(&mut self.unsaved);
+        self.is_tree_lost |= unsaved == Unsaved::Tree;
+        let lost = if self.is_tree_lost { Unsaved::Tree } else { unsaved };
+        if lost != Unsaved::Nothing {
+            k.raise(Violation::UnfinishedDrain, || tell::lost(lost));
+        }
+        lost == Unsaved::Nothing
+    }
+
+    pub fn dirty_lines(&self) -> Vec<GuestLine> {
         let blocks = self.metadata.caches.iter().flat_map(|cache| {
             cache.dirty_from(0).flat_map(move |(slot, home)| {
                 let lines = cache.bytes(slot).chunks(LINE_BYTES as usize).zip(home * BLOCK_LINES..);
@@ -79,8 +109,10 @@ impl Guest for Shield {
         blocks.chain(doubts).collect()
     }
 
-    /// The blocks were all cached together, so they all fit.
-    fn restore(&mut self, k: &Kernel, tag: u64, bytes: &Line) -> Place {
+    /// The blocks were all cached together, so they all fit. A vault that lacks any line fails its
+    /// check, and `erase` then follows.
+    pub fn restore(&mut self, k: &Kernel, tag: u64, bytes: &Line) -> Place {
+        self.unsaved = Unsaved::Nothing;
         let home = tag / BLOCK_LINES;
         let Some(block) = self.metadata.sealer.block_at(home) else {
             self.doubts.insert(word(bytes, 0), Seal::read(bytes, 1));
@@ -96,7 +128,12 @@ impl Guest for Shield {
         cache.place(slot)
     }
 
-    fn erase(&mut self, k: &Kernel) {
+    pub fn erase(&mut self, k: &Kernel) {
+        if self.metadata.dirty().next().is_some() {
+            self.unsaved = Unsaved::Tree;
+        } else if !self.doubts.is_empty() {
+            self.unsaved = self.unsaved.max(Unsaved::Seals);
+        }
         self.metadata.erase(k);
         self.doubts.clear();
     }

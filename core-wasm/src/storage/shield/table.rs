@@ -28,6 +28,8 @@ pub struct Row {
     pub held: Option<Posted>,
     /// A write's new seals are in their CMAC blocks, or have been given up.
     pub committed: bool,
+    /// When the drive has the metadata that a flush made the engine write.
+    pub synced: Time,
 }
 
 impl Row {

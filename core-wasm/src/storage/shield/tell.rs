@@ -1,7 +1,8 @@
 //! The events of the interception engine.
 
+use super::power::Unsaved;
 use super::table::Row;
-use super::{BLOCK_BUFFER, Buffered, ENGINE, REGION_TABLE, Seal};
+use super::{BLOCK_BUFFER, Buffered, ENGINE, REGION_TABLE, ROOT, Seal};
 use crate::drive::parts::{PORT, sector};
 use crate::kernel::text::{digest_pair, glimpse, grouped, short_digest};
 use crate::kernel::{Draft, Time};
@@ -169,7 +170,7 @@ pub fn mac_made(lba: u64, seal: Seal) -> Draft {
 pub fn held(map: &HostMap, number: usize, row: &Row) -> Draft {
     let tag = map.slot_tag(number);
     let until = match row.command.opcode {
-        Opcode::Flush => "for no longer than it takes to look it up",
+        Opcode::Flush => "until the drive has its dirty CMAC blocks and nodes too",
         Opcode::Write => "until the tree has its new counters and MACs",
         Opcode::Read => "until every sector is checked and in memory",
     };
@@ -201,4 +202,17 @@ pub fn resolved(lba: u64, is_new: bool) -> Draft {
     let caption =
         format!("A write of sector {} was cut short. What the drive has {found}.", grouped(lba));
     about(lba, ENGINE, DataKind::Mac, caption).from(PORT)
+}
+
+pub fn lost(unsaved: Unsaved) -> Draft {
+    let what = match unsaved {
+        Unsaved::Tree => {
+            "dirty CMAC blocks or tree nodes, so the drive's tree no longer fits the root"
+        }
+        _ => {
+            "the new counters and MACs of writes in flight, so their sectors may fail their checks"
+        }
+    };
+    let caption = format!("The engine's persistent register says that a power cut took {what}.");
+    Draft::new(ROOT, DataKind::Attack, caption).label("lost")
 }

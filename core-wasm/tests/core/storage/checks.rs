@@ -1,7 +1,7 @@
 //! What is checked and when, and what follows a check that fails.
 
 use crate::support::*;
-use offchip_core::protocol::{DataKind, EventKind};
+use offchip_core::protocol::{DataKind, EventKind, Outcome};
 
 #[test]
 fn dm_integrity_makes_tags_on_a_write_and_checks_them_on_a_read() {
@@ -27,6 +27,37 @@ fn the_journal_mends_a_sector_from_its_newest_entry() {
              crash\ntamper sector {lba}\nrecover\ndisk read {lba}\nexpect value \"newest\""
         );
         assert_honest("storage.protection=dm-integrity", &script);
+    }
+}
+
+#[test]
+fn damage_to_a_sector_never_brings_back_an_older_journal_entry() {
+    for (lba, later) in (0..3).flat_map(|lba| (1..5).map(move |later| (lba, later))) {
+        let script = format!(
+            "fio rw=write bs=512 iodepth=3 number_ios=3\ndisk write {lba} \"newest\"\n{}\
+             disk sync\nflush all\ncrash\ntamper sector {lba}\nrecover\ndisk read {lba}",
+            "disk write 9 \"other\"\n".repeat(later)
+        );
+        assert_eq!(last_outcome("storage.protection=dm-integrity", &script), Outcome::Detected);
+    }
+}
+
+#[test]
+fn one_failed_check_is_one_alarm() {
+    let attacks = [
+        ("sector 5", "disk read 5"),
+        ("sector-mac 5", "disk read 5"),
+        ("sector-mac 5", "disk write 5 \"x\""),
+        ("sector-node 2 5", "fio rw=write number_ios=1"),
+        ("ring submission", "disk write 5 \"x\""),
+    ];
+    for (protection, (target, access)) in
+        super::SHIELDS.iter().flat_map(|s| attacks.map(|a| (s, a)))
+    {
+        let script = format!("disk write 5 \"kept\"\nflush all\ntamper {target}\n{access}");
+        let report = run(&format!("storage.protection={protection}"), &script);
+        assert_eq!(report.results[0].outcome, Outcome::Detected, "{protection}: {script}");
+        assert_eq!(report.metrics["alarms"], 1.0, "{protection}: {script}");
     }
 }
 

@@ -25,6 +25,7 @@ fn a_write_in_flight_reads_old_or_new_with_no_alarm_and_no_pad_repeats() {
     let script = format!("{WORK}\nrecover\naudit\n{WORK}\ncrash\nrecover\nflush all\naudit");
     let drains = [
         (String::new(), 1),
+        (format!("memory.technology=dram {TIGHT}"), 7),
         (format!("drain.scheme=horus-dlm {TIGHT}"), 7),
         (format!("drain.scheme=horus-slm {WIDE}"), 11),
     ];
@@ -67,14 +68,27 @@ fn dirty_storage_metadata_survives_only_a_drain_that_saves_it() {
         let set =
             format!("storage.protection=d-shield drain.scheme={scheme} memory.protection={memory}");
         let expected = if saving.contains(&scheme) { Outcome::Ok } else { Outcome::Detected };
-        assert_eq!(last_outcome(&set, script), expected, "{scheme}");
+        for technology in ["pcm", "dram"] {
+            let set = format!("{set} memory.technology={technology}");
+            assert_eq!(outcomes(&set, script), [expected; 2], "{set}");
+            let synced = script.replace("crash", "disk sync\ncrash");
+            assert_eq!(outcomes(&set, &synced), [Outcome::Ok; 2], "{set}");
+        }
     }
     let energy = |protection| run(&format!("storage.protection={protection}"), script).metrics["drain.energy_j"];
     assert!(energy("d-shield") > energy("none"));
-    let flushed = script.replace("crash", "flush all\ncrash");
-    let set = "storage.protection=d-shield-pro memory.technology=dram";
-    assert_eq!(last_outcome(set, &flushed), Outcome::Ok);
-    assert_eq!(last_outcome(set, script), Outcome::Detected);
+}
+
+#[test]
+fn a_synced_drive_needs_no_battery_and_a_lost_tree_is_reported_at_every_boot() {
+    let reboot = "crash\nrecover\ndisk read 5\ndisk read 999";
+    for protection in SHIELDS {
+        let set = format!("preset=d-shield storage.protection={protection} drain.battery=0J");
+        let script = format!("disk write 5 \"v1\"\ndisk sync\n{reboot}");
+        assert_eq!(outcomes(&set, &script), [Outcome::Ok; 3], "{set}");
+        let script = format!("disk write 5 \"v1\"\ncrash\nrecover\n{reboot}");
+        assert_eq!(outcomes(&set, &script), [Outcome::Detected; 4], "{set}");
+    }
 }
 
 #[test]
