@@ -2,16 +2,21 @@
 import { basename } from "node:path";
 import type { Core } from "../../web/src/client/core.ts";
 import { InputError } from "../../web/src/client/problem.ts";
-import type { Grade, MetricInfo, Paper } from "../../web/src/client/protocol/index.ts";
+import type { Claim, MetricInfo, Paper } from "../../web/src/client/protocol/index.ts";
 import type { Verdict } from "../../web/src/client/study/claims.ts";
-import {
-  faultOf,
-  planFigure,
-  type PlannedFigure,
-  standing,
-  verdictsOf,
-} from "../../web/src/client/study/paper.ts";
+import { planFigure, type PlannedFigure, verdictsOf } from "../../web/src/client/study/paper.ts";
 import type { Results } from "../../web/src/client/study/results.ts";
+import {
+  type Category,
+  categoryOf,
+  describeRange,
+  faultOf,
+  type Judged,
+  type Standing,
+  standingOf,
+  STATUS_WORDS,
+  type Trial,
+} from "../../web/src/client/study/standing.ts";
 import { inFile } from "../files.ts";
 import type { Document } from "./input.ts";
 
@@ -20,16 +25,21 @@ export interface PlannedPaper extends Paper {
   readonly figures: PlannedFigure[];
 }
 
-export interface ClaimReport extends Verdict {
+export interface JudgedPaper extends PlannedPaper {
+  readonly claims: (Judged & { readonly figure: string })[];
+}
+
+type Reported = "status" | "ours" | "values";
+
+interface ClaimReport
+  extends Pick<Verdict, Reported | "paper">, Pick<Claim, "text" | "grade" | "derived" | "given" | "cause" | "pinned"> {
   readonly figure: string;
-  readonly text: string;
-  readonly grade: Grade;
-  readonly standing: string;
-  readonly cause: string;
+  readonly standing: Standing;
+  readonly range: Pick<Trial, Reported | "parameter" | "value">[];
   readonly fault: string | null;
 }
 
-export interface PaperReport extends Pick<PlannedPaper, "id" | "title" | "venue"> {
+interface PaperReport extends Pick<PlannedPaper, "id" | "title" | "venue"> {
   readonly claims: ClaimReport[];
 }
 
@@ -55,31 +65,55 @@ export function planPaper(core: Core, { name, path, text }: Document): PlannedPa
   return { ...paper, id: basename(path, ".toml"), figures };
 }
 
-export function reportPaper(
-  paper: PlannedPaper,
-  metrics: MetricInfo[],
-  results: Results,
-): PaperReport {
+export function judgePaper(paper: PlannedPaper, metrics: MetricInfo[], results: Results): JudgedPaper {
   const claims = paper.figures.flatMap((figure) =>
-    verdictsOf(figure, metrics, results).map((judged) => {
-      const { claim, ...verdict } = judged;
-      const { text, grade, cause } = claim;
-      const about = { figure: figure.name, text, grade, standing: standing(claim) };
-      return { ...about, ...verdict, cause, fault: faultOf(judged) };
-    }),
+    verdictsOf(figure, metrics, results).map((judged) => ({ ...judged, figure: figure.name })),
   );
-  return { id: paper.id, title: paper.title, venue: paper.venue, claims };
+  return { ...paper, claims };
 }
 
-export function formatPaper({ title, venue, claims }: PaperReport): string {
-  const entries = claims.map((claim) => {
-    const { status, text, paper, ours, grade, cause, fault } = claim;
-    return [
-      `  ${(status === "holds" || status === "input" ? status : status.toUpperCase()).padEnd(7)} ${text}`,
-      `paper ${paper}; ours ${ours} (${grade === "input" ? grade : `${grade}, ${claim.standing}`})`,
-      ...(status === "misses" && cause ? [`Cause: ${cause}`] : []),
-      ...(fault ? [`FAULT: ${fault}`] : []),
-    ].join(`\n${" ".repeat(10)}`);
+export function reportPaper({ id, title, venue, claims }: JudgedPaper): PaperReport {
+  const reports = claims.map((judged) => {
+    const { figure, status, ours, paper, values } = judged;
+    const { text, grade, derived, given, cause, pinned } = judged.claim;
+    const range = judged.range.map(({ parameter, value, status, ours, values }) => ({ parameter, value, status, ours, values }));
+    const verdict = { standing: standingOf(judged), status, ours, paper, values, range };
+    return { figure, text, grade, ...verdict, derived, given, cause, pinned, fault: faultOf(judged) };
   });
-  return [`${title} (${venue})`, ...entries].join("\n");
+  return { id, title, venue, claims: reports };
+}
+
+const STATUS_WIDTH = STATUS_WORDS["same-direction"].length;
+
+export function formatPaper({ title, venue, claims, free }: JudgedPaper): string {
+  const entry = (head: string, lines: (string | false | null)[]): string =>
+    `  ${head.padEnd(STATUS_WIDTH)} ${lines.filter(Boolean).join(`\n${" ".repeat(STATUS_WIDTH + 3)}`)}`;
+  const entries = claims.map((judged) => {
+    const { status, paper, ours } = judged;
+    const { text, grade, derived, given, cause } = judged.claim;
+    const [word, fault] = [STATUS_WORDS[status], faultOf(judged)];
+    const how = status === "holds" ? `${grade}, ${standingOf(judged)}` : grade;
+    return entry(status === "misses" || status === "error" ? word.toUpperCase() : word, [
+      text,
+      `${derived ? "derived" : "paper"} ${paper}; ours ${ours} (${how})`,
+      derived && `Derived: ${derived}`,
+      given && `Given: ${given}`,
+      ...describeRange(judged),
+      cause && `Cause: ${cause}`,
+      fault && `FAULT: ${fault}`,
+    ]);
+  });
+  const parameters = free.map(({ axis, reason }) => entry("free", [`${axis.name}: ${reason}`]));
+  return [`${title} (${venue})`, ...entries, ...parameters].join("\n");
+}
+
+export function formatCounts(claims: readonly Judged[]): string {
+  const count = (...wanted: Category[]): number =>
+    claims.filter((judged) => wanted.includes(categoryOf(judged))).length;
+  return [
+    `Claims that hold: ${count("predicted", "calibrated")} (${count("predicted")} predicted, ${count("calibrated")} calibrated)`,
+    `same direction: ${count("same-direction")}`,
+    `misses: ${count("misses")}`,
+    `given: ${count("given")}`,
+  ].join("; ");
 }

@@ -1,4 +1,4 @@
-use super::{Normalising, StudyFile};
+use super::{Axis, Normalising, StudyFile};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use ts_rs::TS;
@@ -16,7 +16,19 @@ pub struct Paper {
     pub assumptions: Vec<String>,
     /// Hardware costs that are copied from the paper, not computed.
     pub quoted: Vec<Quoted>,
+    pub free: Vec<FreeParameter>,
     pub figures: Vec<Figure>,
+}
+
+/// Something that the paper leaves open, so that we had to choose it.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct FreeParameter {
+    /// The plausible values other than ours, which is the one that a figure runs with.
+    pub axis: Axis,
+    /// What the paper says of it, and why we chose our value and this range.
+    pub reason: String,
+    pub line: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -35,6 +47,8 @@ pub struct Figure {
     pub file: StudyFile,
     pub published: Vec<Published>,
     pub marks: Vec<Mark>,
+    /// Those of the paper that one of its claims depends on.
+    pub free: Vec<FreeParameter>,
     pub claims: Vec<Claim>,
 }
 
@@ -45,6 +59,8 @@ pub struct Published {
     /// A value of each axis that the chart does not average, in the axes' order.
     pub at: Vec<String>,
     pub value: String,
+    /// How we worked it out. Empty if the paper prints it.
+    pub derived: String,
     pub line: u64,
 }
 
@@ -74,10 +90,19 @@ pub struct Claim {
     pub rising: Option<Ranking>,
     /// As the paper prints it, so that its rounding is known.
     pub paper: String,
+    /// How we worked that value out. Empty if the paper prints it.
+    pub derived: String,
     pub grade: Grade,
+    /// Why agreement shows nothing, as with arithmetic on inputs. Empty for a result.
+    pub given: String,
+    /// The names of the free parameters that it depends on.
+    pub free: Vec<String>,
+    /// Something that no free parameter varies was chosen to fit it.
     pub calibrated: bool,
-    /// Why it misses.
+    /// Why it does not hold.
     pub cause: String,
+    /// Our value when `cause` was written, or one for each value ranked.
+    pub pinned: Vec<String>,
     pub line: u64,
 }
 

@@ -38,7 +38,7 @@ export function Chart(props: ChartProps): ReactElement {
   const { chart, overlay, width, handle = () => ({}) } = props;
   const { colour, em, font } = use(InkContext);
   const id = `hatch${useId().replace(/\W/g, "")}`;
-  const legend = legendOf(chart, Boolean(overlay?.published.length), width, em);
+  const legend = legendOf(chart, overlay?.published ?? [], width, em);
   const layout = layOut(chart, overlay, { width, height: props.height, top: legend.height, em });
   const height = Math.ceil(layout.height);
   const [first, last] = [layout.boxes[0], layout.boxes.at(-1)];

@@ -1,12 +1,13 @@
 import { type ReactElement, use } from "react";
 import type { ChartData } from "../client/study/chart.ts";
+import type { Overlay } from "../client/study/paper.ts";
 import { InkContext, shorten, textWidth } from "./ink.ts";
 import { Block, DASHES, Diamond, Gap, hueOf, Marker, round } from "./marks.tsx";
 
 interface Entry {
   readonly text: string;
   /** A series by its index, or a mark that needs explaining. */
-  readonly swatch: number | "paper" | "gap" | null;
+  readonly swatch: number | "paper" | "derived" | "gap" | null;
   readonly x: number;
   readonly y: number;
 }
@@ -17,7 +18,7 @@ const ROW_EMS = 1.55;
 /** Flows the entries into rows. */
 export function legendOf(
   chart: ChartData,
-  hasPublished: boolean,
+  published: Overlay["published"],
   width: number,
   em: number,
 ): { entries: Entry[]; height: number } {
@@ -26,7 +27,10 @@ export function legendOf(
   const items: Pick<Entry, "text" | "swatch">[] = [];
   if (listed && chart.seriesLabel) items.push({ text: chart.seriesLabel, swatch: null });
   if (listed) items.push(...series.map(({ label }, swatch) => ({ text: label, swatch })));
-  if (hasPublished && chart.kind !== "heatmap") items.push({ text: "Published", swatch: "paper" });
+  const laid = chart.kind === "heatmap" ? [] : published;
+  if (laid.some(({ derived }) => !derived)) items.push({ text: "Published", swatch: "paper" });
+  if (laid.some(({ derived }) => derived))
+    items.push({ text: "Derived from the paper", swatch: "derived" });
   const lacks = chart.panels.some((panel) =>
     panel.series.some(({ data }) => data.some(({ lack }) => lack)),
   );
@@ -49,7 +53,7 @@ export function Legend(props: { chart: ChartData; entries: Entry[]; id: string }
   function draw({ swatch, x, y }: Entry): ReactElement | null {
     const middle = round(x + 0.95 * em);
     if (swatch === null) return null;
-    if (swatch === "paper") return <Diamond x={middle} y={y} />;
+    if (swatch === "paper" || swatch === "derived") return <Diamond x={middle} y={y} derived={swatch === "derived"} />;
     if (swatch === "gap") return <Gap x={middle} y={y} />;
     const fill = colour(hueOf(chart.panels[0]?.series ?? [], swatch));
     if (chart.kind !== "lines") {

@@ -49,7 +49,7 @@ export function LiveChart({ chart, overlay, title, onOpen }: LiveChartProps): Re
       datum.x !== null &&
       `${chart.x.label} ${formatQuantity(datum.x, chart.x.unit)}`;
     const subject = [name, across, !chart.seriesLabel && series.label].filter(Boolean).join(", ");
-    return `${subject}: ${y ? show(y.mean) + spread : lack}${published ? `; published ${published.text}` : ""}`;
+    return `${subject}: ${y ? show(y.mean) + spread : lack}${published ? `; ${published.derived ? "derived from the paper" : "published"} ${published.text}` : ""}`;
   }
 
   function onKeyDown(event: KeyboardEvent<SVGGElement>, index: number, datum: Datum): void {

@@ -21,7 +21,7 @@ export interface PlotProps {
   readonly box: Box;
   /** Prefixes the ids of this chart's patterns. */
   readonly id: string;
-  publishedAt(datum: Datum): { value: number; text: string } | undefined;
+  publishedAt(datum: Datum): { value: number; derived: string } | undefined;
   /** Makes a mark interactive, on screen. */
   handle(datum: Datum, series: Series): SVGProps<SVGGElement>;
 }
@@ -55,13 +55,14 @@ export function Marker({ x, y, index, fill }: At & { index: number; fill: string
   );
 }
 
-/** The paper's value. */
-export function Diamond({ x, y, stroke }: At & { stroke?: string }): ReactElement {
+/** The paper's value. One that we derived from the paper has a dot in it. */
+export function Diamond(props: At & { stroke?: string; derived?: boolean }): ReactElement {
+  const { x, y, stroke, derived } = props;
   const { em, colour } = use(InkContext);
   const r = round(0.42 * em);
   return (
     <path
-      d={`M${x} ${round(y - r)}l${r} ${r}l${-r} ${r}l${-r} ${-r}z`}
+      d={`M${x} ${round(y - r)}l${r} ${r}l${-r} ${r}l${-r} ${-r}z${derived ? `M${round(x - 0.5)} ${round(y - 0.5)}h1v1h-1z` : ""}`}
       fill={colour("surface")}
       stroke={stroke ?? colour("text")}
       strokeWidth={1.75}

@@ -49,7 +49,7 @@ pub(super) fn read(fields: &Fields<'_>, like: Option<&StudyFile>) -> Result<Stud
     }
     let inherited = study.axes.len();
     for entry in fields.items("axis") {
-        let axis = read_axis(&entry)?;
+        let axis = read_axis(&Fields::of(&entry, "an axis", &["name", "setting", "values"])?)?;
         let replaced = study.axes[..inherited].iter().position(|old| old.name == axis.name);
         let index = replaced.unwrap_or(study.axes.len());
         source.field_lines.insert(format!("axis {}", index + 1), entry.line());
@@ -65,8 +65,7 @@ pub(super) fn read(fields: &Fields<'_>, like: Option<&StudyFile>) -> Result<Stud
     Ok(StudyFile { study, source })
 }
 
-fn read_axis(table: &Entry<'_>) -> Result<Axis, Problem> {
-    let fields = Fields::of(table, "an axis", &["name", "setting", "values"])?;
+pub(super) fn read_axis(fields: &Fields<'_>) -> Result<Axis, Problem> {
     let settings = fields.texts("setting")?;
     let name = fields.optional("name")?.or_else(|| settings.first().cloned());
     let name = name.ok_or_else(|| {

@@ -24,8 +24,28 @@ over: Reduction | null, rising: Ranking | null,
 /**
  * As the paper prints it, so that its rounding is known.
  */
-paper: string, grade: Grade, calibrated: boolean, 
+paper: string, 
 /**
- * Why it misses.
+ * How we worked that value out. Empty if the paper prints it.
  */
-cause: string, line: number, };
+derived: string, grade: Grade, 
+/**
+ * Why agreement shows nothing, as with arithmetic on inputs. Empty for a result.
+ */
+given: string, 
+/**
+ * The names of the free parameters that it depends on.
+ */
+free: Array<string>, 
+/**
+ * Something that no free parameter varies was chosen to fit it.
+ */
+calibrated: boolean, 
+/**
+ * Why it does not hold.
+ */
+cause: string, 
+/**
+ * Our value when `cause` was written, or one for each value ranked.
+ */
+pinned: Array<string>, line: number, };

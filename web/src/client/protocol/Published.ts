@@ -7,4 +7,8 @@ export type Published = {
 /**
  * A value of each axis that the chart does not average, in the axes' order.
  */
-at: Array<string>, value: string, line: number, };
+at: Array<string>, value: string, 
+/**
+ * How we worked it out. Empty if the paper prints it.
+ */
+derived: string, line: number, };

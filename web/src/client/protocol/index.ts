@@ -35,6 +35,7 @@ export type * from "./Figure.ts";
 export type * from "./FlashBlockView.ts";
 export type * from "./FlashPackageView.ts";
 export type * from "./Frame.ts";
+export type * from "./FreeParameter.ts";
 export type * from "./Grade.ts";
 export type * from "./Inspection.ts";
 export type * from "./KeyView.ts";

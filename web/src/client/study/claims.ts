@@ -1,34 +1,25 @@
-// Grading a paper's claim. Whether it holds is computed here, and written nowhere.
+// Reading a paper's claim from one set of runs. Whether it holds is computed, and written nowhere.
 import { inputError } from "../problem.ts";
 import type { Claim, MetricInfo, Normalising, Study, Unit } from "../protocol/index.ts";
 import { indexOfTick } from "./axes.ts";
 import { parseFormula } from "./formula.ts";
-import { combinations, type Plan } from "./plan.ts";
-import { fitsUnit, formatLike, formatQuantity, parseQuantity, type Quantity } from "./quantity.ts";
-import {
-  mean,
-  normalise,
-  normalisedUnit,
-  parity,
-  pointAt,
-  type Reading,
-  readRuns,
-  reduce,
-} from "./reading.ts";
+import { type Agreement, agreement, type Target, targetsOf } from "./grade.ts";
+import { combinations, type Plan, type Run } from "./plan.ts";
+import { formatLike, formatQuantity } from "./quantity.ts";
+import { mean, normalise, normalisedUnit, pointAt, readRuns, reduce } from "./reading.ts";
 import { indexOfAxis, oneOf } from "./refusal.ts";
 import type { Results } from "./results.ts";
 
-export const BAND = 0.25;
-/** A ratio this close to 1, either way, is graded on its distance from 1. */
-const NEAR_ONE = 1.5;
-
 export interface Verdict {
-  readonly status: "holds" | "misses" | "input" | "error" | "pending";
+  /** `input` is shown as "given". */
+  readonly status: Agreement | "input" | "error" | "pending";
   /** Our value, or our ranking, in the paper's unit; or why there is none. */
   readonly ours: string;
   readonly paper: string;
   /** In the metric's own unit. A ranking has one for each value ranked. */
   readonly values: readonly number[];
+  readonly unit: Unit;
+  readonly targets: readonly Target[];
 }
 
 export interface ClaimContext {
@@ -39,52 +30,67 @@ export interface ClaimContext {
 }
 
 type Place = (number | undefined)[];
-type Stated = Quantity & { readonly bound?: string };
+
+/** A point's runs, and those that it is set against. */
+interface Pair {
+  readonly runs: readonly Run[];
+  readonly other: readonly Run[];
+}
 
 /** Throws `InputError` if the claim does not fit its figure, whether or not there are results. */
-export function judge(claim: Claim, context: ClaimContext): Verdict {
-  const { study, plan, metrics, results } = context;
+export function judge(claim: Claim, { study, plan, metrics, results }: ClaimContext): Verdict {
   const formula = parseFormula(claim.metric || onlyMetric(study), metrics);
-  const against = locate(claim.against, plan);
-  const hasOther = against.some((tick) => tick !== undefined);
-  const how = claim.normalise ?? (hasOther ? "ratio" : null);
-  if (how && !hasOther && Object.keys(study.baseline).length === 0) {
+  const how = normalising(claim);
+  if (how && !hasOther(claim) && Object.keys(study.baseline).length === 0) {
     throw inputError("The claim has nothing to compare with.", "Add `against`, or a baseline.");
   }
   const unit = normalisedUnit(formula.unit, how);
-
-  function read(where: Record<string, string>): Reading {
-    const readings = openPoints(locate(where, plan), claim, plan).map((at) => {
-      const { runs, baseline } = pointAt(plan, at);
-      const other = hasOther
-        ? pointAt(
-            plan,
-            at.map((tick, n) => against[n] ?? tick),
-          ).runs
-        : baseline;
+  const targets = targetsOf(claim, unit, how);
+  const ranked = claim.rising?.values;
+  const stated = { paper: claim.paper || (ranked?.join(" < ") ?? ""), unit, targets };
+  const values: number[] = [];
+  for (const pairs of pairsOf(claim, plan)) {
+    const readings = pairs.map(({ runs, other }) => {
       const value = readRuns(runs, formula, results);
       return how ? normalise(value, readRuns(other, formula, results), how) : value;
     });
-    return reduce(readings, claim.over ?? "mean");
-  }
-
-  const { rising } = claim;
-  const places = rising?.values.map((value) => ({ ...claim.at, [rising.axis]: value }));
-  const stated = rising ? null : readStated(claim, unit, how);
-  const paper = claim.paper || (rising?.values.join(" < ") ?? "");
-  const values: number[] = [];
-  for (const reading of (places ?? [claim.at]).map(read)) {
-    if (!reading) return { status: "pending", ours: "", paper, values: [] };
-    if ("lack" in reading) return { status: "error", ours: reading.lack, paper, values: [] };
+    const reading = reduce(readings, claim.over ?? "mean");
+    if (!reading) return { ...stated, status: "pending", ours: "", values: [] };
+    if ("lack" in reading) return { ...stated, status: "error", ours: reading.lack, values: [] };
     values.push(mean(reading.values));
   }
-  const [value = NaN] = values;
-  const ours = stated ? formatLike(value, stated) : ranking(rising?.values ?? [], values, unit);
-  if (claim.grade === "input") return { status: "input", ours, paper, values };
-  const holds = stated
-    ? agrees(value, stated, claim, how)
-    : values.every((next, index) => index === 0 || next > (values[index - 1] ?? NaN));
-  return { status: holds ? "holds" : "misses", ours, paper, values };
+  const [[value = NaN], [target]] = [values, targets];
+  const ours = ranked || !target ? ranking(ranked ?? [], values, unit) : formatLike(value, target);
+  const agreed = agreement(values, targets, claim, how);
+  const isGiven = claim.grade === "input" || (claim.given !== "" && agreed === "holds");
+  return { ...stated, status: isGiven ? "input" : agreed, ours, values };
+}
+
+/** The runs that `judge` reads. */
+export function runsRead(claim: Claim, plan: Plan): Run[] {
+  return pairsOf(claim, plan)
+    .flat()
+    .flatMap(({ runs, other }) => [...runs, ...other]);
+}
+
+const hasOther = ({ against }: Claim): boolean => Object.keys(against).length > 0;
+
+const normalising = (claim: Claim): Normalising | null =>
+  claim.normalise ?? (hasOther(claim) ? "ratio" : null);
+
+/** For each value that the claim reads, the points that are reduced to it. */
+function pairsOf(claim: Claim, plan: Plan): Pair[][] {
+  const { rising } = claim;
+  const against = locate(claim.against, plan);
+  const places = rising?.values.map((value) => ({ ...claim.at, [rising.axis]: value }));
+  return (places ?? [claim.at]).map((where) =>
+    openPoints(locate(where, plan), claim, plan).map((at) => {
+      const { runs, baseline } = pointAt(plan, at);
+      const otherAt = at.map((tick, n) => against[n] ?? tick);
+      const other = hasOther(claim) ? pointAt(plan, otherAt).runs : baseline;
+      return { runs, other: normalising(claim) ? other : [] };
+    }),
+  );
 }
 
 function onlyMetric({ chart: { metrics } }: Study): string {
@@ -116,34 +122,6 @@ function openPoints(place: Place, claim: Claim, { axes }: Plan): number[][] {
     return tick === undefined ? ticks.map((_, index) => index) : [tick];
   });
   return combinations(choices);
-}
-
-export function readPublished(text: string, unit: Unit): Quantity {
-  const quantity = parseQuantity(text);
-  if (quantity && fitsUnit(quantity, unit)) return quantity;
-  throw inputError(
-    `\`${text}\` is not a value of the kind that is measured here.`,
-    `Write it in quotes as the paper prints it, like "${formatQuantity(12.5, unit)}".`,
-  );
-}
-
-function readStated({ paper, grade }: Claim, unit: Unit, how: Normalising | null): Stated {
-  if (grade === "order" && !how) {
-    throw inputError("An `order` claim ranks nothing here.", "Add `rising` or `against` to it.");
-  }
-  const [, bound, number = ""] = /^(?:at (least|most) )?(.*)$/s.exec(paper) ?? [];
-  return { ...readPublished(number, unit), bound };
-}
-
-function agrees(ours: number, stated: Stated, { grade }: Claim, how: Normalising | null): boolean {
-  const { value, rounding, bound } = stated;
-  const level = how ? parity(how) : 0;
-  if (grade === "order") return Math.sign(ours - level) === Math.sign(value - level);
-  const nearOne = level === 1 && value < NEAR_ONE && value > 1 / NEAR_ONE;
-  const band = grade === "band" ? BAND * Math.abs(nearOne ? value - 1 : value) : 0;
-  const slack = Math.max(band, rounding) * (1 + 1e-9);
-  const [high, low] = [ours > value + slack, ours < value - slack];
-  return !(high && bound !== "least") && !(low && bound !== "most");
 }
 
 function ranking(names: readonly string[], values: readonly number[], unit: Unit): string {

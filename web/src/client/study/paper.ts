@@ -4,14 +4,18 @@ import { InputError, inputError } from "../problem.ts";
 import type { Claim, Figure, MetricInfo, Site } from "../protocol/index.ts";
 import { indexOfTick } from "./axes.ts";
 import { type ChartData, chartData } from "./chart.ts";
-import { type ClaimContext, judge, locate, readPublished, type Verdict } from "./claims.ts";
-import { type Plan, planStudy } from "./plan.ts";
+import { type ClaimContext, judge, locate } from "./claims.ts";
+import { planVariations, resultsUnder, type Variation } from "./free.ts";
+import { readPublished } from "./grade.ts";
+import { distinctRuns, type Plan, planStudy, type Run } from "./plan.ts";
 import { pointAt } from "./reading.ts";
 import { at, oneOf } from "./refusal.ts";
 import type { Results } from "./results.ts";
+import { driftOf, type Judged } from "./standing.ts";
 
 export interface PlannedFigure extends Figure {
   readonly plan: Plan;
+  readonly variations: readonly Variation[];
   /** For each claim that names a setting, that setting's value. */
   readonly inputs: readonly (string | null)[];
 }
@@ -19,7 +23,7 @@ export interface PlannedFigure extends Figure {
 /** What the paper printed, in the chart's unit. */
 export interface Overlay {
   /** `at` is a tick of each of the chart's `shownAxes`. */
-  readonly published: readonly { at: number[]; value: number; text: string }[];
+  readonly published: readonly { at: number[]; value: number; text: string; derived: string }[];
   readonly marks: readonly { label: string; value: number }[];
 }
 
@@ -31,15 +35,24 @@ export function planFigure(core: Core, figure: Figure): PlannedFigure {
   try {
     const plan = planStudy(core, study);
     const inputs = figure.claims.map((claim) => at(onLine(claim), () => input(core, claim, plan)));
-    const planned = { ...figure, plan, inputs };
+    const planned = { ...figure, plan, inputs, variations: [] };
     const { metrics } = core.catalog();
     overlayOf(planned, chartData({ study, plan, metrics, results: new Map() }));
-    verdictsOf(planned, metrics, new Map());
-    return planned;
+    for (const judged of verdictsOf(planned, metrics, new Map()))
+      at(onLine(judged.claim), () => driftOf(judged));
+    return { ...planned, variations: planVariations(core, figure, plan) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     throw new InputError(error.problems, { name: `figure ${figure.name}`, file: source });
   }
+}
+
+/** Each run once: those of the charts, and then those of the claims' ranges. */
+export function runsOf(figures: readonly PlannedFigure[]): Run[] {
+  return distinctRuns([
+    ...figures.flatMap(({ plan }) => plan.runs),
+    ...figures.flatMap(({ variations }) => variations.flatMap(({ runs }) => [...runs.values()])),
+  ]);
 }
 
 function input(core: Core, claim: Claim, plan: Plan): string | null {
@@ -54,15 +67,24 @@ function input(core: Core, claim: Claim, plan: Plan): string | null {
 }
 
 export function verdictsOf(
-  { claims, inputs, plan, file }: PlannedFigure,
+  { claims, inputs, plan, file, variations }: PlannedFigure,
   metrics: readonly MetricInfo[],
   results: Results,
-): (Verdict & { claim: Claim })[] {
+): Judged[] {
   const context: ClaimContext = { study: file.study, plan, metrics, results };
   return claims.map((claim, index) => {
     const ours = inputs[index];
-    if (ours) return { claim, status: "input", ours, paper: claim.paper, values: [] };
-    return { claim, ...at(onLine(claim), () => judge(claim, context)) };
+    const unread = { values: [], unit: "count", targets: [], range: [] } as const;
+    if (ours) return { ...unread, claim, status: "input", ours, paper: claim.paper };
+    const verdict = at(onLine(claim), () => judge(claim, context));
+    const range = variations
+      .filter(({ parameter }) => claim.free.includes(parameter))
+      .map((variation) => ({
+        parameter: variation.parameter,
+        value: variation.value,
+        ...judge(claim, { ...context, results: resultsUnder(variation, results) }),
+      }));
+    return { ...verdict, claim, range };
   });
 }
 
@@ -73,28 +95,16 @@ export function overlayOf({ published, marks, plan }: PlannedFigure, chart: Char
     published: published.map((row) =>
       at(onLine(row), () => {
         if (row.at.length !== axes.length) {
+          const [more, last] = row.derived ? [2, " and its derivation"] : [1, ""];
           throw inputError(
-            `This row has ${row.at.length + 1} entries, and needs ${axes.length + 1}.`,
-            `Give a value of ${oneOf(axes.map(({ name }) => name))}, then the paper's value.`,
+            `This row has ${row.at.length + more} entries, and needs ${axes.length + more}.`,
+            `Give a value of ${oneOf(axes.map(({ name }) => name))}, then the paper's value${last}.`,
           );
         }
         const ticks = axes.map((axis, index) => indexOfTick(axis, row.at[index] ?? ""));
-        return { at: ticks, value: valueOf(row.value), text: row.value };
+        return { at: ticks, value: valueOf(row.value), text: row.value, derived: row.derived };
       }),
     ),
     marks: marks.map((mark) => at(onLine(mark), () => ({ ...mark, value: valueOf(mark.value) }))),
   };
-}
-
-/** "calibrated" if a free parameter was chosen to fit the claim. An input predicts nothing. */
-export function standing({ grade, calibrated }: Claim): string {
-  return grade === "input" ? "given" : calibrated ? "calibrated" : "predicted";
-}
-
-/** What makes a verdict a fault of the project, as opposed to an honest miss. */
-export function faultOf({ status, ours, claim }: Verdict & { claim: Claim }): string | null {
-  if (status === "error") return `it has no value: ${ours}`;
-  if (status === "misses" && claim.grade === "exact") return "it is exact, and misses";
-  if (status === "misses" && !claim.cause) return "it misses, and gives no cause";
-  return status !== "misses" && claim.cause ? "it does not miss, yet gives a cause" : null;
 }

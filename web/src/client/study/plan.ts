@@ -60,16 +60,11 @@ export function planStudy(core: Core, study: Study): Plan {
     let known = analyses.get(identity);
     if (!known) {
       const { problems, settings } = core.analyse(scenario);
-      const written = Object.entries(scenario.set);
-      for (const [key] of written) if (settings[key]?.applies) applying.add(key);
-      const set = written.filter(([key, value]) => settings[key]?.presetValue !== value).sort();
-      analyses.set(identity, (known = { problems, set }));
+      for (const key of Object.keys(scenario.set)) if (settings[key]?.applies) applying.add(key);
+      analyses.set(identity, (known = { problems, set: changesOf(scenario, settings) }));
     }
     const { set } = known;
-    return seedsOf(study).map((seed) => ({
-      key: JSON.stringify([preset, seed, script, set]),
-      scenario: { ...scenario, seed },
-    }));
+    return seedsOf(study).map((seed) => runOf({ ...scenario, seed }, set));
   }
 
   const points = combinations(axes.map(({ ticks }) => ticks.map((_, index) => index))).map((at) => {
@@ -87,6 +82,18 @@ export function planStudy(core: Core, study: Study): Plan {
   }
   const runs = distinctRuns(points.flatMap((point) => [...point.baseline, ...point.runs]));
   return { axes, points, runs, notes: axisNotes(axes, runs, applying) };
+}
+
+/** The settings that differ from the preset's. */
+export function changesOf({ set }: Scenario, settings: Analysis["settings"]): [string, string][] {
+  return Object.entries(set)
+    .filter(([key, value]) => settings[key]?.presetValue !== value)
+    .sort();
+}
+
+export function runOf(scenario: Scenario, changes: [string, string][]): Run {
+  const { preset, seed, script } = scenario;
+  return { key: JSON.stringify([preset, seed, script, changes]), scenario };
 }
 
 export function distinctRuns(runs: readonly Run[]): Run[] {

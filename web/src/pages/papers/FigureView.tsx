@@ -1,10 +1,9 @@
-import { ArrowRight, Check, Ellipsis, FlaskConical, TriangleAlert, X } from "lucide-react";
+import { FlaskConical } from "lucide-react";
 import { memo, type ReactElement, useMemo } from "react";
 import { LiveChart } from "../../charts/LiveChart.tsx";
 import type { Catalog } from "../../client/protocol/index.ts";
 import { chartData } from "../../client/study/chart.ts";
-import type { Verdict } from "../../client/study/claims.ts";
-import { overlayOf, type PlannedFigure, standing, verdictsOf } from "../../client/study/paper.ts";
+import { overlayOf, type PlannedFigure, runsOf, verdictsOf } from "../../client/study/paper.ts";
 import type { Results } from "../../client/study/results.ts";
 import { openInWorkbench, linkTo } from "../../sweep/desk.ts";
 import { Troubles, Values } from "../../sweep/Details.tsx";
@@ -12,29 +11,7 @@ import { ExportMenu } from "../../sweep/ExportMenu.tsx";
 import { Button } from "../../ui/Button.tsx";
 import { Prose } from "../../ui/Prose.tsx";
 import { attempt } from "../../ui/refusal.ts";
-
-const STATUSES = {
-  holds: { Icon: Check, verdict: "good", one: "holds", many: "hold" },
-  misses: { Icon: X, verdict: "bad", one: "misses", many: "miss" },
-  error: { Icon: TriangleAlert, verdict: "warning", one: "no value", many: "no value" },
-  input: { Icon: ArrowRight, verdict: "neutral", one: "input", many: "inputs" },
-  pending: { Icon: Ellipsis, verdict: "neutral", one: "waiting", many: "waiting" },
-};
-
-export function Status({
-  status,
-  count,
-}: {
-  status: Verdict["status"];
-  count?: number;
-}): ReactElement {
-  const { Icon, verdict, one, many } = STATUSES[status];
-  return (
-    <span className="claim-status" data-verdict={verdict}>
-      <Icon aria-hidden /> {count} {(count ?? 1) === 1 ? one : many}
-    </span>
-  );
-}
+import { ClaimView, Remark } from "./ClaimView.tsx";
 
 interface FigureProps {
   figure: PlannedFigure;
@@ -44,7 +21,7 @@ interface FigureProps {
 
 function showSame(before: FigureProps, { figure, catalog, results }: FigureProps): boolean {
   if (figure !== before.figure || catalog !== before.catalog) return false;
-  return figure.plan.runs.every(({ key }) => results.get(key) === before.results.get(key));
+  return runsOf([figure]).every(({ key }) => results.get(key) === before.results.get(key));
 }
 
 /** A paper's figures share one sweep, and each is drawn again only for results of its own. */
@@ -87,39 +64,14 @@ function Figure({ figure, catalog, results }: FigureProps): ReactElement {
             {...{ chart, overlay, title }}
             onOpen={({ runs }) => openInWorkbench(runs[0]?.scenario)}
           />
+          {figure.published.map(({ at, value, derived }, index) => (
+            <Remark key={index} label={`${value} for ${at.join(", ")} is derived`} text={derived} />
+          ))}
           <Values chart={chart} />
         </div>
         {verdicts.length > 0 && (
           <ul className="claims" aria-label="Claims">
-            {verdicts.map(({ claim, status, paper, ours }) => (
-              <li key={claim.line}>
-                <Status status={status} />
-                <div>
-                  <p>
-                    <Prose text={claim.text} />
-                  </p>
-                  <p className="claim-values">
-                    <span>
-                      Paper <b>{paper}</b>
-                    </span>
-                    <span>
-                      Ours <b>{ours || "…"}</b>
-                    </span>
-                    {claim.grade !== "input" && (
-                      <span>
-                        {claim.grade}, {standing(claim)}
-                      </span>
-                    )}
-                  </p>
-                  {status === "misses" && claim.cause && (
-                    <p className="claim-cause">
-                      <b>Why: </b>
-                      <Prose text={claim.cause} />
-                    </p>
-                  )}
-                </div>
-              </li>
-            ))}
+            {verdicts.map((judged, index) => <ClaimView key={index} judged={judged} />)}
           </ul>
         )}
       </div>

@@ -2,14 +2,16 @@ import { type ReactElement, useMemo } from "react";
 import { LESSON_TEXTS } from "../../bundled/lessons.ts";
 import { lessonLink } from "../../client/link.ts";
 import type { Paper } from "../../client/protocol/index.ts";
-import { type PlannedFigure, verdictsOf } from "../../client/study/paper.ts";
-import { distinctRuns } from "../../client/study/plan.ts";
+import { type PlannedFigure, runsOf, verdictsOf } from "../../client/study/paper.ts";
+import { categoryOf } from "../../client/study/standing.ts";
 import { desk, useAnswer, useCatalog } from "../../sweep/desk.ts";
 import { SweepBar } from "../../sweep/SweepBar.tsx";
 import { useSweep } from "../../sweep/useSweep.ts";
 import { Problems } from "../../ui/Problems.tsx";
 import { Prose } from "../../ui/Prose.tsx";
-import { FigureView, Status } from "./FigureView.tsx";
+import { RangeKey } from "./ClaimRange.tsx";
+import { Badge } from "./ClaimView.tsx";
+import { FigureView } from "./FigureView.tsx";
 
 const lessonTitle = (name: string): string =>
   /^title = "(.*)"$/m.exec(LESSON_TEXTS.get(name) ?? "")?.[1]?.replaceAll('\\"', '"') ?? name;
@@ -21,17 +23,17 @@ export function PaperView({ paper }: { paper: Paper & { id: string } }): ReactEl
   const catalog = useCatalog();
   const { value: figures, problems } = useAnswer(planFigures, paper);
   const runs = useMemo(
-    () => distinctRuns(figures?.flatMap(({ plan }) => plan.runs) ?? []),
+    () => runsOf(figures ?? []),
     [figures],
   );
   const sweep = useSweep(runs);
   const verdicts =
     (catalog && figures?.flatMap((figure) => verdictsOf(figure, catalog.metrics, sweep.results))) ??
     [];
-  const tally = (["holds", "misses", "error", "input"] as const)
-    .map((status) => ({
-      status,
-      count: verdicts.filter((verdict) => verdict.status === status).length,
+  const tally = (["predicted", "calibrated", "same-direction", "misses", "error", "given"] as const)
+    .map((category) => ({
+      category,
+      count: verdicts.filter((verdict) => categoryOf(verdict) === category).length,
     }))
     .filter(({ count }) => count > 0);
   return (
@@ -56,17 +58,32 @@ export function PaperView({ paper }: { paper: Paper & { id: string } }): ReactEl
       <section aria-label="Results">
         <div className="paper-tally">
           <h2>Its results, recomputed here</h2>
-          {tally.map(({ status, count }) => (
-            <Status key={status} status={status} count={count} />
+          {tally.map(({ category, count }) => (
+            <Badge key={category} category={category} count={count} />
           ))}
           {figures && <SweepBar sweep={sweep} />}
         </div>
         <p className="muted">
-          An <b>exact</b> claim must match within the paper's rounding, a <b>band</b> claim within
-          25% (of the overhead, for a ratio near 1), and an <b>order</b> claim only in its ranking.
-          A claim is <b>calibrated</b> if we chose a parameter to fit it, and otherwise{" "}
-          <b>predicted</b>. <code>offchip reproduce {paper.id}</code> checks the same claims.
+          A claim holds within the paper's rounding if it is <b>exact</b>, and otherwise within 25%
+          (of the overhead, for a ratio near 1); a bound gets no slack. It is <b>predicted</b> if it
+          holds at every value that we tried of the free parameters, and <b>calibrated</b> if it
+          needs ours. An <b>order</b> claim whose workload we lack may agree only in{" "}
+          <b>direction</b>. What is <b>given</b> follows from inputs, and is no result.{" "}
+          <code>offchip reproduce {paper.id}</code> checks the same claims.
         </p>
+        {paper.free.length > 0 && (
+          <>
+            <h3>Free parameters: what the paper leaves open</h3>
+            <ul className="paper-assumptions" aria-label="Free parameters">
+              {paper.free.map(({ axis, reason }) => (
+                <li key={axis.name}>
+                  <b>{axis.name}.</b> <Prose text={reason} />
+                </li>
+              ))}
+            </ul>
+            <RangeKey />
+          </>
+        )}
         <Problems problems={problems} />
         {catalog &&
           figures?.map((figure) => (
@@ -75,7 +92,7 @@ export function PaperView({ paper }: { paper: Paper & { id: string } }): ReactEl
       </section>
       {paper.assumptions.length > 0 && (
         <section aria-label="Our assumptions">
-          <h2>Our assumptions</h2>
+          <h2>Our {paper.free.length > 0 && "other "}assumptions</h2>
           <ul className="paper-assumptions">
             {paper.assumptions.map((text) => (
               <li key={text}>
