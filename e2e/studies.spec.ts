@@ -123,7 +123,9 @@ test("a paper's page computes every claim, and explains a miss", async ({ bench,
   await page.getByRole("link", { name: /TME/ }).click();
   await expect(progress(page)).toContainText("Finished", { timeout: 60_000 });
   const shown = page.getByRole("list", { name: "Claims" }).getByRole("listitem");
-  await expect(shown.filter({ hasText: /^\s*holds, calibrated/ }).first()).toContainText(/Ours [\d.]+%.*Range[\d.]+% to [\d.]+%/);
+  await expect(shown.filter({ hasText: /^\s*holds, calibrated/ }).first()).toContainText(
+    /Ours [\d.]+%.*Range[\d.]+% to [\d.]+%/,
+  );
   await expect(shown.filter({ hasText: /^\s*misses/ }).first()).toContainText("Why:");
   await expect(shown.filter({ hasText: /^\s*(waiting|no value)/ })).toHaveCount(0);
   for (const colorScheme of ["light", "dark"] as const) {

@@ -45,15 +45,31 @@ test("a claim is graded by its rounding, its band or its order", () => {
       "same-direction",
       "50.0%",
     ],
-    [`${at(100)}; against = { Laps = "two" }; normalise = "gain"; paper = "41.0%"; grade = "order"`, "holds", "50.0%"],
+    [
+      `${at(100)}; against = { Laps = "two" }; normalise = "gain"; paper = "41.0%"; grade = "order"`,
+      "holds",
+      "50.0%",
+    ],
     // A bound gets neither the band nor the rounding, and once broken has no direction.
     [`${at(110)}; paper = "at most 109"; grade = "band"`, "misses", "110"],
     [`${at(110)}; paper = "at most 110"; grade = "band"`, "holds", "110"],
     [`${at(110)}; normalise = "ratio"; paper = "at most 1×"; grade = "band"`, "misses", "1.1×"],
-    [`${at(110)}; normalise = "ratio"; paper = "at least 1.11×"; grade = "order"`, "misses", "1.10×"],
+    [
+      `${at(110)}; normalise = "ratio"; paper = "at least 1.11×"; grade = "order"`,
+      "misses",
+      "1.10×",
+    ],
     // A ranking that states its numbers is held to them.
-    [`over = "mean"; rising = { Laps = ["one", "two"] }; paper = "160, 400"; grade = "order"`, "holds", "one (170) < two (340)"],
-    [`over = "mean"; rising = { Laps = ["one", "two"] }; paper = "160 against 900"; grade = "order"`, "same-direction", "one (170) < two (340)"],
+    [
+      `over = "mean"; rising = { Laps = ["one", "two"] }; paper = "160, 400"; grade = "order"`,
+      "holds",
+      "one (170) < two (340)",
+    ],
+    [
+      `over = "mean"; rising = { Laps = ["one", "two"] }; paper = "160 against 900"; grade = "order"`,
+      "same-direction",
+      "one (170) < two (340)",
+    ],
     [`${at(300)}; paper = "300"; grade = "exact"; given = "It is the count."`, "input", "300"],
     [`${at(300)}; normalise = "gain"; paper = "5%"; grade = "order"`, "misses", "-200%"],
     [`over = "mean"; paper = "255"; grade = "exact"`, "holds", "255"],
@@ -98,8 +114,16 @@ test.for([
   [`paper = "300"; grade = "band"; cause = "Why."`, 1, "yet gives a cause"],
   [`paper = "900"; grade = "exact"; cause = "Why."`, 1, "it is exact, and misses"],
   [`paper = "900"; grade = "band"; given = "Why."; cause = "Why."`, 1, "given, and does not agree"],
-  [`paper = "9×"; normalise = "ratio"; grade = "order"`, 1, "only in direction, and gives no cause"],
-  [`paper = "9×"; normalise = "ratio"; grade = "order"; cause = "Why."; pinned = "3.0×"`, 0, "hold: 0 (0 predicted, 0 calibrated); same direction: 1; misses: 0"],
+  [
+    `paper = "9×"; normalise = "ratio"; grade = "order"`,
+    1,
+    "only in direction, and gives no cause",
+  ],
+  [
+    `paper = "9×"; normalise = "ratio"; grade = "order"; cause = "Why."; pinned = "3.0×"`,
+    0,
+    "hold: 0 (0 predicted, 0 calibrated); same direction: 1; misses: 0",
+  ],
   [`paper = "900"; grade = "band"; cause = "Why."; pinned = "301"`, 1, "has drifted to 300"],
   [`paper = "300"; grade = "band"; derived = "3 × 100."`, 0, "derived 300; ours 300"],
 ])("%s exits with %i", ([fields, expected, words]) => {
@@ -155,7 +179,9 @@ test("a claim is predicted only if it holds at every value of its free parameter
   expect(runs).toBe(6 + 3);
   const { stdout } = offchip("reproduce", path);
   expect(stdout).toContain("workload.count: 90 gives 90; 120 gives 120 (misses)");
-  expect(stdout).toContain("hold: 4 (2 predicted, 2 calibrated); same direction: 0; misses: 1; given: 1");
+  expect(stdout).toContain(
+    "hold: 4 (2 predicted, 2 calibrated); same direction: 0; misses: 1; given: 1",
+  );
 });
 
 test.for([
@@ -164,10 +190,13 @@ test.for([
   ["", free("workload.cuont", "[90]"), "workload.count", 24],
   ["", free("workload.count", `["many"]`), "many", 24],
   ["", free("workload.count", "[]"), "no values", 24],
-])("a free parameter's mistake is refused on its line: %s %s", ([field, parameter, words, line]) => {
-  const fields = `${at(300)}; paper = "1"; grade = "band"; ${field}`;
-  const { status, stderr } = offchip("reproduce", paper(claim(fields), parameter));
-  expect(stderr).toContain(words);
-  expect(stderr).toContain(`paper.toml:${line}`);
-  expect(status).toBe(2);
-});
+])(
+  "a free parameter's mistake is refused on its line: %s %s",
+  ([field, parameter, words, line]) => {
+    const fields = `${at(300)}; paper = "1"; grade = "band"; ${field}`;
+    const { status, stderr } = offchip("reproduce", paper(claim(fields), parameter));
+    expect(stderr).toContain(words);
+    expect(stderr).toContain(`paper.toml:${line}`);
+    expect(status).toBe(2);
+  },
+);

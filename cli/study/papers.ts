@@ -32,7 +32,9 @@ export interface JudgedPaper extends PlannedPaper {
 type Reported = "status" | "ours" | "values";
 
 interface ClaimReport
-  extends Pick<Verdict, Reported | "paper">, Pick<Claim, "text" | "grade" | "derived" | "given" | "cause" | "pinned"> {
+  extends
+    Pick<Verdict, Reported | "paper">,
+    Pick<Claim, "text" | "grade" | "derived" | "given" | "cause" | "pinned"> {
   readonly figure: string;
   readonly standing: Standing;
   readonly range: Pick<Trial, Reported | "parameter" | "value">[];
@@ -65,7 +67,11 @@ export function planPaper(core: Core, { name, path, text }: Document): PlannedPa
   return { ...paper, id: basename(path, ".toml"), figures };
 }
 
-export function judgePaper(paper: PlannedPaper, metrics: MetricInfo[], results: Results): JudgedPaper {
+export function judgePaper(
+  paper: PlannedPaper,
+  metrics: MetricInfo[],
+  results: Results,
+): JudgedPaper {
   const claims = paper.figures.flatMap((figure) =>
     verdictsOf(figure, metrics, results).map((judged) => ({ ...judged, figure: figure.name })),
   );
@@ -76,9 +82,25 @@ export function reportPaper({ id, title, venue, claims }: JudgedPaper): PaperRep
   const reports = claims.map((judged) => {
     const { figure, status, ours, paper, values } = judged;
     const { text, grade, derived, given, cause, pinned } = judged.claim;
-    const range = judged.range.map(({ parameter, value, status, ours, values }) => ({ parameter, value, status, ours, values }));
+    const range = judged.range.map(({ parameter, value, status, ours, values }) => ({
+      parameter,
+      value,
+      status,
+      ours,
+      values,
+    }));
     const verdict = { standing: standingOf(judged), status, ours, paper, values, range };
-    return { figure, text, grade, ...verdict, derived, given, cause, pinned, fault: faultOf(judged) };
+    return {
+      figure,
+      text,
+      grade,
+      ...verdict,
+      derived,
+      given,
+      cause,
+      pinned,
+      fault: faultOf(judged),
+    };
   });
   return { id, title, venue, claims: reports };
 }

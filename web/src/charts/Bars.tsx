@@ -75,7 +75,9 @@ export function Bars({
           (datum.y ?? datum.lack) &&
           isLabelled(index) && <Gap x={middle} y={round(floor - 0.7 * em)} />
         )}
-        {diamond !== undefined && <Diamond x={middle} y={diamond} derived={Boolean(published?.derived)} />}
+        {diamond !== undefined && (
+          <Diamond x={middle} y={diamond} derived={Boolean(published?.derived)} />
+        )}
       </>
     );
   }

@@ -53,7 +53,8 @@ export function Legend(props: { chart: ChartData; entries: Entry[]; id: string }
   function draw({ swatch, x, y }: Entry): ReactElement | null {
     const middle = round(x + 0.95 * em);
     if (swatch === null) return null;
-    if (swatch === "paper" || swatch === "derived") return <Diamond x={middle} y={y} derived={swatch === "derived"} />;
+    if (swatch === "paper" || swatch === "derived")
+      return <Diamond x={middle} y={y} derived={swatch === "derived"} />;
     if (swatch === "gap") return <Gap x={middle} y={y} />;
     const fill = colour(hueOf(chart.panels[0]?.series ?? [], swatch));
     if (chart.kind !== "lines") {

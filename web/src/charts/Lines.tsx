@@ -48,7 +48,14 @@ export function Lines({
               const across = Number.isFinite(left) ? left : box.x;
               return (
                 <g key={datum.tick} {...handle(datum, one)}>
-                  {published && <Diamond x={across} y={y(published.value)} stroke={hue} derived={Boolean(published.derived)} />}
+                  {published && (
+                    <Diamond
+                      x={across}
+                      y={y(published.value)}
+                      stroke={hue}
+                      derived={Boolean(published.derived)}
+                    />
+                  )}
                   {datum.y && drawable(datum) ? (
                     <>
                       <circle

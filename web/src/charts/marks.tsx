@@ -21,7 +21,7 @@ export interface PlotProps {
   readonly box: Box;
   /** Prefixes the ids of this chart's patterns. */
   readonly id: string;
-  publishedAt(datum: Datum): { value: number; derived: string } | undefined;
+  publishedAt(datum: Datum): { value: number; text: string; derived: string } | undefined;
   /** Makes a mark interactive, on screen. */
   handle(datum: Datum, series: Series): SVGProps<SVGGElement>;
 }

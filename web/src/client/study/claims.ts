@@ -59,8 +59,10 @@ export function judge(claim: Claim, { study, plan, metrics, results }: ClaimCont
     if ("lack" in reading) return { ...stated, status: "error", ours: reading.lack, values: [] };
     values.push(mean(reading.values));
   }
-  const [[value = NaN], [target]] = [values, targets];
-  const ours = ranked || !target ? ranking(ranked ?? [], values, unit) : formatLike(value, target);
+  const [model] = targets;
+  const show = (value: number): string =>
+    model ? formatLike(value, model) : formatQuantity(value, unit, 4);
+  const ours = ranked ? ranking(ranked, values, show) : show(values[0] ?? NaN);
   const agreed = agreement(values, targets, claim, how);
   const isGiven = claim.grade === "input" || (claim.given !== "" && agreed === "holds");
   return { ...stated, status: isGiven ? "input" : agreed, ours, values };
@@ -124,13 +126,17 @@ function openPoints(place: Place, claim: Claim, { axes }: Plan): number[][] {
   return combinations(choices);
 }
 
-function ranking(names: readonly string[], values: readonly number[], unit: Unit): string {
+function ranking(
+  names: readonly string[],
+  values: readonly number[],
+  show: (value: number) => string,
+): string {
   const sorted = values.map((value, index) => ({ value, name: names[index] }));
   sorted.sort((a, b) => a.value - b.value);
   return sorted
     .map(({ value, name }, index) => {
       const sign = index === 0 ? "" : value === sorted[index - 1]?.value ? " = " : " < ";
-      return `${sign}${name} (${formatQuantity(value, unit, 4)})`;
+      return `${sign}${name} (${show(value)})`;
     })
     .join("");
 }

@@ -71,7 +71,8 @@ export function agreement(
   if (close) return "holds";
   const [[ours = NaN], [target]] = [values, targets];
   // A bound that is broken has no direction left to agree in.
-  if (grade !== "order" || !how || !target || target.high - target.low === Infinity) return "misses";
+  if (grade !== "order" || !how || !target || target.high - target.low === Infinity)
+    return "misses";
   const side = (value: number): number => Math.sign(value - parity(how));
   return side(ours) === side(target.value) ? "same-direction" : "misses";
 }

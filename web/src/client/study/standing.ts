@@ -20,9 +20,7 @@ export interface Judged extends Verdict {
 export type Standing = "predicted" | "calibrated" | "given" | "none";
 
 /** A claim is counted under one of these. */
-export type Category =
-  | Exclude<Standing, "none">
-  | Exclude<Verdict["status"], "holds" | "input">;
+export type Category = Exclude<Standing, "none"> | Exclude<Verdict["status"], "holds" | "input">;
 
 export function standingOf({ status, range, claim }: Judged): Standing {
   if (status === "input") return "given";

@@ -13,7 +13,9 @@ export function ClaimRange({ judged }: { judged: Judged }): ReactElement | null 
     return { name: claim.rising?.values[n] ?? "", ours, tried, low, high, target: targets[n] };
   });
   if (rows.every(({ low, high }) => low === high)) return null;
-  const ends = [...rows, ...targets].flatMap(({ low, high }) => [low, high]).filter(Number.isFinite);
+  const ends = [...rows, ...targets]
+    .flatMap(({ low, high }) => [low, high])
+    .filter(Number.isFinite);
   const [least, most] = [Math.min(...ends), Math.max(...ends)];
   const margin = (most - least) / 20;
   const x = scaleLinear([least - margin, most + margin], [0, 100]);
@@ -37,7 +39,9 @@ export function ClaimRange({ judged }: { judged: Judged }): ReactElement | null 
             {target && <i className="range-paper" style={span(target.value)} />}
             <i className="range-ours" style={span(ours)} />
           </span>
-          <span>{[...new Set([low, high].map((end) => formatQuantity(end, unit)))].join(" to ")}</span>
+          <span>
+            {[...new Set([low, high].map((end) => formatQuantity(end, unit)))].join(" to ")}
+          </span>
         </div>
       ))}
     </div>

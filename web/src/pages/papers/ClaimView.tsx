@@ -1,13 +1,36 @@
-import { ArrowRight, Check, Ellipsis, Equal, SlidersHorizontal, TriangleAlert, X } from "lucide-react";
+import {
+  ArrowRight,
+  Check,
+  Ellipsis,
+  Equal,
+  SlidersHorizontal,
+  TriangleAlert,
+  X,
+} from "lucide-react";
 import type { ReactElement } from "react";
-import { type Category, categoryOf, describeRange, type Judged } from "../../client/study/standing.ts";
+import {
+  type Category,
+  categoryOf,
+  describeRange,
+  type Judged,
+} from "../../client/study/standing.ts";
 import { Prose } from "../../ui/Prose.tsx";
 import { ClaimRange } from "./ClaimRange.tsx";
 
 const BADGES = {
   predicted: { Icon: Check, verdict: "good", one: "holds, predicted", many: "hold, predicted" },
-  calibrated: { Icon: SlidersHorizontal, verdict: "neutral", one: "holds, calibrated", many: "hold, calibrated" },
-  "same-direction": { Icon: ArrowRight, verdict: "warning", one: "same direction", many: "same direction" },
+  calibrated: {
+    Icon: SlidersHorizontal,
+    verdict: "neutral",
+    one: "holds, calibrated",
+    many: "hold, calibrated",
+  },
+  "same-direction": {
+    Icon: ArrowRight,
+    verdict: "warning",
+    one: "same direction",
+    many: "same direction",
+  },
   misses: { Icon: X, verdict: "bad", one: "misses", many: "miss" },
   error: { Icon: TriangleAlert, verdict: "warning", one: "no value", many: "no value" },
   given: { Icon: Equal, verdict: "neutral", one: "given", many: "given" },

@@ -71,7 +71,9 @@ function Figure({ figure, catalog, results }: FigureProps): ReactElement {
         </div>
         {verdicts.length > 0 && (
           <ul className="claims" aria-label="Claims">
-            {verdicts.map((judged, index) => <ClaimView key={index} judged={judged} />)}
+            {verdicts.map((judged, index) => (
+              <ClaimView key={index} judged={judged} />
+            ))}
           </ul>
         )}
       </div>

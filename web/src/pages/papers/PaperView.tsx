@@ -22,10 +22,7 @@ const planFigures = ({ figures }: Paper): Promise<PlannedFigure[]> =>
 export function PaperView({ paper }: { paper: Paper & { id: string } }): ReactElement {
   const catalog = useCatalog();
   const { value: figures, problems } = useAnswer(planFigures, paper);
-  const runs = useMemo(
-    () => runsOf(figures ?? []),
-    [figures],
-  );
+  const runs = useMemo(() => runsOf(figures ?? []), [figures]);
   const sweep = useSweep(runs);
   const verdicts =
     (catalog && figures?.flatMap((figure) => verdictsOf(figure, catalog.metrics, sweep.results))) ??
