@@ -28,11 +28,13 @@ export function formatReport(scenario: Scenario, report: Report, declared: Metri
   return [heading, ...sections, verdict(report)].filter(Boolean).join("\n\n");
 }
 
-function scriptTable({ results, expectations }: Report): string {
-  const checks = expectations.map(({ line, command, passed, found }) => {
+function scriptTable({ results, expectations, interrupted }: Report): string {
+  const checks = expectations.map(({ line, command, passed, skipped, found }) => {
+    if (skipped) return { line, command, outcome: "SKIPPED: the power cut came first" };
     return { line, command, outcome: passed ? "passed" : `FAILED: found ${found}` };
   });
-  const rows = [...results, ...checks]
+  const lost = interrupted.map((command) => ({ ...command, outcome: "power cut" }));
+  const rows = [...results, ...lost, ...checks]
     .sort((first, second) => first.line - second.line)
     .map(({ line, command, outcome }) => [String(line), shorten(command), outcome]);
   return table(rows, [0]);
@@ -63,5 +65,7 @@ export function formatNumber(value: number): string {
 
 function verdict({ expectations }: Report): string {
   const passed = expectations.filter((expectation) => expectation.passed).length;
-  return expectations.length > 0 ? `Expectations met: ${passed} of ${expectations.length}` : "";
+  const skipped = expectations.filter((expectation) => expectation.skipped).length;
+  if (expectations.length === 0) return "";
+  return `Expectations met: ${passed} of ${expectations.length}${skipped > 0 ? `; skipped: ${skipped}` : ""}`;
 }

@@ -71,7 +71,7 @@ test("a truncated link says so and leaves the work alone", async ({ bench, page 
 
 test("a link to a step and a block that do not exist opens at the end", async ({ bench, page }) => {
   const link = await bench.share();
-  await bench.open(link.replace(/step=\d+/, "step=999999&sel=node:999999999"));
+  await bench.open(link.replace("&s=", "&step=999999&sel=node:999999999&s="));
   await expect(bench.outcome).toContainText("Correct data");
   await expect(page.getByRole("alert")).toHaveCount(0);
 });

@@ -35,6 +35,18 @@ test("the text report shows outcomes, metrics and the verdict", () => {
   expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
 });
 
+test("an expect that a timed cut skips is listed, and has neither passed nor failed", () => {
+  const cut = file("cut.toml", scenarioText("after 0 ns crash\nread 0\nexpect detected"));
+  const { status, stdout, stderr } = offchip("run", cut);
+  expect(stdout).toMatch(/2 +read 0 +power cut\n +3 +expect detected +SKIPPED/);
+  expect(stdout).toContain("Expectations met: 0 of 1; skipped: 1");
+  expect(stderr).toContain('"expect detected" was skipped');
+  expect(status).toBe(0);
+  expect(offchipJson("run", cut).expectations).toMatchObject([
+    { line: 3, passed: false, skipped: true },
+  ]);
+});
+
 test("--set wins over the file, and a failed expect exits with 1 but still reports", () => {
   const { status, stdout, stderr } = offchip(
     "run",

@@ -68,11 +68,12 @@ function warnOfOtherDigest({ link, changed }: ScenarioInput, { digest, version }
 }
 
 function reportFailures({ name, file, link }: ScenarioInput, { expectations }: Report): boolean {
-  const failures = expectations.filter(({ passed }) => !passed);
-  for (const { line, command, found } of failures) {
+  const unmet = expectations.filter(({ passed }) => !passed);
+  for (const { line, command, skipped, found } of unmet) {
     const site = { in: "script", line, column: 1 } as const;
     const place = describePlace(site, link ? { name } : { name, file });
-    printError(`${place}: "${command}" failed: found ${found}`);
+    const why = skipped ? "was skipped: the power cut came first" : `failed: found ${found}`;
+    printError(`${place}: "${command}" ${why}`);
   }
-  return failures.length > 0;
+  return unmet.some(({ skipped }) => !skipped);
 }

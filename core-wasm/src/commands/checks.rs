@@ -161,10 +161,12 @@ impl Command for Expect {
     }
 
     fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
-        if self.is_moot(world) {
-            return Ok(Next::DONE);
-        }
-        let (_, holds, found) = self.judge(world);
+        let (holds, found) = if self.is_moot(world) {
+            (None, "nothing, because the power cut came first".into())
+        } else {
+            let (_, holds, found) = self.judge(world);
+            (Some(holds), found)
+        };
         let recorder = &world.k.recorder;
         world.findings.expectations.push((recorder.line, holds, found, recorder.steps()));
         Ok(Next::DONE)

@@ -1,5 +1,6 @@
 //! The worst case for a drain: every cache line dirty, and far from every other.
 
+use super::virtualisation::privilege::host_only;
 use super::{Command, CommandSpec, Next, Role, announce, info};
 use crate::drain::settings::SPACING;
 use crate::kernel::Draft;
@@ -19,7 +20,7 @@ pub const COMMANDS: &[CommandSpec] = &[CommandSpec {
         "Makes every cache line dirty and far apart: the worst case for a drain.",
     ),
     role: Role::Program,
-    parse: |_, _| Ok(Box::new(Fill::Start)),
+    parse: |_, _| host_only(Ok(Box::new(Fill::Start))),
 }];
 
 #[derive(Clone)]

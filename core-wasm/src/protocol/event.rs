@@ -91,10 +91,12 @@ pub enum Outcome {
     Hidden,
     Equal,
     Different,
+    /// Access control refused the command.
+    Blocked,
 }
 
 impl Outcome {
-    pub const NAMED: [(&str, Self); 9] = [
+    pub const NAMED: [(&str, Self); 10] = [
         ("ok", Self::Ok),
         ("stale", Self::Stale),
         ("corrupt", Self::Corrupt),
@@ -104,6 +106,7 @@ impl Outcome {
         ("hidden", Self::Hidden),
         ("equal", Self::Equal),
         ("different", Self::Different),
+        ("blocked", Self::Blocked),
     ];
 
     pub fn name(self) -> &'static str {

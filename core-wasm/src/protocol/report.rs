@@ -16,6 +16,8 @@ pub struct Report {
     pub fidelity: &'static str,
     pub results: Vec<CommandResult>,
     pub expectations: Vec<Expectation>,
+    /// The commands that a timed power cut abandoned or kept from starting.
+    pub interrupted: Vec<Interruption>,
     pub metrics: MetricValues,
     pub notes: Vec<String>,
     /// A hash of the outcomes and the main metrics, which links carry.
@@ -39,8 +41,19 @@ pub struct Expectation {
     pub line: u32,
     pub command: String,
     pub passed: bool,
+    /// A timed power cut kept the command that it checks from ending. It has then not passed.
+    pub skipped: bool,
     /// What the run gave.
     pub found: String,
+    pub step: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct Interruption {
+    pub line: u32,
+    pub command: String,
+    /// The last step of the command.
     pub step: u64,
 }
 

@@ -1,7 +1,7 @@
 use super::Run;
 use crate::catalog::VERSION;
 use crate::kernel::Moment;
-use crate::protocol::{CommandResult, Expectation, MetricValues, Report};
+use crate::protocol::{CommandResult, Expectation, Interruption, MetricValues, Report};
 use crate::scenario::document::FORMAT;
 use siphasher::sip::SipHasher24;
 
@@ -36,13 +36,19 @@ pub fn report(run: &Run) -> Report {
         digest: digest(&results, &metrics),
         results,
         expectations: expectations
-            .map(|(line, passed, found, step)| Expectation {
+            .map(|(line, held, found, step)| Expectation {
                 line,
                 command: command(line),
-                passed,
+                passed: held == Some(true),
+                skipped: held.is_none(),
                 found,
                 step,
             })
+            .collect(),
+        interrupted: run
+            .interrupted
+            .iter()
+            .map(|&(line, step)| Interruption { line, command: command(line), step })
             .collect(),
         metrics,
         notes: [&run.script.analysis.notes[..], &findings.notes].concat(),

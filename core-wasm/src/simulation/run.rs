@@ -32,6 +32,8 @@ pub struct Run {
     pub problem: Option<Problem>,
     /// The step and time at which each line so far began.
     pub line_starts: Vec<(u64, Time)>,
+    /// The line and last step of each command that an armed power cut kept from ending.
+    pub interrupted: Vec<(u32, u64)>,
     position: usize,
     phase: Phase,
 }
@@ -46,6 +48,7 @@ impl Run {
             state: RunState::Running,
             problem: None,
             line_starts: Vec::new(),
+            interrupted: Vec::new(),
             position: 0,
             phase: Phase::Before,
         }
@@ -137,11 +140,19 @@ impl Run {
                 return;
             }
         };
-        (outage.struck, outage.cut_short) = (true, outage.cut_short || is_cut_short);
-        self.position += usize::from(is_cut_short);
+        outage.struck = true;
         self.phase = Phase::Struck(Crash::default());
         agenda.retain(|action| !matches!(action, Action::Script));
         agenda.schedule(time, Action::Script);
+        if is_cut_short {
+            self.interrupt_line();
+        }
+    }
+
+    fn interrupt_line(&mut self) {
+        self.world.outage.cut_short = true;
+        self.interrupted.push((self.world.k.recorder.line, self.steps()));
+        self.position += 1;
     }
 
     #[inline]
@@ -206,8 +217,7 @@ impl Run {
         k.emit(EventKind::Command, || intro);
         self.line_starts.push((k.recorder.steps(), k.now));
         if is_unpowered {
-            self.world.outage.cut_short = true;
-            self.position += 1;
+            self.interrupt_line();
         } else {
             self.phase = Phase::Working(command.clone());
         }

@@ -93,6 +93,24 @@ impl Hypervisor {
         self.translated.set(k, None);
     }
 
+    /// A KeyID that a guest has programmed is its own. One that the host programs is nobody's.
+    pub fn note_programming(&mut self, k: &Kernel, key_id: u16) {
+        match Actor::clone(&self.actor) {
+            Actor::Vm(guest) => self.edit(k).claims.insert(key_id, guest),
+            _ => self.edit(k).claims.remove(&key_id),
+        };
+    }
+
+    /// A guest loses its claim to a KeyID once anyone else puts a page under it.
+    pub fn map(&mut self, k: &Kernel, mapping: Mapping) {
+        let actor = Actor::clone(&self.actor);
+        let tables = self.edit(k);
+        tables
+            .claims
+            .retain(|&id, guest| id != mapping.key_id || actor == Actor::Vm(guest.clone()));
+        tables.map(mapping);
+    }
+
     /// Where on the stage an address of the current actor leads.
     pub fn locate(&self, line: LineAddr) -> Place {
         self.tables.resolve(&self.actor, line).unwrap_or(line).place()

@@ -3,7 +3,7 @@
 use crate::kernel::text::quoted;
 use crate::memory::LineAddr;
 use crate::protocol::Problem;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -55,6 +55,8 @@ pub struct Tables {
     given_up: Vec<Range<u64>>,
     /// Every KeyID but 0 that a page has had, and that a cache tag may therefore carry.
     pub key_ids_seen: BTreeSet<u16>,
+    /// The KeyIDs that guests have had programmed, until the host takes them over.
+    pub claims: BTreeMap<u16, Name>,
 }
 
 fn overlap(a: &Range<u64>, b: &Range<u64>) -> bool {

@@ -32,8 +32,8 @@ pub enum Action {
 pub struct Findings {
     /// Line, outcome and step.
     pub outcomes: Vec<(u32, Outcome, u64)>,
-    /// Line, whether it held, what was found, and step.
-    pub expectations: Vec<(u32, bool, String, u64)>,
+    /// Line, whether it held unless it was skipped, what was found, and step.
+    pub expectations: Vec<(u32, Option<bool>, String, u64)>,
     /// The bytes of the last literal read, unless it alarmed.
     pub last_read: Option<Vec<u8>>,
     pub notes: Vec<String>,

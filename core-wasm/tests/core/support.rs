@@ -95,10 +95,11 @@ pub fn problem(set: &str, script: &str) -> Problem {
     }
 }
 
-/// Runs a script, all of whose `expect` lines must hold with no alarm.
+/// Runs a script, all of whose `expect` lines must hold with no alarm, unless a timed cut skips them.
 pub fn assert_honest(set: &str, script: &str) -> Report {
     let report = run(set, script);
-    let failed: Vec<_> = report.expectations.iter().filter(|check| !check.passed).collect();
+    let failed: Vec<_> =
+        report.expectations.iter().filter(|check| !check.passed && !check.skipped).collect();
     assert!(failed.is_empty(), "{set}: {:?}", failed[0]);
     assert_eq!(report.metrics["alarms"], 0.0, "{set}");
     report

@@ -44,7 +44,7 @@ impl Cloud {
     }
 
     fn create(&mut self, vm: u64) {
-        self.script += &format!("vm create v{vm}\n");
+        self.script += &format!("as kernel\nvm create v{vm}\n");
         self.zeroed((vm, 0), self.free_page());
     }
 
@@ -81,24 +81,24 @@ impl Cloud {
                 self.script += &format!("as kernel\npeek {} \"none\"\n", page * PAGE + offset)
             }
             47..54 if vacant => {
-                self.script += &format!("page map {to} {}\n", self.free_page() * PAGE);
+                self.script += &format!("as kernel\npage map {to} {}\n", self.free_page() * PAGE);
                 self.zeroed(other, self.free_page());
             }
             54..60 if vacant => {
-                self.script += &format!("page share {from} {to}\n");
+                self.script += &format!("as kernel\npage share {from} {to}\n");
                 self.pages.insert(other, page);
             }
             60..70 if vacant && !shared => {
-                self.script += &format!("page give {from} {to}\n");
+                self.script += &format!("as kernel\npage give {from} {to}\n");
                 self.pages.remove(&guest);
                 self.zeroed(other, page);
             }
             70..74 if self.pages.len() > 2 => {
-                self.script += &format!("page free {from}\n");
+                self.script += &format!("as kernel\npage free {from}\n");
                 self.pages.remove(&guest);
             }
             74..76 => {
-                self.script += &format!("vm destroy v{vm}\n");
+                self.script += &format!("as kernel\nvm destroy v{vm}\n");
                 self.pages.retain(|guest, _| guest.0 != vm);
                 self.create(vm);
             }
@@ -172,7 +172,7 @@ fn the_articles_attacks_succeed_under_one_key_and_fail_under_many() {
         // Neither stops the hypervisor, nor a reader whose freed page still has its key.
         ("as hypervisor\npeek 0 \"PIN 4711\"".to_owned(), Leaked, Leaked),
         (
-            "page give victim 0 spy 0x100 key=1 zero=false\nas spy\npeek 0x100 \"PIN 4711\"".into(),
+            "as hypervisor\npage give victim 0 spy 0x100 key=1 zero=false\nas spy\npeek 0x100 \"PIN 4711\"".into(),
             Leaked,
             Leaked,
         ),

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { formatLink, parseLink } from "./link.ts";
+import { formatLink, parseLink, positionIn } from "./link.ts";
 import { InputError } from "./problem.ts";
 
 const link = {
   page: "lessons/rollback",
   packed: "abcDEF123-_xyz",
-  step: 120,
+  at: { line: 7, offset: 120 },
   selection: { part: "counter-cache", index: 13 },
   digest: "0123abcd",
   params: { embed: "1", note: "a&b=c #d+é" },
@@ -16,6 +16,24 @@ test("a link keeps all its parts, with or without the site's address", () => {
   const address = formatLink(link, "https://example.org/course/?term=2#/old");
   expect(address).toMatch(/^https:\/\/example\.org\/course\/\?term=2#\/lessons\/rollback\?/);
   expect(parseLink(address)).toEqual(link);
+});
+
+test.each([
+  ["at=7", { line: 7, offset: 0 }],
+  ["at=7.10", { line: 7, offset: 10 }],
+  ["at=7.end", { line: 7, offset: "end" }],
+  ["at=end", "end"],
+  ["step=12", { step: 12 }],
+  ["at=7&step=12", { step: 12 }],
+  ["sel=root", { step: 0 }],
+])("%s says where to open", (query, position) => {
+  const parsed = parseLink(`#/w?${query}`);
+  expect(positionIn(parsed)).toEqual(position);
+  expect(formatLink(parsed)).toBe(`#/w?${query}`);
+});
+
+test.each(["", "x", "-1", "7.2.1", "7.x"])("the place %j is refused", (at) => {
+  expect(() => parseLink(`#/w?at=${at}`)).toThrow(/link's place/);
 });
 
 test("a cut anywhere in the query is reported", () => {

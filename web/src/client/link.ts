@@ -1,10 +1,11 @@
 // The one place that knows a link's fragment:
 //
-//   #/PAGE?n=LENGTH&step=STEP&sel=PART:INDEX&d=DIGEST&…&s=PACKED
+//   #/PAGE?n=LENGTH&at=LINE.OFFSET&sel=PART:INDEX&d=DIGEST&…&s=PACKED
 //
 // Chat programs cut long links. So the packed scenario comes last and its length comes first: a cut
 // anywhere in the query is then reported, and never opens a wrong step or half a script.
 import type { Core } from "./core.ts";
+import type { Anchor, Position } from "./position.ts";
 import { type InputError, inputError } from "./problem.ts";
 import type { Place, Scenario, ScenarioFile } from "./protocol/index.ts";
 
@@ -13,6 +14,9 @@ export interface Link {
   readonly page: string;
   /** A document compressed by `Core.pack`; on the workbench, a scenario file. */
   readonly packed?: string;
+  /** Where it opens. */
+  readonly at?: Anchor;
+  /** A step counted from the run's start, which another release may count otherwise. It overrides `at`. */
   readonly step?: number;
   readonly selection?: Place | null;
   /** The digest of the finished run's report. */
@@ -29,13 +33,18 @@ export const LESSONS = "lessons";
 /** The link to a bundled lesson, named as its file is: "tree-stops-rollback". */
 export const lessonLink = (name: string): string => formatLink({ page: `${LESSONS}/${name}` });
 
-const OWN_PARAMS = ["n", "step", "sel", "d", "s"];
+/** Where a link opens. */
+export const positionIn = ({ step, at }: Pick<Link, "step" | "at">): Position =>
+  step === undefined && at ? at : { step: step ?? 0 };
+
+const OWN_PARAMS = ["n", "at", "step", "sel", "d", "s"];
 
 /** The fragment, with its `#`, after `base` (the site's address) if there is one. */
 export function formatLink(link: Link, base = ""): string {
-  const { page, packed, step, selection, digest, params = {} } = link;
+  const { page, packed, at, step, selection, digest, params = {} } = link;
   const pairs: [string, string | number | undefined][] = [
     ["n", packed?.length],
+    ["at", at && formatAnchor(at)],
     ["step", step],
     ["sel", selection ? formatPlace(selection) : undefined],
     ["d", digest],
@@ -54,11 +63,13 @@ export function parseLink(address: string): Link {
   if (query === "") throw cutShort("it ends at its question mark");
   const params = new URLSearchParams(query);
   const packed = readPacked(params);
+  const at = params.get("at");
   const step = params.get("step");
   const selection = params.get("sel");
   return {
     page: decode(path),
     packed,
+    at: at === null ? undefined : readAnchor(at),
     step: step === null ? undefined : readNumber("step", step),
     selection: selection ? readPlace(selection) : undefined,
     digest: params.get("d") ?? undefined,
@@ -86,6 +97,24 @@ function readPacked(params: URLSearchParams): string | undefined {
   }
   // A link at the end of a sentence often picks up the full stop or bracket after it.
   return packed.slice(0, length);
+}
+
+function formatAnchor(at: Anchor): string {
+  if (at === "end") return at;
+  return at.offset === 0 ? `${at.line}` : `${at.line}.${at.offset}`;
+}
+
+function readAnchor(text: string): Anchor {
+  if (text === "end") return text;
+  // A link at the end of a sentence often picks up the full stop after it.
+  const [, line, offset = "0"] = /^(\d+)(?:\.(\d+|end))?\.?$/.exec(text) ?? [];
+  if (line === undefined) {
+    throw damaged(`The link's place is "${text.slice(0, 40)}", which is not like 7, 7.2 or 7.end.`);
+  }
+  return {
+    line: readNumber("line", line),
+    offset: offset === "end" ? offset : readNumber("place", offset),
+  };
 }
 
 function formatPlace({ part, index }: Place): string {

@@ -13,4 +13,5 @@ export const OUTCOMES: Record<Outcome, { headline: string; tone: Tone }> = {
   hidden: { headline: "Secret hidden", tone: "good" },
   equal: { headline: "Captures equal", tone: "neutral" },
   different: { headline: "Captures differ", tone: "neutral" },
+  blocked: { headline: "Blocked by access control", tone: "good" },
 };

@@ -12,7 +12,9 @@ import "./dialogs.css";
 export default function EmbedDialog({ link, title, onClose }: LinkDialogProps): ReactElement {
   const [fromHere, setFromHere] = useState(false);
   const parsed = parseLink(link);
-  const start = fromHere ? link : formatLink({ ...parsed, step: undefined, selection: null }, link);
+  const start = fromHere
+    ? link
+    : formatLink({ ...parsed, at: undefined, step: undefined, selection: null }, link);
   const address = inView(start, "embed");
   return (
     <Dialog title="Embed in a page" onClose={onClose}>
@@ -24,7 +26,7 @@ export default function EmbedDialog({ link, title, onClose }: LinkDialogProps): 
           rows={5}
         />
         <Copyable label="Address for slides that take one" name="address" text={address} rows={2} />
-        {Boolean(parsed.step) && (
+        {Boolean(parsed.at ?? parsed.step) && (
           <label>
             <input
               type="checkbox"

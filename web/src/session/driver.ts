@@ -1,9 +1,9 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
+import { type Position, positionOf, stepAt } from "../client/position.ts";
 import { InputError } from "../client/problem.ts";
 import type { Place, Problem, Scenario } from "../client/protocol/index.ts";
 import { TraceSupply } from "../traces/supply.ts";
 import { Connection, inBackground } from "../worker/connection.ts";
-import { type Position, positionOf, stepAt } from "./position.ts";
 import { INITIAL_STATE, isComputing, lastStep, type Run, type SessionState } from "./state.ts";
 
 export interface LoadOptions {

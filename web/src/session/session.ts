@@ -1,8 +1,8 @@
+import { lineStep, type Position, stepAt } from "../client/position.ts";
 import type { EventKind, Scenario } from "../client/protocol/index.ts";
 import type { Direction } from "../worker/runner.ts";
 import { Driver, type LoadOptions } from "./driver.ts";
 import { beatOf } from "./pace.ts";
-import { lineStep, type Position, stepAt } from "./position.ts";
 import { isAtEnd, isComputing, type SessionState } from "./state.ts";
 import { type Move, Turns } from "./turns.ts";
 

@@ -1,9 +1,11 @@
+import { type Anchor, anchorOf } from "../client/position.ts";
 import type {
   Analysis,
   Catalog,
   CommandResult,
   Expectation,
   Frame,
+  Interruption,
   Place,
   Problem,
   Scenario,
@@ -83,20 +85,26 @@ export const isOutdated = ({ run, review }: SessionState): boolean =>
 /** The script line of the step on screen, or 0 before the first and after the last. */
 export const currentLine = ({ frame }: SessionState): number => frame?.events.at(-1)?.line ?? 0;
 
+/** What a link remembers of the step on screen. */
+export const anchorOnScreen = ({ step, run }: SessionState): Anchor | undefined =>
+  anchorOf(step, run);
+
 /** All that is wrong with the scenario, including a command that was refused as it ran. */
 export function problemsOf({ review, run }: SessionState): Problem[] {
   if (review?.problems.length) return review.problems;
   return run?.progress.problem ? [run.progress.problem] : [];
 }
 
-/** The outcomes and expectations that are known by the step on screen. */
+/** The outcomes, expectations and interruptions that are known by the step on screen. */
 export function reached({ run, frame }: SessionState): {
   results: CommandResult[];
   expectations: Expectation[];
+  interrupted: Interruption[];
 } {
   const known = ({ step }: { step: number }): boolean => step <= (frame?.step ?? 0);
   return {
     results: run?.report.results.filter(known) ?? [],
     expectations: run?.report.expectations.filter(known) ?? [],
+    interrupted: run?.report.interrupted.filter(known) ?? [],
   };
 }

@@ -1,6 +1,7 @@
 import { Tabs } from "radix-ui";
 import { lazy, type ReactElement, Suspense } from "react";
 import { Checks } from "../player/Checks.tsx";
+import { SkippedChecks } from "../player/SkippedChecks.tsx";
 import { useSessionState } from "../session/context.ts";
 import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
 import { Inspector } from "./readouts/Inspector.tsx";
@@ -41,6 +42,7 @@ export function DetailsPanel(): ReactElement {
           </ErrorBoundary>
         </Tabs.Content>
         {tab === "inspector" && <Checks />}
+        {tab === "inspector" && <SkippedChecks />}
       </section>
     </Tabs.Root>
   );

@@ -1,5 +1,7 @@
 // Work is saved on every keystroke, and synchronously, so that no reload can outrun it. Each tab
 // keeps what its history entries show; edited work also goes to a list that all tabs share.
+import type { Link } from "../client/link.ts";
+import { anchorOf } from "../client/position.ts";
 import type { Place, Scenario } from "../client/protocol/index.ts";
 import { readStored, writeStored, warnUnsaved } from "../ui/storage.ts";
 import { runsAlike, type Work, type Workspace } from "./workspace.ts";
@@ -9,8 +11,7 @@ export interface RecentWork extends Work {
   savedAt: number;
 }
 
-export interface Spot {
-  step: number;
+export interface Spot extends Pick<Link, "step" | "at"> {
   selection: Place | null;
 }
 
@@ -40,7 +41,7 @@ export function tabWork(id = readStored("sessionStorage", "current")): (Work & S
   const work = readStored("sessionStorage", `work.${String(id)}`);
   if (!isWork(work)) return null;
   const spot = readStored("sessionStorage", `spot.${work.id}`) as Spot | null;
-  return { ...work, step: spot?.step ?? 0, selection: spot?.selection ?? null };
+  return { ...work, step: spot?.step, at: spot?.at, selection: spot?.selection ?? null };
 }
 
 export function keepSpot({ id }: Work, spot: Spot): void {
@@ -72,7 +73,7 @@ export function autosave({ store, session }: Workspace): () => void {
     const { run, step, selection, arriving } = state;
     const { work } = store.getState();
     if (!work || arriving || isHurrying(state) || !runsAlike(run?.scenario, work.scenario)) return;
-    keepSpot(work, { step, selection });
+    keepSpot(work, { at: anchorOf(step, run), selection });
   });
   return () => {
     stopWork();

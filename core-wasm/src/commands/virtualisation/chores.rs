@@ -70,18 +70,20 @@ impl Chores {
             }
             Chore::Remove(name) => {
                 hypervisor.edit(k).vms.retain(|vm| vm.name != name);
+                hypervisor.edit(k).claims.retain(|_, guest| *guest != name);
                 if *hypervisor.actor == Actor::Vm(name.clone()) {
                     hypervisor.act_as(k, Actor::Kernel);
                 }
                 k.emit(EventKind::Update, || tell::destroyed(&name));
             }
             Chore::Program(key_id, mode) => {
+                hypervisor.edit(k).claims.remove(&key_id);
                 if let Some(tme) = Tme::of_mut(&mut memory.controller) {
                     tme.program(k, key_id, mode, &[]);
                 }
             }
             Chore::Map(mapping) => {
-                hypervisor.edit(k).map(mapping.clone());
+                hypervisor.map(k, mapping.clone());
                 k.emit(EventKind::Update, || tell::mapped(&hypervisor.tables, &mapping));
             }
             Chore::Unmap(mapping) => {

@@ -1,5 +1,6 @@
 //! Programming the key table, and trying to change TME's configuration.
 
+use super::privilege::{host_only, privileged};
 use super::{GROUP, fitting_key_id};
 use crate::commands::{CommandSpec, Next, Parsed, Plan, Role, announce, info, stateless};
 use crate::memory::parts::{CONTROLLER, CORE};
@@ -46,7 +47,7 @@ pub const COMMANDS: &[CommandSpec] = &[
             "Tries to turn the bypass `on` or `off` after boot, which `tme.lock` refuses.",
         ),
         role: Role::Program,
-        parse: bypass,
+        parse: |words, plan| host_only(bypass(words, plan)),
     },
 ];
 
@@ -71,13 +72,17 @@ fn ignore(world: &mut World, lacking: &str) {
 
 fn programming(key_id: u16, mode: KeyMode, given: Vec<u8>) -> Parsed {
     let caption = "The hypervisor changes an entry of the key table, with the PCONFIG instruction.";
-    stateless(announce(CORE, caption).label("PCONFIG"), move |world| {
+    let command = stateless(announce(CORE, caption).label("PCONFIG"), move |world| {
         match Tme::of_mut(&mut world.machine.memory.controller).filter(|tme| tme.key_id_bits > 0) {
-            Some(tme) => tme.program(&mut world.k, key_id, mode, &given),
+            Some(tme) => {
+                world.machine.hypervisor.note_programming(&world.k, key_id);
+                tme.program(&mut world.k, key_id, mode, &given);
+            }
             None => ignore(world, "KeyIDs"),
         }
         Ok(Next::DONE)
-    })
+    });
+    privileged(move |call| call.to_program_key(key_id, mode), command)
 }
 
 fn bypass(words: &mut Words<'_>, _: &mut Plan<'_>) -> Parsed {

@@ -4,6 +4,7 @@ pub mod acting;
 mod chores;
 pub mod keys;
 pub mod pages;
+pub mod privilege;
 pub mod tenants;
 pub mod vms;
 

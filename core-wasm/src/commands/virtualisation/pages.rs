@@ -1,6 +1,7 @@
 //! Changes to the page tables. ADDR is the VM's own address; PHYSICAL is memory's.
 
 use super::chores::{Chore, Rules, errand};
+use super::privilege::{Hypercall, Permission, privileged};
 use super::{GROUP, chosen_key_id, known_vm, sized};
 use crate::commands::{CommandSpec, Parsed, Plan, Role, info};
 use crate::kernel::text::{quoted, size};
@@ -54,6 +55,7 @@ pub const COMMANDS: &[CommandSpec] = &[
 ];
 
 /// A page as a VM addresses it.
+#[derive(Clone)]
 struct Guest {
     vm: Name,
     first: u64,
@@ -84,6 +86,16 @@ impl Guest {
         Ok(tables.vm(&self.vm)?.key_id)
     }
 
+    /// A guest may offer another VM a page under that VM's own key, or one that it had made for it.
+    fn may_receive(&self, call: &Hypercall<'_>, key_id: Option<u16>) -> Permission {
+        let own = call.tables.vm(&self.vm).ok().map(|vm| vm.key_id);
+        match key_id {
+            _ if self.vm == *call.guest => call.to_use_key(key_id),
+            Some(id) if key_id != own && !call.has_claimed(id) => call.on_vm(&self.vm),
+            _ => Ok(()),
+        }
+    }
+
     /// The entry that shows here what `part` shows at `from`.
     fn mirror(&self, from: &Self, part: &Mapping) -> Mapping {
         Mapping { vm: self.vm.clone(), guest: self.first + (part.guest - from.first), ..*part }
@@ -108,7 +120,17 @@ fn map(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let rules = Rules::new(&settings);
     let caption =
         format!("The hypervisor maps memory at {} to {}.", LineAddr(physical), to.describe());
-    errand(plan, "map", caption, move |world| {
+    let page = to.clone();
+    let rule = move |call: &Hypercall<'_>| {
+        call.tables
+            .holding(physical..physical + lines)
+            .try_for_each(|held| call.on_vm(&held.vm))?;
+        if key_id.is_some_and(|id| call.has_claimed(id)) {
+            return Ok(());
+        }
+        call.on_vm(&page.vm).and(call.to_use_key(key_id))
+    };
+    let command = errand(plan, "map", caption, move |world| {
         let tables = &world.machine.hypervisor.tables;
         let own = to.vacant(tables, lines)?;
         if physical + lines > world.machine.device().layout.program_lines() {
@@ -125,19 +147,26 @@ fn map(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         let key_id = key_id.unwrap_or(own);
         let mapping = Mapping { vm: to.vm.clone(), guest: to.first, physical, lines, key_id };
         Ok(rules.giving(mapping).collect())
-    })
+    });
+    privileged(rule, command)
 }
 
 fn share(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let (from, to) = (Guest::parse(words, plan)?, Guest::parse(words, plan)?);
     let lines = sized(&words.options(&[&SIZE], plan.settings)?)?;
     let caption = format!("The hypervisor shares page {} with “{}”.", from.describe(), to.vm);
-    errand(plan, "share", caption, move |world| {
+    let page = from.clone();
+    let rule = move |call: &Hypercall<'_>| match page.mapped(call.tables, lines) {
+        Ok(parts) if parts.iter().all(|part| call.has_claimed(part.key_id)) => Ok(()),
+        _ => call.on_vm(&page.vm),
+    };
+    let command = errand(plan, "share", caption, move |world| {
         let tables = &world.machine.hypervisor.tables;
         to.vacant(tables, lines)?;
         let parts = from.mapped(tables, lines)?;
         Ok(parts.iter().map(|part| Chore::Map(to.mirror(&from, part))).collect())
-    })
+    });
+    privileged(rule, command)
 }
 
 fn give(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
@@ -151,7 +180,8 @@ fn give(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         to.vm,
         if settings.flag(&FLUSH) { "" } else { ", and skips the flush" }
     );
-    errand(plan, "hand over", caption, move |world| {
+    let (giver, page) = (from.vm.clone(), to.clone());
+    let command = errand(plan, "hand over", caption, move |world| {
         let tables = &world.machine.hypervisor.tables;
         let own = to.vacant(tables, lines)?;
         let mut chores = Vec::new();
@@ -166,15 +196,19 @@ fn give(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
             chores.extend([Chore::Unmap(part)].into_iter().chain(rules.giving(mapping)));
         }
         Ok(chores)
-    })
+    });
+    privileged(move |call| call.on_vm(&giver).and(page.may_receive(call, key_id)), command)
 }
 
 fn free(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let from = Guest::parse(words, plan)?;
     let settings = words.options(&[&SIZE, &FLUSH], plan.settings)?;
     let (lines, rules) = (sized(&settings)?, Rules::new(&settings));
-    errand(plan, "free", format!("The hypervisor frees page {}.", from.describe()), move |world| {
+    let (caption, vm) =
+        (format!("The hypervisor frees page {}.", from.describe()), from.vm.clone());
+    let command = errand(plan, "free", caption, move |world| {
         let parts = from.mapped(&world.machine.hypervisor.tables, lines)?;
         Ok(parts.into_iter().flat_map(|part| rules.taking(part)).collect())
-    })
+    });
+    privileged(move |call| call.on_vm(&vm), command)
 }

@@ -1,6 +1,7 @@
 //! One workload in each of several VMs at once. Each has a core; all share caches and memory.
 
 use super::chores::{Chores, Rules};
+use super::privilege::privileged;
 use super::{chosen_key_id, vms::creation};
 use crate::commands::{Command, Next, Parsed, Plan, announce};
 use crate::cpu::Core;
@@ -49,7 +50,8 @@ pub fn in_each_vm(
         let (core, work) = (Core::new(settings), workload(plan)?);
         Ok(Tenant { name: name.into(), core, work, next: Some(Time::ZERO) })
     };
-    Ok(Box::new(Tenants {
+    let vms: Vec<Name> = names.clone().map(Name::from).collect();
+    let command = Box::new(Tenants {
         tenants: names.map(tenant).collect::<Result<_, Problem>>()?,
         lines: (footprint.first + footprint.lines).next_multiple_of(page_lines(settings)),
         key_id: chosen_key_id(settings)?,
@@ -57,7 +59,8 @@ pub fn in_each_vm(
         housed: 0,
         chores: Chores::default(),
         host: None,
-    }))
+    });
+    privileged(move |call| vms.iter().try_for_each(|vm| call.on_vm(vm)), Ok(command))
 }
 
 #[derive(Clone)]

@@ -1,6 +1,7 @@
 //! Making and ending virtual machines.
 
 use super::chores::{Chore, Rules, errand};
+use super::privilege::privileged;
 use super::{GROUP, chosen_key_id, known_vm, sized};
 use crate::commands::{CommandSpec, Parsed, Plan, Role, info};
 use crate::kernel::text::{counted, quoted, size};
@@ -59,9 +60,10 @@ fn create(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let rules = Rules::new(&settings);
     let caption =
         format!("The hypervisor makes VM “{name}”, with {} of memory.", size(lines * LINE_BYTES));
-    errand(plan, "create", caption, move |world| {
+    let command = errand(plan, "create", caption, move |world| {
         creation(&world.machine, &name, lines, key_id, rules)
-    })
+    });
+    privileged(move |call| call.to_use_key(key_id), command)
 }
 
 /// The chores that make a VM. With no `key_id` it gets a new hardware key.
@@ -114,7 +116,8 @@ fn free_key_id(machine: &Machine) -> Result<Option<u16>, Problem> {
 fn destroy(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let name = known_vm(words, plan)?;
     let rules = Rules::new(&words.options(&[&FLUSH], plan.settings)?);
-    errand(plan, "destroy", format!("The hypervisor shuts VM “{name}” down."), move |world| {
+    let (caption, vm) = (format!("The hypervisor shuts VM “{name}” down."), name.clone());
+    let command = errand(plan, "destroy", caption, move |world| {
         let tables = &world.machine.hypervisor.tables;
         tables.vm(&name)?;
         let pages = tables.within(&name, 0..u64::MAX).into_iter();
@@ -122,5 +125,6 @@ fn destroy(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         let clearing = only_its.range(1..).map(|&key_id| Chore::Program(key_id, KeyMode::Platform));
         let freeing = pages.flat_map(|mapping| rules.taking(mapping));
         Ok(freeing.chain(clearing).chain([Chore::Remove(name.clone())]).collect())
-    })
+    });
+    privileged(move |call| call.on_vm(&vm), command)
 }

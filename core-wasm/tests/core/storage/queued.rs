@@ -42,7 +42,7 @@ fn overlapping_requests_take_effect_in_the_order_in_which_they_were_made() {
         requests.into_iter().for_each(|request| _ = run.world.submit_io(request));
         finish(&mut run);
         let world = &run.world;
-        assert!(world.findings.expectations.iter().all(|check| check.1), "{set}");
+        assert!(world.findings.expectations.iter().all(|check| check.1 == Some(true)), "{set}");
         assert_eq!(world.observer.grades.0, [sectors_read + map.len() as u64, 0, 0, 0], "{set}");
         assert_eq!(alarms_of(world), 0, "{set}");
     }

@@ -21,15 +21,21 @@ export interface HandIn {
   readonly id: string;
   /** Of the variant that the student saw. */
   readonly digest: string;
+  /** The version of Offchip that made it. */
+  readonly release: string;
   /** By task. */
   readonly attempts: ReadonlyMap<string, Attempt>;
   /** The assignment's file, unless it is bundled. It lets the link open; grading ignores it. */
   readonly file?: string;
 }
 
-export function handInLink(core: Core, handIn: HandIn, base = ""): string {
+/** The one release whose links do not name it. */
+const UNNAMED_RELEASE = "0.1.0";
+
+export function handInLink(core: Core, handIn: Omit<HandIn, "release">, base = ""): string {
+  const release = core.catalog().version;
   const attempts = Object.fromEntries(handIn.attempts);
-  const packed = core.pack(JSON.stringify({ format: 1, ...handIn, attempts }));
+  const packed = core.pack(JSON.stringify({ format: 1, release, ...handIn, attempts }));
   if (packed.length > LONGEST_PACKED) throw tooLong();
   return formatLink({ page: HAND_IN, packed }, base);
 }
@@ -57,7 +63,8 @@ export function readHandIn(core: Core, link: string): HandIn {
   if (packed.length > LONGEST_PACKED) throw tooLong();
   const sent = parseJson(core.unpack(packed));
   if (!isRecord(sent) || sent.format !== 1 || !isRecord(sent.attempts)) throw notAHandIn();
-  const { name, id, digest, file } = sent;
+  const { name, id, digest, file, release = UNNAMED_RELEASE } = sent;
+  if (typeof release !== "string") throw notAHandIn();
   if (typeof name !== "string" || typeof digest !== "string") throw notAHandIn();
   if (typeof id !== "string" || id.length > LONGEST_ID) throw notAHandIn();
   const attempts = Object.entries(sent.attempts).map(([task, value]): [string, Attempt] => {
@@ -69,6 +76,7 @@ export function readHandIn(core: Core, link: string): HandIn {
     name,
     id,
     digest,
+    release,
     attempts: new Map(attempts),
     file: typeof file === "string" ? file : undefined,
   };

@@ -4,8 +4,15 @@ import { describePlace, InputError, inputError } from "../problem.ts";
 import type { Report, Scenario, Task, Unit } from "../protocol/index.ts";
 import { parseFormula } from "../study/formula.ts";
 import { fitsUnit, formatQuantity, parseQuantity } from "../study/quantity.ts";
-import { type Attempt, isBlank, NO_ATTEMPT, scenarioOf, Template } from "./attempt.ts";
-import { breach, brief, goalsIn } from "./rules.ts";
+import {
+  type Attempt,
+  isBlank,
+  NO_ATTEMPT,
+  scenarioOf,
+  type ScriptLine,
+  Template,
+} from "./attempt.ts";
+import { breach, brief, goalsIn, wordsOf } from "./rules.ts";
 
 export interface Judgement {
   readonly passed: boolean;
@@ -83,13 +90,30 @@ function isNear(task: Task, given: string, { value, unit }: Measure): boolean {
   return Math.abs((readMeasure(given, unit) ?? NaN) - value) <= slack;
 }
 
-/** Why the run misses its goal, if it does. A goal that a power cut skipped is missed. */
+/** The metrics that are about a power cut, and so may be what a student's cut is for. */
+const ABOUT_THE_CUT = /^(drain|recovery|audit)\b/;
+
+/** A goal on a metric or on the last value read could be met by having less of the script run. */
+function restsOnEarlierWork({ text }: ScriptLine): boolean {
+  const [, subject = "", ...rest] = wordsOf(text);
+  return rest.length > 0 && !ABOUT_THE_CUT.test(subject);
+}
+
+/** Why the run misses its goal, if it does. No goal is met by cutting the power before it. */
 function miss(core: Core, task: Task, attempt: Attempt, mostUnits: number): string | null {
-  const { expectations } = runBounded(core, scenarioOf(task, attempt), mostUnits);
-  for (const { number, text } of goalsIn(new Template(task).layOut(attempt.gaps))) {
-    const result = expectations.find(({ line }) => line === number);
-    const why = result ? `is not met: the run gives ${result.found}` : "is never reached";
-    if (!result?.passed) return `Line ${number}, \`${text.trim()}\`, ${why}.`;
+  const { expectations, interrupted } = runBounded(core, scenarioOf(task, attempt), mostUnits);
+  const lines = new Template(task).layOut(attempt.gaps);
+  const ownCut = lines.find(({ gap, text }) => gap !== null && wordsOf(text)[0] === "after");
+  const lost =
+    ownCut && interrupted.find(({ line }) => line > ownCut.number && lines[line - 1]?.gap === null);
+  for (const goal of goalsIn(lines)) {
+    const result = expectations.find(({ line }) => line === goal.number);
+    const place = `Line ${goal.number}, \`${goal.text.trim()}\`,`;
+    if (!result || result.skipped) return `${place} is skipped, because the power is cut first.`;
+    if (!result.passed) return `${place} is not met: the run gives ${result.found}.`;
+    if (lost && lost.line < goal.number && restsOnEarlierWork(goal)) {
+      return `${place} does not count, because your power cut keeps line ${lost.line} from running.`;
+    }
   }
   return null;
 }

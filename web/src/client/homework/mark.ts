@@ -61,5 +61,11 @@ export function markLink(core: Core, assignment: Assignment, id: string, link: s
   if (handIn.digest !== digestOf(variant)) {
     reasons.push("The link was made from another version of this assignment, or was edited.");
   }
+  const { version } = core.catalog();
+  if (handIn.release !== version) {
+    reasons.push(
+      `The link was made with Offchip \`${brief(handIn.release)}\` and is marked with \`${version}\`, whose results may differ from what the student saw.`,
+    );
+  }
   return { status: "marked", tasks, reasons };
 }

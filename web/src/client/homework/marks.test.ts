@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { formatLink } from "../link.ts";
 import { type Attempt, NO_ATTEMPT, Template } from "./attempt.ts";
@@ -89,7 +89,7 @@ const file = (task: string, top = "") =>
 
 test.each([
   ["workload uniform count=1000000000000", /limit of 5,000 units/],
-  ["after 0 ns crash", /never reached/],
+  ["after 0 ns crash", /is skipped, because the power is cut/],
   ["capture given data 0x40", /would replace a given capture/],
   ["expect ok", /is not met/],
 ])("`%s` earns nothing even where it is allowed", (line, reason) => {
@@ -199,4 +199,25 @@ test("a question may ask for an outcome, and one that is the same for all is war
     judge(core, assignment.tasks[0], { ...NO_ATTEMPT, answer }, 1000).passed;
   expect(["detected", "corrupt"].map(passes)).toEqual([true, false]);
   expect(checkAssignment(core, assignment)).toEqual([expect.stringContaining("can be copied")]);
+});
+
+test("a goal on a metric is not met by cutting the power before the work", () => {
+  const passes = (goal: string, gap: string) => {
+    const script = `...\\nworkload uniform count=50\\nrecover\\nexpect ${goal}`;
+    const { tasks } = readAssignment(core, file(`allow = "after"\nscript = "${script}"`));
+    return judge(core, tasks[0], { ...NO_ATTEMPT, gaps: [gap] }, 100_000);
+  };
+  expect(passes("core.accesses < 50", "after 0 ns crash").reason).toMatch(/keeps line 3 from/);
+  expect(passes("core.accesses == 50", "after 1 s crash").passed).toBe(true);
+  expect(passes("drain.lines == 0", "after 0 ns crash").passed).toBe(true);
+});
+
+test("a hand-in says so if another release made it, and is marked all the same", () => {
+  const old = readFileSync("frozen/format-1/links/homework-hand-in.txt", "utf8");
+  const { status, reasons } = markLink(core, bank, "42", old);
+  expect(status).toBe("marked");
+  expect(reasons).toContainEqual(expect.stringContaining("made with Offchip `0.1.0`"));
+  expect(markLink(core, bank, "42", solvedLink(bank, "42", { release: "9.0.0" })).reasons).toEqual([
+    expect.stringContaining("made with Offchip `9.0.0`"),
+  ]);
 });

@@ -2,6 +2,10 @@
 
 export type Expectation = { line: number, command: string, passed: boolean, 
 /**
+ * A timed power cut kept the command that it checks from ending. It has then not passed.
+ */
+skipped: boolean, 
+/**
  * What the run gave.
  */
 found: string, step: number, };

@@ -38,6 +38,7 @@ export type * from "./Frame.ts";
 export type * from "./FreeParameter.ts";
 export type * from "./Grade.ts";
 export type * from "./Inspection.ts";
+export type * from "./Interruption.ts";
 export type * from "./KeyView.ts";
 export type * from "./KeysView.ts";
 export type * from "./LineStart.ts";

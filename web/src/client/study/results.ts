@@ -21,7 +21,10 @@ export type Results = ReadonlyMap<string, Result>;
 export function resultOfReport({ metrics, results, expectations, notes }: Report): Result {
   const unmet = expectations
     .filter(({ passed }) => !passed)
-    .map(({ line, command, found }) => `Script line ${line}, \`${command}\`, found ${found}.`);
+    .map(({ line, command, skipped, found }) => {
+      const why = skipped ? "was skipped by the power cut" : `found ${found}`;
+      return `Script line ${line}, \`${command}\`, ${why}.`;
+    });
   const outcome = results.at(-1)?.outcome ?? "";
   return { status: "ok", metrics, outcome, notes: [...notes, ...unmet] };
 }

@@ -17,7 +17,20 @@ const SEED = Number(process.env.OFFCHIP_FUZZ_SEED ?? 1);
 const SECONDS_EACH = Number(process.env.OFFCHIP_FUZZ_SECONDS) / 5;
 const TOKENS = [
   ..."\"',;\t|\n\r\0 #?&=%/:.-{}[]\\\ufeff\ud800",
-  ...["%25", "%E0", "&amp;", "&#", "<br>", "sep=", "n=", "&s=", "step=", "sel=", `/${HAND_IN}`],
+  ...[
+    "%25",
+    "%E0",
+    "&amp;",
+    "&#",
+    "<br>",
+    "sep=",
+    "n=",
+    "&s=",
+    "step=",
+    "at=",
+    "sel=",
+    `/${HAND_IN}`,
+  ],
   ...["__proto__", "constructor", "null", "0", "1e308", "9007199254740993", " to ", " step "],
 ];
 

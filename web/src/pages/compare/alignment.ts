@@ -1,7 +1,7 @@
 // Runs of one script on one timeline. A script line lasts as long as it does in its longest run,
 // and the others wait at the line's last step.
+import { stepAt } from "../../client/position.ts";
 import type { CommandResult, LineStart, Outcome, Progress } from "../../client/protocol/index.ts";
-import { stepAt } from "../../session/position.ts";
 
 export interface Extent {
   progress: Pick<Progress, "steps" | "state">;
@@ -42,8 +42,8 @@ export function translate(step: number, from: Extent, to: Extent): number {
   const start = from.overview.lines.findLast((line) => line.step <= step);
   if (!start) return 0;
   const position = { line: start.line, offset: step - start.step };
-  const extent = { ...to, progress: { steps: scriptSteps(to), state: "finished" as const } };
-  return stepAt(position, extent) ?? 0;
+  // A run that has not come so far waits at its last step in a line.
+  return Math.min(stepAt(position, to) ?? Infinity, scriptSteps(to));
 }
 
 /** The step at which a script line has just finished. */

@@ -1,8 +1,10 @@
 // The comparison on screen, kept in step with its runs and with the address.
 import { createStore, type StoreApi } from "zustand/vanilla";
-import { COMPARE, formatLink, parseLink, WORKBENCH } from "../../client/link.ts";
+import { COMPARE, formatLink, parseLink, positionIn, WORKBENCH } from "../../client/link.ts";
+import type { Position } from "../../client/position.ts";
 import { InputError, inputError } from "../../client/problem.ts";
 import type { Catalog, Problem } from "../../client/protocol/index.ts";
+import { anchorOnScreen } from "../../session/state.ts";
 import { download } from "../../ui/download.ts";
 import { notify } from "../../ui/notices.ts";
 import { inBackground } from "../../worker/connection.ts";
@@ -54,11 +56,11 @@ export class Desk {
     const visit = ++this.#visit;
     this.store.setState({ opened: null, refusal: [] });
     try {
-      const { page, packed, step = 0, digest } = parseLink(address);
+      const { page, packed, digest, ...link } = parseLink(address);
       const opened = await this.#read(page.slice(COMPARE.length + 1), packed);
       if (visit !== this.#visit) return;
       this.#sharedDigest = digest;
-      this.#show(opened, step);
+      this.#show(opened, positionIn(link));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       if (visit === this.#visit) this.store.setState({ refusal: error.problems });
@@ -83,14 +85,12 @@ export class Desk {
   }
 
   async link(): Promise<string> {
-    const { step, arriving } = this.lockstep.state;
+    const { state } = this.lockstep;
+    const at = state.arriving ? undefined : anchorOnScreen(state);
     const digest = this.#digest();
     const text = await this.#print();
     const packed = await this.lockstep.connection.call((core) => core.pack(text));
-    return formatLink(
-      { page: COMPARE, packed, step: arriving ? undefined : step, digest },
-      location.href,
-    );
+    return formatLink({ page: COMPARE, packed, at, digest }, location.href);
   }
 
   async save(): Promise<void> {
@@ -102,10 +102,11 @@ export class Desk {
     const comparison = this.store.getState().opened?.comparison;
     if (!comparison) return;
     const scenario = scenarioOf(comparison.scenario, comparison.variants[index] ?? {});
-    const step = this.lockstep.members.getState()[index]?.state.step;
+    const member = this.lockstep.members.getState()[index];
+    const at = member && anchorOnScreen(member.state);
     const packed = await this.lockstep.connection.call((core) => core.packScenario(scenario));
     await this.#rewrite();
-    location.assign(formatLink({ page: WORKBENCH, packed, step }));
+    location.assign(formatLink({ page: WORKBENCH, packed, at }));
   }
 
   close(): void {
@@ -136,11 +137,11 @@ export class Desk {
     return { comparison: { ...comparison, variants }, catalog };
   }
 
-  #show(opened: Opened, step: number | null): void {
+  #show(opened: Opened, at: Position | null): void {
     const { scenario, variants } = opened.comparison;
     this.lockstep.loadAll(
       variants.map((changes) => scenarioOf(scenario, changes)),
-      step,
+      at,
     );
     this.store.setState({ opened });
   }

@@ -1,4 +1,5 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
+import { type Position, stepAt } from "../../client/position.ts";
 import type { Scenario } from "../../client/protocol/index.ts";
 import { Session } from "../../session/session.ts";
 import { isComputing, isOutdated, type Run, type SessionState } from "../../session/state.ts";
@@ -14,8 +15,8 @@ export const liveRun = (state: SessionState): Run | null => (isOutdated(state) ?
 export class Lockstep extends Session {
   readonly members: StoreApi<Session[]> = createStore<Session[]>(() => []);
   readonly #scenarios = new WeakMap<Session, string>();
-  /** A step to go to once every member has finished. */
-  #goal: number | null = null;
+  /** Where to go once every member has finished. */
+  #goal: Position | null = null;
 
   constructor() {
     super();
@@ -25,7 +26,7 @@ export class Lockstep extends Session {
   }
 
   /** Members that already run one of the scenarios keep their runs. */
-  loadAll(scenarios: Scenario[], goal: number | null = null): void {
+  loadAll(scenarios: Scenario[], goal: Position | null = null): void {
     this.#goal = goal;
     if (goal !== null) this.store.setState({ step: 0, playing: false });
     const spare = [...this.members.getState()];
@@ -109,12 +110,11 @@ export class Lockstep extends Session {
     };
     const { run: before, step: now } = this.state;
     const ended = now > 0 && before?.progress.state === "finished" && now >= before.progress.steps;
-    if (ended) this.#goal ??= Infinity;
-    const step = Math.min(
-      this.#goal ?? (before ? translate(now, before, run) : 0),
-      run.progress.steps,
-    );
-    if (settled || this.#goal === 0) this.#goal = null;
+    if (ended) this.#goal ??= "end";
+    const kept = before ? translate(now, before, run) : 0;
+    const goal = this.#goal && (stepAt(this.#goal, run) ?? Infinity);
+    const step = Math.min(goal ?? kept, run.progress.steps);
+    if (settled || goal === 0) this.#goal = null;
     this.store.setState({ run, step, loading, arriving: this.#goal !== null });
   }
 

@@ -1,9 +1,11 @@
 // Where an assignment comes from: the bundle, a lecturer's link, or a link that was handed in.
 import { byName } from "../../bundled/names.ts";
 import { HAND_IN, type HandIn, HOMEWORK, SHARED } from "../../client/homework/handin.ts";
+import { brief } from "../../client/homework/rules.ts";
 import { parseLink } from "../../client/link.ts";
 import { inputError } from "../../client/problem.ts";
 import type { Assignment } from "../../client/protocol/index.ts";
+import { notify } from "../../ui/notices.ts";
 import type { Connection } from "../../worker/connection.ts";
 
 export const WRITE = `${HOMEWORK}/write`;
@@ -37,6 +39,14 @@ export function openSource(connection: Connection, address: string): Promise<Sou
     const handIn = page === HAND_IN ? await core.homework.readHandIn(address) : undefined;
     const file = page === SHARED && packed ? await core.unpack(packed) : handIn?.file;
     const text = file ?? bundled(handIn?.name ?? page.slice(HOMEWORK.length + 1));
+    const version = handIn && (await core.catalog()).version;
+    if (handIn && handIn.release !== version) {
+      notify({
+        tone: "warning",
+        title: `This work was handed in with Offchip ${brief(handIn.release)}.`,
+        detail: `Version ${version} judges it here, and its results may differ from what the student saw.`,
+      });
+    }
     return { assignment: await core.homework.readAssignment(text), file, handIn };
   });
 }

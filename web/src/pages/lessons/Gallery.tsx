@@ -46,7 +46,7 @@ export function Gallery({ lessons }: { lessons: Lessons }): ReactElement {
   const next = COURSE.find(({ name }) => !finished.includes(name));
   const write = async (): Promise<void> => {
     const packed = await connection.call((core) => core.packScenario(STARTER));
-    location.assign(formatLink({ page: WORKBENCH, packed, step: 1 }));
+    location.assign(formatLink({ page: WORKBENCH, packed, at: { line: 1, offset: 0 } }));
   };
   return (
     <>

@@ -71,9 +71,7 @@ export function Guide(props: GuideProps): ReactElement {
         {variant && (
           <p className="guide-variant">
             Variant: <strong>{variant.label}</strong>.{" "}
-            <a href={formatLink(linkInto(lesson, 0, Number.MAX_SAFE_INTEGER))}>
-              Back to the lesson
-            </a>
+            <a href={formatLink(linkInto(lesson, 0, "end"))}>Back to the lesson</a>
           </p>
         )}
         <progress

@@ -6,7 +6,7 @@ import { AppHeader } from "../../header/AppHeader.tsx";
 import { SessionStage } from "../../player/SessionStage.tsx";
 import { BACK_KEYS, NEXT_KEYS } from "../../present/clicker.tsx";
 import { useSession, useSessionState } from "../../session/context.ts";
-import { isAtEnd, problemsOf, type SessionState } from "../../session/state.ts";
+import { anchorOnScreen, isAtEnd, problemsOf, type SessionState } from "../../session/state.ts";
 import { Prose } from "../../ui/Prose.tsx";
 import { useShortcuts } from "../../ui/shortcuts.ts";
 import { useView } from "../../ui/view.ts";
@@ -40,7 +40,7 @@ export function Lesson({ lesson, lessons }: LessonProps): ReactElement {
   const session = useSession();
   const pauseAndLink = (): Promise<string> => {
     session.pause();
-    const link = linkInto(lesson, lesson.variant, session.state.step);
+    const link = linkInto(lesson, lesson.variant, anchorOnScreen(session.state));
     return Promise.resolve(formatLink(link, location.href));
   };
   return (

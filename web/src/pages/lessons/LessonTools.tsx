@@ -1,6 +1,7 @@
 import { Wrench } from "lucide-react";
 import { type ReactElement, useEffect, useState } from "react";
 import { formatLink, WORKBENCH } from "../../client/link.ts";
+import { anchorOf } from "../../client/position.ts";
 import { rememberLesson } from "../../course/return.ts";
 import { useSession, useSessionState } from "../../session/context.ts";
 import { ShareButton } from "../../ui/ShareButton.tsx";
@@ -27,17 +28,19 @@ export function LessonTools({ lesson, running }: ToolsProps): ReactElement {
 
 function WorkbenchLink({ lesson, running: { scenario } }: ToolsProps): ReactElement | null {
   const { connection } = useSession();
-  const step = useSessionState((state) => (state.run?.scenario === scenario ? state.step : 0));
+  const run = useSessionState(({ run }) => (run?.scenario === scenario ? run : null));
+  const step = useSessionState((state) => state.step);
   const [packed, setPacked] = useState<string>();
   useEffect(() => {
     inBackground(connection.call((core) => core.packScenario(scenario)).then(setPacked));
   }, [connection, scenario]);
   if (packed === undefined) return null;
-  const here = formatLink(linkInto(lesson, lesson.variant, step));
+  const at = anchorOf(step, run);
+  const here = formatLink(linkInto(lesson, lesson.variant, at));
   return (
     <a
       className="button"
-      href={formatLink({ page: WORKBENCH, packed, step })}
+      href={formatLink({ page: WORKBENCH, packed, at })}
       onClick={() => rememberLesson(scenario.title, here)}
     >
       <Wrench aria-hidden /> Open in the workbench

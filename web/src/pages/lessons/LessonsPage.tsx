@@ -1,5 +1,5 @@
 //   #/lessons                         the gallery
-//   #/lessons/NAME?step=N&variant=N   a bundled lesson
+//   #/lessons/NAME?at=LINE&variant=N  a bundled lesson
 //   #/lessons?n=…&s=PACKED            any scenario, played as a lesson
 import { type ReactElement, useEffect, useState } from "react";
 import { formatLink, LESSONS } from "../../client/link.ts";

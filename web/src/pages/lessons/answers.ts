@@ -26,12 +26,14 @@ export const OUTCOME_WORDS: Record<Outcome, string> = {
   hidden: "The secret is not found",
   equal: "The same bytes",
   different: "Different bytes",
+  blocked: "It is refused",
 };
 
 const FAMILIES: Outcome[][] = [
   ["ok", "stale", "corrupt", "detected"],
   ["leaked", "hidden"],
   ["equal", "different"],
+  ["ok", "blocked"],
 ];
 
 /** A command may count its work after its last event. The next line's first step changes nothing. */
@@ -48,8 +50,10 @@ function outcomeAnswer(question: Question, scene: Scene, run: Run): Answer | nul
   if (!result || !family) return null;
   const { outcome, step, command } = result;
   const isRecovery = /^recover\b/i.test(command);
-  const wordsFor = (one: Outcome): string =>
-    isRecovery && one === "ok" ? "It finds nothing wrong" : OUTCOME_WORDS[one];
+  const words = { ...OUTCOME_WORDS };
+  if (isRecovery) words.ok = "It finds nothing wrong";
+  if (outcome === "blocked") words.ok = "It is carried out";
+  const wordsFor = (one: Outcome): string => words[one];
   const offered: Outcome[] = isRecovery ? ["ok", "detected"] : family;
   return { question, choices: offered.map(wordsFor), right: wordsFor(outcome), step, outcome };
 }

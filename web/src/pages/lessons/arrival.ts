@@ -1,4 +1,5 @@
 import { formatLink, type Link, parseLink } from "../../client/link.ts";
+import type { Anchor } from "../../client/position.ts";
 import { inputError } from "../../client/problem.ts";
 import type { Scenario } from "../../client/protocol/index.ts";
 import { type Lessons, readLessons } from "../../course/course.ts";
@@ -39,10 +40,10 @@ export async function arrive(connection: Connection, fragment: string): Promise<
   return { lessons, lesson: { name, scenario, variant, link } };
 }
 
-/** The same lesson at a step, under a variant. */
-export function linkInto({ link }: OpenLesson, variant: number, step?: number): Link {
+/** The same lesson at a place, under a variant. */
+export function linkInto({ link }: OpenLesson, variant: number, at?: Anchor): Link {
   const params: Record<string, string> = variant ? { variant: String(variant) } : {};
-  return { page: link.page, packed: link.packed, step: step || undefined, params };
+  return { page: link.page, packed: link.packed, at, params };
 }
 
 /** The whole address of the lesson's start. */

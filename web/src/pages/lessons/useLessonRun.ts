@@ -1,9 +1,10 @@
 import { useEffect, useState } from "react";
-import { formatLink } from "../../client/link.ts";
+import { formatLink, positionIn } from "../../client/link.ts";
 import type { Scenario } from "../../client/protocol/index.ts";
 import { useSession } from "../../session/context.ts";
 import { type Variant, variantsOf } from "../../session/scenes.ts";
 import { Session } from "../../session/session.ts";
+import { anchorOnScreen } from "../../session/state.ts";
 import { inBackground } from "../../worker/connection.ts";
 import { linkInto, type OpenLesson } from "./arrival.ts";
 import { runThrough, withVariant } from "./examine.ts";
@@ -35,7 +36,7 @@ export function useLessonRun(lesson: OpenLesson): Running | null {
     let current = true;
     const start = (chosen: Running): void => {
       if (!current) return;
-      const at = { step: lesson.link.step ?? 0 };
+      const at = positionIn(lesson.link);
       session.load(chosen.scenario, { at, selection: null, play: false });
       setRunning(chosen);
     };
@@ -54,7 +55,11 @@ export function useLessonRun(lesson: OpenLesson): Running | null {
       // The reader may have gone elsewhere meanwhile.
       if (location.hash !== address) return;
       const variant = running.variant ? lesson.variant : 0;
-      history.replaceState(null, "", formatLink(linkInto(lesson, variant, session.state.step)));
+      history.replaceState(
+        null,
+        "",
+        formatLink(linkInto(lesson, variant, anchorOnScreen(session.state))),
+      );
       address = location.hash;
     };
     const stop = session.store.subscribe(({ run, arriving }) => {

@@ -4,7 +4,7 @@ import { currentLine, reached, type SessionState } from "../../session/state.ts"
 export interface Verdict {
   line: number;
   text: string;
-  tone: Tone;
+  tone: Tone | "warning";
 }
 
 /** What the run has to say about the script's lines, as of the step on screen. */
@@ -16,7 +16,7 @@ export interface Marks {
 }
 
 export function marksOf(state: SessionState): Marks {
-  const { results, expectations } = reached(state);
+  const { results, expectations, interrupted } = reached(state);
   return {
     script: state.run?.scenario.script ?? "",
     current: currentLine(state),
@@ -26,7 +26,9 @@ export function marksOf(state: SessionState): Marks {
         text: outcome,
         tone: OUTCOMES[outcome].tone,
       })),
-      ...expectations.map(({ line, passed, found }): Verdict => {
+      ...interrupted.map(({ line }): Verdict => ({ line, text: "power cut", tone: "neutral" })),
+      ...expectations.map(({ line, passed, skipped, found }): Verdict => {
+        if (skipped) return { line, text: "skipped", tone: "warning" };
         return passed
           ? { line, text: "met", tone: "good" }
           : { line, text: `not met: ${found}`, tone: "bad" };

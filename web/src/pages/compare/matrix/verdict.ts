@@ -42,7 +42,7 @@ export function judge(
 ): VerdictName {
   if (outcome === undefined || outcome === "unchecked") return "idle";
   if (outcome === "equal") return "leaked";
-  if (outcome === "different") return "hidden";
+  if (outcome === "different" || outcome === "blocked") return "hidden";
   if (outcome === "ok" && attacked) return "harmless";
   return control === "stale" || control === "corrupt" || control === "detected" ? "lost" : outcome;
 }

@@ -1,6 +1,6 @@
 // Each history entry stands for one piece of work. Opening another adds an entry; edits and steps
 // rewrite the present one, so the address bar is always a link to what is on screen.
-import { formatLink, parseLink, WORKBENCH } from "../../../client/link.ts";
+import { formatLink, parseLink, positionIn, WORKBENCH } from "../../../client/link.ts";
 import { InputError } from "../../../client/problem.ts";
 import type { Scenario } from "../../../client/protocol/index.ts";
 import { tellRefusal } from "../../../ui/refusal.ts";
@@ -24,8 +24,8 @@ export function openInNewEntry(workspace: Workspace, scenario: Scenario, play = 
   workspace.open(scenario, { ...FROM_THE_START, play });
 }
 
-function reopen(workspace: Workspace, { id, scenario, step, selection }: Work & Spot): void {
-  workspace.open(scenario, { at: { step }, selection, play: false }, id);
+function reopen(workspace: Workspace, { id, scenario, selection, ...spot }: Work & Spot): void {
+  workspace.open(scenario, { at: positionIn(spot), selection, play: false }, id);
 }
 
 /** Opens what the address names. Failing that, the user's own work; failing that, the example. */
@@ -35,14 +35,14 @@ async function arrive(workspace: Workspace, isCurrent: () => boolean): Promise<v
   const known = id === undefined ? null : tabWork(id);
   if (known) return reopen(workspace, known);
   try {
-    const { packed, step = 0, selection = null, digest } = parseLink(location.hash);
+    const { packed, step, at, selection = null, digest } = parseLink(location.hash);
     if (packed !== undefined) {
       const { scenario } = await session.connection.call((core) => core.unpackScenario(packed));
       if (!isCurrent()) return;
       if (digest) checkDigest(session, scenario, digest);
-      workspace.open(scenario, { at: { step }, selection, play: false });
+      workspace.open(scenario, { at: positionIn({ step, at }), selection, play: false });
       // The run may have to wait for a trace, and a reload meanwhile must not lose the step.
-      if (workspace.work) keepSpot(workspace.work, { step, selection });
+      if (workspace.work) keepSpot(workspace.work, { step, at, selection });
       return;
     }
   } catch (error) {

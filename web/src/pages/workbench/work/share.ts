@@ -1,4 +1,5 @@
 import { formatLink, WORKBENCH } from "../../../client/link.ts";
+import { anchorOf } from "../../../client/position.ts";
 import type { Scenario } from "../../../client/protocol/index.ts";
 import type { Session } from "../../../session/session.ts";
 import { notify } from "../../../ui/notices.ts";
@@ -11,7 +12,8 @@ export async function linkTo({ session, work }: Workspace): Promise<string> {
   const finished = run?.progress.state === "finished" && runsAlike(run.scenario, work.scenario);
   const digest = finished ? run.report.digest : undefined;
   const packed = await session.connection.call((core) => core.packScenario(work.scenario));
-  return formatLink({ page: WORKBENCH, packed, step, selection, digest }, location.href);
+  const at = anchorOf(step, run);
+  return formatLink({ page: WORKBENCH, packed, at, selection, digest }, location.href);
 }
 
 /** Once a link's scenario has run, warns if its result is not the one that the sender saw. */

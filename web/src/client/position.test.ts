@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { lineStep, positionOf, stepAt } from "./position.ts";
+import { anchorOf, lineStep, positionOf, stepAt } from "./position.ts";
 
 const run = (state, steps, starts) => ({
   progress: { state, steps },
@@ -14,6 +14,21 @@ describe("positions", () => {
     for (let step = 0; step <= 20; step++) {
       expect(stepAt(positionOf(step, finished), finished)).toBe(step);
     }
+  });
+
+  test("an anchor finds its step again, and its place in a run with other lengths", () => {
+    for (let step = 1; step <= 20; step++) {
+      expect(stepAt(anchorOf(step, finished), finished)).toBe(step);
+    }
+    // prettier-ignore
+    const longer = run("finished", 60, [[1, 1], [3, 30], [4, 40]]);
+    const moved = [10, 11, 13, 19, 20].map((step) => stepAt(anchorOf(step, finished), longer));
+    expect(moved).toEqual([30, 31, 39, 59, 60]);
+    expect(anchorOf(0, finished)).toBeUndefined();
+  });
+
+  test("the end of a line that is still running is awaited", () => {
+    expect(stepAt({ line: 4, offset: "end" }, run("running", 20, starts))).toBeNull();
   });
 
   test("a position stays inside its line when the line gets shorter", () => {
