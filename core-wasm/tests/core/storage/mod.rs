@@ -1,6 +1,7 @@
 mod attacks;
 mod checks;
 mod faults;
+mod mixed;
 mod numbers;
 mod queued;
 
