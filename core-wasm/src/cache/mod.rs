@@ -72,6 +72,7 @@ type Saved = (Option<Entry>, Option<Box<[u8]>>);
 pub struct Cache {
     pub spec: &'static CacheSpec,
     sets: Divisor,
+    has_hashed_sets: bool,
     ways: usize,
     replacement: Replacement,
     entries: Vec<Packed>,
@@ -91,6 +92,7 @@ impl Cache {
         Self {
             spec,
             sets: Divisor::new((slots / ways) as u64),
+            has_hashed_sets: false,
             ways,
             replacement: match settings.choice(&REPLACEMENT) {
                 "fifo" => Replacement::Fifo,
@@ -104,6 +106,19 @@ impl Cache {
             journal: Journal::default(),
             stats: Tracked::default(),
         }
+    }
+
+    /// Lets all of a tag choose its set, so that streams a power of two apart do not share sets.
+    pub fn with_hashed_sets(self) -> Self {
+        Self { has_hashed_sets: self.sets() > 1, ..self }
+    }
+
+    /// The sum of a tag's digits in base `sets`, so that neighbours still take the sets in turn.
+    #[cold]
+    fn digit_sum(&self, tag: u64) -> u64 {
+        let digits =
+            std::iter::successors(Some(tag), |&rest| (rest > 0).then(|| rest / self.sets()));
+        digits.map(|rest| rest % self.sets()).sum()
     }
 
     pub fn slots(&self) -> usize {
@@ -129,7 +144,8 @@ impl Cache {
     /// A tag's set, and that set's first slot.
     #[inline(always)]
     fn set_of(&self, tag: u64) -> (usize, Slot) {
-        let set = self.sets.remainder(tag) as usize;
+        let index = if self.has_hashed_sets { self.digit_sum(tag) } else { tag };
+        let set = self.sets.remainder(index) as usize;
         (set, set * self.ways)
     }
 

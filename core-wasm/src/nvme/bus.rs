@@ -1,7 +1,7 @@
 //! What the driver, the gate and the drive's controller share: memory, the link and the clock.
 
 use super::settings::TELL_MEMORY;
-use super::{Command, Completion, HostMap, Link, Step};
+use super::{Command, Completion, HostMap, Link, SECTOR_BYTES, Step};
 use crate::drive::Drive;
 use crate::kernel::text::counted;
 use crate::kernel::{Kernel, Time, Tracked};
@@ -202,28 +202,49 @@ impl Bus<'_> {
         })
     }
 
-    /// `load` from a slot's buffer, whose pages lie apart. `first` is a multiple of a line.
-    pub fn load_buffer(
+    /// A core goes through `bytes` of a slot's buffer, whose pages lie apart. `access` takes a time,
+    /// a line's address and its place among the bytes. The first miss in each 512 B fetches the rest
+    /// too, as a stream prefetcher does, and as D-Shield-Hyb must in order to check its MAC.
+    fn stream(
         &mut self,
         at: Time,
         (slot, first): (usize, u64),
+        bytes: usize,
+        mut access: impl FnMut(&mut Self, Time, u64, Range<usize>) -> Result<Time, Time>,
+    ) -> Result<Time, Time> {
+        let (mut done, mut first_miss) = (at, None);
+        for offset in (0..bytes).step_by(LINE_BYTES as usize) {
+            let address = self.fabric.map.buffer(slot, first + offset as u64);
+            first_miss = first_miss.filter(|_| offset % SECTOR_BYTES > 0);
+            let is_cached = self.fabric.pieces(address..address + 1).any(|(line, ..)| {
+                self.memory.caches.iter().any(|cache| cache.find(line.0).is_some())
+            });
+            let start = if is_cached { done } else { *first_miss.get_or_insert(done) };
+            done = done.max(access(self, start, address, offset..offset + LINE_BYTES as usize)?);
+        }
+        Ok(done)
+    }
+
+    /// `load` of whole sectors from a slot's buffer, from a byte that begins one.
+    pub fn load_buffer(
+        &mut self,
+        at: Time,
+        buffer: (usize, u64),
         into: &mut [u8],
     ) -> Result<Time, Time> {
-        let mut lines = into.chunks_mut(LINE_BYTES as usize).zip((first..).step_by(64));
-        lines.try_fold(at, |at, (line, byte)| {
-            self.load(at, self.fabric.map.buffer(slot, byte), line)
+        self.stream(at, buffer, into.len(), |bus, at, address, line| {
+            bus.load(at, address, &mut into[line])
         })
     }
 
     pub fn store_buffer(
         &mut self,
         at: Time,
-        (slot, first): (usize, u64),
+        buffer: (usize, u64),
         bytes: &[u8],
     ) -> Result<Time, Time> {
-        let mut lines = bytes.chunks(LINE_BYTES as usize).zip((first..).step_by(64));
-        lines.try_fold(at, |at, (line, byte)| {
-            self.store(at, self.fabric.map.buffer(slot, byte), line)
+        self.stream(at, buffer, bytes.len(), |bus, at, address, line| {
+            bus.store(at, address, &bytes[line])
         })
     }
 }

@@ -98,6 +98,11 @@ impl Controller {
             Phase::Fetched(command) => {
                 begin(bus, gate, command).unwrap_or_else(|status| (bus.k.now, Phase::Ended(status)))
             }
+            Phase::Moving(moving)
+                if let Some(at) = gate.defers(bus.k.now, moving.segments[0].start) =>
+            {
+                (at, Phase::Moving(moving))
+            }
             Phase::Moving(moving) if !gate.has_room(bus, moving.segments[0].start) => {
                 self.stalled.push_back(key);
                 (Time::NEVER, Phase::Moving(moving))

@@ -36,6 +36,11 @@ pub enum Deferred {
 }
 
 pub trait Gate {
+    /// A later time until which a packet for this address must wait, while others pass it.
+    fn defers(&self, _now: Time, _address: u64) -> Option<Time> {
+        None
+    }
+
     /// Whether a packet for this address can pass now. If not, the DMA stalls until `resume`.
     fn has_room(&mut self, _bus: &mut Bus<'_>, _address: u64) -> bool {
         true

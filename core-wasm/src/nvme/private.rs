@@ -7,9 +7,9 @@ use crate::protocol::DataKind;
 
 impl Bus<'_> {
     /// Doorbell and fetch. Gives the time at which the drive has the command.
-    fn private_command(&mut self, at: Time, opcode: Opcode, lba: u64) -> Time {
+    fn private_command(&mut self, at: Time, opcode: Opcode, lba: u64, sectors: u64) -> Time {
         let (k, link) = (&mut *self.k, &mut self.fabric.link);
-        let entry = Command { opcode, id: 0, prp1: 0, prp2: 0, lba, sectors: 1 }.encode();
+        let entry = Command { opcode, id: 0, prp1: 0, prp2: 0, lba, sectors }.encode();
         let rung = link.send_out(k, at, DataKind::Control, &[0; 4]).arrival;
         let asked = link.ask(k, rung);
         link.send_out(k, asked, DataKind::Control, &entry).arrival
@@ -29,11 +29,22 @@ impl Bus<'_> {
         data: DataKind,
         into: &mut Sector,
     ) -> Crossing {
-        let fetched = self.private_command(at, Opcode::Read, lba);
-        let ready = self.drive.read(self.k, fetched, lba, std::slice::from_mut(into));
-        let span = self.fabric.link.send_in(self.k, ready, data, into).span;
+        self.private_read_run(at, lba, data, std::slice::from_mut(into))
+    }
+
+    /// `private_read` of adjacent sectors, in one command.
+    pub fn private_read_run(
+        &mut self,
+        at: Time,
+        lba: u64,
+        data: DataKind,
+        into: &mut [Sector],
+    ) -> Crossing {
+        let fetched = self.private_command(at, Opcode::Read, lba, into.len() as u64);
+        let ready = self.drive.read(self.k, fetched, lba, into);
+        let span = self.fabric.link.send_in(self.k, ready, data, into.as_flattened()).span;
         let arrival = self.private_completion(span.end);
-        self.fabric.link.show(self.k, data, true, into);
+        self.fabric.link.show(self.k, data, true, &into[0]);
         Crossing { span, arrival }
     }
 
@@ -46,7 +57,7 @@ impl Bus<'_> {
         bytes: &Sector,
         tell: impl FnOnce(&mut Self, Crossing),
     ) -> Time {
-        let fetched = self.private_command(at, Opcode::Write, lba);
+        let fetched = self.private_command(at, Opcode::Write, lba, 1);
         let asked = self.fabric.link.ask(self.k, fetched);
         let crossing = self.fabric.link.send_out(self.k, asked, data, bytes);
         tell(self, crossing);

@@ -51,6 +51,11 @@ impl Crypt {
         }
     }
 
+    /// Adds the hand-offs of a layer beneath.
+    pub fn with_handoff(self, more: Time) -> Self {
+        Self { handoff: self.handoff + more, ..self }
+    }
+
     /// Encrypts a write or decrypts a read, in place. `accept` sees the ciphertext, and can refuse
     /// it. The cipher's work overlaps the loads and stores that feed it.
     pub fn pass(

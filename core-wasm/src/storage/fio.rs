@@ -26,7 +26,11 @@ static RW: Setting =
             vec![
                 choice("read", "Sequential reads", "One block after another."),
                 choice("write", "Sequential writes", "One block after another."),
-                choice("rw", "Sequential mix", "Reads and writes, by `rwmixread`."),
+                choice(
+                    "rw",
+                    "Sequential mix",
+                    "Reads and writes by `rwmixread`, each from its own position.",
+                ),
                 choice("randread", "Random reads", "Every block once before any comes again."),
                 choice("randwrite", "Random writes", "Every block once before any comes again."),
                 choice("randrw", "Random mix", "Reads and writes, by `rwmixread`."),
@@ -100,6 +104,8 @@ pub static SETTINGS: SettingGroup = SettingGroup {
 struct Thread {
     issued: u64,
     in_flight: u64,
+    /// How many writes and reads it has made: in sequence, each kind has its own position.
+    positions: [u64; 2],
 }
 
 #[derive(Clone)]
@@ -185,9 +191,11 @@ impl Generator {
         let able = able.filter(|(_, t)| t.issued < self.count && t.in_flight < self.depth);
         let (number, thread) = able.min_by_key(|(_, thread)| thread.in_flight)?;
         let rank = self.zipf.map_or(thread.issued, |zipf| zipf.sample(&mut self.random) as u64 - 1);
-        let block = self.shuffle.as_ref().map_or(rank % self.blocks, |shuffle| shuffle.at(rank));
-        (thread.issued, thread.in_flight) = (thread.issued + 1, thread.in_flight + 1);
         let is_read = self.random.random_range(0..100) < self.read_percent;
+        let position = &mut thread.positions[usize::from(is_read)];
+        let block = self.shuffle.as_ref().map_or(*position % self.blocks, |order| order.at(rank));
+        *position += 1;
+        (thread.issued, thread.in_flight) = (thread.issued + 1, thread.in_flight + 1);
         Some(Request {
             opcode: if is_read { Opcode::Read } else { Opcode::Write },
             lba: self.template.lba + (number as u64 * self.blocks + block) * self.template.sectors,

@@ -78,8 +78,10 @@ fn shield_metrics(
         for (verb, count) in
             [("reads", work.map(|w| w.reads[n])), ("writes", work.map(|w| w.writes[n]))]
         {
-            let (key, help) =
-                (format!("storage.metadata_io.{name}_{verb}"), "Each moves one sector.");
+            let (key, help) = (
+                format!("storage.metadata_io.{name}_{verb}"),
+                "Each moves one block, or the adjacent CMAC blocks of one request.",
+            );
             out.count(key, format_args!("{label} {verb}"), help, count).colour(data);
         }
     }

@@ -67,6 +67,14 @@ pub static TAG_RATE: Setting = Setting::new(
 .quantity(RATES, "1 MB/s", "1000 GB/s")
 .or_word("unlimited")
 .when(tagged);
+pub static TAG_HANDOFF: Setting = Setting::new(
+    "storage.tags.handoff",
+    "Hand-offs for tags",
+    "0",
+    "A core's work to pass one request through dm-integrity's queues and threads, on top of dm-crypt's.",
+)
+.time()
+.when(tagged);
 pub static JOURNAL: Setting = Setting::new(
     "storage.tags.journal",
     "Journal",
@@ -192,6 +200,7 @@ pub static SETTINGS: SettingGroup = SettingGroup {
         &CRYPT_RATE,
         &CRYPT_HANDOFF,
         &TAG_RATE,
+        &TAG_HANDOFF,
         &JOURNAL,
         &TAG_SIZE,
         &TAG_WAYS,

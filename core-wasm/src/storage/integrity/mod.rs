@@ -12,7 +12,7 @@ pub use format::{Format, Purpose};
 use super::crypt::{Crypt, DM_CRYPT, Pass};
 use super::host::{Host, Job};
 use super::protection::{Features, Mapper, Move, Parts, Scheme, Site};
-use super::settings::{JOURNAL, TAG_CACHE, TAG_RATE};
+use super::settings::{JOURNAL, TAG_CACHE, TAG_HANDOFF, TAG_RATE};
 use crate::cache::{Cache, Entry, Slot};
 use crate::integrity::{set_word, word};
 use crate::kernel::{Kernel, Time};
@@ -36,8 +36,8 @@ pub static DM_INTEGRITY: Scheme = Scheme {
 };
 
 fn build(&mut Site { settings, keys, map, sectors, longest, .. }: &mut Site<'_>) -> Parts {
-    let format =
-        Format::new(Crypt::new(settings, keys), keys, sectors, map.slots() as u64, longest);
+    let crypt = Crypt::new(settings, keys).with_handoff(settings.time(&TAG_HANDOFF));
+    let format = Format::new(crypt, keys, sectors, map.slots() as u64, longest);
     let (reserved, boot) = (format.reserved_sectors(), Rc::new(format.clone()));
     Parts::in_software(Integrity::new(settings, format)).encrypting(boot, reserved)
 }
@@ -75,7 +75,7 @@ impl Integrity {
     pub fn new(settings: &Settings, format: Format) -> Self {
         Self {
             format,
-            cache: Cache::new(&TAG_CACHE, settings, SECTOR_BYTES),
+            cache: Cache::new(&TAG_CACHE, settings, SECTOR_BYTES).with_hashed_sets(),
             byte_ps: 1e12 / settings.quantity(&TAG_RATE),
             journal: settings.flag(&JOURNAL).then(Journal::default),
             locks: BTreeMap::new(),

@@ -1,5 +1,6 @@
 //! A command's two ends: the fetch that the engine spots, and the completion that it holds.
 
+use super::metadata::Batch;
 use super::table::{Row, SectorState};
 use super::{Seal, Shield, tell};
 use crate::kernel::Time;
@@ -29,9 +30,10 @@ impl Shield {
             self.table.edit(bus.k, number).into_iter().for_each(|row| row.synced = synced);
         }
         let sealer = self.metadata.sealer.clone();
+        let mut batch = Batch::until((command.lba + command.sectors).div_ceil(sealer.per_block));
         for run in by_block(command.lba, command.sectors, sealer.per_block) {
             let (block, first) = sealer.block_of(command.lba + run.start as u64);
-            let opened = self.metadata.open(bus, block);
+            let opened = self.metadata.open_in(bus, block, &mut batch);
             let Some(row) = self.table.edit(bus.k, number) else { return };
             let Ok((slot, known)) = opened else {
                 row.failed = true;

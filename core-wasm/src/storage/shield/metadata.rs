@@ -11,10 +11,11 @@ use crate::cache::{Cache, Entry, Slot};
 use crate::drive::ZERO_SECTOR;
 use crate::integrity::{HASH_BYTES, Node, word};
 use crate::kernel::{Kernel, Pool, Span, Time, Tracked};
-use crate::nvme::{Bus, SECTOR_BYTES, Sector};
+use crate::nvme::{Bus, Crossing, SECTOR_BYTES, Sector};
 use crate::protocol::{EventKind, Place, Violation};
 use crate::scenario::Settings;
 use crate::storage::settings::{CMAC_CACHE, HASH_LATENCY, HASH_UNITS, TREE_CACHE};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// Each array has CMAC blocks, then tree nodes.
@@ -31,6 +32,22 @@ struct Arrival {
     verified: Time,
     /// Pro's cache in memory has the same bytes.
     is_in_memory: bool,
+}
+
+/// The blocks of one level that a command needs, from the next onwards. Those that the chip lacks
+/// come in one command for each run of neighbours. It must not outlive its unit.
+#[derive(Default)]
+pub struct Batch {
+    /// The index after the last.
+    end: u64,
+    /// Those that have arrived and are not yet checked, by home.
+    arrived: BTreeMap<u64, (Sector, Crossing)>,
+}
+
+impl Batch {
+    pub fn until(end: u64) -> Self {
+        Self { end, ..Self::default() }
+    }
 }
 
 #[derive(Clone)]
@@ -52,8 +69,8 @@ pub fn kind(block: Node) -> usize {
 
 impl Metadata {
     pub fn new(settings: &Settings, sealer: Rc<Sealer>, memory_cache: Option<MemoryCache>) -> Self {
-        let caches =
-            [&CMAC_CACHE, &TREE_CACHE].map(|spec| Cache::new(spec, settings, SECTOR_BYTES));
+        let caches = [&CMAC_CACHE, &TREE_CACHE]
+            .map(|spec| Cache::new(spec, settings, SECTOR_BYTES).with_hashed_sets());
         Self {
             root: Tracked::new(sealer.tree.boot_root()),
             sealer,
@@ -73,7 +90,17 @@ impl Metadata {
 
     /// Finds or fetches a block: its slot, and when it can be trusted. If a check fails, nothing
     /// is cached and the error is its time.
-    pub fn open(&mut self, bus: &mut Bus<'_>, block: Node) -> Result<(Slot, Time), Time> {
+    fn open(&mut self, bus: &mut Bus<'_>, block: Node) -> Result<(Slot, Time), Time> {
+        self.open_in(bus, block, &mut Batch::default())
+    }
+
+    /// `open`, for a block that its neighbours will follow.
+    pub fn open_in(
+        &mut self,
+        bus: &mut Bus<'_>,
+        block: Node,
+        batch: &mut Batch,
+    ) -> Result<(Slot, Time), Time> {
         let (kind, home, now) = (kind(block), self.sealer.home(block), bus.k.now);
         if let Some(slot) = self.caches[kind].lookup(bus.k, home) {
             bus.k.emit(EventKind::Hit, || {
@@ -88,7 +115,9 @@ impl Metadata {
             None => (false, now),
         };
         if !is_in_memory {
-            verified = self.fetch(bus, verified, block, &mut bytes)?;
+            let crossing;
+            (bytes, crossing) = self.read(bus, verified, block, batch);
+            verified = self.verify(bus, block, &bytes, crossing)?;
         }
         let slot = self.install(bus, block, &bytes, Arrival { verified, is_in_memory });
         bus.k.emit(EventKind::Fill, || {
@@ -97,24 +126,40 @@ impl Metadata {
         Ok((slot, verified))
     }
 
-    /// Reads a block from the drive and checks it. Its parent, if need be, is read at the same time.
-    fn fetch(
+    fn read(
         &mut self,
         bus: &mut Bus<'_>,
         at: Time,
         block: Node,
-        bytes: &mut Sector,
+        batch: &mut Batch,
+    ) -> (Sector, Crossing) {
+        let (home, cache) = (self.sealer.home(block), &self.caches[kind(block)]);
+        batch.arrived.remove(&home).unwrap_or_else(|| {
+            let later = (1..batch.end.saturating_sub(block.index)).map(|n| home + n);
+            let missing = later.take_while(|&home| cache.find(home).is_none()).count();
+            let mut run = vec![ZERO_SECTOR; 1 + missing];
+            let crossing = bus.private_read_run(at, home, cache.spec.data, &mut run);
+            self.work.edit(bus.k).reads[kind(block)] += 1;
+            batch.arrived.extend((home..).zip(run.iter().map(|&bytes| (bytes, crossing))).skip(1));
+            (run[0], crossing)
+        })
+    }
+
+    /// Checks a block from the drive. Its parent, if need be, is read at the same time.
+    fn verify(
+        &mut self,
+        bus: &mut Bus<'_>,
+        block: Node,
+        bytes: &Sector,
+        crossing: Crossing,
     ) -> Result<Time, Time> {
-        let (home, data) = (self.sealer.home(block), self.caches[kind(block)].spec.data);
-        let crossing = bus.private_read(at, home, data, bytes);
-        self.work.edit(bus.k).reads[kind(block)] += 1;
         bus.k.emit(EventKind::Transfer, || crossing.onto(tell::arrived(&self.sealer, block)));
         let (expected, known, anchor) = match self.sealer.shape().parent(block) {
             Some((parent, position)) => {
                 let (slot, known) = self.open(bus, parent)?;
                 (word(self.caches[1].bytes(slot), position), known, self.caches[1].place(slot))
             }
-            None => (*self.root, at, super::ROOT),
+            None => (*self.root, bus.k.now, super::ROOT),
         };
         let (computed, hash) =
             (self.sealer.tree.hash(bytes), self.book_hash(bus.k, crossing.arrival));

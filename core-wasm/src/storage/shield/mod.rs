@@ -124,6 +124,15 @@ impl Shield {
 }
 
 impl Gate for Shield {
+    /// A sector that still lacks its metadata may enter only while the buffer is under half full.
+    /// Such sectors would otherwise fill it, and stall the commands that could go on.
+    fn defers(&self, now: Time, address: u64) -> Option<Time> {
+        let (at, row) = self.table.map(address)?;
+        let state = row.sectors[at.sector];
+        let is_crowded = || self.buffer.iter().flatten().count() * 2 >= self.buffer.len();
+        (state.known > now && state.entry.is_none() && is_crowded()).then_some(state.known)
+    }
+
     fn has_room(&mut self, bus: &mut Bus<'_>, address: u64) -> bool {
         let Some((at, row)) = self.table.map(address) else { return true };
         if row.sectors[at.sector].entry.is_some() || self.buffer.iter().any(Option::is_none) {

@@ -5,7 +5,7 @@ use crate::support::*;
 /// A host and link that cost nothing, before a drive that takes 10.5 µs to read.
 const FREE: &str = "preset=d-shield memory.protection=none memory.dram.latency=0 \
     cache.l1.latency=0 cache.llc.latency=0 host.submit=0 host.complete=0 pcie.latency=0 \
-    pcie.bandwidth=unlimited";
+    pcie.bandwidth=unlimited storage.crypt.handoff=9us storage.tags.handoff=1us";
 
 fn metric(set: &str, script: &str, key: &str) -> f64 {
     assert_honest(set, script).metrics[key]
@@ -55,6 +55,51 @@ fn a_sequential_read_fetches_one_cmac_block_for_every_16_kib() {
 }
 
 #[test]
+fn the_cmac_blocks_of_one_command_come_in_one_command() {
+    let reads = |script| metric("preset=d-shield", script, "storage.metadata_io.cmac_reads");
+    assert_eq!(reads("fio rw=read bs=128k number_ios=2\ndisk read 0"), 2.0);
+    assert_eq!(reads("disk write 64 \"x\"\nmetrics reset\nfio rw=read bs=128k number_ios=1"), 2.0);
+}
+
+#[test]
+fn streams_a_power_of_two_apart_fetch_each_node_once() {
+    // Each of four jobs has its own nodes on three levels; they share two more, and the top one.
+    let script = "fio rw=read numjobs=4 number_ios=40 verify=false";
+    assert_eq!(metric("preset=d-shield", script, "storage.metadata_io.tree_reads"), 15.0);
+}
+
+#[test]
+fn at_depth_the_drive_alone_bounds_random_d_shield_reads() {
+    let script = "fio rw=randread numjobs=4 iodepth=32 number_ios=150 verify=false";
+    let metrics = run("preset=d-shield", script).metrics;
+    let busy = (metrics["nvme.commands"] + metrics["storage.metadata_io"]) * 10_500.0 / 8.0;
+    assert!((1.0..1.05).contains(&(metrics["time_ns"] / busy)), "{} {busy}", metrics["time_ns"]);
+}
+
+#[test]
+fn hyb_is_no_faster_than_no_protection() {
+    for work in ["rw=read", "rw=read bs=64k", "rw=read size=16k", "rw=rw size=16k"] {
+        let [none, hyb] = ["none", "d-shield-hyb"].map(|protection| {
+            let set = format!("preset=d-shield storage.protection={protection}");
+            metric(&set, &format!("fio {work} number_ios=40"), "time_ns")
+        });
+        assert!(hyb >= none, "{work}: {hyb} against {none}");
+    }
+}
+
+#[test]
+fn a_sequential_mix_reads_and_writes_from_positions_of_their_own() {
+    let events = events("", "fio rw=rw bs=512 number_ios=20");
+    for verb in ["read", "write"] {
+        let asked = format!("asks to {verb} sector ");
+        let lbas = events.iter().filter_map(|event| event.caption.split_once(&asked));
+        let lbas: Vec<usize> =
+            lbas.map(|(_, rest)| rest.split(',').next().unwrap().parse().unwrap()).collect();
+        assert!(lbas.len() > 1 && lbas.iter().copied().eq(0..lbas.len()), "{verb}: {lbas:?}");
+    }
+}
+
+#[test]
 fn dm_integrity_writes_data_twice() {
     let set = "preset=d-shield storage.protection=dm-integrity";
     // Journal, data and tags for each write, and one fetch of their shared tag sector.
@@ -90,7 +135,7 @@ fn dm_integrity_adds_the_time_of_its_tags_to_the_cipher() {
         let set = format!("{FREE} storage.protection={protection} storage.tags.rate=500MB/s");
         metric(&set, "fio number_ios=1", "storage.software_ns")
     };
-    assert!((software("dm-integrity") - software("dm-crypt") - 4096.0 * 2.0).abs() < 0.01);
+    assert!((software("dm-integrity") - software("dm-crypt") - 4096.0 * 2.0 - 1000.0).abs() < 0.01);
 }
 
 #[test]
