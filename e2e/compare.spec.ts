@@ -165,22 +165,23 @@ const KNOWN = {
     none: "leaked leaked corrupt corrupt stale stale leaked",
     tme: "hidden leaked corrupt corrupt stale stale leaked",
     "tme-mk": "hidden leaked corrupt corrupt stale stale hidden",
-    ctr: "hidden hidden corrupt corrupt corrupt stale leaked",
-    "ctr-mac": "hidden hidden detected detected detected stale leaked",
+    ctr: "hidden hidden corrupt corrupt stale stale leaked",
+    "ctr-mac": "hidden hidden detected detected stale stale leaked",
     merkle: "hidden hidden detected detected detected detected leaked",
     bmt: "hidden hidden detected detected detected detected leaked",
   },
   "Power loss": {
     adr: "lost hidden detected n/a lost",
     eadr: "intact hidden detected n/a detected",
-    "eadr-plain": "intact leaked corrupt n/a stale",
+    "eadr-plain": "intact leaked corrupt corrupt stale",
+    sepencr: "intact hidden corrupt corrupt stale",
     "horus-slm": "intact hidden detected detected detected",
     "horus-dlm": "intact hidden detected detected detected",
   },
   Storage: {
     none: "leaked corrupt corrupt stale stale",
     "dm-crypt": "hidden corrupt corrupt stale stale",
-    "dm-integrity": "hidden detected detected detected stale",
+    "dm-integrity": "hidden detected detected stale stale",
     "d-shield": "hidden detected detected detected detected",
     "d-shield-hyb": "hidden detected detected detected detected",
     "d-shield-pro": "hidden detected detected detected detected",
@@ -203,7 +204,7 @@ test("the matrix finds what each design is known to stop, and a cell opens at it
     const words = {};
     for (const table of tables) {
       const columns = (words[table.ariaLabel] = {});
-      for (const { dataset, textContent } of table.querySelectorAll("td")) {
+      for (const { dataset, textContent } of table.querySelectorAll("tbody td")) {
         columns[dataset.choice] = `${columns[dataset.choice] ?? ""} ${textContent}`.trim();
       }
     }

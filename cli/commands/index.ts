@@ -2,6 +2,7 @@ import type { Command } from "../command.ts";
 import { grade } from "./grade.ts";
 import { link } from "./link.ts";
 import { list } from "./list.ts";
+import { matrix } from "./matrix.ts";
 import { reproduce } from "./reproduce.ts";
 import { run } from "./run.ts";
 import { serve } from "./serve.ts";
@@ -15,6 +16,7 @@ export const COMMANDS: readonly Command[] = [
   trace,
   sweep,
   reproduce,
+  matrix,
   grade,
   link,
   list,

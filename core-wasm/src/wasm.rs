@@ -6,7 +6,7 @@ use crate::crypto::meter;
 use crate::kernel::heap;
 use crate::protocol::{Place, Problem};
 use crate::scenario::{assignment, file, link, study};
-use crate::{catalog, simulation};
+use crate::{catalog, matrix, simulation};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -68,6 +68,11 @@ pub fn parse_assignment(text: &str) -> Result<Json, Json> {
 #[wasm_bindgen]
 pub fn analyse(scenario: &str) -> Result<Json, Json> {
     Ok(to_json(&simulation::analyse(&from_json(scenario)?)))
+}
+
+#[wasm_bindgen]
+pub fn security_matrix() -> Result<Json, Json> {
+    Ok(to_json(&matrix::matrix().map_err(refusal)?))
 }
 
 #[wasm_bindgen]

@@ -17,6 +17,7 @@ export const WASM_INPUTS = [
   "core-wasm/Cargo.toml",
   "core-wasm/Cargo.lock",
   ".cargo/config.toml",
+  "scenarios/attacks",
   "scenarios/presets",
 ];
 

@@ -77,6 +77,8 @@ pub enum Role {
     Program,
     /// It needs real bytes.
     Attack,
+    /// An attack that changes bytes.
+    Forgery,
     /// It only gives a lesson a cue, and takes no step.
     Direction,
     Other,

@@ -179,7 +179,7 @@ fn read_line(
     let Some(&spec) = specs.iter().find(|spec| words.accept(spec.info.name)) else {
         return Err(unknown_command(words));
     };
-    if spec.role == Role::Attack {
+    if matches!(spec.role, Role::Attack | Role::Forgery) {
         plan.require_real(spec.info.name).map_err(|problem| words.place(problem))?;
     }
     words.usage = spec.info.usage;

@@ -2,7 +2,7 @@
 
 use super::SECTOR_BYTES;
 use crate::kernel::text::size;
-use crate::protocol::{Choice, Problem};
+use crate::protocol::{Choice, Problem, Promise};
 use crate::scenario::units::SHARE;
 use crate::scenario::{Setting, SettingGroup, Settings};
 
@@ -60,6 +60,14 @@ impl Encryption {
 
     pub fn choice(self) -> Choice {
         ENCRYPTIONS[self as usize].1
+    }
+
+    pub fn promises(self) -> &'static [Promise] {
+        match self {
+            Self::None => &[],
+            Self::PlainBuffer => &[Promise::MediaSecrecy],
+            Self::EncryptedBuffer | Self::Fessd => &[Promise::MediaSecrecy, Promise::BufferSecrecy],
+        }
     }
 
     /// Whether sectors are encrypted only as they leave the buffer.

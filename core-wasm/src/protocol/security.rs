@@ -36,3 +36,26 @@ impl Violation {
         }
     }
 }
+
+/// What a scheme guarantees against an attacker who has everything off chip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+#[ts(export)]
+pub enum Promise {
+    /// No plaintext crosses a bus or lies off chip.
+    Secrecy,
+    /// Writing the same value twice looks like writing two.
+    Unlinkability,
+    /// The kernel's own mapping does not read a VM's plaintext.
+    Isolation,
+    /// No read gives a value that was never written there.
+    Integrity,
+    /// No read gives an old value, and no pad is used twice.
+    Freshness,
+    /// With battery enough, a power cut loses no write.
+    Durability,
+    /// A thief reads nothing from a stolen drive's media.
+    MediaSecrecy,
+    /// Nor from its write buffer.
+    BufferSecrecy,
+}

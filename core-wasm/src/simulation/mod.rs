@@ -36,7 +36,10 @@ pub struct Simulation {
 impl Simulation {
     /// Without `seekable` it keeps no checkpoints or samples, and every seek replays from boot.
     pub fn load(scenario: &Scenario, seekable: bool) -> Result<Self, Vec<Problem>> {
-        let script = Script::compile(scenario);
+        Self::of(Script::compile(scenario), seekable)
+    }
+
+    pub fn of(script: Script, seekable: bool) -> Result<Self, Vec<Problem>> {
         if !script.analysis.problems.is_empty() {
             return Err(script.analysis.problems);
         }

@@ -8,7 +8,7 @@ use crate::crypto::{Keys, Xts, XtsSize};
 use crate::drive::DiskBoot;
 use crate::kernel::Time;
 use crate::nvme::{Bus, SECTOR_BYTES, Sector};
-use crate::protocol::{Choice, EventKind};
+use crate::protocol::{Choice, EventKind, Promise};
 use crate::scenario::Settings;
 use std::rc::Rc;
 
@@ -18,6 +18,7 @@ pub static DM_CRYPT: Scheme = Scheme {
         label: "dm-crypt",
         help: "The cores encrypt each sector with AES-XTS; nothing is checked.",
     },
+    promises: &[Promise::Secrecy],
     features: Features { software: true, ..Features::NONE },
     settings: None,
     build: |site| {

@@ -9,7 +9,7 @@ use crate::drive::{DiskBoot, Provision};
 use crate::kernel::{Kernel, Time};
 use crate::memory::{Layout, Tenant};
 use crate::nvme::{Bus, HostMap, Opcode, SECTOR_BYTES, Transfer};
-use crate::protocol::Choice;
+use crate::protocol::{Choice, Promise};
 use crate::scenario::{Setting, SettingGroup, Settings};
 use dyn_clone::DynClone;
 use std::any::Any;
@@ -36,6 +36,7 @@ pub static PROTECTION: Setting = Setting::new(
 
 static NONE: Scheme = Scheme {
     choice: Choice { value: "none", label: "Unprotected", help: "The drive is sent plaintext." },
+    promises: &[],
     features: Features::NONE,
     settings: None,
     build: |_| Parts::in_software(Linear),
@@ -44,6 +45,8 @@ static NONE: Scheme = Scheme {
 pub struct Scheme {
     pub choice: Choice,
     pub features: Features,
+    /// Tests and the security matrix hold the scheme to these.
+    pub promises: &'static [Promise],
     /// The scheme's own settings, if no other group has them.
     pub settings: Option<&'static SettingGroup>,
     pub(super) build: fn(&mut Site<'_>) -> Parts,

@@ -3,7 +3,7 @@ use offchip_core::kernel::random::{Random, rng};
 use offchip_core::protocol::{
     Event, Frame, Outcome, Place, Problem, Report, RunState, Scenario, Section,
 };
-use offchip_core::simulation::Simulation;
+use offchip_core::simulation::{Simulation, analyse};
 use proptest::test_runner::{Config, RngSeed};
 use rand::RngExt;
 use std::collections::BTreeMap;
@@ -115,6 +115,16 @@ pub fn counts_and_times(report: &Report) -> Vec<(&String, &f64)> {
 pub fn choices(key: &str) -> Vec<&'static str> {
     let setting = catalog().settings.into_iter().find(|setting| setting.key == key).unwrap();
     setting.choices.iter().map(|choice| choice.value).collect()
+}
+
+/// Every combination of these settings' choices that the machine accepts.
+pub fn allowed(keys: &[&str]) -> Vec<String> {
+    let mut sets = keys.iter().fold(vec![String::new()], |sets, key| {
+        let with = |set| choices(key).into_iter().map(move |value| format!("{set} {key}={value} "));
+        sets.into_iter().flat_map(with).collect()
+    });
+    sets.retain(|set| analyse(&scenario(set, "")).problems.is_empty());
+    sets
 }
 
 pub fn seeded(cases: u32) -> Config {

@@ -1,24 +1,19 @@
 //! Every allowed combination of schemes at once: programs, I/O, crashes and attacks.
 
 use crate::support::*;
+use offchip_core::commands::script::Script;
+use offchip_core::promises;
 use offchip_core::protocol::Outcome::Detected;
-use offchip_core::simulation::analyse;
+use offchip_core::protocol::Promise::{self, Durability, Freshness, Integrity};
+use offchip_core::scenario::Settings;
 use rand::RngExt;
 use std::collections::BTreeMap;
 
-fn product(keys: &[&str]) -> Vec<String> {
-    keys.iter().fold(vec![String::new()], |sets, key| {
-        let with = |set| choices(key).into_iter().map(move |value| format!("{set} {key}={value} "));
-        sets.into_iter().flat_map(with).collect()
-    })
-}
-
 /// Each allowed memory, drain and storage scheme together, with the drives taking turns.
 fn machines() -> impl Iterator<Item = (String, u64)> {
-    let hosts = product(&["memory.protection", "drain.scheme", "storage.protection"]);
-    let allowed = hosts.into_iter().filter(|set| analyse(&scenario(set, "")).problems.is_empty());
-    let drives = product(&["drive.model", "drive.encryption"]);
-    allowed.zip(0..).map(move |(host, number)| {
+    let hosts = allowed(&["memory.protection", "drain.scheme", "storage.protection"]);
+    let drives = allowed(&["drive.model", "drive.encryption"]);
+    hosts.into_iter().zip(0..).map(move |(host, number)| {
         let drive = &drives[(number + number / 8) % drives.len()];
         let shape = if number % 3 == 0 {
             format!("{CRAMPED} memory.tree.update=lazy")
@@ -29,8 +24,14 @@ fn machines() -> impl Iterator<Item = (String, u64)> {
     })
 }
 
+type Promises = fn(&Settings) -> Vec<Promise>;
+
+fn settings(set: &str) -> Settings {
+    Script::compile(&scenario(set, "")).settings
+}
+
 fn program(set: &str, seed: u64) -> String {
-    let survives = !set.contains("scheme=none") && !set.contains("scheme=adr");
+    let survives = promises::power_loss(&settings(set)).contains(&Durability);
     let (mut program, mut disk) = (Program::new(seed, 128), BTreeMap::new());
     for round in 0..12 {
         let [written, read] = [(); 2].map(|()| program.random.random_range(0..40));
@@ -62,19 +63,27 @@ fn every_promised_attack_is_caught() {
     let rollback = |what, write: &str, read| {
         format!("capture old {what}\n{write} \"newer\"\ndisk sync\nflush all\nreplay old\n{read}")
     };
-    let attacks = [
-        (&["protection=ctr-mac", "=merkle", "=bmt"][..], "tamper data 0x80\nread 0x80".into()),
-        (&["=merkle", "=bmt"], rollback("memory", "write 0x80", "read 0x80")),
-        (&["=dm-integrity", "=d-shield"], "tamper sector 3\ndisk read 3".into()),
-        (&["=d-shield"], rollback("disk", "disk write 3", "disk read 3")),
-        (&["=horus"], "write 0 \"dirty\"\ncrash\ntamper vault 0\nrecover".into()),
+    let while_off =
+        |attack, line| format!("write 0 \"dirty\"\ncrash\n{attack}\nrecover\nread {line}");
+    let attacks: [(Promises, _, String); 6] = [
+        (promises::memory, Integrity, "tamper data 0x80\nread 0x80".into()),
+        (promises::memory, Freshness, rollback("memory", "write 0x80", "read 0x80")),
+        (promises::storage, Integrity, "tamper sector 3\ndisk read 3".into()),
+        (promises::storage, Freshness, rollback("disk", "disk write 3", "disk read 3")),
+        (promises::power_loss, Integrity, while_off("tamper data 0x80", 0x80)),
+        (
+            promises::power_loss,
+            Freshness,
+            format!("capture old memory\n{}", while_off("replay old", 0)),
+        ),
     ];
     for (set, seed) in machines() {
-        for (_, attack) in
-            attacks.iter().filter(|attack| attack.0.iter().any(|word| set.contains(word)))
-        {
-            let script = format!("{}flush all\n{attack}", program(&set, seed));
-            assert_eq!(last_outcome(&set, &script), Detected, "{set}\n{attack}");
+        let settings = settings(&set);
+        for (promises, promise, attack) in &attacks {
+            if promises(&settings).contains(promise) {
+                let script = format!("{}flush all\n{attack}", program(&set, seed));
+                assert_eq!(last_outcome(&set, &script), Detected, "{set}\n{attack}");
+            }
         }
     }
 }

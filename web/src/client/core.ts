@@ -5,6 +5,7 @@ import type {
   Catalog,
   EventKind,
   Frame,
+  MatrixTable,
   Overview,
   Paper,
   Place,
@@ -27,6 +28,8 @@ export interface Core {
   parsePaper(text: string): Paper;
   parseAssignment(text: string): Assignment;
   analyse(scenario: Scenario): Analysis;
+  /** Runs every bundled attack against every scheme. */
+  securityMatrix(): MatrixTable[];
   /** Compresses text into characters that are safe in a link's fragment. */
   pack(text: string): string;
   unpack(packed: string): string;

@@ -20,6 +20,7 @@ export async function loadCore(module: BufferSource | URL | string): Promise<Cor
     parsePaper: (text) => reply(() => wasm.parse_paper(text)),
     parseAssignment: (text) => reply(() => wasm.parse_assignment(text)),
     analyse: (scenario) => reply(() => wasm.analyse(JSON.stringify(scenario))),
+    securityMatrix: () => reply(() => wasm.security_matrix()),
     pack: (text) => call(() => wasm.pack(text)),
     unpack: (packed) => call(() => wasm.unpack(packed)),
     load: (scenario, { seekable }) =>

@@ -25,6 +25,10 @@ const fn attack(
     CommandSpec { info: info("Attacks", usage, example, help), role: Role::Attack, parse }
 }
 
+const fn forgery(attack: CommandSpec) -> CommandSpec {
+    CommandSpec { role: Role::Forgery, ..attack }
+}
+
 pub const COMMANDS: &[CommandSpec] = &[
     attack(
         "scan \"text\"",
@@ -38,20 +42,25 @@ pub const COMMANDS: &[CommandSpec] = &[
         "Searches only main memory, as it is now.",
         |words, plan| scan(words, plan, false),
     ),
-    attack(
+    forgery(attack(
         "tamper TARGET [byte N xor MASK]",
         "tamper data 0x40",
         "Flips bits; by default the first bit of the target's own field.",
         tamper,
-    ),
-    attack(
+    )),
+    forgery(attack(
         "splice TARGET TARGET",
         "splice data 0x40 data 0x80",
         "Swaps two blocks, with their MACs or tags.",
         splice,
-    ),
+    )),
     attack("capture NAME TARGET", "capture before memory", "Copies a target's bytes.", capture),
-    attack("replay NAME", "replay before", "Puts a capture back where it came from.", replay),
+    forgery(attack(
+        "replay NAME",
+        "replay before",
+        "Puts a capture back where it came from.",
+        replay,
+    )),
     attack(
         "compare NAME NAME",
         "compare before after",

@@ -5,7 +5,7 @@ use super::{Scheme, adr};
 use crate::drain::stages::{FlushMetadata, Resume, WriteHome};
 use crate::drain::vault::{Contents, Reader, Writer};
 use crate::drain::{Context, Seal, Stages};
-use crate::protocol::Choice;
+use crate::protocol::{Choice, Promise};
 
 pub const SCHEME: Scheme = Scheme {
     choice: Choice {
@@ -13,6 +13,14 @@ pub const SCHEME: Scheme = Scheme {
         label: "eADR: every cache",
         help: "Writes every dirty line back as at run time, then the metadata.",
     },
+    keeps: &[
+        Promise::Secrecy,
+        Promise::Unlinkability,
+        Promise::Isolation,
+        Promise::Integrity,
+        Promise::Freshness,
+        Promise::Durability,
+    ],
     saves_caches: true,
     powers_aes: true,
     drain,

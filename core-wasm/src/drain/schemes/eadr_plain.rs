@@ -5,7 +5,7 @@ use crate::drain::Seal;
 use crate::drain::in_place::{Cover, Restore, Save};
 use crate::drain::stages::{FlushMetadata, Resume, WriteHome};
 use crate::drain::vault::{Contents, Reader, Writer};
-use crate::protocol::Choice;
+use crate::protocol::{Choice, Promise};
 
 pub const SCHEME: Scheme = Scheme {
     choice: Choice {
@@ -17,6 +17,7 @@ pub const SCHEME: Scheme = Scheme {
         &["ctr"],
         "without power for the cipher engines, no MAC or tree can be kept right",
     )),
+    keeps: &[Promise::Durability],
     powers_aes: false,
     lists_addresses: true,
     drain: |context| {

@@ -11,7 +11,7 @@ mod sepencr;
 
 use super::settings::SCHEME;
 use super::{Context, Seal, Stages};
-use crate::protocol::Choice;
+use crate::protocol::{Choice, Promise};
 use crate::scenario::{SettingGroup, Settings};
 
 pub(super) static SCHEMES: &[&Scheme] = &[
@@ -41,6 +41,8 @@ pub struct Scheme {
     pub settings: Option<&'static SettingGroup>,
     /// The protections that it works with, nearest fix first, and why. None means any.
     pub(super) needs: Option<(&'static [&'static str], &'static str)>,
+    /// Durability, if it gives that, and those promises of the memory's protection that outlast a cut.
+    pub keeps: &'static [Promise],
     pub saves_queue: bool,
     pub saves_caches: bool,
     /// Whether the battery feeds the AES engine.

@@ -3,12 +3,14 @@
 use super::Scheme;
 use crate::drain::Seal;
 use crate::drain::stages::Resume;
-use crate::protocol::Choice;
+use crate::protocol::{Choice, Promise};
 
 pub const SCHEME: Scheme = Scheme {
     choice: Choice { value: "none", label: "Nothing is saved", help: "There is no battery." },
     settings: None,
     needs: None,
+    // A counter that is lost is used again.
+    keeps: &[Promise::Secrecy, Promise::Isolation, Promise::Integrity],
     saves_queue: false,
     saves_caches: false,
     powers_aes: false,

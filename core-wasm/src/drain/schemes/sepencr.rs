@@ -10,7 +10,7 @@ use crate::kernel::text::counted;
 use crate::memory::metadata::Meta;
 use crate::memory::parts::AES;
 use crate::memory::{Block, Region, ZERO_LINE, to_line};
-use crate::protocol::{Choice, DataKind, EventKind};
+use crate::protocol::{Choice, DataKind, EventKind, Promise};
 
 pub const SCHEME: Scheme = Scheme {
     choice: Choice {
@@ -18,6 +18,7 @@ pub const SCHEME: Scheme = Scheme {
         label: "Sepencr: slot pads",
         help: "XORs each dirty line with a pad made at boot for its cache slot.",
     },
+    keeps: &[Promise::Secrecy, Promise::Unlinkability, Promise::Durability],
     has_slot_pads: true,
     drain: |context| {
         let save = Save::new(context, Cover::SlotPad);

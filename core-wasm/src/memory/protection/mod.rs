@@ -8,7 +8,7 @@ use super::metadata::Metadata;
 use super::{BootImage, Layout, Line, LineAddr, Port};
 use crate::crypto::Keys;
 use crate::kernel::{Failure, Kernel, Time};
-use crate::protocol::{Choice, Violation};
+use crate::protocol::{Choice, Promise, Violation};
 use crate::scenario::{Setting, SettingGroup, Settings};
 use dyn_clone::DynClone;
 use std::any::Any;
@@ -38,6 +38,8 @@ pub static PROTECTION: Setting = Setting::new(
 pub struct Scheme {
     pub choice: Choice,
     pub features: Features,
+    /// Tests and the security matrix hold the scheme to these.
+    pub promises: &'static [Promise],
     /// The scheme's own settings, if no other group has them.
     pub settings: Option<&'static SettingGroup>,
     /// Reserves the scheme's regions in the layout.

@@ -8,6 +8,7 @@ use crate::protocol::{Choice, DataKind};
 
 pub static NONE: Scheme = Scheme {
     choice: Choice { value: "none", label: "Unprotected", help: "Memory holds plaintext." },
+    promises: &[],
     features: Features::NONE,
     settings: None,
     build: |_, _, _| Box::new(Plain),

@@ -17,7 +17,7 @@ use crate::cache::{Cache, Entry, Slot};
 use crate::integrity::{set_word, word};
 use crate::kernel::{Kernel, Time};
 use crate::nvme::{Bus, Opcode, SECTOR_BYTES, Transfer};
-use crate::protocol::{Choice, EventKind, Violation};
+use crate::protocol::{Choice, EventKind, Promise, Violation};
 use crate::scenario::Settings;
 use format::LONGEST_JOB;
 use journal::Journal;
@@ -30,6 +30,7 @@ pub static DM_INTEGRITY: Scheme = Scheme {
         label: "dm-crypt + dm-integrity",
         help: "Adds a keyed tag for each sector, and a journal; there is no tree.",
     },
+    promises: &[Promise::Secrecy, Promise::Integrity],
     features: Features { tags: true, ..DM_CRYPT.features },
     settings: None,
     build,

@@ -28,7 +28,7 @@ use super::protection::{Features, Linear, Parts, Scheme, Site, chosen};
 use super::settings::BUFFER_SECTORS;
 use crate::kernel::{Time, Tracked};
 use crate::nvme::{Bus, Deferred, Direct, Gate, HostMap, Outbound, Packet, Posted};
-use crate::protocol::{Choice, EventKind, Place, Violation};
+use crate::protocol::{Choice, EventKind, Place, Promise, Violation};
 use crate::scenario::Settings;
 use power::Unsaved;
 use std::collections::BTreeMap;
@@ -45,6 +45,7 @@ pub static D_SHIELD: Scheme = Scheme {
         label: "D-Shield",
         help: "The chip intercepts DMA: counter mode, a MAC for each sector, and a tree with its root on chip.",
     },
+    promises: &[Promise::Secrecy, Promise::Unlinkability, Promise::Integrity, Promise::Freshness],
     features: Features { shield: true, ..Features::NONE },
     settings: None,
     build,
@@ -55,6 +56,7 @@ pub static D_SHIELD_HYB: Scheme = Scheme {
         label: "D-Shield-Hyb",
         help: "A sector read from the drive stays in memory under the storage key until a core needs it.",
     },
+    promises: D_SHIELD.promises,
     features: Features { hybrid: true, ..D_SHIELD.features },
     settings: None,
     build,
@@ -65,6 +67,7 @@ pub static D_SHIELD_PRO: Scheme = Scheme {
         label: "D-Shield-Pro",
         help: "Hyb, plus a large cache of CMAC blocks in protected memory.",
     },
+    promises: D_SHIELD.promises,
     features: Features { memory_cache: true, ..D_SHIELD_HYB.features },
     settings: None,
     build,

@@ -6,8 +6,8 @@ import { variantName } from "../../ui/settings.ts";
 import { Connection, inBackground } from "../../worker/connection.ts";
 import { BUNDLED_COMPARISONS } from "./bundled.ts";
 import { type Comparison, fromStudy } from "./comparison.ts";
-import { computeMatrix, type Table } from "./matrix/compute.ts";
-import { Matrix } from "./matrix/Matrix.tsx";
+import { withLinks } from "./matrix/links.ts";
+import { Matrix, type MatrixResult } from "./matrix/Matrix.tsx";
 import "./gallery.css";
 
 interface Card extends Comparison {
@@ -34,14 +34,17 @@ async function readCards(connection: Connection, catalog: Catalog): Promise<Card
 /** What the page shows with no scenario: comparisons to try, and the security matrix. */
 export function Gallery({ matrixOnly }: { matrixOnly: boolean }): ReactElement {
   const [cards, setCards] = useState<Card[]>([]);
-  const [tables, setTables] = useState<Table[]>([]);
+  const [matrix, setMatrix] = useState<MatrixResult | null>(null);
   const [fault, setFault] = useState<string | null>(null);
   useEffect(() => {
     const connection = new Connection(setFault);
     const fill = async (): Promise<void> => {
       const catalog = await connection.call((core) => core.catalog());
       setCards(await readCards(connection, catalog));
-      await connection.call((core) => computeMatrix(core, catalog, setTables));
+      const tables = await connection.call(async (core) =>
+        Promise.all((await core.securityMatrix()).map((table) => withLinks(core, table))),
+      );
+      setMatrix({ catalog, tables });
       connection.close();
     };
     inBackground(fill());
@@ -87,7 +90,7 @@ export function Gallery({ matrixOnly }: { matrixOnly: boolean }): ReactElement {
             Every attack against every protection. Your browser has just run each cell on real
             ciphertext: open one to watch the step that decides it.
           </p>
-          <Matrix tables={tables} />
+          <Matrix result={matrix} />
         </section>
       </main>
     </>

@@ -9,7 +9,7 @@ use crate::kernel::{Failure, Kernel, Time};
 use crate::memory::metadata::{Advance, Counter, Metadata};
 use crate::memory::parts::{AES, CONTROLLER};
 use crate::memory::{BootImage, Layout, Line, LineAddr, Port, ZERO_LINE};
-use crate::protocol::{Choice, DataKind, EventKind, Violation};
+use crate::protocol::{Choice, DataKind, EventKind, Promise, Violation};
 use crate::scenario::Settings;
 use std::rc::Rc;
 
@@ -21,6 +21,7 @@ pub static CTR: Scheme = Scheme {
         label: "Counter mode",
         help: "Encrypts each line with a one-time pad; checks nothing.",
     },
+    promises: &[Promise::Secrecy, Promise::Unlinkability],
     features: Features { encrypts: true, counters: true, ..Features::NONE },
     settings: None,
     build,
@@ -31,6 +32,7 @@ pub static CTR_MAC: Scheme = Scheme {
         label: "Counter mode + MAC",
         help: "Adds a MAC over each line's ciphertext, address and counter.",
     },
+    promises: &[Promise::Secrecy, Promise::Unlinkability, Promise::Integrity],
     features: Features { macs: true, ..CTR.features },
     settings: None,
     build,
@@ -41,6 +43,7 @@ pub static MERKLE: Scheme = Scheme {
         label: "Merkle tree",
         help: "Adds a tree over the data and the counters, with its root on chip.",
     },
+    promises: BMT.promises,
     features: Features { tree_over_data: true, ..BMT.features },
     settings: None,
     build,
@@ -51,6 +54,7 @@ pub static BMT: Scheme = Scheme {
         label: "Bonsai Merkle tree",
         help: "Adds a tree over the counters alone; the MACs tie the data to them.",
     },
+    promises: &[Promise::Secrecy, Promise::Unlinkability, Promise::Integrity, Promise::Freshness],
     features: Features { tree: true, ..CTR_MAC.features },
     settings: None,
     build,

@@ -14,7 +14,7 @@ use crate::crypto::{Keys, Xts, XtsSize};
 use crate::kernel::{Failure, Kernel, Time, Tracked};
 use crate::memory::parts::{AES, CONTROLLER};
 use crate::memory::{BootImage, Controller, Layout, Line, LineAddr, Port};
-use crate::protocol::{Choice, DataKind, EventKind, Place};
+use crate::protocol::{Choice, DataKind, EventKind, Place, Promise};
 use crate::scenario::Settings;
 use keys::Zeros;
 use std::any::Any;
@@ -32,6 +32,7 @@ pub static TME: Scheme = Scheme {
         label: "TME (AES-XTS)",
         help: "Encrypts each line with AES-XTS under one key made at boot; checks nothing.",
     },
+    promises: &[Promise::Secrecy],
     features: Features { encrypts: true, ..Features::NONE },
     settings: Some(&settings::SETTINGS),
     build,
@@ -42,6 +43,7 @@ pub static TME_MK: Scheme = Scheme {
         label: "TME-MK (many keys)",
         help: "AES-XTS under the key that the address's KeyID names; checks nothing.",
     },
+    promises: &[Promise::Secrecy, Promise::Isolation],
     features: TME.features,
     settings: Some(&settings::SETTINGS),
     build,

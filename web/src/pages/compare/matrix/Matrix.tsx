@@ -1,34 +1,51 @@
 import type { ReactElement } from "react";
-import { VerdictMark } from "../VerdictMark.tsx";
-import type { Cell, Table } from "./compute.ts";
-import { VERDICTS } from "./verdict.ts";
+import { PROMISES, VERDICTS } from "../../../client/matrix.ts";
+import type { Catalog, MatrixCell, MatrixVerdict } from "../../../client/protocol/index.ts";
+import { variantName } from "../../../ui/settings.ts";
+import { type MarkTone, VerdictMark } from "../VerdictMark.tsx";
+import type { LinkedTable } from "./links.ts";
 import "./matrix.css";
 
-export function Matrix({ tables }: { tables: Table[] }): ReactElement {
-  const done = tables.every(({ columns, rows }) =>
-    rows.every(({ cells }) => cells.length === columns.length),
-  );
+export interface MatrixResult {
+  catalog: Catalog;
+  tables: LinkedTable[];
+}
+
+const TONES: Record<MatrixVerdict, MarkTone> = {
+  hidden: "good",
+  intact: "good",
+  detected: "alarm",
+  leaked: "bad",
+  corrupt: "bad",
+  stale: "bad",
+  lost: "warning",
+  "no-effect": "idle",
+  "not-applicable": "idle",
+};
+
+export function Matrix({ result }: { result: MatrixResult | null }): ReactElement {
   return (
-    <div className="matrix" aria-busy={tables.length === 0 || !done}>
+    <div className="matrix" aria-busy={result === null}>
       <dl className="matrix-legend">
-        {Object.values(VERDICTS).map(({ word, tone, meaning }) => (
+        {Object.entries(VERDICTS).map(([verdict, { word, meaning }]) => (
           <div key={word}>
             <dt>
-              <VerdictMark tone={tone} word={word} />
+              <VerdictMark tone={TONES[verdict as MatrixVerdict]} word={word} />
             </dt>
             <dd>{meaning}</dd>
           </div>
         ))}
       </dl>
-      {tables.length === 0 && <p className="placeholder">Starting the machine…</p>}
-      {tables.map((table) => (
-        <MatrixTable key={table.setting} {...table} />
+      {result === null && <p className="placeholder">Running the attacks…</p>}
+      {result?.tables.map((table) => (
+        <Table key={table.setting} table={table} catalog={result.catalog} />
       ))}
     </div>
   );
 }
 
-function MatrixTable({ title, setting, columns, rows }: Table): ReactElement {
+function Table({ table, catalog }: { table: LinkedTable; catalog: Catalog }): ReactElement {
+  const { title, setting, columns, rows, links } = table;
   return (
     <div className="matrix-panel panel">
       <table aria-label={title}>
@@ -37,41 +54,60 @@ function MatrixTable({ title, setting, columns, rows }: Table): ReactElement {
             <th scope="col">
               {title} <code>{setting}</code>
             </th>
-            {columns.map(({ value, label, help, needs }) => (
-              <th key={value} scope="col" title={help}>
-                {label}
-                {needs && <small>{needs}</small>}
+            {columns.map(({ choice, context }) => (
+              <th key={choice.value} scope="col" title={choice.help}>
+                {choice.label}
+                {Object.keys(context).length > 0 && <small>{variantName(catalog, context)}</small>}
               </th>
             ))}
           </tr>
         </thead>
         <tbody>
-          {rows.map(({ scenario, story, cells }) => (
-            <tr key={scenario.title}>
+          {rows.map(({ name, scenario, story, cells }, row) => (
+            <tr key={name}>
               <th scope="row">
                 {scenario.title} <small>{story}</small>
               </th>
-              {columns.map(({ value, label }, index) => (
-                <td key={value} data-choice={value}>
-                  <CellMark cell={cells[index]} name={`${scenario.title}, ${label}`} />
+              {cells.map((cell, column) => (
+                <td key={column} data-choice={columns[column]?.choice.value}>
+                  <CellMark
+                    cell={cell}
+                    link={links[row]?.[column] ?? null}
+                    name={`${scenario.title}, ${columns[column]?.choice.label}`}
+                  />
                 </td>
               ))}
             </tr>
           ))}
         </tbody>
+        <tfoot>
+          <tr>
+            <th scope="row">What it promises</th>
+            {columns.map(({ choice, promises }) => (
+              <td key={choice.value}>
+                <small>{promises.map((promise) => PROMISES[promise]).join(", ") || "nothing"}</small>
+              </td>
+            ))}
+          </tr>
+        </tfoot>
       </table>
     </div>
   );
 }
 
-function CellMark({ cell, name }: { cell: Cell | undefined; name: string }): ReactElement {
-  if (!cell) return <span className="muted">running…</span>;
-  const { word, tone } = VERDICTS[cell.verdict];
-  const mark = <VerdictMark tone={tone} word={word} />;
+interface CellProps {
+  cell: MatrixCell;
+  link: string | null;
+  name: string;
+}
+
+function CellMark({ cell, link, name }: CellProps): ReactElement {
+  const { word } = VERDICTS[cell.verdict];
+  const mark = <VerdictMark tone={TONES[cell.verdict]} word={word} />;
   const title = cell.reason.replaceAll("`", "");
-  if (cell.link === null) return <span title={title}>{mark}</span>;
+  if (link === null) return <span title={title}>{mark}</span>;
   return (
-    <a href={cell.link} title={title} aria-label={`${name}: ${word}`}>
+    <a href={link} title={title} aria-label={`${name}: ${word}`}>
       {mark}
     </a>
   );

@@ -1,0 +1,72 @@
+//! The security matrix: every attack, run against every scheme.
+
+mod attacks;
+mod cell;
+
+use crate::commands::script::Script;
+use crate::protocol::{Choice, MatrixColumn, MatrixRow, MatrixTable, Problem, Scenario};
+use crate::scenario::file;
+use crate::simulation::analyse;
+use attacks::{Attack, FRONTS, Front};
+use std::collections::BTreeMap;
+
+type Set = BTreeMap<String, String>;
+
+pub fn matrix() -> Result<Vec<MatrixTable>, Problem> {
+    FRONTS.iter().map(table).collect()
+}
+
+fn with(scenario: &Scenario, set: &Set) -> Scenario {
+    let mut changed = scenario.clone();
+    changed.set.extend(set.clone());
+    changed
+}
+
+fn table(front: &Front) -> Result<MatrixTable, Problem> {
+    let first = file::parse(front.attacks[0].text)?.scenario;
+    let columns = columns(front, &Scenario { script: String::new(), ..first });
+    let rows =
+        front.attacks.iter().map(|attack| row(attack, &columns)).collect::<Result<_, _>>()?;
+    Ok(MatrixTable { title: front.title, setting: front.setting.key, columns, rows })
+}
+
+/// A choice that the machine refuses gets the settings that the refusal advises.
+fn columns(front: &Front, machine: &Scenario) -> Vec<MatrixColumn> {
+    let key = front.setting.key;
+    let chosen = |choice: &Choice| {
+        let set = Set::from([(key.into(), choice.value.into())]);
+        let problems = analyse(&with(machine, &set)).problems;
+        problems.into_iter().flat_map(|problem| problem.remedy).chain(set).collect::<Set>()
+    };
+    let choices = front.setting.info("").choices;
+    let sets: Vec<Set> = choices.iter().map(chosen).collect();
+    let column = |(choice, set): (Choice, &Set)| {
+        let Script { settings, analysis, .. } = Script::compile(&with(machine, set));
+        let is_needed =
+            |other: &str| other != key && sets.iter().any(|set| set.contains_key(other));
+        let needed = analysis.settings.into_iter().filter(|(other, _)| is_needed(other));
+        MatrixColumn {
+            choice,
+            set: set.clone(),
+            context: needed.map(|(other, state)| (other, state.value)).collect(),
+            promises: (front.promises)(&settings),
+        }
+    };
+    choices.into_iter().zip(&sets).map(column).collect()
+}
+
+fn row(attack: &Attack, columns: &[MatrixColumn]) -> Result<MatrixRow, Problem> {
+    let scenario = file::parse(attack.text)?.scenario;
+    let cells = columns.iter().map(|column| {
+        let promise = attack.tests.filter(|promise| column.promises.contains(promise));
+        cell::run(&with(&scenario, &column.set), promise)
+    });
+    let story = scenario.script.lines().find_map(|line| line.strip_prefix("say "));
+    Ok(MatrixRow {
+        name: attack.name,
+        story: story.unwrap_or_default().into(),
+        tests: attack.tests,
+        cells: cells.collect(),
+        scenario,
+    })
+}
