@@ -85,7 +85,9 @@ function Table({ table, catalog }: { table: LinkedTable; catalog: Catalog }): Re
             <th scope="row">What it promises</th>
             {columns.map(({ choice, promises }) => (
               <td key={choice.value}>
-                <small>{promises.map((promise) => PROMISES[promise]).join(", ") || "nothing"}</small>
+                <small>
+                  {promises.map((promise) => PROMISES[promise]).join(", ") || "nothing"}
+                </small>
               </td>
             ))}
           </tr>
