@@ -174,7 +174,7 @@ const KNOWN = {
     adr: "lost hidden detected n/a lost",
     eadr: "intact hidden detected n/a detected",
     "eadr-plain": "intact leaked corrupt corrupt stale",
-    sepencr: "intact hidden corrupt corrupt stale",
+    sepencr: "intact hidden corrupt corrupt corrupt",
     "horus-slm": "intact hidden detected detected detected",
     "horus-dlm": "intact hidden detected detected detected",
   },

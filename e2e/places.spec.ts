@@ -22,7 +22,11 @@ test("checks that a timed cut skips are marked and listed", async ({ bench, page
   await bench.open();
   await bench.openScenario("Cut", "after 0 ns crash\nread 0\nexpect detected");
   await bench.goToEnd();
-  await expect(bench.script).toContainText(/expect detected\s*skipped/);
+  await expect(bench.script.locator(".script-verdict").last()).toHaveAttribute(
+    "data-text",
+    "skipped",
+  );
+  await expect(bench.caption).toContainText("The power cut skipped 1 check.");
   await expect(page.getByRole("region", { name: "Skipped by the power cut" })).toContainText(
     "Line 3: expect detected",
   );

@@ -183,7 +183,7 @@ test("the snippet embeds a scenario in another site, and leads back to the workb
   await expect(frame.getByRole("navigation")).toHaveCount(0);
   await frame.getByRole("button", { name: "Go to the end" }).click();
   await expect(frame.getByRole("status", { name: "Outcome" })).toContainText("Alarm");
-  await expect.poll(() => page.frames()[1]!.url()).toMatch(/at=[1-9]/);
+  await expect.poll(() => page.frames()[1]!.url()).toMatch(/at=end/);
 
   const opening = page.waitForEvent("popup");
   await frame.getByRole("link", { name: "Open in Offchip" }).click();

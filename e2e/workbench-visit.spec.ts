@@ -73,7 +73,12 @@ test("outcomes appear beside their lines only once they are reached", async ({ b
   await expect(bench.script.locator(".script-current")).toHaveText("read 0x40");
   await expect(verdicts).toHaveCount(0);
   await bench.button("Go to the end").click();
-  await expect(verdicts).toHaveText(["ok", /not met: .*ok/]);
+  await expect(verdicts.first()).toHaveAttribute("data-text", "ok");
+  await expect(verdicts.last()).toHaveAttribute("data-text", /not met: .*ok/);
+  await bench.script.click();
+  await page.keyboard.press("Control+a");
+  await page.keyboard.type("read 0");
+  await expect(bench.script).toHaveText("read 0");
 });
 
 test("edits survive undo, a reload, another scenario and a new tab", async ({

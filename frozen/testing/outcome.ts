@@ -30,7 +30,7 @@ export function corrected(frozen: object, corrections: Correction[]) {
       const last = keys.pop()!;
       const holder = keys.reduce((inner, key) => inner[key], outcome);
       if (place in now) holder[last] = now[place];
-      else delete holder[last];
+      else Reflect.deleteProperty(holder, last);
     }
   }
   return outcome;

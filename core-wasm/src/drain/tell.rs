@@ -31,6 +31,12 @@ pub fn dark(figures: &Figures, is_flat: bool, lost_lines: u64, lost_writes: u64)
         counted(lost_writes, "queued write")
     );
     match (is_flat, lost_lines + lost_writes) {
+        (true, _) if figures.energy() == 0.0 => power(
+            "battery flat",
+            format!(
+                "The battery is too small for even the first step of the drain: {lost} are lost."
+            ),
+        ),
         (true, _) => power(
             "battery flat",
             format!(

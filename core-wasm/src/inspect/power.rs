@@ -118,6 +118,7 @@ pub(super) fn view(scene: &Scene<'_>) -> Option<PowerView> {
         has_slot_pads: power.scheme.has_slot_pads,
         battery_j: Some(power.battery).filter(|battery| battery.is_finite()),
         used_j: drain.filter(|_| recovery.is_none()).map_or(0.0, |drain| drain.energy()),
+        is_flat: *power.went_flat.at(scene.moment) && recovery.is_none(),
         lines: *power.dirty_lines.at(scene.moment),
         moved: recovery.or(drain).map_or(0, |figures| figures.moved.data_lines),
         registers: registers(scene),

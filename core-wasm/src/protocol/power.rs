@@ -27,6 +27,8 @@ pub struct PowerView {
     pub battery_j: Option<f64>,
     /// What the drain has taken, until the mains return.
     pub used_j: f64,
+    /// The battery could not finish the drain, and the mains have not returned.
+    pub is_flat: bool,
     /// Dirty data lines at the cut, and how many the drain or the recovery has moved.
     pub lines: u64,
     pub moved: u64,

@@ -233,13 +233,20 @@ impl Run {
     }
 
     fn finish(&mut self) {
-        let k = &mut self.world.k;
+        let World { k, machine, findings, .. } = &mut self.world;
         k.recorder.line = 0;
-        let caption = format!(
+        let mut caption = format!(
             "The script ends after {} of simulated time, with {}.",
             k.now,
             counted(k.recorder.total(EventKind::Alarm), "alarm")
         );
+        if *machine.power.went_flat {
+            caption += " The battery went flat before the last drain was complete.";
+        }
+        let skipped = findings.expectations.iter().filter(|check| check.1.is_none()).count();
+        if skipped > 0 {
+            caption += &format!(" The power cut skipped {}.", counted(skipped as u64, "check"));
+        }
         k.emit(EventKind::End, || announce(CORE, caption));
         self.state = RunState::Finished;
     }

@@ -25,3 +25,12 @@ fn an_earlier_outcome_does_not_stand_in_for_a_skipped_one() {
     let script = "read 0\nexpect ok\nafter 0 ns crash\nread 0x40\nexpect ok";
     assert_eq!(checks(script), [(2, true, false), (5, false, true)]);
 }
+
+#[test]
+fn the_last_step_tells_of_skipped_checks_and_a_flat_battery() {
+    let (set, script) = ("drain.battery=1nJ", "after 1 ns crash\nwrite 0 \"a\"\nread 0\nexpect ok");
+    let frame = last_frame(set, script, None);
+    let caption = &frame.events.last().unwrap().caption;
+    assert!(caption.contains("went flat") && caption.contains("skipped 1 check"), "{caption}");
+    assert!(frame.stage.power.unwrap().is_flat);
+}

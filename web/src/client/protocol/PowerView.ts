@@ -17,6 +17,10 @@ batteryJ: number | null,
  */
 usedJ: number, 
 /**
+ * The battery could not finish the drain, and the mains have not returned.
+ */
+isFlat: boolean, 
+/**
  * Dirty data lines at the cut, and how many the drain or the recovery has moved.
  */
 lines: number, moved: number, 

@@ -1,7 +1,7 @@
 // How far our value moves over the free parameters, against the values that agree with the paper.
 import { scaleLinear } from "d3";
 import type { CSSProperties, ReactElement } from "react";
-import { formatQuantity } from "../../client/study/quantity.ts";
+import { formatLike, formatQuantity } from "../../client/study/quantity.ts";
 import type { Judged } from "../../client/study/standing.ts";
 
 /** A row for each value that the claim reads, all on one scale. Nothing, if none of them moves. */
@@ -25,6 +25,9 @@ export function ClaimRange({ judged }: { judged: Judged }): ReactElement | null 
     left: `${place(from)}%`,
     right: `${100 - place(to)}%`,
   });
+  const [model] = targets;
+  const show = (value: number): string =>
+    model ? formatLike(value, model) : formatQuantity(value, unit);
   return (
     <div className="claim-range">
       {rows.map(({ name, ours, tried, low, high, target }) => (
@@ -39,9 +42,7 @@ export function ClaimRange({ judged }: { judged: Judged }): ReactElement | null 
             {target && <i className="range-paper" style={span(target.value)} />}
             <i className="range-ours" style={span(ours)} />
           </span>
-          <span>
-            {[...new Set([low, high].map((end) => formatQuantity(end, unit)))].join(" to ")}
-          </span>
+          <span>{[...new Set([low, high].map(show))].join(" to ")}</span>
         </div>
       ))}
     </div>

@@ -72,7 +72,7 @@ export function ClaimView({ judged }: { judged: Judged }): ReactElement {
         <span>
           Ours <b>{ours || "…"}</b>
         </span>
-        {status !== "input" && <span>{claim.grade}</span>}
+        {status !== "input" && <span>Grade: {claim.grade}</span>}
       </p>
       <Remark label="Derivation" text={claim.derived} />
       <Remark label="Why it is given" text={claim.given} />

@@ -65,8 +65,8 @@ export function PaperView({ paper }: { paper: Paper & { id: string } }): ReactEl
           (of the overhead, for a ratio near 1); a bound gets no slack. It is <b>predicted</b> if it
           holds at every value that we tried of the free parameters, and <b>calibrated</b> if it
           needs ours. An <b>order</b> claim whose workload we lack may agree only in{" "}
-          <b>direction</b>. What is <b>given</b> follows from inputs, and is no result.{" "}
-          <code>offchip reproduce {paper.id}</code> checks the same claims.
+          <b>direction</b>. Any other <b>misses</b>. What is <b>given</b> follows from inputs, and
+          is no result. <code>offchip reproduce {paper.id}</code> checks the same claims.
         </p>
         {paper.free.length > 0 && (
           <>

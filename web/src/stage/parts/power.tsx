@@ -22,8 +22,8 @@ import "./power.css";
 const LINE = 14;
 const PHASES = { on: "Mains on", draining: "On battery", off: "Power off", recovering: "Booting" };
 
-function charge({ batteryJ, usedJ, feedsQueue }: PowerView): number {
-  if (!feedsQueue || batteryJ === 0) return 0;
+function charge({ batteryJ, usedJ, feedsQueue, isFlat }: PowerView): number {
+  if (!feedsQueue || isFlat || batteryJ === 0) return 0;
   return batteryJ === null ? 1 : Math.max(0, 1 - usedJ / batteryJ);
 }
 
@@ -63,7 +63,8 @@ function battery(view: PowerView, box: Rect): Figure {
   ]);
 }
 
-function progress({ phase, lines, moved, feedsCaches }: PowerView, box: Rect): Figure {
+function progress({ phase, lines, moved, feedsCaches, isFlat }: PowerView, box: Rect): Figure {
+  if (isFlat) return { labels: [label(box, ["drain unfinished", "cut"], { align: "middle" })] };
   if (phase === "on" || !feedsCaches || (phase === "recovering" && moved === 0)) return {};
   const [done, all] = [formatNumber(Math.min(moved, lines)), formatNumber(lines)];
   const verb = phase === "recovering" ? "back" : "out";

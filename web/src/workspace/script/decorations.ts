@@ -38,7 +38,8 @@ class VerdictChip extends WidgetType {
     const chip = document.createElement("span");
     chip.className = "script-verdict";
     chip.dataset.verdict = this.verdict.tone;
-    chip.textContent = this.verdict.text;
+    // CSS draws the text, because typing over a selection would take a text node into the script.
+    chip.dataset.text = this.verdict.text;
     return chip;
   }
 }
