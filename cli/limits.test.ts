@@ -32,3 +32,21 @@ test("one long line does not widen the whole report", () => {
   expect(stdout.length).toBeLessThan(2e6);
   expect(status).toBe(0);
 });
+
+test("a sweep writes and prints more than its heap holds", () => {
+  vi.stubEnv("NODE_OPTIONS", "--max-old-space-size=48");
+  const values = Array.from({ length: 60 }, (_, n) => `{ label = "${"x".repeat(n)}é" }`);
+  const study = `format = 1\ntitle = "Rows"\nseeds = 100\nscript = "disk write 1 \\"a\\"\\ncrash\\nrecover"
+baseline = { memory.protection = "none" }\naxis = { name = "a", values = [${values.join()}] }`;
+  const { status, stdout } = offchip("sweep", file("rows.toml", study), "--json", "--jobs", "1");
+  vi.stubEnv("NODE_OPTIONS", "--max-old-space-size=128");
+  expect(status).toBe(0);
+  expect(stdout.length).toBeGreaterThan(48 << 20);
+  const { points } = JSON.parse(stdout);
+  expect(points).toHaveLength(6000);
+  expect(points[5999]).toMatchObject({
+    at: { a: `${"x".repeat(59)}é` },
+    seed: "100",
+    status: "ok",
+  });
+});

@@ -1,4 +1,5 @@
 // Writing to the terminal.
+import { createReadStream } from "node:fs";
 
 /** One huge cell must not widen every row. */
 const WIDEST_PADDING = 200;
@@ -12,6 +13,16 @@ function printable(text: string): string {
 
 export function print(text: string): void {
   process.stdout.write(`${printable(text)}\n`);
+}
+
+/** No faster than the reader takes it. */
+export async function printFile(path: string): Promise<void> {
+  for await (const text of createReadStream(path, "utf8")) {
+    const error = await new Promise((done) =>
+      process.stdout.write(printable(text as string), done),
+    );
+    if (error) return;
+  }
 }
 
 export function printJson(value: unknown): void {

@@ -1,4 +1,3 @@
-import { statSync, writeFileSync } from "node:fs";
 import type { Core } from "../../web/src/client/core.ts";
 import {
   checkAssignment,
@@ -17,6 +16,7 @@ import { openMarker } from "../homework/marker.ts";
 import { print, printError } from "../output.ts";
 import { openCore } from "../package.ts";
 import { ProgressLine } from "../progress.ts";
+import { protectInputs, saveFiles } from "../save.ts";
 import { readDocument } from "../study/input.ts";
 
 export const grade = defineCommand({
@@ -36,11 +36,9 @@ export const grade = defineCommand({
   async run({ ASSIGNMENT, "[ANSWERS.csv]": sheet }, options) {
     const keep = KEEPS.find((known) => known === (options.keep ?? "last"));
     if (!keep) throw inputError(`--keep is "${options.keep}".`, "Give last, first or best.");
-    if (options.out && [ASSIGNMENT, sheet].some((input) => isSameFile(input, options.out ?? ""))) {
-      throw inputError(`--out would overwrite ${options.out}.`, "Name another file.");
-    }
     const core = await openCore();
-    const { name, text } = await readSource(core, ASSIGNMENT);
+    const { name, text, path } = await readSource(core, ASSIGNMENT);
+    if (options.out) protectInputs([path ?? "", sheet ?? ""], [options.out]);
     const assignment = await named(name, () => readAssignment(core, text));
     if (!sheet) {
       const warnings = await named(name, () => checkAssignment(core, assignment));
@@ -67,7 +65,7 @@ export const grade = defineCommand({
       progress.clear();
     });
     const marks = marksCsv(assignment, entries);
-    if (options.out) save(options.out, `\ufeff${marks}`);
+    if (options.out) await saveFiles({ [options.out]: `\ufeff${marks}` });
     else print(marks.trimEnd());
     printError(summary);
     return entries.some(({ status }) => status === "fault") ? EXIT.fault : EXIT.ok;
@@ -86,7 +84,10 @@ async function named<Result>(
 }
 
 /** Never a student's link: the rules must be the lecturer's own. */
-async function readSource(core: Core, argument: string): Promise<{ name: string; text: string }> {
+async function readSource(
+  core: Core,
+  argument: string,
+): Promise<{ name: string; text: string; path?: string }> {
   if (!argument.includes("#/")) return readDocument(argument, "assignments");
   const { page, packed } = await named("the link", () => parseLink(argument));
   if (page === SHARED && packed) {
@@ -99,24 +100,4 @@ async function readSource(core: Core, argument: string): Promise<{ name: string;
     "This link is not an assignment's.",
     "Give the link that you gave out, or the file.",
   );
-}
-
-function isSameFile(...paths: string[]): boolean {
-  try {
-    const [a, b] = paths.map((path) => statSync(path, { bigint: true }));
-    return a?.ino === b?.ino && a?.dev === b?.dev;
-  } catch {
-    return false;
-  }
-}
-
-function save(path: string, text: string): void {
-  try {
-    writeFileSync(path, text);
-  } catch (error) {
-    throw inputError(
-      `Cannot write ${path}: ${(error as Error).message}.`,
-      "Name another file with --out.",
-    );
-  }
 }

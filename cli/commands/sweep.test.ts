@@ -111,3 +111,30 @@ test.for([
   expect(status).toBe(2);
   expect(existsSync(join(FOLDER, "bad.sweep"))).toBe(false);
 });
+
+test.for([
+  ['set = { memory.protection = "ctr" }', ["--set", "memory.protection=none"], "memory.protection"],
+  ['preset = "classroom"', ["--preset", "horus"], "preset"],
+] as const)("a flag cannot change what a variant sets: %s", ([variant, flag, key]) => {
+  const name = study(
+    "set.toml",
+    `axis = { name = "Kind", values = [{ label = "a", ${variant} }] }`,
+  );
+  expect(offchip("sweep", name, ...flag)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(`The axis \`Kind\` already sets \`${key}\``),
+  });
+});
+
+test("neither the study nor a trace is overwritten", () => {
+  const trace = file("results.csv", "0x40 R\n");
+  const asFigure = study("figure.svg", "");
+  for (const args of [[study("own.toml", "", ""), "--trace", trace], [asFigure]]) {
+    const { status, stderr } = offchip("sweep", ...args, "--out", ".");
+    expect([status, stderr]).toEqual([2, expect.stringContaining("would overwrite")]);
+  }
+  expect([read(trace), read(asFigure)]).toEqual([
+    "0x40 R\n",
+    expect.stringContaining("format = 1"),
+  ]);
+});

@@ -1,4 +1,3 @@
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Core } from "../../web/src/client/core.ts";
 import { inputError } from "../../web/src/client/problem.ts";
@@ -7,12 +6,15 @@ import { type Findings, studyCsv, studyJson } from "../../web/src/client/study/e
 import { studyNotes } from "../../web/src/client/study/notes.ts";
 import { troubles, valueTables } from "../../web/src/client/study/summary.ts";
 import { defineCommand, EXIT } from "../command.ts";
-import { print, printError, table } from "../output.ts";
+import { print, printError, printFile, table } from "../output.ts";
 import { CORE_WASM, openCore } from "../package.ts";
+import { type Contents, protectInputs, saveFiles } from "../save.ts";
 import { SCENARIO_OPTIONS } from "../scenario.ts";
-import { fingerprint, Journal, readShard, runsOfShard, writing } from "../study/journal.ts";
+import { fingerprint, Journal, readShard, runsOfShard } from "../study/journal.ts";
 import { openStudy } from "../study/open.ts";
 import { JOBS_OPTION, readJobs, runAll } from "../study/pool.ts";
+
+const OUTPUTS = ["results.csv", "results.json", "figure.svg", "figure.png"] as const;
 
 export const sweep = defineCommand({
   name: "sweep",
@@ -40,11 +42,15 @@ export const sweep = defineCommand({
     const { name, study, plan, traceFiles, sourcesOf } = await openStudy(core, STUDY, options);
     const out = options.out ?? `${name}.sweep`;
     const journal = new Journal(out, await fingerprint([CORE_WASM, ...traceFiles]), shard);
-    const results = await journal.read(plan.runs);
+    protectInputs(
+      [STUDY, ...traceFiles],
+      [journal.path, ...OUTPUTS.map((file) => join(out, file))],
+    );
+    await journal.index(plan.runs);
     const mine = shard ? runsOfShard(plan.runs, shard) : plan.runs;
     // What was refused or failed is tried again: its cause may have been a missing file.
     const left = mine.filter(({ key }) =>
-      options.merge ? !results.has(key) : results.get(key)?.status !== "ok",
+      options.merge ? !journal.statusOf(key) : journal.statusOf(key) !== "ok",
     );
     if (options.merge && left.length > 0) {
       throw inputError(
@@ -52,18 +58,11 @@ export const sweep = defineCommand({
         "Finish the other shards, or leave out --merge to make the missing runs here.",
       );
     }
-    await runAll(
-      left,
-      jobs,
-      (run, result) => {
-        journal.keep(run, result);
-        results.set(run.key, result);
-      },
-      sourcesOf,
-    );
+    await runAll(left, jobs, (run, result) => journal.keep(run, result), sourcesOf);
+    if (left.length > 0) await journal.index(left);
     printError(`Runs: ${left.length} made, ${mine.length - left.length} already in ${out}.`);
-    const statuses = mine.map(({ key }) => results.get(key)?.status);
-    const findings = { study, plan, results };
+    const statuses = mine.map(({ key }) => journal.statusOf(key));
+    const findings = { study, plan, results: journal };
     if (!shard) tellTroubles(findings);
     if (!shard && statuses.every((status) => status === "refused")) return EXIT.badInput;
     if (!shard) await writeResults(core, findings, out, options);
@@ -93,14 +92,13 @@ async function writeResults(
   const { chartPng } = await import("../study/png.ts");
   const about = { title: study.scenario.title, version, study: core.printStudy(study) };
   const svg = chartSvg(chart, about);
-  const files = {
+  const files: Record<(typeof OUTPUTS)[number], Contents> = {
     "results.csv": studyCsv(core, findings),
     "results.json": studyJson(core, findings),
     "figure.svg": svg,
     "figure.png": await chartPng(svg, about),
   };
-  for (const [name, contents] of Object.entries(files))
-    writing(out, () => writeFileSync(join(out, name), contents));
+  await saveFiles(Object.fromEntries(OUTPUTS.map((name) => [join(out, name), files[name]])));
   const tables = valueTables(chart).map(({ title, head, rows }) => {
     const lines = rows.map(({ label, cells }) => [label, ...cells.map(({ text }) => text)]);
     return `${title}\n${table(
@@ -109,7 +107,7 @@ async function writeResults(
     )}`;
   });
   if (wanted.csv || wanted.json)
-    print(files[wanted.csv ? "results.csv" : "results.json"].trimEnd());
+    await printFile(join(out, wanted.csv ? "results.csv" : "results.json"));
   else print([study.scenario.title, ...tables].filter(Boolean).join("\n\n"));
-  printError(`Wrote ${Object.keys(files).join(", ")} in ${out}.`);
+  printError(`Wrote ${OUTPUTS.join(", ")} in ${out}.`);
 }

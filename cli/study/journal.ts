@@ -1,12 +1,19 @@
 // The finished runs of a sweep: a line each, appended as they end, in a file for each shard.
 import { createHash } from "node:crypto";
-import { appendFileSync, createReadStream, mkdirSync, readdirSync } from "node:fs";
+import {
+  appendFileSync,
+  createReadStream,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readSync,
+} from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { inputError } from "../../web/src/client/problem.ts";
 import type { Run } from "../../web/src/client/study/plan.ts";
-import type { Result } from "../../web/src/client/study/results.ts";
+import type { Result, ResultLookup } from "../../web/src/client/study/results.ts";
 import { inFile } from "../files.ts";
+import { writeError } from "../save.ts";
 
 export interface Shard {
   readonly index: number;
@@ -43,51 +50,90 @@ export async function fingerprint(paths: readonly string[]): Promise<string> {
   return sha256(digests.join());
 }
 
-export function writing<Value>(folder: string, action: () => Value): Value {
-  try {
-    return action();
-  } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    if (!code) throw error;
-    throw inputError(`Cannot write in ${folder}: ${message}.`, "Name another folder with --out.");
-  }
+/** Where a run's line is. */
+interface Entry {
+  readonly status: Result["status"];
+  readonly descriptor: number;
+  readonly start: number;
+  readonly length: number;
 }
 
-export class Journal {
+/** ResultLookup stay on disk and are read when asked for, since a large study's do not fit in memory. */
+export class Journal implements ResultLookup {
+  /** The file that this shard appends to. */
+  readonly path: string;
   readonly #folder: string;
   readonly #fingerprint: string;
-  readonly #part: string;
+  readonly #descriptors = new Map<string, number>();
+  readonly #entries = new Map<string, Entry>();
 
   constructor(out: string, print: string, shard?: Shard) {
     this.#folder = join(out, "runs");
     this.#fingerprint = print;
-    this.#part = join(this.#folder, shard ? `${shard.index}-of-${shard.count}.jsonl` : "all.jsonl");
-    writing(out, () => mkdirSync(this.#folder, { recursive: true }));
+    this.path = join(this.#folder, shard ? `${shard.index}-of-${shard.count}.jsonl` : "all.jsonl");
+    try {
+      mkdirSync(this.#folder, { recursive: true });
+    } catch (error) {
+      throw writeError(out, error);
+    }
   }
 
-  /** What any shard has kept of these runs, from the same simulator and traces. */
-  async read(runs: readonly Run[]): Promise<Map<string, Result>> {
+  /** Finds what any shard has kept of these runs so far, from the same simulator and traces. */
+  async index(runs: readonly Run[]): Promise<void> {
     const keys = new Map(runs.map((run) => [this.#id(run), run.key]));
-    const results = new Map<string, Result>();
     for (const name of readdirSync(this.#folder).filter((file) => file.endsWith(".jsonl"))) {
-      for await (const line of createInterface(createReadStream(join(this.#folder, name)))) {
-        const entry = parseEntry(line);
+      const path = join(this.#folder, name);
+      const descriptor = this.#descriptors.get(path) ?? openSync(path, "r");
+      this.#descriptors.set(path, descriptor);
+      let start = 0;
+      for await (const line of linesOf(path)) {
+        const entry = parseEntry(line.toString());
         const key = entry && keys.get(entry.id);
-        if (key && results.get(key)?.status !== "ok") results.set(key, entry.result);
+        const { length } = line;
+        if (key && this.statusOf(key) !== "ok")
+          this.#entries.set(key, { status: entry.result.status, descriptor, start, length });
+        start += length + 1;
       }
     }
-    return results;
+  }
+
+  statusOf(key: string): Result["status"] | undefined {
+    return this.#entries.get(key)?.status;
+  }
+
+  get(key: string): Result | undefined {
+    const entry = this.#entries.get(key);
+    if (!entry) return undefined;
+    const line = Buffer.allocUnsafe(entry.length);
+    const length = readSync(entry.descriptor, line, { position: entry.start });
+    return parseEntry(line.toString("utf8", 0, length))?.result;
   }
 
   /** The line begins with its break, so that it never joins one that a kill cut short. */
   keep(run: Run, result: Result): void {
-    const line = `\n${JSON.stringify({ id: this.#id(run), result })}`;
-    writing(this.#folder, () => appendFileSync(this.#part, line));
+    try {
+      appendFileSync(this.path, `\n${JSON.stringify({ id: this.#id(run), result })}`);
+    } catch (error) {
+      throw writeError(this.path, error);
+    }
   }
 
   #id({ key }: Run): string {
     return sha256(this.#fingerprint + key);
   }
+}
+
+/** As bytes, so that their lengths give their places. */
+async function* linesOf(path: string): AsyncGenerator<Buffer> {
+  let rest = Buffer.alloc(0);
+  for await (const slice of createReadStream(path)) {
+    rest = Buffer.concat([rest, slice as Buffer]);
+    for (let end = rest.indexOf("\n"); end >= 0; end = rest.indexOf("\n")) {
+      yield rest.subarray(0, end);
+      rest = rest.subarray(end + 1);
+    }
+  }
+  yield rest;
 }
 
 /** A damaged line is a run that has to be made again. */

@@ -5,6 +5,7 @@ import type { Core } from "../../web/src/client/core.ts";
 import { parseLink } from "../../web/src/client/link.ts";
 import { InputError, inputError } from "../../web/src/client/problem.ts";
 import type { Scenario, Study, StudyFile } from "../../web/src/client/protocol/index.ts";
+import { changedBy } from "../../web/src/client/study/axes.ts";
 import { chartData } from "../../web/src/client/study/chart.ts";
 import { type Plan, planStudy } from "../../web/src/client/study/plan.ts";
 import { inFile, isLink } from "../files.ts";
@@ -97,9 +98,14 @@ export async function openStudy(
 const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
 function checkChanges({ axes }: Study, keys: string[], traces: string[]): void {
-  const varied = keys.find((key) => axes.some(({ settings }) => settings.includes(key)));
-  if (varied)
-    throw inputError(`An axis already varies \`${varied}\`.`, "Change the axis in the study.");
+  for (const axis of axes) {
+    const key = changedBy(axis).find((changed) => keys.includes(changed));
+    if (!key) continue;
+    throw inputError(
+      `The axis \`${axis.name}\` already sets \`${key}\`.`,
+      `Change the axis in the study, or leave out ${key === "preset" ? "--preset" : "this --set"}.`,
+    );
+  }
   const piped = traces.find((path) => path === "-" || (existsSync(path) && !isFile(path)));
   if (piped)
     throw inputError(`--trace ${piped} is not a file, and every point reads it.`, "Name a file.");

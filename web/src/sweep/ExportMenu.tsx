@@ -46,7 +46,7 @@ export function ExportMenu(props: ExportMenuProps): ReactElement {
 
   function save(extension: string, contents: string | Blob): void {
     download(title || "study", extension, contents);
-    const left = plan.runs.filter(({ key }) => !results.has(key)).length;
+    const left = plan.runs.filter(({ key }) => !results.get(key)).length;
     if (left === 0) return;
     notify({
       tone: "warning",

@@ -36,21 +36,23 @@ export function planAxes(study: Study, catalog: Catalog): PlannedAxis[] {
   );
 }
 
+/** The settings that an axis sets at any of its values, with "preset" and "script". */
+export const changedBy = ({ settings, variants }: Axis): string[] => [
+  ...settings,
+  ...variants.flatMap(({ set, preset, script }) => [
+    ...Object.keys(set),
+    ...(preset === null ? [] : ["preset"]),
+    ...(script === null ? [] : ["script"]),
+  ]),
+];
+
 function checkAxis(axis: Axis, earlier: Axis[], study: Study): void {
   if (!axis.name.trim()) throw inputError("This axis has no name.", "Give it one.");
   if (earlier.some(({ name }) => name === axis.name)) {
     throw inputError(`Two axes are called \`${axis.name}\`.`, "Rename or remove one.");
   }
-  const changes = ({ settings, variants }: Axis): string[] => [
-    ...settings,
-    ...variants.flatMap(({ set, preset, script }) => [
-      ...Object.keys(set),
-      ...(preset === null ? [] : ["preset"]),
-      ...(script === null ? [] : ["script"]),
-    ]),
-  ];
-  const taken = new Set(earlier.flatMap(changes));
-  const contested = changes(axis).find((key) => taken.has(key));
+  const taken = new Set(earlier.flatMap(changedBy));
+  const contested = changedBy(axis).find((key) => taken.has(key));
   if (contested) {
     throw inputError(`Two axes change \`${contested}\`.`, "Let only one of them change it.");
   }

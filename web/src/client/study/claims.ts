@@ -8,7 +8,7 @@ import { combinations, type Plan, type Run } from "./plan.ts";
 import { formatLike, formatQuantity } from "./quantity.ts";
 import { mean, normalise, normalisedUnit, pointAt, readRuns, reduce } from "./reading.ts";
 import { indexOfAxis, oneOf } from "./refusal.ts";
-import type { Results } from "./results.ts";
+import type { ResultLookup } from "./results.ts";
 
 export interface Verdict {
   /** `input` is shown as "given". */
@@ -26,7 +26,7 @@ export interface ClaimContext {
   readonly study: Study;
   readonly plan: Plan;
   readonly metrics: readonly MetricInfo[];
-  readonly results: Results;
+  readonly results: ResultLookup;
 }
 
 type Place = (number | undefined)[];

@@ -1,7 +1,7 @@
 // Warnings about an axis that does less than it seems to.
 import type { PlannedAxis } from "./axes.ts";
 import type { Plan, Run } from "./plan.ts";
-import type { Results } from "./results.ts";
+import type { ResultLookup } from "./results.ts";
 
 /** `applying` holds the settings that apply in at least one run. */
 export function axisNotes(
@@ -33,7 +33,7 @@ function overrides(key: string, script: string): string[] {
 }
 
 /** The plan's notes, and one for each other axis along which every metric came out the same. */
-export function studyNotes(plan: Plan, results: Results): string[] {
+export function studyNotes(plan: Plan, results: ResultLookup): string[] {
   const prints = plan.points.map(({ runs }) => {
     const result = runs[0] && results.get(runs[0].key);
     return result?.status === "ok" ? JSON.stringify([result.metrics, result.outcome]) : null;

@@ -2,7 +2,7 @@
 import type { Normalising, Reduction, Unit } from "../protocol/index.ts";
 import type { Formula } from "./formula.ts";
 import type { Plan, Point, Run } from "./plan.ts";
-import type { Results } from "./results.ts";
+import type { ResultLookup } from "./results.ts";
 
 /** A value for each seed; or why there is none; or null while a run is still to come. */
 export type Reading = { readonly values: readonly number[] } | { readonly lack: string } | null;
@@ -50,7 +50,7 @@ export function join(readings: readonly Reading[], merge: (values: number[]) => 
   return values.every(Number.isFinite) ? { values } : { lack: "It would be divided by zero." };
 }
 
-export function readRuns(runs: readonly Run[], formula: Formula, results: Results): Reading {
+export function readRuns(runs: readonly Run[], formula: Formula, results: ResultLookup): Reading {
   const values: number[] = [];
   for (const { key } of runs) {
     const result = results.get(key);

@@ -18,6 +18,9 @@ export type Result =
 /** By the run's key. */
 export type Results = ReadonlyMap<string, Result>;
 
+/** All that charts and exports need of them, so that they may stay on disk. */
+export type ResultLookup = Pick<Results, "get">;
+
 export function resultOfReport({ metrics, results, expectations, notes }: Report): Result {
   const unmet = expectations
     .filter(({ passed }) => !passed)

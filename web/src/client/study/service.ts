@@ -11,8 +11,8 @@ export interface StudyService {
   plan(study: Study): Plan;
   planFigure(figure: Figure): PlannedFigure;
   run(scenario: Scenario): Result;
-  csv(findings: Findings): string;
-  json(findings: Findings): string;
+  csv(findings: Findings): Blob;
+  json(findings: Findings): Blob;
 }
 
 export function studyService(core: Core): StudyService {
@@ -20,7 +20,7 @@ export function studyService(core: Core): StudyService {
     plan: (study) => planStudy(core, study),
     planFigure: (figure) => planFigure(core, figure),
     run: (scenario) => resultOfReport(runScenario(core, scenario)),
-    csv: (findings) => studyCsv(core, findings),
-    json: (findings) => studyJson(core, findings),
+    csv: (findings) => new Blob([...studyCsv(core, findings)]),
+    json: (findings) => new Blob([...studyJson(core, findings)]),
   };
 }

@@ -2,7 +2,7 @@
 import type { ChartData } from "./chart.ts";
 import { describePoint, type Plan, type Point, type Run } from "./plan.ts";
 import { formatQuantity } from "./quantity.ts";
-import type { Results } from "./results.ts";
+import type { ResultLookup } from "./results.ts";
 
 export interface ValueTable {
   readonly title: string;
@@ -38,7 +38,7 @@ export interface Trouble {
 }
 
 /** Each distinct reason or note once, with the points that it concerns. */
-export function troubles({ points, axes }: Plan, results: Results): Trouble[] {
+export function troubles({ points, axes }: Plan, results: ResultLookup): Trouble[] {
   const found = new Map<string, Trouble>();
   const seen = new Set<string>();
   for (const role of ["runs", "baseline"] as const) {

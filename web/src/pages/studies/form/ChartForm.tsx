@@ -48,9 +48,9 @@ export function ChartForm(props: {
   const [more, setMore] = useState(false);
   const change = (fields: Partial<ChartSpec>): void => editChart(fields);
   const written = spec.metrics.length > 0 ? spec.metrics : [DEFAULT_METRIC];
-  const reported = [...results.values()].flatMap((result) =>
-    result.status === "ok" ? [result.metrics] : [],
-  );
+  const reported = plan.runs
+    .map(({ key }) => results.get(key))
+    .flatMap((result) => (result?.status === "ok" ? [result.metrics] : []));
   const available = props.catalog.metrics.filter(
     ({ key }) => reported.length === 0 || reported.some((values) => key in values),
   );
