@@ -97,7 +97,7 @@ test("an assignment goes from its author to a student, and on to marks", async (
   await expect(answer).toHaveValue(count);
 
   const sheet = info.outputPath("answers.csv");
-  writeFileSync(sheet, `Name;Student ID;Submission\nA;s-1001;${handedIn}\nB;s-1002;${handedIn}\n`);
+  writeFileSync(sheet, `Name;Student ID;Submission\nA;s-1001;${handedIn}\nB;s-1002;${handedIn}\nMean;;\n`);
   const marks = execFileSync(process.execPath, ["dist/node/offchip.js", "grade", given, sheet], {
     encoding: "utf8",
     stdio: "pipe",
@@ -110,6 +110,7 @@ test("an assignment goes from its author to a student, and on to marks", async (
   await bench.button("Mark a sheet…").click();
   await (await chooser).setFiles(sheet);
   await expect(page.getByRole("row", { name: "s-1001 5" })).toBeVisible();
+  await expect(page.getByRole("status", { name: "To check" })).toContainText("Line 4, Mean");
   await expectAccessible(page);
   const download = page.waitForEvent("download");
   await bench.button("Save as CSV").click();
@@ -117,6 +118,54 @@ test("an assignment goes from its author to a student, and on to marks", async (
 
   await page.goto(given.slice(0, -20));
   await expect(page.getByRole("alert")).toContainText("cut short");
+});
+
+test("work moves to another computer, and outlives a reissue with a gap fewer", async ({
+  page,
+  bench,
+}) => {
+  test.slow();
+  const link = page.getByRole("textbox", { name: "Link", exact: true });
+  const answer = page.getByLabel("Your answer");
+  const giveOut = async (text: string, points: number) => {
+    await page.goto("./#/homework/write");
+    await page.getByRole("textbox", { name: "Assignment file" }).fill(text);
+    await expect(page.getByRole("status", { name: "Check" })).toContainText(`· ${points} points`);
+    return link.inputValue();
+  };
+  const reissued = await giveOut(ASSIGNMENT, 5);
+  const first = ASSIGNMENT.replace("flush all", "...\nflush all").replace("points = 3", "points = 9");
+  await page.goto(await giveOut(first, 11));
+  await page.getByLabel("Your student id").fill("s-7");
+  await bench.button("Start").click();
+  const account = /0x\w+/.exec(await page.getByText("Corrupt the balance at").innerText())![0];
+  await page.locator(".script-gap").last().click();
+  await page.keyboard.insertText(`tamper data ${account}`);
+  await bench.button(/Count them/).click();
+  await answer.fill("12 or 13");
+  await bench.button("Hand in").click();
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("cannot be read");
+  const handedIn = await link.inputValue();
+
+  await page.evaluate(() => [localStorage, sessionStorage].forEach((area) => area.clear()));
+  await page.goto(handedIn);
+  await bench.button(/Count them/).click();
+  await answer.fill("12 blocks");
+  await page.goto(reissued);
+  await bench.button("Start").click();
+  await expect(page.getByRole("status", { name: "Verdict" })).toContainText("Solved");
+  await bench.button(/Count them ?: Answered/).click();
+  await expect(answer).toHaveValue("12 blocks");
+
+  // Changes on both sides: the later counts, and the earlier can be brought back.
+  await answer.fill("14");
+  await page.goto(handedIn);
+  await answer.fill("15");
+  await page.goto(reissued);
+  await expect(bench.button("Use the other version")).toBeVisible();
+  await expect(answer).toHaveValue("15");
+  await bench.button("Use the other version").click();
+  await expect(answer).toHaveValue("14");
 });
 
 test("on a phone, a student sizes a battery and can change nothing else", async ({

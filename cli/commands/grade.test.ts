@@ -26,6 +26,18 @@ test("--out writes the marks for a spreadsheet", () => {
   expect(readFileSync(join(FOLDER, "marks.csv"), "utf8")).toBe(`\ufeff${MARKS}`);
 });
 
+test("skipped rows are named, and dates that decide a mark are asked about", () => {
+  const empty = solvedLink(bundled("bank"), "42", { attempts: new Map() });
+  const dated = file("dated.csv", `Time,id,link\n6/1/2027,42,${link}\n5/2/2027,42,${empty}\nMean,,\n`);
+  expect(offchip("grade", "bank", dated)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("--dates"),
+  });
+  const { stdout, stderr } = offchip("grade", "bank", dated, "--dates", "month-first");
+  expect(stdout).toContain("\n42,10,");
+  expect(stderr).toContain("Line 4, `Mean`, is skipped");
+});
+
 test("without a sheet, the assignment is checked", () => {
   expect(offchip("grade", "battery").stdout).toContain("Tasks: 4; points: 10.");
 });
@@ -33,6 +45,7 @@ test("without a sheet, the assignment is checked", () => {
 test.each([
   [["bank", sheet, "--out", `./${sheet}`], "would overwrite"],
   [["bank", sheet, "--keep", "worst"], "last, first or best"],
+  [["bank", sheet, "--dates", "us"], "day-first or month-first"],
   [["bank", "absent.csv"], "absent.csv: There is no such file"],
   [["bnak", sheet], "bank, battery, caches"],
   [[link, sheet], "not an assignment's"],

@@ -4,7 +4,9 @@ import {
   readAssignment,
   SAMPLE_IDS,
 } from "../../web/src/client/homework/check.ts";
-import { gradeSheet, KEEPS, marksCsv } from "../../web/src/client/homework/gradebook.ts";
+import { KEEPS } from "../../web/src/client/homework/choice.ts";
+import { DATE_ORDERS } from "../../web/src/client/homework/dates.ts";
+import { gradeSheet, marksCsv } from "../../web/src/client/homework/gradebook.ts";
 import { HOMEWORK, SHARED } from "../../web/src/client/homework/handin.ts";
 import { decodeSheet, SHEET_LIMIT_MIB } from "../../web/src/client/homework/sheet.ts";
 import { sumOfPoints } from "../../web/src/client/homework/variant.ts";
@@ -31,11 +33,16 @@ export const grade = defineCommand({
     "id-column": { value: "COLUMN", help: "The ids' column, by its heading or its number" },
     "link-column": { value: "COLUMN", help: "The links' column, likewise" },
     keep: { value: "WHICH", help: "Which of an id's links counts: last (default), first or best" },
+    dates: { value: "ORDER", help: "How the sheet writes 3/4/2026: day-first or month-first" },
     out: { value: "FILE", help: "Write the marks here, marked as UTF-8 for spreadsheets" },
   },
   async run({ ASSIGNMENT, "[ANSWERS.csv]": sheet }, options) {
     const keep = KEEPS.find((known) => known === (options.keep ?? "last"));
     if (!keep) throw inputError(`--keep is "${options.keep}".`, "Give last, first or best.");
+    const dates = DATE_ORDERS.find((known) => known === options.dates);
+    if (dates !== options.dates) {
+      throw inputError(`--dates is "${options.dates}".`, "Give day-first or month-first.");
+    }
     const core = await openCore();
     const { name, text, path } = await readSource(core, ASSIGNMENT);
     if (options.out) protectInputs([path ?? "", sheet ?? ""], [options.out]);
@@ -53,11 +60,12 @@ export const grade = defineCommand({
     const answers = await readText(sheet, SHEET_LIMIT_MIB, decodeSheet);
     const marker = openMarker(core, assignment);
     const progress = new ProgressLine();
-    const { entries, summary } = await named(fileName(sheet), () =>
+    const { entries, summary, warnings } = await named(fileName(sheet), () =>
       gradeSheet(answers, marker, {
         idColumn: options["id-column"],
         linkColumn: options["link-column"],
         keep,
+        dates,
         onProgress: (done, all) => progress.show(`Marked ${done} of ${all} rows`, done / all),
       }),
     ).finally(() => {
@@ -67,6 +75,7 @@ export const grade = defineCommand({
     const marks = marksCsv(assignment, entries);
     if (options.out) await saveFiles({ [options.out]: `\ufeff${marks}` });
     else print(marks.trimEnd());
+    for (const warning of warnings) printError(`warning: ${warning}`);
     printError(summary);
     return entries.some(({ status }) => status === "fault") ? EXIT.fault : EXIT.ok;
   },

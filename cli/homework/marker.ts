@@ -1,6 +1,6 @@
 import type { Core } from "../../web/src/client/core.ts";
-import type { Marker } from "../../web/src/client/homework/gradebook.ts";
 import { type Mark, ownerOf } from "../../web/src/client/homework/mark.ts";
+import type { Marker } from "../../web/src/client/homework/submission.ts";
 import type { Assignment } from "../../web/src/client/protocol/index.ts";
 import { GRADE_WORKER } from "../package.ts";
 import { Thread } from "../thread.ts";

@@ -1,8 +1,10 @@
-// Finding the header, the ids and the links in a sheet. What is unclear is asked, not guessed.
+// Finding the ids and the links in a sheet. What is unclear is asked, not guessed.
 import { type InputError, inputError } from "../problem.ts";
 import { findHandIn } from "./handin.ts";
+import { findHeader, ID_HEADING, isHeading, matches } from "./header.ts";
+import { isSameStudent, roundsTo } from "./ids.ts";
 import { brief } from "./rules.ts";
-import type { Row } from "./sheet.ts";
+import { cellOf, type Row } from "./sheet.ts";
 import { normalId } from "./variant.ts";
 
 /** Each is a heading, or a number from 1. */
@@ -11,43 +13,26 @@ export interface ColumnChoice {
   readonly linkColumn?: string;
 }
 
+export interface Skipped {
+  readonly row: Row;
+  /** A clause, such as "it repeats the header". */
+  readonly why: string;
+}
+
+/** Each row of the sheet is the header, or is in `rows` or in `skipped`. */
 export interface Table {
+  readonly header: Row | undefined;
   readonly rows: readonly Row[];
+  readonly skipped: readonly Skipped[];
+  readonly columns: readonly number[];
   readonly idColumn: number;
   readonly linkColumn: number;
-  /** Which columns were used, for the lecturer to confirm. */
-  readonly note: string;
+  /** The cell with the row's link, which a quiz that shuffles its questions puts in any column. */
+  readonly linkCellOf: (row: Row) => string;
+  readonly nameOf: (column: number) => string;
 }
 
-const ID_HEADING =
-  /^(?!.*[:=])(.*[\s_-])?(ids?|identifier|user ?(name|id)|login|e-?mail|(student|net) ?(id|number|no\.?)|matri\S+|student)([\s_-].*)?$/i;
 const LINK_HEADING = /link|url|submission|answer|response|online text|hand.?in/i;
-const LONGEST_HEADING = 200;
-
-const cellOf = (row: Row | undefined, column: number): string => row?.cells[column] ?? "";
-const matches = (pattern: RegExp, cell: string): boolean =>
-  cell.length <= LONGEST_HEADING && pattern.test(cell);
-const isHeading = (cell: string, wanted?: string): boolean =>
-  cell.toLowerCase() === wanted?.trim().toLowerCase();
-
-/** Of the rows above the first link, the one most like a header. Those above it are titles. */
-function findHeader(above: readonly Row[], choice: ColumnChoice): Row | undefined {
-  const score = ({ cells }: Row): number => {
-    const filled = cells.filter(Boolean);
-    if (filled.length < 2) return 0;
-    const isNamed = filled.some(
-      (cell) => isHeading(cell, choice.idColumn) || isHeading(cell, choice.linkColumn),
-    );
-    const hints = [ID_HEADING, LINK_HEADING].filter((hint) =>
-      filled.some((cell) => matches(hint, cell)),
-    );
-    return Number(isNamed) * 4 + hints.length + filled.length / (filled.length + 1);
-  };
-  return above.reduce<Row | undefined>(
-    (best, row) => (score(row) > (best ? score(best) : 0) ? row : best),
-    undefined,
-  );
-}
 
 /** Those with more than half of the highest count: one odd row makes no rival. */
 function leaders(columns: readonly number[], count: (column: number) => number): number[] {
@@ -62,17 +47,25 @@ export async function findTable(
   choice: ColumnChoice,
   ownerOf: (link: string) => Promise<string | null>,
 ): Promise<Table> {
-  const firstLink = all.findIndex(({ cells }) => cells.some(findHandIn));
-  const header = findHeader(firstLink < 0 ? all : all.slice(0, firstLink), choice);
+  const firstLink = all.find(({ cells }) => cells.some(findHandIn));
+  const header = findHeader(all, [choice.idColumn, choice.linkColumn]);
   const headings = header?.cells.join();
-  const rows = all.filter(({ line, cells }) => {
-    const isRepeat = cells.join() === headings;
-    return header
-      ? line > header.line && !isRepeat
-      : cells.length > 1 &&
-          (cells.filter(Boolean).length > 1 || line >= (all[firstLink]?.line ?? 0));
-  });
-  const columns = [...((header ?? all[firstLink])?.cells.keys() ?? [])];
+  const whySkipped = ({ line, cells }: Row): string | null => {
+    if (header && line < header.line) return "it is above the header";
+    if (cells.join() === headings) return "it repeats the header";
+    if (header || line >= (firstLink?.line ?? 0)) return null;
+    const [text = "", more] = cells.filter(Boolean);
+    return !more && /\s/.test(text) ? "it is a title" : null;
+  };
+  const rows: Row[] = [];
+  const skipped: Skipped[] = [];
+  for (const row of all.filter((other) => other !== header)) {
+    const why = whySkipped(row);
+    if (why) skipped.push({ row, why });
+    else rows.push(row);
+  }
+  const width = Math.max(header?.cells.length ?? 0, firstLink?.cells.length ?? 0);
+  const columns = Array.from({ length: width }, (_, column) => column);
   if (columns.length < 2) {
     throw inputError(
       "The sheet has no table of ids and links.",
@@ -111,28 +104,38 @@ export async function findTable(
     columns,
     (column) => rows.filter((row) => findHandIn(cellOf(row, column))).length,
   );
+  const hasRivals = rows.some(
+    ({ cells }) => new Set(linked.flatMap((at) => findHandIn(cells[at] ?? "") ?? [])).size > 1,
+  );
+  const likelyLinks = hasRivals ? linked : linked.slice(0, 1);
   const linkColumn = choice.linkColumn
     ? named("link", choice.linkColumn)
-    : only("link", linked.length > 0 ? linked : headed(LINK_HEADING));
+    : only("link", linked.length > 0 ? likelyLinks : headed(LINK_HEADING));
+  const linkCellOf = (row: Row): string => {
+    const cell = cellOf(row, linkColumn);
+    return choice.linkColumn || findHandIn(cell) ? cell : (row.cells.findLast(findHandIn) ?? cell);
+  };
 
   const likelyIds = async (): Promise<number[]> => {
-    const links = rows.map((row) => findHandIn(cellOf(row, linkColumn)));
+    const links = rows.map((row) => findHandIn(linkCellOf(row)));
     const owners = await Promise.all(links.map(async (link) => link && ownerOf(link)));
     const idsIn = (column: number): string[] => rows.map((row) => normalId(cellOf(row, column)));
-    const agreement = (column: number): number =>
-      idsIn(column).filter((id, at) => id === owners[at]).length;
+    const agreeing = (among: number[], agree: typeof isSameStudent): number[] =>
+      leaders(among, (at) => idsIn(at).filter((id, row) => id && agree(owners[row] ?? "", id)).length);
+    const closest = (among: number[]): number[] => {
+      const near = agreeing(among, (owner, id) => isSameStudent(owner, id) || roundsTo(owner, id));
+      const exact = agreeing(near, (owner, id) => owner === id);
+      return exact.length > 0 ? exact : near;
+    };
     const others = columns.filter((column) => column !== linkColumn);
     const byHeading = headed(ID_HEADING).filter((column) => column !== linkColumn);
     const found =
-      [leaders(byHeading, agreement), leaders(others, agreement), byHeading].find(
-        ({ length }) => length > 0,
-      ) ?? others;
+      [closest(byHeading), closest(others), byHeading].find(({ length }) => length > 0) ?? others;
     const distinct = new Map(found.toReversed().map((at) => [JSON.stringify(idsIn(at)), at]));
     return [...distinct.values()].sort((a, b) => a - b);
   };
   const idColumn = choice.idColumn ? named("id", choice.idColumn) : only("id", await likelyIds());
   if (idColumn === linkColumn)
     throw unclear("One column cannot hold both ids and links.", "id", []);
-  const note = `Ids are from column ${nameOf(idColumn)}, and links from column ${nameOf(linkColumn)}.`;
-  return { rows, idColumn, linkColumn, note };
+  return { header, rows, skipped, columns, idColumn, linkColumn, linkCellOf, nameOf };
 }

@@ -1,104 +1,116 @@
 // From a sheet of ids and links to a sheet of marks.
 import type { Assignment } from "../protocol/index.ts";
 import { csvCell } from "../study/export.ts";
-import { type ColumnChoice, findTable } from "./columns.ts";
-import { findHandIn, LONGEST_CELL } from "./handin.ts";
-import { type Mark, unmarked } from "./mark.ts";
+import { choose, type Keep } from "./choice.ts";
+import { type ColumnChoice, findTable, type Skipped, type Table } from "./columns.ts";
+import type { DateOrder } from "./dates.ts";
+import { History } from "./history.ts";
+import type { Mark } from "./mark.ts";
 import { brief } from "./rules.ts";
 import { readRows } from "./sheet.ts";
-import { LONGEST_ID, normalId, sumOfPoints } from "./variant.ts";
-
-/** `ownerOf` and `markLink` on a thread that starts afresh after a fault. */
-export interface Marker {
-  ownerOf(link: string): Promise<string | null>;
-  markLink(id: string, link: string): Promise<Mark>;
-}
-
-export const KEEPS = ["last", "first", "best"] as const;
+import { groupBy, type Marker, markRow, type Submission } from "./submission.ts";
+import { sumOfPoints } from "./variant.ts";
 
 export interface GradeOptions extends ColumnChoice {
   /** Which of an id's links counts. */
-  readonly keep?: (typeof KEEPS)[number];
+  readonly keep?: Keep;
+  /** Needed only if the sheet's dates read both ways, and a mark depends on it. */
+  readonly dates?: DateOrder;
   readonly onProgress?: (done: number, all: number) => void;
 }
 
 export interface Entry extends Mark {
-  /** As the sheet spells it. */
+  /** As the sheet spells it, or as the link does if a spreadsheet has rounded it. */
   readonly id: string;
+  /** The line that counts. */
   readonly line: number;
 }
 
 export interface Gradebook {
   readonly entries: readonly Entry[];
   readonly summary: string;
+  /** Each row that is in no entry, and each mark that should be checked by hand. */
+  readonly warnings: readonly string[];
 }
 
-async function markRow(marker: Marker, id: string, cell: string): Promise<Mark> {
-  if (!normalId(id)) return unmarked("refused", "The row has no id.");
-  if (!cell) return unmarked("missing", "Nothing was handed in.");
-  if (cell.length > LONGEST_CELL)
-    return unmarked("refused", "The cell is far too long for a link.");
-  const link = findHandIn(cell);
-  if (!link)
-    return unmarked("refused", `\`${brief(cell)}\` is not a link from the Hand in button.`);
-  return marker.markLink(id, link).catch((error: unknown) => {
-    const detail = error instanceof Error ? error.message : String(error);
-    return unmarked("fault", `The simulator stopped on this link: ${detail}`);
-  });
+const linesOf = (rows: readonly Submission[]): string =>
+  `line${rows.length > 1 ? "s" : ""} ${rows.map(({ row }) => row.line).join(", ")}`;
+
+function otherLines(own: readonly Submission[], kept: Submission): string[] {
+  if (own.length === 1) return [];
+  const lines = own.map(({ row, status }) => row.line + (status === "marked" ? "" : ` (${status})`));
+  return [`This id is on lines ${lines.join(", ")}; line ${kept.row.line} counts.`];
 }
 
-/** A row that could not be marked never displaces one that could. */
-function choose(own: readonly Entry[], keep: GradeOptions["keep"]): Entry[] {
-  const pools = [
-    own.filter(({ status }) => status === "marked"),
-    own.filter(({ status }) => status !== "missing"),
-  ];
-  const pool = pools.find(({ length }) => length > 0) ?? own;
-  const ranked =
-    keep === "best" ? pool.toSorted((a, b) => sumOfPoints(a.tasks) - sumOfPoints(b.tasks)) : pool;
-  const kept = ranked.at(keep === "first" ? 0 : -1);
-  if (!kept || own.length === 1) return [...own];
-  const lines = own.map(({ line, status }) => (status === "marked" ? line : `${line} (${status})`));
+/** Where the sheet's ids do not tell students apart as their links do. */
+function idWarnings(all: readonly Submission[]): string[] {
+  const rounded = all.filter(({ isRounded }) => isRounded);
+  const marked = all.filter(({ status }) => status === "marked");
+  const warnings = groupBy(marked, ({ owner }) => owner)
+    .filter((rows) => new Set(rows.map(({ key }) => key)).size > 1)
+    .map(
+      (rows) =>
+        `The links on ${linesOf(rows)} were all made for \`${brief(rows[0]?.owner ?? "")}\`, and are marked apart. Check whose they are.`,
+    );
+  if (rounded.length === 0) return warnings;
   return [
-    {
-      ...kept,
-      reasons: [
-        ...kept.reasons,
-        `This id is on lines ${lines.join(", ")}; line ${kept.line} counts.`,
-      ],
-    },
+    `A spreadsheet has rounded the ids on ${linesOf(rounded)}, so their links cannot be checked against them. Export the ids as text.`,
+    ...warnings,
   ];
 }
 
-/** One entry for each id, in the sheet's order. */
+function describeSkipped({ row, why }: Skipped): string {
+  const text = brief(row.cells.filter(Boolean).join(", ").replace(/\s+/g, " "));
+  return `Line ${row.line}, \`${text}\`, is skipped: ${why}.`;
+}
+
+function summarise(table: Table, order: string, entries: readonly Entry[], skipped: number): string {
+  const { header, nameOf, idColumn, linkColumn } = table;
+  const count = (wanted: Mark["status"]): number =>
+    entries.filter(({ status }) => status === wanted).length;
+  const unusual = Object.entries({ faults: count("fault"), "rows skipped": skipped })
+    .map(([what, number]) => (number > 0 ? `; ${what}: ${number}` : ""))
+    .join("");
+  return [
+    header ? `The header is line ${header.line}.` : "There is no header.",
+    `Ids are from column ${nameOf(idColumn)}, and links from column ${nameOf(linkColumn)}.`,
+    order && `An id's links are put in order by ${order}.`,
+    `Marked: ${count("marked")}; refused: ${count("refused")}; missing: ${count("missing")}${unusual}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** One entry for each id, in the sheet's order. Every other row is named in a warning. */
 export async function gradeSheet(
   text: string,
   marker: Marker,
   options: GradeOptions = {},
 ): Promise<Gradebook> {
   const ownerOf = (link: string): Promise<string | null> => marker.ownerOf(link).catch(() => null);
-  const { rows, idColumn, linkColumn, note } = await findTable(readRows(text), options, ownerOf);
-  const students = new Map<string | number, Entry[]>();
-  for (const [index, { line, cells }] of rows.entries()) {
-    const id = (cells[idColumn] ?? "").slice(0, 2 * LONGEST_ID);
-    const cell = cells[linkColumn] ?? "";
-    if (!id && !cells.some(findHandIn)) continue;
-    const isAstray = !options.linkColumn && !findHandIn(cell) && cells.some(findHandIn);
-    const mark = isAstray
-      ? unmarked("refused", "The row's link is not in the column of links.")
-      : await markRow(marker, id, cell);
-    const key = normalId(id) || line;
-    if (!students.has(key)) students.set(key, []);
-    students.get(key)?.push({ ...mark, id, line });
-    options.onProgress?.(index + 1, rows.length);
+  const table = await findTable(readRows(text), options, ownerOf);
+  const history = new History(table, options.dates);
+  const skipped = [...table.skipped];
+  const all: Submission[] = [];
+  for (const [index, row] of table.rows.entries()) {
+    const submission = await markRow({ ...marker, ownerOf }, table, row);
+    if (submission) all.push(submission);
+    else skipped.push({ row, why: "it has no id and no link" });
+    options.onProgress?.(index + 1, table.rows.length);
   }
-  const entries = [...students.values()].flatMap((own) => choose(own, options.keep));
-  const count = (wanted: Mark["status"]): number =>
-    entries.filter(({ status }) => status === wanted).length;
-  const faults = count("fault") > 0 ? `; faults: ${count("fault")}` : "";
+  const warnings = skipped.sort((a, b) => a.row.line - b.row.line).map(describeSkipped);
+  const entries = groupBy(all, ({ key }) => key).map((own): Entry => {
+    const { kept, doubts } = choose(own, history, options.keep ?? "last");
+    const { id, row, status, tasks } = kept;
+    warnings.push(...doubts.map((doubt) => `\`${brief(id)}\`: ${doubt}`));
+    const reasons = [...kept.reasons, ...otherLines(own, kept), ...doubts];
+    return { id, line: row.line, status, tasks, reasons };
+  });
+  const order = entries.length < all.length ? history.basis || "their place in the sheet" : "";
   return {
     entries,
-    summary: `${note} Marked: ${count("marked")}; refused: ${count("refused")}; missing: ${count("missing")}${faults}.`,
+    summary: summarise(table, order, entries, skipped.length),
+    warnings: [...warnings, ...idWarnings(all)],
   };
 }
 

@@ -25,6 +25,8 @@ export interface HandIn {
   readonly release: string;
   /** By task. */
   readonly attempts: ReadonlyMap<string, Attempt>;
+  /** By task, when its attempt was last changed, in milliseconds since 1970. Grading ignores it. */
+  readonly changed?: Readonly<Record<string, unknown>>;
   /** The assignment's file, unless it is bundled. It lets the link open; grading ignores it. */
   readonly file?: string;
 }
@@ -78,6 +80,7 @@ export function readHandIn(core: Core, link: string): HandIn {
     digest,
     release,
     attempts: new Map(attempts),
+    changed: isRecord(sent.changed) ? sent.changed : undefined,
     file: typeof file === "string" ? file : undefined,
   };
 }

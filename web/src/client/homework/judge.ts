@@ -3,7 +3,8 @@ import type { Core } from "../core.ts";
 import { describePlace, InputError, inputError } from "../problem.ts";
 import type { Report, Scenario, Task, Unit } from "../protocol/index.ts";
 import { parseFormula } from "../study/formula.ts";
-import { fitsUnit, formatQuantity, parseQuantity } from "../study/quantity.ts";
+import { formatQuantity, parseQuantity } from "../study/quantity.ts";
+import { howToWrite, plainAnswer, readMeasure } from "./answer.ts";
 import {
   type Attempt,
   isBlank,
@@ -69,19 +70,22 @@ interface Measure {
   readonly unit: Unit;
 }
 
-/** A number as a student writes it. A bare one is in the metric's own unit. */
-export function readMeasure(text: string, unit: Unit): number | null {
-  const quantity = parseQuantity(text);
-  return quantity && (!quantity.family || fitsUnit(quantity, unit)) ? quantity.value : null;
+/** Whether an answer can be read at all. It tells nothing of whether it is right. */
+export function checkAnswer(core: Core, task: Task, answer: string): Judgement {
+  const { metrics } = core.catalog();
+  const unit = task.answer === OUTCOME ? null : parseFormula(task.answer ?? "", metrics).unit;
+  if (!unit || readMeasure(answer, unit) !== null) return { passed: true, reason: "" };
+  return fail(`The answer \`${brief(answer.trim())}\` cannot be read. ${howToWrite(unit)}`);
 }
 
 function judgeQuestion(core: Core, task: Task, given: string, mostUnits: number): Judgement {
   const right = answerOf(core, task, mostUnits);
-  const shown = typeof right === "string" ? right : formatQuantity(right.value, right.unit, 4);
-  const passed =
-    typeof right === "string" ? given.toLowerCase() === right : isNear(task, given, right);
+  const isOutcome = typeof right === "string";
+  const shown = isOutcome ? right : formatQuantity(right.value, right.unit, 4);
+  const passed = isOutcome ? plainAnswer(given).toLowerCase() === right : isNear(task, given, right);
   if (passed) return { passed, reason: "Correct." };
-  return fail(`The answer is \`${brief(given)}\`, but the run gives ${shown}.`);
+  const unread = isOutcome || readMeasure(given, right.unit) !== null ? "" : ", which cannot be read";
+  return fail(`The answer is \`${brief(given)}\`${unread}, but the run gives ${shown}.`);
 }
 
 function isNear(task: Task, given: string, { value, unit }: Measure): boolean {

@@ -4,7 +4,9 @@ import { InputError } from "../problem.ts";
 import type { Assignment } from "../protocol/index.ts";
 import { NO_ATTEMPT } from "./attempt.ts";
 import { type HandIn, readHandIn } from "./handin.ts";
+import { isSameStudent, mailboxOf } from "./ids.ts";
 import { judge } from "./judge.ts";
+import { refit } from "./refit.ts";
 import { brief } from "./rules.ts";
 import { digestOf, normalId, variantOf } from "./variant.ts";
 
@@ -41,24 +43,24 @@ export function markLink(core: Core, assignment: Assignment, id: string, link: s
   if (handIn.name !== assignment.name) {
     return unmarked("refused", `The link is for another assignment, \`${brief(handIn.name)}\`.`);
   }
-  if (normalId(handIn.id) !== normalId(id)) {
-    const rounded = /^\d[.,]\d+e\+\d+$/i.test(id)
-      ? " A spreadsheet has rounded the id: export it as text."
-      : "";
-    return unmarked(
-      "refused",
-      `The link was made for another id, \`${brief(handIn.id)}\`.${rounded}`,
-    );
+  const [owner, student] = [normalId(handIn.id), normalId(id)];
+  const madeFor = `\`${brief(handIn.id)}\``;
+  if (!isSameStudent(owner, student)) {
+    return unmarked("refused", `The link was made for another id, ${madeFor}.`);
   }
-  const variant = variantOf(assignment, id);
+  const variant = variantOf(assignment, handIn.id);
+  const isReissued = handIn.digest !== digestOf(variant);
   const reasons: string[] = [];
   const tasks = variant.tasks.map((task) => {
-    const attempt = handIn.attempts.get(task.name) ?? NO_ATTEMPT;
+    const sent = handIn.attempts.get(task.name) ?? NO_ATTEMPT;
+    const attempt = isReissued ? refit(core, task, sent, assignment.mostUnits) : sent;
     const { passed, reason } = judge(core, task, attempt, assignment.mostUnits);
     if (!passed) reasons.push(`${task.name}: ${reason}`);
     return { points: passed ? task.points : 0 };
   });
-  if (handIn.digest !== digestOf(variant)) {
+  // The student chose what follows the `@`, and with it their variant.
+  if (mailboxOf(owner) === student) reasons.push(`The link was made for the address ${madeFor}.`);
+  if (isReissued) {
     reasons.push("The link was made from another version of this assignment, or was edited.");
   }
   const { version } = core.catalog();

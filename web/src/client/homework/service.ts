@@ -2,13 +2,16 @@
 import type { Core } from "../core.ts";
 import { checkAssignment, readAssignment } from "./check.ts";
 import { handInLink, readHandIn } from "./handin.ts";
-import { judge } from "./judge.ts";
+import { checkAnswer, judge } from "./judge.ts";
 import { markLink, ownerOf } from "./mark.ts";
+import { refit } from "./refit.ts";
 
 const FUNCTIONS = {
   readAssignment,
   checkAssignment,
   judge,
+  checkAnswer,
+  refit,
   handInLink,
   readHandIn,
   ownerOf,

@@ -9,6 +9,8 @@ export interface Row {
   readonly cells: readonly string[];
 }
 
+export const cellOf = (row: Row | undefined, column: number): string => row?.cells[column] ?? "";
+
 export const SHEET_LIMIT_MIB = 64;
 /** A spreadsheet may save all of its 1,048,576 rows, blank as they are. */
 const MOST_LINES = 2_000_000;

@@ -1,4 +1,4 @@
-import { lazy, type ReactElement, useCallback, useId, useState } from "react";
+import { lazy, type ReactElement, useCallback, useEffect, useId, useState } from "react";
 import { HOMEWORK } from "../../client/homework/handin.ts";
 import { LONGEST_ID, normalId, variantOf } from "../../client/homework/variant.ts";
 import { formatLink } from "../../client/link.ts";
@@ -52,6 +52,11 @@ function Student({ source, connection }: { source: Source; connection: Connectio
     if (entered) writeStored("localStorage", "homework.id", entered);
     setId(entered);
   };
+  // On a new computer, the assignment's own link then offers the id that the work is under.
+  useEffect(() => {
+    if (!handIn || storedId("localStorage", "homework.id")) return;
+    writeStored("localStorage", "homework.id", handIn.id);
+  }, [handIn]);
   if (!id) return <Welcome assignment={assignment} onEnter={enter} />;
   return (
     <Desk

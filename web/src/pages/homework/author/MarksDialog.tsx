@@ -1,13 +1,10 @@
 import { Download } from "lucide-react";
 import { type ReactElement, useCallback, useState } from "react";
-import {
-  type GradeOptions,
-  gradeSheet,
-  KEEPS,
-  type Marker,
-  marksCsv,
-} from "../../../client/homework/gradebook.ts";
+import { KEEPS } from "../../../client/homework/choice.ts";
+import { DATE_ORDERS } from "../../../client/homework/dates.ts";
+import { type GradeOptions, gradeSheet, marksCsv } from "../../../client/homework/gradebook.ts";
 import { decodeSheet, SHEET_LIMIT_MIB } from "../../../client/homework/sheet.ts";
+import type { Marker } from "../../../client/homework/submission.ts";
 import { sumOfPoints } from "../../../client/homework/variant.ts";
 import type { Assignment } from "../../../client/protocol/index.ts";
 import { Button } from "../../../ui/Button.tsx";
@@ -84,6 +81,18 @@ export function MarksDialog({
               ))}
             </select>
           </label>
+          <label>
+            Dates
+            <select
+              onChange={(event) =>
+                setOptions({ ...options, dates: DATE_ORDERS[event.target.selectedIndex - 1] })
+              }
+            >
+              {["Automatic", ...DATE_ORDERS].map((order) => (
+                <option key={order}>{order}</option>
+              ))}
+            </select>
+          </label>
           <Button
             tone="primary"
             icon={Download}
@@ -103,20 +112,32 @@ export function MarksDialog({
           <Prose text={pending ? `Marking…${progress}` : (value?.summary ?? "")} />
         </p>
         {!pending && <Problems problems={problems} />}
+        {!pending && value && value.warnings.length > 0 && (
+          <div className="note" data-verdict="warning" role="status" aria-label="To check">
+            <strong>Check by hand</strong>
+            {value.warnings.map((warning) => (
+              <p key={warning}>
+                <Prose text={warning} />
+              </p>
+            ))}
+          </div>
+        )}
         {!pending && value && (
           <table className="homework-table" data-marks>
             <thead>
               <tr>
                 <th scope="col">Id</th>
                 <th scope="col">Points of {sumOfPoints(assignment.tasks)}</th>
+                <th scope="col">Status</th>
                 <th scope="col">Reasons</th>
               </tr>
             </thead>
             <tbody>
-              {value.entries.map(({ id, line, tasks, reasons }) => (
+              {value.entries.map(({ id, line, tasks, status, reasons }) => (
                 <tr key={line}>
                   <th scope="row">{id || `(line ${line})`}</th>
                   <td>{sumOfPoints(tasks)}</td>
+<td>{status}</td>
                   <td>
                     {reasons.map((reason) => (
                       <p key={reason}>

@@ -1,5 +1,6 @@
 import { type ReactElement, useId } from "react";
-import { OUTCOME, readMeasure } from "../../../client/homework/judge.ts";
+import { howToWrite, readMeasure } from "../../../client/homework/answer.ts";
+import { OUTCOME } from "../../../client/homework/judge.ts";
 import type { Task } from "../../../client/protocol/index.ts";
 import { parseFormula } from "../../../client/study/formula.ts";
 import { formatQuantity } from "../../../client/study/quantity.ts";
@@ -20,7 +21,6 @@ export function AnswerField({ task, answer, onChange }: AnswerFieldProps): React
   const unit = !isOutcome && metrics ? parseFormula(task.answer ?? "", metrics).unit : null;
   const value = unit && readMeasure(answer, unit);
   const isUnreadable = unit !== null && value === null && answer.trim() !== "";
-  const example = unit && formatQuantity(unit === "share" ? 0.125 : 1250, unit);
   const read = unit && value !== null ? `Read as ${formatQuantity(value, unit, 6)}. ` : "";
   const control = {
     id,
@@ -53,7 +53,7 @@ export function AnswerField({ task, answer, onChange }: AnswerFieldProps): React
       )}
       <p id={`${id}-note`} className={isUnreadable ? "problem task-note" : "muted task-note"}>
         {isUnreadable
-          ? `This cannot be read. Write it like ${example}, with a point for decimals.`
+          ? `This cannot be read. ${howToWrite(unit)}`
           : `${read}It is marked after you hand in.`}
       </p>
     </div>

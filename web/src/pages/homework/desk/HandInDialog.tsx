@@ -2,10 +2,11 @@ import { type ReactElement, useCallback } from "react";
 import { useStore } from "zustand";
 import { Dialog } from "../../../ui/Dialog.tsx";
 import { Problems } from "../../../ui/Problems.tsx";
+import { Prose } from "../../../ui/Prose.tsx";
 import { useResult } from "../../../ui/useResult.ts";
 import { CopyLink } from "../CopyLink.tsx";
 import { counted } from "../words.ts";
-import { type Folder, standingOf } from "./folder.ts";
+import { type Folder, standingOf, STANDINGS } from "./folder.ts";
 
 export function HandInDialog({
   folder,
@@ -33,6 +34,16 @@ export function HandInDialog({
             })}
           </tbody>
         </table>
+        {[...pages]
+          .filter(([task, page]) => standingOf(task, page) === STANDINGS.unreadable)
+          .map(([task, { judgement }]) => (
+            <div key={task.name} className="problem" role="alert">
+              <strong>{task.source.scenario.title}</strong>
+              <p>
+                <Prose text={`${judgement?.reason} As it is, it earns no points.`} />
+              </p>
+            </div>
+          ))}
         <p>
           Nothing has been sent. Paste this link where your course asks for it. It holds the work of{" "}
           <strong>{folder.id}</strong> as it is now, so after a change you need a new one.

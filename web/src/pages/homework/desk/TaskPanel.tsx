@@ -4,7 +4,7 @@ import { useStore } from "zustand";
 import { isBlank, NO_ATTEMPT } from "../../../client/homework/attempt.ts";
 import { describeRules, mayUse } from "../../../client/homework/rules.ts";
 import { useSessionState } from "../../../session/context.ts";
-import { IconButton } from "../../../ui/Button.tsx";
+import { Button, IconButton } from "../../../ui/Button.tsx";
 import { Prose } from "../../../ui/Prose.tsx";
 import ScriptEditor from "../../../workspace/script/ScriptEditor.tsx";
 import { SettingField } from "../../../workspace/SettingField.tsx";
@@ -18,7 +18,7 @@ import { gapsOnly } from "./gaps.ts";
 export function TaskPanel({ folder, bench }: { folder: Folder; bench: TaskBench }): ReactElement {
   const { task, template } = bench;
   const page = useStore(folder.store, (pages) => pages.get(task));
-  const { attempt = NO_ATTEMPT, judgement } = page ?? {};
+  const { attempt = NO_ATTEMPT, judgement, other } = page ?? {};
   const settings = useSessionState(({ catalog }) => catalog?.settings) ?? [];
   const extension = useMemo(() => gapsOnly(bench), [bench]);
   const isQuestion = task.answer !== null;
@@ -45,6 +45,12 @@ export function TaskPanel({ folder, bench }: { folder: Folder; bench: TaskBench 
           </p>
         )}
       </div>
+      {other && !isBlank(other) && (
+        <div className="note task-other" data-verdict="neutral">
+          <p>You have two versions of this task, because a hand-in link held different work.</p>
+          <Button onClick={() => folder.swap(task)}>Use the other version</Button>
+        </div>
+      )}
       {(isQuestion || task.unlock.length > 0) && (
         <div className="task-fields">
           {settings
