@@ -97,7 +97,10 @@ test("an assignment goes from its author to a student, and on to marks", async (
   await expect(answer).toHaveValue(count);
 
   const sheet = info.outputPath("answers.csv");
-  writeFileSync(sheet, `Name;Student ID;Submission\nA;s-1001;${handedIn}\nB;s-1002;${handedIn}\nMean;;\n`);
+  writeFileSync(
+    sheet,
+    `Name;Student ID;Submission\nA;s-1001;${handedIn}\nB;s-1002;${handedIn}\nMean;;\n`,
+  );
   const marks = execFileSync(process.execPath, ["dist/node/offchip.js", "grade", given, sheet], {
     encoding: "utf8",
     stdio: "pipe",
@@ -134,7 +137,10 @@ test("work moves to another computer, and outlives a reissue with a gap fewer", 
     return link.inputValue();
   };
   const reissued = await giveOut(ASSIGNMENT, 5);
-  const first = ASSIGNMENT.replace("flush all", "...\nflush all").replace("points = 3", "points = 9");
+  const first = ASSIGNMENT.replace("flush all", "...\nflush all").replace(
+    "points = 3",
+    "points = 9",
+  );
   await page.goto(await giveOut(first, 11));
   await page.getByLabel("Your student id").fill("s-7");
   await bench.button("Start").click();

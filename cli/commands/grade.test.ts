@@ -28,7 +28,10 @@ test("--out writes the marks for a spreadsheet", () => {
 
 test("skipped rows are named, and dates that decide a mark are asked about", () => {
   const empty = solvedLink(bundled("bank"), "42", { attempts: new Map() });
-  const dated = file("dated.csv", `Time,id,link\n6/1/2027,42,${link}\n5/2/2027,42,${empty}\nMean,,\n`);
+  const dated = file(
+    "dated.csv",
+    `Time,id,link\n6/1/2027,42,${link}\n5/2/2027,42,${empty}\nMean,,\n`,
+  );
   expect(offchip("grade", "bank", dated)).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("--dates"),

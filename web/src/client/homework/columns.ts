@@ -121,7 +121,10 @@ export async function findTable(
     const owners = await Promise.all(links.map(async (link) => link && ownerOf(link)));
     const idsIn = (column: number): string[] => rows.map((row) => normalId(cellOf(row, column)));
     const agreeing = (among: number[], agree: typeof isSameStudent): number[] =>
-      leaders(among, (at) => idsIn(at).filter((id, row) => id && agree(owners[row] ?? "", id)).length);
+      leaders(
+        among,
+        (at) => idsIn(at).filter((id, row) => id && agree(owners[row] ?? "", id)).length,
+      );
     const closest = (among: number[]): number[] => {
       const near = agreeing(among, (owner, id) => isSameStudent(owner, id) || roundsTo(owner, id));
       const exact = agreeing(near, (owner, id) => owner === id);

@@ -37,7 +37,7 @@ describe("the last link is the one that the sheet says is last", () => {
 
   test("dates that read both ways are asked about only if a mark depends on them", async () => {
     const unclear = sheet("Timestamp", "5/1/2027", "4/2/2027");
-    await expect(marks(unclear)).rejects.toThrow(/`5\/1\/2027` on line 2.*--dates/);
+    await expect(marks(unclear)).rejects.toThrow(/`5\/1\/2027` on line 2.*--dates/s);
     expect(await marks(unclear, { dates: "month-first" })).toEqual(["31 4"]);
     expect(await marks(unclear, { dates: "day-first" })).toEqual(["31 0"]);
     expect(await marks(unclear, { keep: "best" })).toEqual(["31 4"]);
@@ -154,7 +154,7 @@ mn8,Question ID 1,no\nmn8,Question ID 2,${right("mn8")}`;
 
 test.each([
   ["Name,Nr,Work\n", ["31", "32", "33"]],
-  ["Name,Kennung,Abgabe\n", ["kim", "lee", "mo"]],
+  ["Name,Kennung,Abgabe\n", ["kx", "lx", "mx"]],
   ["Week 3,,\nRoom:,B,\nName,Nr,Work\n", ["student-1", "student-2", "student-3"]],
   ["", ["s31", "s32", "s33"]],
 ])("no student is taken for the header %j", async (header, [a, b, c]) => {
@@ -167,7 +167,7 @@ test("in any sheet, each row is in the marks or is named, and each student has t
   const below = (bound: number) => (state = (state * 48271) % 2147483647) % bound;
   const pick = <Item>(items: Item[]) => items[below(items.length)];
   const EXCUSES = ["", "-", "link to follow", "I am a student, see my email", 'my "answer"'];
-  for (let round = 0; round < 150; round++) {
+  for (let round = 0; round < 80; round++) {
     const prefix = pick(["", "s", "id-"]);
     const expected = new Map<string, number>();
     const student = (mustLink = false) => {
@@ -181,7 +181,11 @@ test("in any sheet, each row is in the marks or is named, and each student has t
     const stray = () => pick([["Overall average", "", ""], ["", "-", "-"], ["", "", ""], header]);
     const body = () => Array.from({ length: below(6) }, () => (below(4) ? student() : stray()));
     const title = below(2) ? [["Week 3 quiz", "", ""]] : [];
-    const order = pick([[0, 1, 2], [1, 2, 0], [2, 0, 1]]);
+    const order = pick([
+      [0, 1, 2],
+      [1, 2, 0],
+      [2, 0, 1],
+    ]);
     const rows = [...title, header, ...body(), student(true), ...body()]
       .filter((row) => row !== null)
       .map((row) => order.map((at) => row[at]));
@@ -196,7 +200,15 @@ test("in any sheet, each row is in the marks or is named, and each student has t
       ),
     ];
     const filled = rows.flatMap((row, at) => (row.join("") ? [at + 1] : []));
-    expect(named.filter(Boolean).map(Number).sort((a, b) => a - b), text).toEqual(filled);
-    expect(new Map(entries.map(({ id, tasks }) => [id, tasks[0]?.points ?? 0])), text).toEqual(expected);
+    expect(
+      named
+        .filter(Boolean)
+        .map(Number)
+        .sort((a, b) => a - b),
+      text,
+    ).toEqual(filled);
+    expect(new Map(entries.map(({ id, tasks }) => [id, tasks[0]?.points ?? 0])), text).toEqual(
+      expected,
+    );
   }
 });

@@ -38,7 +38,9 @@ const linesOf = (rows: readonly Submission[]): string =>
 
 function otherLines(own: readonly Submission[], kept: Submission): string[] {
   if (own.length === 1) return [];
-  const lines = own.map(({ row, status }) => row.line + (status === "marked" ? "" : ` (${status})`));
+  const lines = own.map(
+    ({ row, status }) => row.line + (status === "marked" ? "" : ` (${status})`),
+  );
   return [`This id is on lines ${lines.join(", ")}; line ${kept.row.line} counts.`];
 }
 
@@ -64,7 +66,12 @@ function describeSkipped({ row, why }: Skipped): string {
   return `Line ${row.line}, \`${text}\`, is skipped: ${why}.`;
 }
 
-function summarise(table: Table, order: string, entries: readonly Entry[], skipped: number): string {
+function summarise(
+  table: Table,
+  order: string,
+  entries: readonly Entry[],
+  skipped: number,
+): string {
   const { header, nameOf, idColumn, linkColumn } = table;
   const count = (wanted: Mark["status"]): number =>
     entries.filter(({ status }) => status === wanted).length;

@@ -38,7 +38,7 @@ export function findHeader(
   );
   const score = ({ cells }: Row): number => {
     const filled = cells.filter(Boolean).length;
-    if (filled < 2) return 0;
+    if (filled < 2 || !cells.some((cell) => /\p{L}/u.test(cell))) return 0;
     // Canvas heads a question's column with its points, so one number makes no student.
     const likeData = cells.map((cell, at) => shapes.has(`${at} ${shapeOf(cell)}`));
     const headsIds = cells.some(

@@ -8,7 +8,8 @@ import { mailboxOf } from "./ids.ts";
 import { brief } from "./rules.ts";
 import { cellOf, type Row } from "./sheet.ts";
 
-const SIGN_IN = /^(sis[ _])?(user ?name|login([ _]id)?|e-?mail([ -]address)?)$|^sis[ _](user )?id$/i;
+const SIGN_IN =
+  /^(sis[ _])?(user ?name|login([ _]id)?|e-?mail([ -]address)?)$|^sis[ _](user )?id$/i;
 const ATTEMPT = /^(attempt|submission|try|versuch|tentative|intento)[ _]?(#|no\.?|number)?$/i;
 const HANDED_IN = /submi|complet|finish|time ?stamp|modified|received|^end/i;
 const A_TIME = /^(.*[ _])?(date|time|timestamp|submitted|completed)([ _](at|on|\(.*\)))?$/i;
@@ -56,7 +57,9 @@ export class History {
       return;
     }
     const readsAll = (order: DateOrder): boolean =>
-      rows.every((row) => readDate(cellOf(row, time), order) !== null || !isDate(cellOf(row, time)));
+      rows.every(
+        (row) => readDate(cellOf(row, time), order) !== null || !isDate(cellOf(row, time)),
+      );
     const possible = dates ? [dates] : DATE_ORDERS.filter(readsAll);
     // A column of plain numbers holds a spreadsheet's days, or Unix times.
     const read = dated.includes(time) ? readDate : numberIn;

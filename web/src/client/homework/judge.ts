@@ -82,9 +82,12 @@ function judgeQuestion(core: Core, task: Task, given: string, mostUnits: number)
   const right = answerOf(core, task, mostUnits);
   const isOutcome = typeof right === "string";
   const shown = isOutcome ? right : formatQuantity(right.value, right.unit, 4);
-  const passed = isOutcome ? plainAnswer(given).toLowerCase() === right : isNear(task, given, right);
+  const passed = isOutcome
+    ? plainAnswer(given).toLowerCase() === right
+    : isNear(task, given, right);
   if (passed) return { passed, reason: "Correct." };
-  const unread = isOutcome || readMeasure(given, right.unit) !== null ? "" : ", which cannot be read";
+  const unread =
+    isOutcome || readMeasure(given, right.unit) !== null ? "" : ", which cannot be read";
   return fail(`The answer is \`${brief(given)}\`${unread}, but the run gives ${shown}.`);
 }
 

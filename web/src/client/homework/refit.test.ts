@@ -44,7 +44,10 @@ test("the lines of a gap that has gone stay where the student can edit them", ()
 test("a task more or fewer costs no other task its points", () => {
   const whole = bundled("bank");
   const shorter = readAssignment(core, fileOf("bank").replace(/\[\[question\]\][^]*/, ""));
-  for (const [done, marked] of [[whole, shorter], [shorter, whole]]) {
+  for (const [done, marked] of [
+    [whole, shorter],
+    [shorter, whole],
+  ]) {
     expect(sumOfPoints(markLink(core, marked, "kim", solvedLink(done, "kim")).tasks)).toBe(8);
   }
 });

@@ -30,7 +30,8 @@ function fittings(task: Task, attempt: Attempt, most: number): Attempt[] {
   const answer = task.answer === null ? "" : attempt.answer;
   // A link can claim any number of gaps.
   const last = gapCount + MOST_TRIED;
-  const written = attempt.gaps.length > last ? [join(...attempt.gaps.slice(0, last))] : attempt.gaps;
+  const written =
+    attempt.gaps.length > last ? [join(...attempt.gaps.slice(0, last))] : attempt.gaps;
   if (!join(...written)) return [{ gaps: written.slice(0, gapCount), set, answer }];
   const found: Attempt[] = [];
   for (const gaps of arrangements(written, gapCount)) {

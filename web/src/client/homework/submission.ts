@@ -73,7 +73,7 @@ export async function markRow(marker: Marker, table: Table, row: Row): Promise<S
 
 export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[][] {
   const groups = new Map<unknown, Item[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+  for (const item of items)
+    if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
   return [...groups.values()];
 }
-

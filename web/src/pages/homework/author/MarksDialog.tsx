@@ -137,7 +137,7 @@ export function MarksDialog({
                 <tr key={line}>
                   <th scope="row">{id || `(line ${line})`}</th>
                   <td>{sumOfPoints(tasks)}</td>
-<td>{status}</td>
+                  <td>{status}</td>
                   <td>
                     {reasons.map((reason) => (
                       <p key={reason}>

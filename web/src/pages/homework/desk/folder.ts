@@ -152,7 +152,11 @@ export class Folder {
   async #judge(task: Task): Promise<void> {
     const attempt = this.attemptAt(task);
     const judgement = await this.#connection
-      .call((core) => task.answer === null ? core.homework.judge(task, attempt, this.variant.mostUnits) : core.homework.checkAnswer(task, attempt.answer))
+      .call((core) =>
+        task.answer === null
+          ? core.homework.judge(task, attempt, this.variant.mostUnits)
+          : core.homework.checkAnswer(task, attempt.answer),
+      )
       .catch(() => ({ passed: false, reason: "The simulator stopped on this attempt." }));
     if (attempt === this.attemptAt(task)) this.#put(task, { judgement });
   }
