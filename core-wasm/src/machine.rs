@@ -24,7 +24,7 @@ pub struct Machine {
     /// Only if the script uses the disk, as its rings and buffers enlarge memory and its tree.
     pub storage: Option<Storage>,
     /// When the metrics were last reset.
-    measured_since: Tracked<Time>,
+    pub measured_since: Tracked<Time>,
 }
 
 impl Machine {

@@ -4,6 +4,7 @@ use super::trace_block::{Source, replay_source};
 use super::{CommandSpec, Parsed, Plan, Role, info};
 use crate::drive::{SECTOR_BYTES, settings};
 use crate::kernel::text::{counted, significant, size};
+use crate::protocol::Problem;
 use crate::scenario::{Settings, Words};
 use crate::workload::arrivals::{
     Arrivals, COUNT, FOOTPRINT, Profile, RATE, SIZE, STAND_INS, WRITES,
@@ -21,10 +22,14 @@ pub const COMMANDS: &[CommandSpec] = &[
         parse: |words, plan| {
             let settings =
                 words.options(&[&COUNT, &RATE, &SIZE, &WRITES, &FOOTPRINT], plan.settings)?;
-            let profile = Profile::poisson(&settings);
-            let what =
-                format!("of {} at random", size(settings.whole(&SIZE).min(footprint(&settings))));
-            generate(plan, &settings, profile, &what)
+            let (bytes, room) = (settings.whole(&SIZE), footprint(&settings)?);
+            if bytes > room {
+                let [bytes, room] = [bytes, room].map(size);
+                let cause = format!("A request of {bytes} does not fit in a footprint of {room}.");
+                return Err(Problem::new(cause, "Lower `size`, or raise `footprint`."));
+            }
+            let what = format!("of {} at random", size(bytes));
+            generate(plan, &settings, Profile::poisson(&settings), &what)
         },
     },
     CommandSpec {
@@ -46,13 +51,21 @@ fn stand_in(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     generate(plan, &settings, profile, &format!("generated to stand in for {kind}"))
 }
 
-fn footprint(settings: &Settings) -> u64 {
-    settings.whole(&FOOTPRINT).min(settings.whole(&settings::SIZE))
+fn footprint(settings: &Settings) -> Result<u64, Problem> {
+    let drive = settings.whole(&settings::SIZE);
+    let bytes = if settings.is_word(&FOOTPRINT) { drive } else { settings.whole(&FOOTPRINT) };
+    if bytes > drive {
+        let [bytes, drive] = [bytes, drive].map(size);
+        let cause = format!("A footprint of {bytes} runs past the end of the drive of {drive}.");
+        return Err(Problem::new(cause, "Lower `footprint`, or raise `drive.size`."));
+    }
+    Ok(bytes)
 }
 
 fn generate(plan: &mut Plan<'_>, settings: &Settings, profile: Profile, what: &str) -> Parsed {
     let count = settings.whole(&COUNT);
-    let arrivals = Arrivals::new(profile, footprint(settings) / SECTOR_BYTES, count, plan.random());
+    let arrivals =
+        Arrivals::new(profile, footprint(settings)? / SECTOR_BYTES, count, plan.random());
     let rate = significant(profile.rate * settings.quantity(&crate::workload::arrivals::LOAD));
     let caption =
         format!("The drive gets {} {what}, about {rate} a second.", counted(count, "request"));

@@ -96,6 +96,16 @@ pub struct Overview {
     pub samples: Vec<Sample>,
     /// The block requests, once one has ended.
     pub requests: Option<super::RequestHistory>,
+    pub misreads: Vec<Misread>,
+}
+
+/// A script line in which the program accepted bad data, whether or not the line has an outcome.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct Misread {
+    pub line: u32,
+    /// `stale` or `corrupt`. A line with both is listed twice.
+    pub grade: super::Outcome,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

@@ -93,6 +93,7 @@ impl Simulation {
             alarms: self.head.world.k.recorder.first_alarms().to_vec(),
             samples: self.samples.until(&self.head),
             requests: self.head.world.io.history.view(),
+            misreads: self.head.world.findings.misreads.clone(),
         }
     }
 

@@ -233,13 +233,16 @@ impl Run {
     }
 
     fn finish(&mut self) {
+        let (warm_up, early_alarms) = self.world.warm_up();
         let World { k, machine, findings, .. } = &mut self.world;
         k.recorder.line = 0;
-        let mut caption = format!(
-            "The script ends after {} of simulated time, with {}.",
-            k.now,
-            counted(k.recorder.total(EventKind::Alarm), "alarm")
-        );
+        let time = k.now - warm_up;
+        let alarms = counted(k.recorder.total(EventKind::Alarm) - early_alarms, "alarm");
+        let mut caption = format!("The script ends after {time} of simulated time, with {alarms}.");
+        if warm_up > Time::ZERO || early_alarms > 0 {
+            let alarms = counted(early_alarms, "alarm");
+            caption += &format!(" That leaves out a warm-up of {warm_up}, with {alarms}.");
+        }
         if *machine.power.went_flat {
             caption += " The battery went flat before the last drain was complete.";
         }

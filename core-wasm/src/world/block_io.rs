@@ -143,7 +143,7 @@ impl World {
         if grade == Outcome::Ok {
             self.io.doubtful.remove(&lba);
         }
-        self.observer.grades.edit(&self.k).add(grade);
+        self.count_read(grade);
         self.io.last_read = Some((bytes.map(|bytes| Box::new(*bytes)), grade));
     }
 }

@@ -11,7 +11,7 @@ use crate::memory::settings::OVERLAP;
 use crate::memory::{Line, LineAddr, ZERO_LINE};
 use crate::observer::Observer;
 use crate::picture::Gallery;
-use crate::protocol::{EventKind, MetricInfo, MetricValues, Outcome, Violation};
+use crate::protocol::{EventKind, MetricInfo, MetricValues, Misread, Outcome, Violation};
 use crate::scenario::Settings;
 use block_io::BlockIo;
 use std::collections::BTreeSet;
@@ -37,6 +37,7 @@ pub struct Findings {
     /// The bytes of the last literal read, unless it alarmed.
     pub last_read: Option<Vec<u8>>,
     pub notes: Vec<String>,
+    pub misreads: Vec<Misread>,
     /// How far apart the latest `fill sparse` put its lines.
     pub spacing_bytes: Tracked<Option<u64>>,
 }
@@ -125,8 +126,20 @@ impl World {
     #[inline]
     pub fn grade(&mut self, line: LineAddr, bytes: &Result<Line, Violation>) -> Outcome {
         let grade = self.observer.memory.grade(line.index(), bytes.as_ref().ok());
-        self.observer.grades.edit(&self.k).add(grade);
+        self.count_read(grade);
         grade
+    }
+
+    #[inline]
+    fn count_read(&mut self, grade: Outcome) {
+        self.observer.grades.edit(&self.k).add(grade);
+        if matches!(grade, Outcome::Stale | Outcome::Corrupt) {
+            let (line, misreads) = (self.k.recorder.line, &mut self.findings.misreads);
+            let mut of_line = misreads.iter().rev().take_while(|known| known.line == line);
+            if of_line.all(|known| known.grade != grade) {
+                misreads.push(Misread { line, grade });
+            }
+        }
     }
 
     /// The program stores into a line. A store that is refused never happened.
@@ -179,6 +192,11 @@ impl World {
         self.machine.reset_metrics(&self.k);
         self.observer.grades.set(&self.k, Default::default());
         self.alarms_before_reset.set(&self.k, self.k.recorder.total(EventKind::Alarm));
+    }
+
+    /// The time and the alarms that `metrics reset` took out of the metrics.
+    pub fn warm_up(&self) -> (Time, u64) {
+        (*self.machine.measured_since, *self.alarms_before_reset)
     }
 
     /// Lists every metric: with a world, its values; without, only the declarations.

@@ -163,3 +163,18 @@ proptest! {
         prop_assert_eq!(file::parse(&file::print(&scenario)).unwrap().scenario, scenario);
     }
 }
+
+#[test]
+fn requests_must_fit_their_footprint_and_the_drive() {
+    for (set, script, cause) in [
+        ("", "requests poisson footprint=33KiB", "past the end of the drive of 32 KiB"),
+        ("", "requests stand-in cello footprint=1GiB", "past the end of the drive of 32 KiB"),
+        ("requests.footprint=1MiB", "requests poisson", "A footprint of 1 MiB"),
+        ("", "requests poisson size=8KiB footprint=4KiB", "8 KiB does not fit"),
+        ("", "requests poisson size=64KiB", "a footprint of 32 KiB"),
+    ] {
+        assert!(problem(set, script).cause.contains(cause), "{script}");
+    }
+    let whole = run("", "requests poisson count=2 size=32KiB footprint=32KiB");
+    assert_eq!(whole.metrics["io.count"], 2.0);
+}

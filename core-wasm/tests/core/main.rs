@@ -19,6 +19,7 @@ mod rollback;
 mod skipped;
 mod stepping;
 mod storage;
+mod summing_up;
 mod support;
 mod timing;
 mod tme;

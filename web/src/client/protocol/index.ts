@@ -51,6 +51,7 @@ export type * from "./MatrixTable.ts";
 export type * from "./MatrixVerdict.ts";
 export type * from "./MemoryView.ts";
 export type * from "./MetricInfo.ts";
+export type * from "./Misread.ts";
 export type * from "./Normalising.ts";
 export type * from "./Outcome.ts";
 export type * from "./Overview.ts";
