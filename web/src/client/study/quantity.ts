@@ -1,4 +1,5 @@
 // Numbers with units, as axes and papers write them.
+import { digitsNearOne } from "../digits.ts";
 import type { Unit } from "../protocol/index.ts";
 
 export interface Quantity {
@@ -83,7 +84,8 @@ export function fitsUnit({ family }: Quantity, unit: Unit): boolean {
   return family === unit || (pure.includes(family) && pure.includes(unit));
 }
 
-export function formatQuantity(value: number, unit: Unit, digits = 3): string {
+export function formatQuantity(value: number, unit: Unit, usual = 3): string {
+  const digits = unit === "ratio" || unit === "share" ? digitsNearOne(value, usual) : usual;
   const [suffix, factor] = fittingUnit(value, unit);
   const scaled = value / factor;
   const precision =

@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import { plainText } from "../../ui/format.ts";
 import { settingsOf, valueLabel, variantName } from "../../ui/settings.ts";
 import { letterOf } from "./comparison.ts";
 import { type DeskProps, useEachVariant } from "./variants.ts";
@@ -45,7 +46,7 @@ export function Differences(props: DeskProps): ReactElement {
       <tbody>
         {rows.map(({ setting, states }) => (
           <tr key={setting.key}>
-            <th scope="row" title={setting.help}>
+            <th scope="row" title={plainText(setting.help)}>
               {setting.label} <code className="muted">{setting.key}</code>
             </th>
             {states.map((state, index) => (

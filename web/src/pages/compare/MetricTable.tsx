@@ -1,8 +1,9 @@
 import { Download } from "lucide-react";
-import { Fragment, type ReactElement, useState } from "react";
+import { Fragment, type ReactElement } from "react";
+import { useStore } from "zustand";
 import type { MetricInfo } from "../../client/protocol/index.ts";
 import { Button } from "../../ui/Button.tsx";
-import { formatNumber, formatValue } from "../../ui/format.ts";
+import { formatValue, plainText } from "../../ui/format.ts";
 import { Prose } from "../../ui/Prose.tsx";
 import { attempt } from "../../ui/refusal.ts";
 import { breakDown } from "../../workspace/readouts/breakdown.ts";
@@ -17,9 +18,8 @@ type Column = Record<string, number> | null;
 /** Each metric of the finished runs, with its ratio to one of them and its parts. */
 export function MetricTable(props: DeskProps): ReactElement {
   const runs = useEachVariant(props.desk, liveRun);
-  const [chosen, setChosen] = useState(0);
-  const [showEqual, setShowEqual] = useState(false);
-  const base = chosen < runs.length ? chosen : 0;
+  const showEqual = useStore(props.desk.store, (state) => state.showEqual);
+  const { base } = props.comparison;
   const columns = runs.map((run): Column =>
     run?.progress.state === "finished" ? run.report.metrics : null,
   );
@@ -47,13 +47,16 @@ export function MetricTable(props: DeskProps): ReactElement {
           <input
             type="checkbox"
             checked={showEqual}
-            onChange={(event) => setShowEqual(event.target.checked)}
+            onChange={(event) => props.desk.showEqual(event.target.checked)}
           />
           Show equal ones too
         </label>
         <label>
           Ratios to
-          <select value={base} onChange={(event) => setChosen(Number(event.target.value))}>
+          <select
+            value={base}
+            onChange={(event) => props.desk.takeRatiosTo(Number(event.target.value))}
+          >
             {runs.map((_, index) => (
               <option key={index} value={index}>
                 {letterOf(index)}
@@ -116,7 +119,7 @@ function MetricRow({ metric, total, columns, base }: RowProps): ReactElement {
       data-part={metric !== total || undefined}
       data-kind={metric.data ?? "control"}
     >
-      <th scope="row" title={metric.help}>
+      <th scope="row" title={plainText(metric.help)}>
         {metric.label}
       </th>
       {columns.map((column, index) => {
@@ -135,7 +138,9 @@ function MetricRow({ metric, total, columns, base }: RowProps): ReactElement {
                   rx={2}
                 />
               </svg>
-              <span className="metric-ratio">{ratio !== null && `${formatNumber(ratio)}×`}</span>
+              <span className="metric-ratio">
+                {ratio !== null && `${formatValue(ratio, "ratio")}×`}
+              </span>
             </div>
           </td>
         );

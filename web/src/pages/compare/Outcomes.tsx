@@ -1,10 +1,11 @@
 import { Split } from "lucide-react";
 import type { ReactElement } from "react";
 import { useStore } from "zustand";
+import type { Outcome } from "../../client/protocol/index.ts";
 import { OUTCOMES } from "../../player/outcomes.ts";
 import type { SessionState } from "../../session/state.ts";
 import { Button } from "../../ui/Button.tsx";
-import { type LineOutcome, outcomeAt, partingLine } from "./alignment.ts";
+import { judgedLines, outcomesAt, partingLine } from "./alignment.ts";
 import { VariantHeads } from "./Differences.tsx";
 import { liveRun } from "./lockstep.ts";
 import { type DeskProps, useEachVariant } from "./variants.ts";
@@ -26,8 +27,7 @@ export function Parting({ desk }: DeskProps): ReactElement | null {
     );
   }
   const whole = runs.filter((run) => run?.progress.state === "finished");
-  if (!finished || whole.length < 2 || whole.every((run) => !run?.report.results.length))
-    return null;
+  if (!finished || whole.length < 2 || judgedLines(whole).length === 0) return null;
   return (
     <span className="muted">
       {whole.length < runs.length ? "Those that ran agree" : "The outcomes agree"}
@@ -79,7 +79,9 @@ export function Outcomes(props: DeskProps): ReactElement {
             </th>
             {runs.map((run, index) => (
               <td key={index}>
-                <OutcomeMark outcome={outcomeAt(run, line)} />
+                {outcomesAt(run, line)?.map((outcome) => (
+                  <OutcomeMark key={outcome} outcome={outcome} />
+                )) ?? <span className="muted">not run</span>}
               </td>
             ))}
           </tr>
@@ -89,13 +91,11 @@ export function Outcomes(props: DeskProps): ReactElement {
   );
 }
 
-function OutcomeMark({ outcome }: { outcome: LineOutcome }): ReactElement | null {
-  if (outcome === null) return <span className="muted">not run</span>;
-  if (outcome === undefined) return null;
+function OutcomeMark({ outcome }: { outcome: Outcome }): ReactElement {
   const { headline, tone } = OUTCOMES[outcome];
   return (
     <span title={headline}>
-      <VerdictMark tone={tone} word={outcome} />
+      <VerdictMark tone={tone} word={outcome} />{" "}
     </span>
   );
 }

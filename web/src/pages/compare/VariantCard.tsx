@@ -10,11 +10,12 @@ import { StageBox } from "../../player/StageBox.tsx";
 import { useSession, useSessionState } from "../../session/context.ts";
 import { stepMsOf } from "../../session/pace.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
+import { plainText } from "../../ui/format.ts";
 import { Prose } from "../../ui/Prose.tsx";
 import { attempt } from "../../ui/refusal.ts";
 import { SettingControl } from "../../ui/SettingControl.tsx";
 import { describeChanges, type Setting, settingOf } from "../../ui/settings.ts";
-import { FEWEST_VARIANTS, letterOf, variedKeys } from "./comparison.ts";
+import { FEWEST_VARIANTS, letterOf, variedKeys, withoutVariant } from "./comparison.ts";
 import type { DeskProps } from "./variants.ts";
 
 type CardProps = DeskProps & { index: number };
@@ -57,7 +58,7 @@ export function VariantCard(props: CardProps): ReactElement {
           <IconButton
             icon={X}
             label={`Remove ${letter}`}
-            onClick={() => desk.edit({ variants: variants.toSpliced(index, 1) })}
+            onClick={() => desk.edit(withoutVariant(comparison, index))}
           />
         )}
       </div>
@@ -79,7 +80,7 @@ function VariantField({ setting, value, idle, onChange }: FieldProps): ReactElem
   const { label, help, choices } = setting;
   return (
     <>
-      <label htmlFor={id} title={help}>
+      <label htmlFor={id} title={plainText(help)}>
         {label}
         {idle && <em> (no effect)</em>}
       </label>

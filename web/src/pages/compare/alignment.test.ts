@@ -32,6 +32,7 @@ describe("the merged timeline", () => {
 describe("the parting line", () => {
   const reach = (outcomes: object, state = "finished", line = 0) => ({
     progress: { state, line },
+    overview: { misreads: [] },
     report: {
       results: Object.entries(outcomes).map(([at, outcome]) => {
         return { line: Number(at), outcome, command: "", step: 0 };
@@ -42,6 +43,16 @@ describe("the parting line", () => {
   test("is the first that differs, and a lone alarm in a write counts", () => {
     expect(partingLine([reach({ 2: "ok", 9: "ok" }), reach({ 2: "ok", 9: "stale" })])).toBe(9);
     expect(partingLine([reach({ 10: "ok" }), reach({ 4: "detected", 10: "stale" })])).toBe(4);
+  });
+
+  test("is a workload in which one run accepts bad data, though it has no outcome", () => {
+    const reading = (...grades) => ({
+      ...reach({ 2: "ok" }),
+      overview: { misreads: grades.map((grade) => ({ line: 7, grade })) },
+    });
+    expect(partingLine([reading(), reading("stale")])).toBe(7);
+    expect(partingLine([reading("corrupt"), reading("stale")])).toBe(7);
+    expect(partingLine([reading("corrupt", "stale"), reading("stale", "corrupt")])).toBeUndefined();
   });
 
   test("is not set by a run that is refused, or has yet to get there", () => {

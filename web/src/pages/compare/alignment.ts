@@ -1,7 +1,13 @@
 // Runs of one script on one timeline. A script line lasts as long as it does in its longest run,
 // and the others wait at the line's last step.
 import { stepAt } from "../../client/position.ts";
-import type { CommandResult, LineStart, Outcome, Progress } from "../../client/protocol/index.ts";
+import type {
+  CommandResult,
+  LineStart,
+  Misread,
+  Outcome,
+  Progress,
+} from "../../client/protocol/index.ts";
 
 export interface Extent {
   progress: Pick<Progress, "steps" | "state">;
@@ -51,26 +57,34 @@ export function endOfLine(run: Extent, line: number): number {
   return (run.overview.lines.find((start) => start.line > line)?.step ?? scriptSteps(run) + 1) - 1;
 }
 
-/** A run's outcome in a script line: undefined if it has none there, null if it never got through. */
-export type LineOutcome = Outcome | undefined | null;
-
 export interface Reach {
   progress: { state: string; line: number };
   report: { results: CommandResult[] };
+  overview: { misreads: Misread[] };
 }
 
-export function outcomeAt(run: Reach | null, line: number): LineOutcome {
+/**
+ * What came of a script line: its outcome, and any bad data that was accepted on the way, as in a
+ * workload. Null if the run never got through the line.
+ */
+export function outcomesAt(run: Reach | null, line: number): Outcome[] | null {
   if (!run || (run.progress.state !== "finished" && line >= run.progress.line)) return null;
-  return run.report.results.findLast((result) => result.line === line)?.outcome;
+  const own = run.report.results.findLast((result) => result.line === line)?.outcome;
+  const bad = run.overview.misreads.filter((misread) => misread.line === line);
+  return [...new Set([...(own ? [own] : []), ...bad.map(({ grade }) => grade).sort()])];
+}
+
+/** The script lines that anything came of in any run, in order. */
+export function judgedLines(runs: (Reach | null)[]): number[] {
+  const found = runs.flatMap((run) =>
+    run ? [...run.report.results, ...run.overview.misreads] : [],
+  );
+  return [...new Set(found.map(({ line }) => line))].sort((first, second) => first - second);
 }
 
 /** The first script line that two runs got through with different outcomes. */
 export function partingLine(runs: (Reach | null)[]): number | undefined {
-  const lines = new Set(runs.flatMap((run) => run?.report.results.map(({ line }) => line) ?? []));
-  return [...lines]
-    .sort((first, second) => first - second)
-    .find((line) => {
-      const outcomes = runs.map((run) => outcomeAt(run, line));
-      return new Set(outcomes.filter((outcome) => outcome !== null)).size > 1;
-    });
+  return judgedLines(runs).find(
+    (line) => new Set(runs.flatMap((run) => outcomesAt(run, line)?.join() ?? [])).size > 1,
+  );
 }

@@ -1,7 +1,7 @@
 // A comparison is a study with one axis, so it shares the study's file, link and command line.
 import { inputError } from "../../client/problem.ts";
 import type { Catalog, ChartSpec, Scenario, Study } from "../../client/protocol/index.ts";
-import { applyAxes, planAxes, withSetting } from "../../client/study/axes.ts";
+import { applyAxes, findTick, planAxes, withSetting } from "../../client/study/axes.ts";
 
 /** A variant's settings by key. `preset` counts as one. */
 export type Changes = Record<string, string>;
@@ -10,6 +10,8 @@ export interface Comparison {
   scenario: Scenario;
   description: string;
   variants: Changes[];
+  /** The variant that ratios are taken to. In the study it is the baseline, unless it is the first. */
+  base: number;
   chart: ChartSpec;
 }
 
@@ -36,7 +38,7 @@ export function variedKeys(variants: Changes[], catalog: Catalog): string[] {
 export function fromStudy(study: Study, catalog: Catalog): Comparison {
   const { scenario, description, chart } = study;
   const [axis, ...others] = planAxes(study, catalog);
-  if (!axis) return { scenario, description, chart, variants: [] };
+  if (!axis) return { scenario, description, chart, variants: [], base: 0 };
   const count = axis.ticks.length;
   if (others.length > 0 || count < FEWEST_VARIANTS || count > MOST_VARIANTS) {
     throw inputError(
@@ -56,10 +58,16 @@ export function fromStudy(study: Study, catalog: Catalog): Comparison {
       "Give them one script, or run this as a study.",
     );
   });
-  return { scenario, description, chart, variants };
+  const base = Math.max(findTick(axis, study.baseline[axis.name] ?? ""), 0);
+  return { scenario, description, chart, variants, base };
 }
 
-export function toStudy({ scenario, description, variants, chart }: Comparison): Study {
+export function withoutVariant({ variants, base }: Comparison, index: number): Partial<Comparison> {
+  const moved = base > index ? base - 1 : base;
+  return { variants: variants.toSpliced(index, 1), base: base === index ? 0 : moved };
+}
+
+export function toStudy({ scenario, description, variants, base, chart }: Comparison): Study {
   const labelled = variants.map((changes, index) => {
     const { preset = null, ...set } = changes;
     const label = [letterOf(index), Object.values(changes).join(", ")].filter(Boolean).join(": ");
@@ -70,7 +78,7 @@ export function toStudy({ scenario, description, variants, chart }: Comparison):
     description,
     seeds: 1,
     axes: [{ name: "Variant", settings: [], values: [], variants: labelled }],
-    baseline: {},
+    baseline: base > 0 ? { Variant: labelled[base]?.label ?? "" } : {},
     chart: { ...chart, kind: "bars", x: "", xMetric: "", series: "", mean: [], normalise: null },
   };
 }

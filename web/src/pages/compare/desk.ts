@@ -6,7 +6,7 @@ import { InputError, inputError } from "../../client/problem.ts";
 import type { Catalog, Problem } from "../../client/protocol/index.ts";
 import { anchorOnScreen } from "../../session/state.ts";
 import { download } from "../../ui/download.ts";
-import { notify } from "../../ui/notices.ts";
+import { dismiss, type Notice, notify } from "../../ui/notices.ts";
 import { inBackground } from "../../worker/connection.ts";
 import { BUNDLED_COMPARISONS } from "./bundled.ts";
 import {
@@ -28,16 +28,25 @@ export interface DeskState {
   opened: Opened | null;
   /** Why the address could not be opened. */
   refusal: Problem[];
+  /** The table of metrics lists those in which the variants agree, too. */
+  showEqual: boolean;
 }
 
 /** Browsers limit how often a page may rewrite its address. */
 const REWRITE_AFTER_MS = 400;
+
+const DIFFERENT: Notice = {
+  tone: "warning",
+  title: "These results differ from the ones that were shared.",
+  detail: "The link was made by another version of Offchip, or with other inputs.",
+};
 
 export class Desk {
   readonly lockstep = new Lockstep();
   readonly store: StoreApi<DeskState> = createStore<DeskState>(() => ({
     opened: null,
     refusal: [],
+    showEqual: false,
   }));
   /** Counts the addresses opened, so that late answers about an earlier one are dropped. */
   #visit = 0;
@@ -60,6 +69,7 @@ export class Desk {
       const opened = await this.#read(page.slice(COMPARE.length + 1), packed);
       if (visit !== this.#visit) return;
       this.#sharedDigest = digest;
+      this.store.setState({ showEqual: link.params?.equal !== undefined });
       this.#show(opened, positionIn(link));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
@@ -71,11 +81,24 @@ export class Desk {
     const { opened } = this.store.getState();
     if (!opened) return;
     this.#sharedDigest = undefined;
+    dismiss(DIFFERENT);
     // The description spoke of the comparison as it was.
     this.#show(
       { ...opened, comparison: { ...opened.comparison, description: "", ...change } },
       null,
     );
+    inBackground(this.#rewrite());
+  }
+
+  takeRatiosTo(base: number): void {
+    const { opened } = this.store.getState();
+    if (!opened) return;
+    this.store.setState({ opened: { ...opened, comparison: { ...opened.comparison, base } } });
+    inBackground(this.#rewrite());
+  }
+
+  showEqual(showEqual: boolean): void {
+    this.store.setState({ showEqual });
     inBackground(this.#rewrite());
   }
 
@@ -90,7 +113,8 @@ export class Desk {
     const digest = this.#digest();
     const text = await this.#print();
     const packed = await this.lockstep.connection.call((core) => core.pack(text));
-    return formatLink({ page: COMPARE, packed, at, digest }, location.href);
+    const params = this.store.getState().showEqual ? { equal: "1" } : undefined;
+    return formatLink({ page: COMPARE, packed, at, digest, params }, location.href);
   }
 
   async save(): Promise<void> {
@@ -178,11 +202,6 @@ export class Desk {
   #checkDigest(): void {
     const [shared, own] = [this.#sharedDigest, this.#digest()];
     this.#sharedDigest = undefined;
-    if (!shared || !own || shared === own) return;
-    notify({
-      tone: "warning",
-      title: "These results differ from the ones that were shared.",
-      detail: "The link was made by another version of Offchip, or with other inputs.",
-    });
+    if (shared && own && shared !== own) notify(DIFFERENT);
   }
 }

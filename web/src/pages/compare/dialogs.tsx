@@ -1,6 +1,7 @@
 import { type ReactElement, useState } from "react";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
+import { plainText } from "../../ui/format.ts";
 import { settingOf, settingsOf } from "../../ui/settings.ts";
 import { scenarioOf, variedKeys } from "./comparison.ts";
 import { type DeskProps, useEachVariant } from "./variants.ts";
@@ -59,7 +60,7 @@ export function VaryDialog({ desk, comparison, catalog, onClose }: DialogProps):
       </div>
       <div className="dialog-body vary-list">
         {listed.map(({ key, label, group, help }) => (
-          <label key={key} title={help}>
+          <label key={key} title={plainText(help)}>
             <input
               type="checkbox"
               checked={varied.includes(key)}

@@ -1,6 +1,7 @@
 import type { ReactElement } from "react";
 import { PROMISES, VERDICTS } from "../../../client/matrix.ts";
 import type { Catalog, MatrixCell, MatrixVerdict } from "../../../client/protocol/index.ts";
+import { plainText } from "../../../ui/format.ts";
 import { variantName } from "../../../ui/settings.ts";
 import { type MarkTone, VerdictMark } from "../VerdictMark.tsx";
 import type { LinkedTable } from "./links.ts";
@@ -55,7 +56,7 @@ function Table({ table, catalog }: { table: LinkedTable; catalog: Catalog }): Re
               {title} <code>{setting}</code>
             </th>
             {columns.map(({ choice, context }) => (
-              <th key={choice.value} scope="col" title={choice.help}>
+              <th key={choice.value} scope="col" title={plainText(choice.help)}>
                 {choice.label}
                 {Object.keys(context).length > 0 && <small>{variantName(catalog, context)}</small>}
               </th>
@@ -106,7 +107,7 @@ interface CellProps {
 function CellMark({ cell, link, name }: CellProps): ReactElement {
   const { word } = VERDICTS[cell.verdict];
   const mark = <VerdictMark tone={TONES[cell.verdict]} word={word} />;
-  const title = cell.reason.replaceAll("`", "");
+  const title = plainText(cell.reason);
   if (link === null) return <span title={title}>{mark}</span>;
   return (
     <a href={link} title={title} aria-label={`${name}: ${word}`}>
