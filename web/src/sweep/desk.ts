@@ -8,7 +8,12 @@ import { type Result, useResult } from "../ui/useResult.ts";
 import { Connection } from "../worker/connection.ts";
 
 export const desk = new Connection((reason) =>
-  notify({ tone: "error", title: "The simulator stopped.", detail: `${reason} Reload to go on.` }),
+  notify({
+    tone: "error",
+    lasting: true,
+    title: "The simulator stopped.",
+    detail: `${reason} Reload to go on.`,
+  }),
 );
 
 /** Asks again when `question` changes. `ask` must be the same function on every render. */
@@ -27,10 +32,13 @@ const askCatalog = (): Promise<Catalog> => desk.call((core) => core.catalog());
 
 export const useCatalog = (): Catalog | undefined => useAnswer(askCatalog, null).value;
 
+/** Opens a run at its end, where its metrics are those of the chart. */
 export function openInWorkbench(scenario: Scenario | undefined): void {
   if (!scenario) return;
   const packing = desk.call((core) => core.packScenario(scenario));
-  const opened = packing.then((packed) => location.assign(formatLink({ page: WORKBENCH, packed })));
+  const opened = packing.then((packed) =>
+    location.assign(formatLink({ page: WORKBENCH, packed, at: "end" })),
+  );
   attempt("This point could not be opened.", opened);
 }
 

@@ -1,10 +1,15 @@
 import { create } from "zustand";
 
 export interface Notice {
-  /** A passing remark goes by itself; a warning or an error stays until it is dismissed. */
+  /**
+   * A remark goes by itself. A warning stays until the user moves on to another page or piece of
+   * work, and an error also goes once a later attempt succeeds.
+   */
   tone: "remark" | "warning" | "error";
   title: string;
   detail?: string;
+  /** Its cause holds for the whole visit, so it stays until it is dismissed. */
+  lasting?: boolean;
 }
 
 const REMARK_MS = 4_000;
@@ -15,6 +20,12 @@ export const useNotices = create<{ notices: Notice[] }>(() => ({ notices: [] }))
 export function dismiss(notice: Notice): void {
   useNotices.setState(({ notices }) => ({ notices: notices.filter((other) => other !== notice) }));
 }
+
+/** The warnings and errors on screen that are about what the user last did. */
+export const complaints = (): Notice[] =>
+  useNotices.getState().notices.filter(({ tone, lasting }) => tone !== "remark" && !lasting);
+
+export const dismissComplaints = (): void => complaints().forEach(dismiss);
 
 export function notify(notice: Notice): void {
   useNotices.setState(({ notices }) => {

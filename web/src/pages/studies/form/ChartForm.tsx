@@ -6,6 +6,7 @@ import type { Findings } from "../../../client/study/export.ts";
 import { Button, IconButton } from "../../../ui/Button.tsx";
 import type { Option } from "../../../ui/settings.ts";
 import { Tick } from "../../../ui/Tick.tsx";
+import { revalued } from "../work/axes.ts";
 import { editChart } from "../work/draft.ts";
 import { Value } from "./controls.tsx";
 import { type Pickable, PickButton } from "./Picker.tsx";
@@ -47,6 +48,7 @@ export function ChartForm(props: {
   const spec = study.chart;
   const [more, setMore] = useState(false);
   const change = (fields: Partial<ChartSpec>): void => editChart(fields);
+  const revalue = (fields: Partial<ChartSpec>): void => change(revalued(spec, fields));
   const written = spec.metrics.length > 0 ? spec.metrics : [DEFAULT_METRIC];
   const reported = plan.runs
     .map(({ key }) => results.get(key))
@@ -73,7 +75,7 @@ export function ChartForm(props: {
                   title="Choose a metric"
                   items={available}
                   typed={formula}
-                  onPick={(key) => change({ metrics: written.with(index, key), label: "" })}
+                  onPick={(key) => revalue({ metrics: written.with(index, key) })}
                 >
                   {nameOf(text)} <ChevronDown aria-hidden />
                 </PickButton>
@@ -81,7 +83,7 @@ export function ChartForm(props: {
                   <IconButton
                     icon={X}
                     label={`Remove ${nameOf(text)}`}
-                    onClick={() => change({ metrics: written.toSpliced(index, 1) })}
+                    onClick={() => revalue({ metrics: written.toSpliced(index, 1) })}
                   />
                 )}
               </span>
@@ -93,7 +95,7 @@ export function ChartForm(props: {
             label="Shown"
             value={spec.normalise ?? ""}
             options={NORMALISINGS}
-            onChange={(how) => change({ normalise: (how as Normalising | "") || null, label: "" })}
+            onChange={(how) => revalue({ normalise: (how as Normalising | "") || null })}
           />
         )}
         <Value
@@ -179,7 +181,7 @@ export function ChartForm(props: {
             title="Add a metric"
             items={available}
             typed={formula}
-            onPick={(key) => change({ metrics: [...written, key], label: "" })}
+            onPick={(key) => revalue({ metrics: [...written, key] })}
           />
         </div>
       )}

@@ -2,8 +2,11 @@ import type { ReactElement } from "react";
 import type { Analysis, Axis, Catalog, Scenario, Study } from "../../../client/protocol/index.ts";
 import type { Plan } from "../../../client/study/plan.ts";
 import { desk, useAnswer } from "../../../sweep/desk.ts";
-import { addAxis, replaceAxis, settingAxis, withBaseline } from "../work/axes.ts";
-import { edit } from "../work/draft.ts";
+import { inBackground } from "../../../worker/connection.ts";
+import { addAxis, replaceAxis, withBaseline } from "../work/axes.ts";
+import { edit, useDraft } from "../work/draft.ts";
+import { onPreset } from "../work/starter.ts";
+import { settingAxis } from "../work/suggest.ts";
 import { AxisCard, blankVariant } from "./AxisCard.tsx";
 import { Code, Pairs, type Settable, settable, Value } from "./controls.tsx";
 import { PickButton } from "./Picker.tsx";
@@ -74,15 +77,23 @@ export function StudyForm({
     };
   };
 
-  function newAxis(key: string): Axis {
+  async function newAxis(key: string): Promise<Axis> {
     const info = catalog.settings.find((setting) => setting.key === key);
-    if (info) return settingAxis(info, states?.[key]?.value ?? info.default);
+    if (info) return settingAxis(info, scenario, analyse);
     const blank = { settings: [], values: [], variants: [] };
     if (key === "preset")
       return { ...blank, name: key, settings: [key], values: [scenario.preset] };
     if (key === ":text")
       return { ...blank, name: "pattern", values: ["sequential", "uniform", "zipf"] };
     return { ...blank, name: "Design", variants: ["A", "B"].map(blankVariant) };
+  }
+
+  async function add(key: string): Promise<void> {
+    const id = useDraft.getState().draft?.id;
+    const axis = await newAxis(key);
+    // The study may have been edited meanwhile.
+    const { draft } = useDraft.getState();
+    if (draft && draft.id === id) edit(addAxis(draft.study, axis));
   }
 
   return (
@@ -101,7 +112,7 @@ export function StudyForm({
         <PickButton
           title="Add an axis"
           items={[...OTHER_AXES, ...unvaried]}
-          onPick={(key) => edit(addAxis(study, newAxis(key)))}
+          onPick={(key) => inBackground(add(key))}
         />
       </section>
       <section className="study-fields" aria-label="Baseline">
@@ -125,7 +136,7 @@ export function StudyForm({
           label="Machine"
           value={scenario.preset}
           options={presets}
-          onChange={(name) => edit({ scenario: { ...scenario, preset: name } })}
+          onChange={(name) => edit({ scenario: onPreset(scenario, name) })}
         />
         <Value
           label="Seeds for each point"

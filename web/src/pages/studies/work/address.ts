@@ -2,10 +2,12 @@
 import { formatLink, parseLink, STUDIES } from "../../../client/link.ts";
 import { InputError, inputError } from "../../../client/problem.ts";
 import { desk, linkTo } from "../../../sweep/desk.ts";
+import { dismissComplaints } from "../../../ui/notices.ts";
 import { tellRefusal } from "../../../ui/refusal.ts";
 import { currentPage, onNavigate } from "../../../ui/route.ts";
 import { inBackground } from "../../../worker/connection.ts";
-import { NEW_STUDY, STUDY_TEXTS } from "./bundled.ts";
+import { STUDY_TEXTS } from "./bundled.ts";
+import { NEW_STUDY } from "./starter.ts";
 import { type Draft, draftOf, openDraft, tabDraft, useDraft } from "./draft.ts";
 
 /** Browsers limit how often a page may rewrite its address. */
@@ -23,10 +25,11 @@ async function rewriteAddress({ id, study }: Draft): Promise<void> {
 
 function show(draft: Draft | null): void {
   openDraft(draft);
-  if (draft) history.replaceState({ study: draft.id }, "");
+  if (draft) history.replaceState({ ...history.state, study: draft.id }, "");
 }
 
 export function openInNewEntry(draft: Draft): void {
+  dismissComplaints();
   history.pushState(null, "", formatLink({ page: STUDIES }));
   show(draft);
   inBackground(rewriteAddress(draft));

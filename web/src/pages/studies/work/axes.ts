@@ -1,25 +1,5 @@
 // The changes to a study's axes, with what they imply for its baseline and chart.
-import type { Axis, SettingInfo, Study } from "../../../client/protocol/index.ts";
-import { parseQuantity, writeQuantity } from "../../../client/study/quantity.ts";
-
-/** A first guess: every choice, or a spread round the present value. */
-function suggestValues({ kind, choices }: SettingInfo, present: string): string[] {
-  if (kind === "choice") return choices.map(({ value }) => value);
-  if (kind === "flag") return ["false", "true"];
-  const { value = 0, family = "" } = parseQuantity(present) ?? {};
-  if (family === "share") return ["0% to 100% step 25%"];
-  if (value <= 0) return [present];
-  const divisor = [4, 2].find((by) => kind !== "count" || Number.isInteger(value / by)) ?? 1;
-  const [from, to] = [value / divisor, value * 4].map((end) => writeQuantity(end, family));
-  return [`${from} to ${to} times 2`];
-}
-
-export const settingAxis = (info: SettingInfo, present: string): Axis => ({
-  name: info.key,
-  settings: [info.key],
-  values: suggestValues(info, present),
-  variants: [],
-});
+import type { Axis, ChartSpec, Study } from "../../../client/protocol/index.ts";
 
 const isNumeric = ({ values }: Axis): boolean =>
   values.length > 0 && values.every((value) => /^\d/.test(value));
@@ -38,6 +18,15 @@ export function addAxis({ axes: before, chart }: Study, axis: Axis): Partial<Stu
   };
 }
 
+/** A label names the value as it was worked out, so it goes when that changes. */
+export function revalued(
+  chart: ChartSpec,
+  { metrics = chart.metrics, normalise = chart.normalise }: Partial<ChartSpec>,
+): ChartSpec {
+  const same = normalise === chart.normalise && metrics.join() === chart.metrics.join();
+  return { ...chart, metrics, normalise, label: same ? chart.label : "" };
+}
+
 /** With null, removes it. */
 export function replaceAxis(study: Study, index: number, axis: Axis | null): Partial<Study> {
   const old = study.axes[index];
@@ -54,11 +43,10 @@ export function replaceAxis(study: Study, index: number, axis: Axis | null): Par
     axes: axis ? study.axes.with(index, axis) : study.axes.toSpliced(index, 1),
     baseline: Object.fromEntries(baseline),
     chart: {
-      ...chart,
+      ...revalued(chart, baseline.length > 0 ? {} : { normalise: null }),
       x: rename(chart.x),
       series: rename(chart.series),
       mean: chart.mean.map(rename).filter(Boolean),
-      normalise: baseline.length > 0 ? chart.normalise : null,
     },
   };
 }
@@ -71,6 +59,6 @@ export function withBaseline(
   const [had, has] = [old, baseline].map((pairs) => Object.keys(pairs).length > 0);
   return {
     baseline,
-    chart: { ...chart, normalise: !has ? null : had ? chart.normalise : "ratio" },
+    chart: revalued(chart, { normalise: !has ? null : had ? chart.normalise : "ratio" }),
   };
 }
