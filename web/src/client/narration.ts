@@ -12,6 +12,8 @@ const NAMED = /^(say |ask ")~lesson:([0-9a-z]+)("(?: [\w. ]+)?)?$/gm;
 const REWORDED = "(The course has reworded this sentence since the link was made.)";
 const NAME_LENGTH = 6;
 
+const spokenLines = (text: string): string[] => text.match(/^[ \t]*(?:say|ask)[ \t].*\S/gim) ?? [];
+
 /** FNV-1a. Links depend on it. */
 function nameOf(sentence: string): string {
   let hash = 0x811c9dc5;
@@ -23,10 +25,12 @@ function nameOf(sentence: string): string {
 export class Phrasebook {
   readonly #core: Core;
   readonly #sentences = new Map<string, string>();
+  readonly #lines = new Set<string>();
 
   constructor(core: Core, lessons: Iterable<string>) {
     this.#core = core;
     for (const lesson of lessons) {
+      for (const line of spokenLines(lesson)) this.#lines.add(line);
       for (const [, , sentence = ""] of lesson.matchAll(SPOKEN)) {
         this.#sentences.set(nameOf(sentence), sentence);
       }
@@ -42,6 +46,11 @@ export class Phrasebook {
   unpack(packed: string): ScenarioFile {
     const file = unpackScenario(this.#core, packed);
     return { ...file, scenario: { ...file.scenario, script: this.#restore(file.scenario.script) } };
+  }
+
+  /** Whether a script says or asks anything that no bundled lesson does. */
+  hasOwnWords(script: string): boolean {
+    return spokenLines(script).some((line) => !this.#lines.has(line));
   }
 
   #shorten(script: string): string {

@@ -18,6 +18,7 @@ export interface Service extends Omit<Core, "load" | "traces"> {
   runner: Runner & ProxyMarked;
   packScenario(scenario: Scenario): Promise<string>;
   unpackScenario(packed: string): Promise<ScenarioFile>;
+  hasOwnWords(script: string): Promise<boolean>;
 }
 
 async function start(): Promise<Service & ProxyMarked> {
@@ -39,6 +40,7 @@ async function start(): Promise<Service & ProxyMarked> {
     runner: proxy(new Runner(core)),
     packScenario: (scenario: Scenario) => phrasebook.pack(scenario),
     unpackScenario: (packed: string) => phrasebook.unpack(packed),
+    hasOwnWords: (script: string) => phrasebook.hasOwnWords(script),
   });
 }
 

@@ -5,6 +5,7 @@ import type { Problem, SettingInfo } from "../client/protocol/index.ts";
 import { useSessionState } from "../session/context.ts";
 import { problemsOf } from "../session/state.ts";
 import { IconButton } from "../ui/Button.tsx";
+import { plainText } from "../ui/format.ts";
 import { Prose } from "../ui/Prose.tsx";
 import { SettingControl } from "../ui/SettingControl.tsx";
 import { choicesOf, type Option } from "../ui/settings.ts";
@@ -37,7 +38,7 @@ export function Field(props: FieldProps): ReactElement {
   );
   const shared = {
     id,
-    title: hint,
+    title: plainText(hint),
     "aria-invalid": problems.length > 0,
     "aria-describedby": `${id}-problems`,
   };

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import type { MetricInfo } from "../../client/protocol/index.ts";
 import { useSessionState } from "../../session/context.ts";
-import { formatValue } from "../../ui/format.ts";
+import { formatValue, plainText } from "../../ui/format.ts";
 
 /** A part of a total, such as `memory.reads.mac`, is named with that total. */
 export function nameOf({ key, label }: MetricInfo, metrics: MetricInfo[]): string {
@@ -20,7 +20,7 @@ export function Readouts({ keys }: { keys: string[] }): ReactElement | null {
       {shown.map((metric) => {
         const value = values?.[metric.key];
         return (
-          <div key={metric.key} title={metric.help}>
+          <div key={metric.key} title={plainText(metric.help)}>
             <dt>{nameOf(metric, metrics)}</dt>
             <dd>{value === undefined ? "–" : formatValue(value, metric.unit)}</dd>
           </div>

@@ -8,6 +8,7 @@ import { useWorkspaceState } from "../../workspace/context.ts";
 import { ProblemNote } from "../../workspace/ProblemNote.tsx";
 import { TryButtons } from "../../workspace/try/TryButtons.tsx";
 import { LessonMenu } from "./lesson/LessonMenu.tsx";
+import { Unanswered } from "./lesson/Unanswered.tsx";
 import { UnknownParts } from "./lesson/UnknownParts.tsx";
 import { Machine } from "./settings/Machine.tsx";
 
@@ -47,6 +48,7 @@ export function ScenarioPanel(): ReactElement {
         </div>
       )}
       <UnknownParts />
+      <Unanswered />
       <TryButtons />
     </section>
   );

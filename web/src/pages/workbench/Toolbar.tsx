@@ -13,9 +13,9 @@ import { COMPARE, formatLink, parseLink, STUDIES } from "../../client/link.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { laterMenu, type Triggered } from "../../ui/later.tsx";
 import { attempt } from "../../ui/refusal.ts";
-import { ShareButton } from "../../ui/ShareButton.tsx";
 import { useWorkspace, useWorkspaceState } from "../../workspace/context.ts";
 import { showDialog, toggle, useShown } from "./layout.ts";
+import { Share } from "./Share.tsx";
 
 const ExamplesMenu = laterMenu(async () => (await import("./menus.tsx")).ExamplesMenu);
 const FileMenu = laterMenu(async () => (await import("./menus.tsx")).FileMenu);
@@ -71,7 +71,7 @@ export function Toolbar({ makeLink }: { makeLink: () => Promise<string> }): Reac
         label="Sweep this scenario"
         onClick={() => attempt("It could not be swept.", takeTo(STUDIES))}
       />
-      <ShareButton opens="this scenario at this step" makeLink={makeLink} />
+      <Share makeLink={makeLink} />
       <div className="desk-tools">
         <IconButton
           icon={PanelLeft}

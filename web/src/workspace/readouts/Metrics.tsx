@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from "react";
 import { useSessionState } from "../../session/context.ts";
-import { formatValue } from "../../ui/format.ts";
+import { formatValue, plainText } from "../../ui/format.ts";
 import { Prose } from "../../ui/Prose.tsx";
 import { type Breakdown, breakDown } from "./breakdown.ts";
 import { MetricChart } from "./MetricChart.tsx";
@@ -32,7 +32,7 @@ export default function Metrics(): ReactElement {
                 <button
                   type="button"
                   className="metric"
-                  title={total.help}
+                  title={plainText(total.help)}
                   aria-expanded={charted.includes(total.key)}
                   onClick={() => toggle(total.key)}
                 >
@@ -64,7 +64,7 @@ function Parts({
   return (
     <ul className="metric-parts">
       {parts.map(({ key, label, help, unit, data }) => (
-        <li key={key} data-kind={data ?? "control"} title={help}>
+        <li key={key} data-kind={data ?? "control"} title={plainText(help)}>
           <span>{label}</span>
           <svg aria-hidden>
             <rect

@@ -2,12 +2,13 @@ import { Fragment, type ReactElement, useEffect, useId, useRef, useState } from 
 import type { CommandInfo, Problem } from "../../client/protocol/index.ts";
 import { useSessionState } from "../../session/context.ts";
 import { Button } from "../../ui/Button.tsx";
+import { plainText } from "../../ui/format.ts";
 import { Prose } from "../../ui/Prose.tsx";
 import { inBackground } from "../../worker/connection.ts";
 import { useWorkspace } from "../context.ts";
-import { captureNames } from "../script/syntax.ts";
 import { withLines } from "../workspace.ts";
-import { type Blank, type Fill, formOf } from "./usage.ts";
+import { suggestFrom } from "./suggest.ts";
+import { type Blank, formOf } from "./usage.ts";
 
 interface CommandFormProps {
   commands: CommandInfo[];
@@ -28,20 +29,6 @@ const capitalised = (word: string): string =>
 const labelOf = ({ keyword, placeholder }: Blank): string =>
   keyword ? capitalised(keyword) : (LABELS[placeholder] ?? capitalised(placeholder));
 
-/** Starts from the address and the captures that the script already uses; else from the example. */
-function suggestFrom(script: string, command: CommandInfo): Fill {
-  const used: Record<string, string[]> = {
-    ADDR: [...script.matchAll(/^[ \t]*(?:read|write)[ \t]+(\d\w*)/gim)]
-      .slice(-1)
-      .map(([, address = ""]) => address),
-    NAME: command.group === "Attacks" && command.name !== "capture" ? captureNames(script) : [],
-  };
-  return ({ placeholder, optional }, example) => {
-    if (optional) return example;
-    return used[placeholder]?.pop() ?? example;
-  };
-}
-
 /** A form for one script line, made from the catalog. The core checks the line before it is added. */
 export default function CommandForm({ commands, first, onAdd }: CommandFormProps): ReactElement {
   const workspace = useWorkspace();
@@ -60,9 +47,10 @@ export default function CommandForm({ commands, first, onAdd }: CommandFormProps
     return entered[blank.id] ?? suggested;
   });
 
-  // A workload's option overrides the setting of the same name.
+  // An option overrides the setting of the same name: its command's own, or else a workload's.
+  const owner = command.name.replace(/ .*/, "");
   const fallbackOf = ({ keyword }: Blank): string =>
-    settings?.[`workload.${keyword}`]?.value ?? "optional";
+    (settings?.[`${owner}.${keyword}`] ?? settings?.[`workload.${keyword}`])?.value ?? "optional";
 
   const submit = async (): Promise<void> => {
     const scenario = workspace.work?.scenario;
@@ -117,7 +105,7 @@ export default function CommandForm({ commands, first, onAdd }: CommandFormProps
             {blank.placeholder === "TARGET" ? (
               <select {...control}>
                 {targets.map(({ name, help }) => (
-                  <option key={name} title={help}>
+                  <option key={name} title={plainText(help)}>
                     {name}
                   </option>
                 ))}

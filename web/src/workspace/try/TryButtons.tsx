@@ -5,6 +5,7 @@ import { useSessionState } from "../../session/context.ts";
 import { Button } from "../../ui/Button.tsx";
 import { ErrorBoundary } from "../../ui/ErrorBoundary.tsx";
 import { useWorkspace } from "../context.ts";
+import { plainText } from "../../ui/format.ts";
 import { TRY_BUTTONS, type TryButton } from "./buttons.ts";
 import { PowerButton } from "./PowerButton.tsx";
 import "./try.css";
@@ -47,8 +48,8 @@ function Try({
   };
   if (commands.length === 1 && first.usage === first.name) {
     return (
-      <Button tone={tone} title={first.help} onClick={() => add(first.name)}>
-        {button.label}
+      <Button tone={tone} title={plainText(first.help)} onClick={() => add(first.name)}>
+        {button.label.endsWith("…") ? first.name : button.label}
       </Button>
     );
   }

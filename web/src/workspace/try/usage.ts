@@ -31,6 +31,7 @@ export function quote(text: string): string {
 function exampleValues(clause: string, example: string): string[] {
   const pattern = clause.replace(/[.*+?^${}()|\\]/g, "\\$&").replace(PLACEHOLDER, (placeholder) => {
     if (placeholder === "TARGET") return String.raw`([a-z-]+(?: \d\w*)*)`;
+    if (placeholder === "TIME") return String.raw`(\S+(?: \S+)?)`;
     return placeholder === '"text"' ? '"(.*)"' : String.raw`(\S+)`;
   });
   return new RegExp(pattern).exec(example)?.slice(1) ?? [];

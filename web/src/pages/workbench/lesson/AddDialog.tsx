@@ -1,5 +1,4 @@
 import { type ReactElement, useState } from "react";
-import type { Problem } from "../../../client/protocol/index.ts";
 import { useSessionState } from "../../../session/context.ts";
 import { currentLine } from "../../../session/state.ts";
 import { Button } from "../../../ui/Button.tsx";
@@ -9,6 +8,8 @@ import { inBackground } from "../../../worker/connection.ts";
 import { useWorkspace } from "../../../workspace/context.ts";
 import { AnswerFields, SceneFields, SettingFields } from "./fields.tsx";
 import { ADDITIONS, type Addition, type Form, inserted, linesFor } from "./lines.ts";
+import { type Lack, lackOf, NOTHING_RUNS, suggestQuestion } from "./questions.ts";
+import { finishedRun, metricsIn } from "./run.ts";
 
 const TEXT_LABELS: Record<Addition, string> = { say: "Words", ask: "Question", variant: "Name" };
 const LONGEST_OPTION = 60;
@@ -33,9 +34,15 @@ export default function AddDialog(props: {
   const present = script.trim() === "" ? [] : script.trimEnd().split("\n");
   const end = present.length + 1;
   const [playing] = useState(useSessionState(currentLine));
-  const [place, setPlace] = useState(addition === "variant" ? end : Math.min(playing || end, end));
-  const [form, setForm] = useState(BLANK);
-  const [problem, setProblem] = useState<Pick<Problem, "cause" | "fix"> | null>(null);
+  const run = useSessionState(finishedRun);
+  const [suggested] = useState(() =>
+    addition === "ask" && run ? suggestQuestion(run, playing) : null,
+  );
+  const [place, setPlace] = useState(
+    suggested?.place ?? (addition === "variant" ? end : Math.min(playing || end, end)),
+  );
+  const [form, setForm] = useState({ ...BLANK, metric: suggested?.metric ?? "" });
+  const [problem, setProblem] = useState<Lack | null>(null);
   const change = (changed: Partial<Form>): void => {
     setForm({ ...form, ...changed });
     setProblem(null);
@@ -45,9 +52,10 @@ export default function AddDialog(props: {
   const submit = async (): Promise<void> => {
     const scenario = workspace.work?.scenario;
     if (!scenario) return;
-    if (addition === "ask" && place === end) {
-      const fix = "Put it before the line whose result it asks for.";
-      return setProblem({ cause: "At the end, nothing runs that could answer the question.", fix });
+    if (addition === "ask") {
+      if (place === end) return setProblem(NOTHING_RUNS);
+      const lack = run && (await lackOf(run, place, form.metric, metricsIn(workspace.session)));
+      if (lack) return setProblem(lack);
     }
     const changed = { ...scenario, script: inserted(script, place, lines) };
     const { problems } = await workspace.session.connection.call((core) => core.analyse(changed));
@@ -85,7 +93,13 @@ export default function AddDialog(props: {
           <>
             <label>
               Place
-              <select value={place} onChange={(event) => setPlace(Number(event.target.value))}>
+              <select
+                value={place}
+                onChange={(event) => {
+                  setPlace(Number(event.target.value));
+                  setProblem(null);
+                }}
+              >
                 {present.map((line, index) => (
                   <option key={index} value={index + 1}>
                     {`Before line ${index + 1}: ${line.slice(0, LONGEST_OPTION)}`}

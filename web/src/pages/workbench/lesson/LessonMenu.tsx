@@ -1,6 +1,5 @@
 import { ArrowLeft, ChevronDown, GraduationCap, Link } from "lucide-react";
 import { lazy, type ReactElement, Suspense, useState } from "react";
-import { formatLink, LESSONS } from "../../../client/link.ts";
 import { wayBackTo } from "../../../course/return.ts";
 import { Button } from "../../../ui/Button.tsx";
 import { ErrorBoundary } from "../../../ui/ErrorBoundary.tsx";
@@ -8,6 +7,7 @@ import { Menu, MenuGroup, MenuItem } from "../../../ui/Menu.tsx";
 import { notify } from "../../../ui/notices.ts";
 import { attempt } from "../../../ui/refusal.ts";
 import { useWorkspace, useWorkspaceState } from "../../../workspace/context.ts";
+import { lessonLinkTo } from "../work/share.ts";
 import { ADDITIONS, type Addition } from "./lines.ts";
 import "./lesson.css";
 
@@ -19,15 +19,9 @@ export function LessonMenu(): ReactElement {
   const wayBack = useWorkspaceState(({ work }) => work && wayBackTo(work.scenario.title));
   const [adding, setAdding] = useState<Addition | null>(null);
 
-  const link = async (): Promise<string> => {
-    const { session, work } = workspace;
-    const packed =
-      work && (await session.connection.call((core) => core.packScenario(work.scenario)));
-    return formatLink({ page: LESSONS, packed: packed ?? undefined }, location.href);
-  };
-  const play = async (): Promise<void> => location.assign(await link());
+  const play = async (): Promise<void> => location.assign(await lessonLinkTo(workspace));
   const copy = async (): Promise<void> => {
-    const address = await link();
+    const address = await lessonLinkTo(workspace);
     try {
       await navigator.clipboard.writeText(address);
       notify({ tone: "remark", title: "Link copied.", detail: "It opens this as a lesson." });

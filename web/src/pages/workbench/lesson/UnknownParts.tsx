@@ -2,7 +2,7 @@ import { type ReactElement, useMemo } from "react";
 import { useSession, useSessionState } from "../../../session/context.ts";
 import { isOutdated } from "../../../session/state.ts";
 import { partsOnStage, unknownParts } from "../../../stage/parts/names.ts";
-import { Prose } from "../../../ui/Prose.tsx";
+import { ScriptWarning } from "./ScriptWarning.tsx";
 
 /** Only the stage knows its parts, so the core cannot refuse a `show` that names another. */
 export function UnknownParts(): ReactElement | null {
@@ -23,16 +23,5 @@ export function UnknownParts(): ReactElement | null {
     const known = partsOnStage(frame).join(", ");
     return { line, text: `This machine has no part \`${name}\` to outline. It has ${known}.` };
   }, [store, cues]);
-  return (
-    warning && (
-      <div className="script-problems" role="status" aria-label="Script warning" tabIndex={0}>
-        <div className="note" data-verdict="warning">
-          <strong>script line {warning.line}</strong>
-          <p>
-            <Prose text={warning.text} />
-          </p>
-        </div>
-      </div>
-    )
-  );
+  return warning && <ScriptWarning {...warning} />;
 }

@@ -9,6 +9,7 @@ import { useWorkspace, useWorkspaceState } from "../../../workspace/context.ts";
 import { ProblemNote } from "../../../workspace/ProblemNote.tsx";
 import { Field, problemKey, SettingField } from "../../../workspace/SettingField.tsx";
 import { showDialog } from "../layout.ts";
+import { OwnSchemes } from "./OwnSchemes.tsx";
 import "./settings.css";
 
 /** The preset and the primary settings that apply, with every problem that is not the script's. */
@@ -56,6 +57,7 @@ export function Machine(): ReactElement {
             onChange={(chosen) => workspace.edit({ preset: chosen })}
           />
         )}
+        {preset !== undefined && <OwnSchemes preset={preset} set={set} settings={shown} />}
         {analysis && shown.map((info) => <SettingField key={info.key} info={info} />)}
         {analysis?.notes.map((note) => (
           <p key={note} className="setting-note">

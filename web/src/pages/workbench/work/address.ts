@@ -3,6 +3,7 @@
 import { formatLink, parseLink, positionIn, WORKBENCH } from "../../../client/link.ts";
 import { InputError } from "../../../client/problem.ts";
 import type { Scenario } from "../../../client/protocol/index.ts";
+import { dismissComplaints } from "../../../ui/notices.ts";
 import { tellRefusal } from "../../../ui/refusal.ts";
 import { currentPage, onNavigate } from "../../../ui/route.ts";
 import { inBackground } from "../../../worker/connection.ts";
@@ -20,6 +21,7 @@ function entryId(): string | undefined {
 }
 
 export function openInNewEntry(workspace: Workspace, scenario: Scenario, play = false): void {
+  dismissComplaints();
   history.pushState(null, "", BARE);
   workspace.open(scenario, { ...FROM_THE_START, play });
 }
