@@ -6,12 +6,17 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App.tsx";
 import { loadFonts } from "./app/fonts.ts";
+import { dismissComplaints } from "./ui/notices.ts";
+import { onNavigate } from "./ui/route.ts";
+import { followScrolling } from "./ui/scroll.ts";
 import { applyTheme } from "./ui/theme.ts";
 import { followView } from "./ui/view.ts";
 import { storeForOffline } from "./offline/offline.ts";
 
 applyTheme();
 followView();
+followScrolling();
+onNavigate(dismissComplaints);
 loadFonts();
 storeForOffline();
 createRoot(document.getElementById("root") ?? document.body).render(

@@ -15,6 +15,7 @@ export function markOpened(): void {
 export function tellUnfetched(): void {
   notify({
     tone: "error",
+    lasting: true,
     title: "Part of the page could not be fetched.",
     detail: "Check the connection, and reload. Your work is kept.",
   });

@@ -1,5 +1,5 @@
 import { describeProblem, InputError } from "../client/problem.ts";
-import { notify } from "./notices.ts";
+import { complaints, dismiss, notify } from "./notices.ts";
 import { inBackground } from "../worker/connection.ts";
 
 const MOST_TOLD = 3;
@@ -14,7 +14,9 @@ export function tellRefusal(title: string, error: unknown, name?: string): void 
   notify({ tone: "error", title, detail: lines.join("\n") });
 }
 
-/** Runs what a button started, and tells the user if it is refused. */
+/** Runs what a button started, and tells the user if it is refused. Success ends earlier errors. */
 export function attempt(failure: string, action: Promise<unknown>, name?: string): void {
-  inBackground(action.catch((error: unknown) => tellRefusal(failure, error, name)));
+  const earlier = complaints().filter(({ tone }) => tone === "error");
+  const mended = (): void => earlier.forEach(dismiss);
+  inBackground(action.then(mended, (error: unknown) => tellRefusal(failure, error, name)));
 }

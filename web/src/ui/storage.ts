@@ -31,6 +31,7 @@ export function warnUnsaved(remedy = "Use File, Save to keep a copy."): void {
   warned = true;
   notify({
     tone: "warning",
+    lasting: true,
     title: "Your work is not being saved automatically.",
     detail: `This browser's storage is full or switched off. ${remedy}`,
   });

@@ -1,4 +1,4 @@
-import { type ReactElement, useEffect, useSyncExternalStore } from "react";
+import { type ReactElement, useSyncExternalStore } from "react";
 import { byName } from "../../bundled/names.ts";
 import { formatLink } from "../../client/link.ts";
 import type { Paper } from "../../client/protocol/index.ts";
@@ -32,9 +32,6 @@ export default function Papers(): ReactElement {
   const id = useSyncExternalStore(onNavigate, idInAddress);
   const { value: papers, problems } = useAnswer(readPapers, null);
   const paper = papers?.find((candidate) => candidate.id === id);
-  useEffect(() => {
-    window.scrollTo(0, 0);
-  }, [id]);
   return (
     <>
       <AppHeader />
