@@ -13,8 +13,6 @@ export default defineConfig({
   timeout: 90_000,
   expect: { timeout: 15_000 },
   forbidOnly: Boolean(process.env.CI),
-  // A test that passes only at its second try is listed as flaky, and is a fault to mend.
-  retries: process.env.CI ? 1 : 0,
   reporter: "list",
   use: {
     baseURL,

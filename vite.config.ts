@@ -28,6 +28,8 @@ export default defineConfig({
   preview: { host: "127.0.0.1" },
   build: {
     outDir: fromRoot("dist/site"),
+    // The oldest browsers, which public/browser-check.js and the README name too.
+    target: ["chrome111", "edge111", "firefox121", "safari16.4", "ios16.4"],
     emptyOutDir: true,
     reportCompressedSize: false,
     license: { fileName: "licenses.md" },

@@ -1,7 +1,6 @@
 // A static file server for this computer alone.
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
-import sirv from "sirv";
 import { inputError } from "../web/src/client/problem.ts";
 
 const LOOPBACK = "127.0.0.1";
@@ -17,24 +16,24 @@ export function localAddress(port: number): string {
 }
 
 export async function serveFolder(folder: string, port: number): Promise<Server> {
-  const sendFile = sirv(folder, {
-    // Looks at the disk on each request, so a rebuild needs no restart.
-    dev: true,
-    etag: true,
-    setHeaders(response, path) {
-      response.setHeader("X-Content-Type-Options", "nosniff");
-      // A gzipped trace must arrive as it is stored, as it does from other hosts.
-      if (path.endsWith(".gz")) response.setHeader("Content-Encoding", "identity");
-    },
-  });
+  // Loaded here, so that the other commands do not wait for their table of file types.
+  const { default: compression } = await import("compression");
+  const { default: serveStatic } = await import("serve-static");
+  const sendFile = serveStatic(folder, { acceptRanges: false });
+  // Its declarations ask for Express, but it needs only Node's own request and response.
+  const compress = compression() as typeof sendFile;
   const server = createServer((request, response) => {
+    response.setHeader("X-Content-Type-Options", "nosniff");
     if (request.method !== "GET" && request.method !== "HEAD") {
       response.writeHead(405, { Allow: "GET, HEAD" }).end();
       return;
     }
-    // The site needs no ranges, and sirv throws on a backward one.
-    delete request.headers.range;
-    sendFile(request, response);
+    compress(request, response, () =>
+      sendFile(request, response, (error) => {
+        if (response.headersSent) response.destroy();
+        else response.writeHead(error ? 500 : 404).end();
+      }),
+    );
   });
   try {
     await once(server.listen(port, LOOPBACK), "listening");

@@ -1,7 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { get } from "node:http";
+import { brotliDecompressSync, gunzipSync } from "node:zlib";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { SITE } from "../package.ts";
 import { serveFolder } from "../server.ts";
 import { COMMAND, file, FOLDER, offchip } from "../testing/offchip.ts";
 
@@ -36,6 +39,36 @@ test.each([
 
 test("a backward range does not stop the server", async () => {
   expect((await fetch(site, { headers: { Range: "bytes=9-2" } })).status).toBe(200);
+});
+
+const core = readdirSync(`${SITE}/assets`).find((name) => name.endsWith(".wasm"));
+
+async function askForCore(encoding) {
+  const headers = { "Accept-Encoding": encoding };
+  return (await once(get(`${site}assets/${core}`, { headers }), "response"))[0];
+}
+
+test.each([
+  ["gzip", gunzipSync],
+  ["br", brotliDecompressSync],
+])("the core is sent as %s", async (encoding, inflate) => {
+  const response = await askForCore(encoding);
+  expect(response.headers).toMatchObject({
+    "content-encoding": encoding,
+    "content-type": "application/wasm",
+  });
+  const sent = Buffer.concat(await response.toArray());
+  const stored = readFileSync(`${SITE}/assets/${core}`);
+  expect(sent.length).toBeLessThan(stored.length / 2);
+  expect(inflate(sent).equals(stored)).toBe(true);
+});
+
+test.runIf(process.platform === "linux")("an aborted download leaves no file open", async () => {
+  for (const encoding of ["identity", "gzip"])
+    for (let count = 0; count < 10; count++) (await askForCore(encoding)).destroy();
+  const folder = `/proc/${server.pid}/fd`;
+  const open = () => readdirSync(folder).map((name) => readlinkSync(`${folder}/${name}`));
+  await expect.poll(() => open().join(), { timeout: 30_000 }).not.toContain(core);
 });
 
 test("a port that is taken gets a message and a fix", () => {

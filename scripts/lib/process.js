@@ -41,6 +41,7 @@ const NODE_TOOLS = {
   tsc: "typescript/bin/tsc",
   vite: "vite/bin/vite.js",
   vitest: "vitest/vitest.mjs",
+  "wasm-opt": "binaryen/bin/wasm-opt",
 };
 
 /**

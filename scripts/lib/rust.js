@@ -6,8 +6,10 @@ import { findOnPath, outputOf, run, say, TaskError } from "./process.js";
 
 const RUST_VERSION = "1.96.0";
 const WASM_PACK_VERSION = "0.14.0";
+/** Older ones lack `--no-opt`. */
+const OLDEST_WASM_PACK = "0.13.0";
 const TARGET = "wasm32-unknown-unknown";
-const CONDA_PREFIX = join(TOOL_CACHE, `rust-${RUST_VERSION}`);
+export const CONDA_PREFIX = join(TOOL_CACHE, `rust-${RUST_VERSION}`);
 
 export const CRATE = fromRoot("core-wasm");
 /** The fuzz targets are a workspace of their own, and `--all` takes in the core that they use. */
@@ -18,10 +20,15 @@ const prependToPath = (folder) => {
   process.env.PATH = `${folder}${delimiter}${process.env.PATH ?? ""}`;
 };
 
+/** @type {(program: string, oldest: string) => boolean} */
+const hasVersion = (program, oldest) => {
+  const version = outputOf(program, ["--version"])?.split(" ")[1] ?? "0";
+  return version.localeCompare(oldest, "en", { numeric: true }) >= 0;
+};
+
 /** @type {() => boolean} */
 const rustIsReady = () => {
-  const version = outputOf("rustc", ["--version"])?.split(" ")[1] ?? "0";
-  if (version.localeCompare(RUST_VERSION, "en", { numeric: true }) < 0) return false;
+  if (!hasVersion("rustc", RUST_VERSION)) return false;
   const libraries = outputOf("rustc", ["--print", "target-libdir", "--target", TARGET]);
   return libraries !== null && existsSync(libraries);
 };
@@ -31,7 +38,7 @@ const installWithMicromamba = () => {
   say(`installing Rust ${RUST_VERSION} into ${CONDA_PREFIX}`);
   const rust = [`rust=${RUST_VERSION}`, `rust-std-${TARGET}=${RUST_VERSION}`];
   const options = ["create", "-y", "-q", "-p", CONDA_PREFIX, "-c", "conda-forge"];
-  run("micromamba", [...options, ...rust, "wasm-pack", "binaryen"]);
+  run("micromamba", [...options, ...rust, "wasm-pack"]);
 };
 
 /** @type {() => void} */
@@ -56,7 +63,8 @@ const useRustup = () => {
 /** @type {() => void} */
 export const ensureRust = () => {
   if (rustIsReady()) return;
-  prependToPath(join(CONDA_PREFIX, "bin"));
+  // On Windows, conda puts programs in Library\bin as well.
+  for (const folder of ["bin", "Library/bin"]) prependToPath(join(CONDA_PREFIX, folder));
   if (rustIsReady()) return;
   if (findOnPath("micromamba")) installWithMicromamba();
   else if (findOnPath("rustup")) useRustup();
@@ -94,7 +102,7 @@ export const ensureWasmTools = () => {
   const version = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(lock)?.[1];
   if (!version) throw new TaskError("core-wasm/Cargo.lock does not list wasm-bindgen");
   useCargoTool({ program: "wasm-bindgen", crate: "wasm-bindgen-cli", version });
-  if (!findOnPath("wasm-pack")) {
+  if (!hasVersion("wasm-pack", OLDEST_WASM_PACK)) {
     useCargoTool({ program: "wasm-pack", crate: "wasm-pack", version: WASM_PACK_VERSION });
   }
 };

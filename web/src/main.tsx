@@ -13,14 +13,18 @@ import { applyTheme } from "./ui/theme.ts";
 import { followView } from "./ui/view.ts";
 import { storeForOffline } from "./offline/offline.ts";
 
-applyTheme();
-followView();
-followScrolling();
-onNavigate(dismissComplaints);
-loadFonts();
-storeForOffline();
-createRoot(document.getElementById("root") ?? document.body).render(
-  <StrictMode>
-    <App />
-  </StrictMode>,
-);
+// browser-check.js puts its notice in the root's place if the browser is too old.
+const root = document.getElementById("root");
+if (root) {
+  applyTheme();
+  followView();
+  followScrolling();
+  onNavigate(dismissComplaints);
+  loadFonts();
+  storeForOffline();
+  createRoot(root).render(
+    <StrictMode>
+      <App />
+    </StrictMode>,
+  );
+}

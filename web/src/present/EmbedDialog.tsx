@@ -2,6 +2,7 @@ import { Check, Copy } from "lucide-react";
 import { type ReactElement, useId, useRef, useState } from "react";
 import { formatLink, parseLink } from "../client/link.ts";
 import { Button } from "../ui/Button.tsx";
+import { copyText } from "../ui/clipboard.ts";
 import { Dialog } from "../ui/Dialog.tsx";
 import { inView } from "../ui/view.ts";
 import { LocalWarning } from "./LocalWarning.tsx";
@@ -54,13 +55,9 @@ function Copyable({ label, name, text, rows }: CopyableProps): ReactElement {
   const field = useRef<HTMLTextAreaElement>(null);
   const [copied, setCopied] = useState<string | null>(null);
   const copy = async (): Promise<void> => {
-    try {
-      await navigator.clipboard.writeText(text);
-      setCopied(text);
-    } catch {
-      // Plain HTTP has no clipboard, so the text is made ready for the user's own Copy.
-      field.current?.focus();
-    }
+    if (await copyText(text)) setCopied(text);
+    // The text is made ready for the user's own Copy.
+    else field.current?.focus();
   };
   return (
     <div className="copyable">

@@ -1,6 +1,7 @@
 import { Link } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { Button } from "./Button.tsx";
+import { copyText } from "./clipboard.ts";
 import { Dialog } from "./Dialog.tsx";
 import { formatNumber } from "./format.ts";
 import { notify } from "./notices.ts";
@@ -19,13 +20,9 @@ export function ShareButton({ opens, makeLink }: ShareButtonProps): ReactElement
   const [uncopied, setUncopied] = useState<string | null>(null);
 
   const share = async (): Promise<void> => {
-    const link = await makeLink();
-    try {
-      await navigator.clipboard.writeText(link);
-    } catch {
-      // Plain HTTP has no clipboard, and a browser may deny it.
-      return setUncopied(link);
-    }
+    const making = makeLink();
+    const [link, copied] = await Promise.all([making, copyText(making)]);
+    if (!copied) return setUncopied(link);
     const detail =
       link.length > LONG_LINK
         ? `It has ${formatNumber(link.length)} characters, which some programs cut short.`

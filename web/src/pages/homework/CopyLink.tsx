@@ -1,16 +1,16 @@
 import { Copy } from "lucide-react";
 import { type ReactElement, useRef, useState } from "react";
 import { Button } from "../../ui/Button.tsx";
+import { copyText } from "../../ui/clipboard.ts";
 
 /** The link stays in view, as plain HTTP has no clipboard and a browser may deny it. */
 export function CopyLink({ link }: { link: string }): ReactElement {
   const field = useRef<HTMLInputElement>(null);
   const [note, setNote] = useState("");
   const copy = async (): Promise<void> => {
-    try {
-      await navigator.clipboard.writeText(link);
+    if (await copyText(link)) {
       setNote("Copied.");
-    } catch {
+    } else {
       field.current?.select();
       setNote("The link is selected: copy it yourself.");
     }

@@ -2,6 +2,7 @@ import { ArrowLeft, ChevronDown, GraduationCap, Link } from "lucide-react";
 import { lazy, type ReactElement, Suspense, useState } from "react";
 import { wayBackTo } from "../../../course/return.ts";
 import { Button } from "../../../ui/Button.tsx";
+import { copyText } from "../../../ui/clipboard.ts";
 import { ErrorBoundary } from "../../../ui/ErrorBoundary.tsx";
 import { Menu, MenuGroup, MenuItem } from "../../../ui/Menu.tsx";
 import { notify } from "../../../ui/notices.ts";
@@ -21,12 +22,11 @@ export function LessonMenu(): ReactElement {
 
   const play = async (): Promise<void> => location.assign(await lessonLinkTo(workspace));
   const copy = async (): Promise<void> => {
-    const address = await lessonLinkTo(workspace);
-    try {
-      await navigator.clipboard.writeText(address);
+    const making = lessonLinkTo(workspace);
+    const [address, copied] = await Promise.all([making, copyText(making)]);
+    if (copied) {
       notify({ tone: "remark", title: "Link copied.", detail: "It opens this as a lesson." });
-    } catch {
-      // Plain HTTP has no clipboard, and a browser may deny it.
+    } else {
       notify({ tone: "remark", title: "Copy the link from the address bar." });
       location.assign(address);
     }
