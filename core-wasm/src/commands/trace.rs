@@ -46,7 +46,10 @@ fn parse(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let map = address_map(&trace, plan.settings)?;
     let summary = &trace.summary;
     let size = format!("{} of {}", counted(summary.records, "record"), summary.format_title);
-    let notes = [format!("{size}. {}", map.describe())].into_iter().chain(summary.notes.clone());
+    let notes = [format!("{size}. {}", map.describe())]
+        .into_iter()
+        .chain(summary.unit_note())
+        .chain(summary.notes.clone());
     let notes = notes.map(|note| format!("Trace {name}: {note}")).collect();
     let (replay, route) = match summary.entry {
         Entry::Core => (trace_memory::replay(&trace, map, plan), "which go through the caches"),

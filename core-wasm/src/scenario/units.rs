@@ -53,10 +53,28 @@ fn split(text: &str) -> Option<(f64, &str)> {
     (number.is_finite() && number >= 0.0).then(|| (number, unit.trim()))
 }
 
-pub fn quantity(text: &str, units: Units) -> Option<f64> {
+/// As `split`, with bits turned into bytes. `Gb`, `Gbit` and `gbps` are bits; `GB` and `gb` are bytes.
+fn split_bytes(text: &str) -> Option<(f64, String)> {
     let (number, unit) = split(text)?;
+    let rate = unit
+        .strip_suffix("/s")
+        .or_else(|| unit.strip_suffix("/S"))
+        .or_else(|| unit.strip_suffix("ps"));
+    let (amount, per) = rate.map_or((unit, ""), |amount| (amount, "/s"));
+    let lower = amount.to_ascii_lowercase();
+    let b_is_bit = amount.starts_with(char::is_uppercase) || unit.ends_with("ps");
+    let spelled = lower.strip_suffix("bits").or_else(|| lower.strip_suffix("bit"));
+    Some(match spelled.or_else(|| amount.strip_suffix('b').filter(|_| b_is_bit)) {
+        Some(prefix) => (number / 8.0, format!("{prefix}B{per}")),
+        None if amount.ends_with('B') => (number, format!("{amount}{per}")),
+        None => (number, unit.into()),
+    })
+}
+
+pub fn quantity(text: &str, units: Units) -> Option<f64> {
+    let (number, unit) = split_bytes(text)?;
     // Case is free unless it could turn milli into mega.
-    let alike = |name: &str| name.eq_ignore_ascii_case(unit) && !name.starts_with('m');
+    let alike = |name: &str| name.eq_ignore_ascii_case(&unit) && !name.starts_with('m');
     let exact = units.iter().find(|known| known.0 == unit);
     exact.or_else(|| units.iter().find(|known| alike(known.0))).map(|known| number * known.1)
 }
@@ -66,7 +84,7 @@ pub fn size(text: &str) -> Option<u64> {
     if let Some(bytes) = whole(text.trim()) {
         return Some(bytes);
     }
-    let (number, unit) = split(text)?;
+    let (number, unit) = split_bytes(text)?;
     let unit = unit.to_ascii_lowercase();
     let endings = ["bytes", "byte", "ib", "b"];
     let prefix = endings.iter().find_map(|end| unit.strip_suffix(end)).unwrap_or(&unit);
@@ -94,6 +112,21 @@ mod tests {
         for text in ["", "-1", "1.5", "16 MiBs", "1,5 MiB", "MiB", "NaN", "1e999"] {
             assert_eq!(size(text), None, "{text}");
         }
+    }
+
+    #[test]
+    fn bits_are_an_eighth_of_bytes() {
+        let rates: Units = &[("GB/s", 1e9), ("MB/s", 1e6), ("GiB/s", KI * KI * KI)];
+        for text in
+            ["8 Gb/s", "8Gbps", "8 gbps", "8 Gbit/s", "8000 Mb/s", "1 GB/s", "1 GBps", "1 gb/s"]
+        {
+            assert_eq!(quantity(text, rates), Some(1e9), "{text}");
+        }
+        assert_eq!(quantity("8 Gib/s", rates), Some(KI * KI * KI));
+        for text in ["8 Gb", "8 Gib", "8 gbit", "1 GB", "1 gb"] {
+            assert_eq!(size(text), Some(1 << 30), "{text}");
+        }
+        assert_eq!((size("512 bits"), size("64 b"), size("4 bits")), (Some(64), Some(64), None));
     }
 
     #[test]

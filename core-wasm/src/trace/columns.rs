@@ -1,8 +1,7 @@
 //! The column mapper: reads any delimited file, given what each column holds.
 
 use super::fields::{Fields, Parsed};
-use super::formats::{Line, Request, When};
-use super::number;
+use super::formats::{Line, Request, SCSI_OPS, When};
 use super::options::pick;
 use super::record::Op;
 use super::summary::Entry;
@@ -16,6 +15,7 @@ pub enum Role {
     Op,
     IsRead,
     IsWrite,
+    Scsi,
     Address,
     HexAddress,
     Offset,
@@ -25,13 +25,14 @@ pub enum Role {
     Volume,
 }
 
-pub const ROLES: [(Role, &str, &str); 13] = [
+pub const ROLES: [(Role, &str, &str); 14] = [
     (Role::Unused, "-", "Not used"),
     (Role::Time, "time", "Time stamp"),
     (Role::Gap, "gap", "Instructions since the last"),
     (Role::Op, "op", "Read or write, in words"),
     (Role::IsRead, "is-read", "1 for a read, 0 for a write"),
     (Role::IsWrite, "is-write", "1 for a write, 0 for a read"),
+    (Role::Scsi, "scsi", "SCSI opcode in hex"),
     (Role::Address, "address", "Memory address"),
     (Role::HexAddress, "hex-address", "Memory address, hex without 0x"),
     (Role::Offset, "offset", "Drive offset in bytes"),
@@ -46,11 +47,39 @@ impl Role {
         ROLES[self as usize].1
     }
 
+    pub fn is_held_in(self, fields: &Fields, at: usize) -> bool {
+        self.read(fields, at, &mut Request::default()).is_ok()
+    }
+
+    #[inline]
+    fn read<'a>(self, fields: &Fields<'a>, at: usize, request: &mut Request<'a>) -> Parsed<()> {
+        match self {
+            Self::Unused => {}
+            Self::Time => request.when = When::At(fields.time(at)?),
+            Self::Gap => request.when = When::AfterInstructions(fields.integer(at)?),
+            Self::Op => request.op = fields.word(at, "a word for read or write", &OPS)?,
+            Self::Scsi => {
+                request.op = fields.word(at, "a SCSI opcode such as 28 or 2a", &SCSI_OPS)?
+            }
+            Self::IsRead | Self::IsWrite => {
+                let is_read = fields.word(at, "0 or 1", &FLAGS)? == (self == Self::IsRead);
+                request.op = if is_read { Op::Read } else { Op::Write };
+            }
+            Self::Address | Self::Offset => request.address = fields.address(at)?,
+            Self::HexAddress => request.address = fields.hex(at)?,
+            Self::Sector => request.address = fields.sectors(at)?,
+            Self::Bytes => request.bytes = fields.integer(at)?,
+            Self::Sectors => request.bytes = fields.sectors(at)?,
+            Self::Volume => request.volume[0] = fields.text(at),
+        }
+        Ok(())
+    }
+
     /// Roles of one kind say the same thing in different ways.
     pub fn kind(self) -> Self {
         match self {
             Self::Gap => Self::Time,
-            Self::IsRead | Self::IsWrite => Self::Op,
+            Self::IsRead | Self::IsWrite | Self::Scsi => Self::Op,
             Self::HexAddress | Self::Offset | Self::Sector => Self::Address,
             Self::Sectors => Self::Bytes,
             other => other,
@@ -118,6 +147,10 @@ impl Columns {
         self.0.iter().any(|role| role.kind() == kind)
     }
 
+    pub fn position(&self, role: Role) -> Option<usize> {
+        self.0.iter().position(|other| *other == role)
+    }
+
     pub fn entry(&self) -> Entry {
         let on_drive = self.0.iter().any(|role| matches!(role, Role::Offset | Role::Sector));
         if on_drive { Entry::Drive } else { Entry::Core }
@@ -130,24 +163,7 @@ impl Columns {
     pub fn read<'a>(&self, fields: &Fields<'a>) -> Parsed<Line<'a>> {
         let mut request = Request::access(Op::Read, 0);
         for (at, &role) in self.0.iter().enumerate() {
-            match role {
-                Role::Unused => {}
-                Role::Time => request.when = When::At(fields.time(at)?),
-                Role::Gap => request.when = When::AfterInstructions(fields.integer(at)?),
-                Role::Op => request.op = fields.word(at, "a word for read or write", &OPS)?,
-                Role::IsRead | Role::IsWrite => {
-                    let is_read = fields.word(at, "0 or 1", &FLAGS)? == (role == Role::IsRead);
-                    request.op = if is_read { Op::Read } else { Op::Write };
-                }
-                Role::Address | Role::Offset => request.address = fields.address(at)?,
-                Role::HexAddress => {
-                    request.address = fields.read(at, "a 64-bit address in hex", number::hex)?;
-                }
-                Role::Sector => request.address = fields.sectors(at)?,
-                Role::Bytes => request.bytes = fields.integer(at)?,
-                Role::Sectors => request.bytes = fields.sectors(at)?,
-                Role::Volume => request.volume[0] = fields.text(at),
-            }
+            role.read(fields, at, &mut request)?;
         }
         Ok(Line::Request(request))
     }

@@ -1,7 +1,6 @@
 //! A trace that has been read, and places in it.
 
 use super::footprint::Footprint;
-use super::formats::Stage;
 use super::mapping::AddressMap;
 use super::options::TraceOptions;
 use super::record::{BlockRecord, Op, Record, SECTOR_BYTES};
@@ -15,7 +14,6 @@ pub struct Trace {
     /// The options that it was read with.
     pub options: TraceOptions,
     pub(super) footprint: Footprint,
-    pub(super) stage: Stage,
     pub(super) entries: u64,
     /// All the records, or for a streamed trace those that have come in and not yet run.
     pub(super) store: RefCell<Store>,

@@ -1,18 +1,17 @@
 //! Tells a file's format, delimiter and time unit from its first lines.
 
 use super::clock::{self, TimeUnit};
-use super::columns::Role;
-use super::fields::{DELIMITERS, Delimiter, Splitter, excerpt};
+use super::fields::{Delimiter, Splitter, excerpt};
 use super::fit::{Fit, Grammar, NumberedLine};
-use super::formats::FORMATS;
-use super::header::{is_grouped, preamble_length, role_of};
+use super::formats::{FORMATS, Format, is_measurement};
+use super::header::{is_grouped, preamble_length};
 use super::options::Overrides;
 use super::summary::{Clock, Entry, TracePreview};
+use super::table::Table;
 use crate::protocol::{Problem, Site};
 
 const SAMPLE_LINES: usize = 1000;
 const SAMPLE_BYTES: usize = 1 << 20;
-const PREVIEW_ROWS: usize = 5;
 
 /// The first lines that are not blank or comments, with their numbers.
 #[derive(Default)]
@@ -30,6 +29,38 @@ pub struct Dialect {
     pub unit_guess: Option<&'static str>,
     /// The last line that may be a title or header; 0 if none may.
     pub preamble_end: u64,
+    /// How many columns are read, if the first lines have more.
+    pub ignores_after: Option<usize>,
+}
+
+impl Dialect {
+    /// `None` if the file is to be read as text.
+    pub fn binary(head: &[u8], overrides: &Overrides) -> Result<Option<Self>, Problem> {
+        let fits = |format: &&Format| match overrides.format {
+            Some(chosen) => {
+                format.binary.is_some() && chosen.name == format.name && !head.is_empty()
+            }
+            None => {
+                format.binary.is_some_and(|binary| (binary.fits)(head))
+                    && overrides.columns.is_none()
+            }
+        };
+        match FORMATS.iter().copied().filter(fits).collect::<Vec<_>>()[..] {
+            [] => Ok(None),
+            [format] => Ok(Some(Self {
+                grammar: Grammar::Known(format),
+                delimiter: Delimiter::Blanks,
+                entry: overrides.entry.unwrap_or(format.entry),
+                unit: overrides.unit.or(format.unit).unwrap_or(clock::CYCLES),
+                unit_guess: None,
+                preamble_end: 0,
+                ignores_after: None,
+            })),
+            ref several => {
+                Err(ambiguous(several.iter().map(|format| (format.name, format.title)).collect()))
+            }
+        }
+    }
 }
 
 impl Sample {
@@ -47,21 +78,14 @@ impl Sample {
             Some(grammar) => Fit::best(&self.lines, &grammar),
             None => self.guess()?,
         };
-        let (entry, unit) = match &fit.grammar {
-            Grammar::Known(format) => (format.entry, format.unit),
-            Grammar::Mapped(columns) => (columns.entry(), None),
+        let entry = match &fit.grammar {
+            Grammar::Known(format) => format.entry,
+            Grammar::Mapped(columns) => columns.entry(),
         };
-        let (unit, unit_guess) = match (overrides.unit, fit.header_unit(), unit) {
-            (Some(unit), ..) => (unit, None),
-            (_, Some(unit), _) => (unit, Some("the header names it")),
-            (.., Some(unit)) => (unit, None),
-            _ if entry != Entry::Drive => (clock::CYCLES, Some("it is a memory trace")),
-            _ if !fit.stamps_have_mark => (clock::NANOSECONDS, Some("the times are whole numbers")),
-            _ if matches!(fit.grammar, Grammar::Mapped(_)) => {
-                (clock::SECONDS, Some("the times have decimals"))
-            }
-            _ => (clock::MILLISECONDS, Some("the times have decimals, as DiskSim's do")),
-        };
+        let given = overrides.unit.map(|unit| (unit, None));
+        let (unit, unit_guess) = given.or_else(|| fit.unit()).ok_or_else(|| no_unit(entry))?;
+        let width = fit.grammar.format().map(|format| format.width);
+        let ignores_after = width.filter(|_| fit.explained.0 < fit.good);
         if entry == Entry::Drive && (unit.clock == Clock::Cycles || overrides.entry.is_some()) {
             return Err(Problem::new(
                 "A block trace goes to the drive, and its times are not core cycles.",
@@ -75,30 +99,61 @@ impl Sample {
             entry: overrides.entry.unwrap_or(entry),
             unit,
             unit_guess,
+            ignores_after,
             preamble_end: self.lines[..preamble_length(&self.lines)]
                 .last()
                 .map_or(0, |line| line.0),
         })
     }
 
+    /// Of the formats that read most of the lines, takes the plausible one that explains the most.
     fn guess(&self) -> Result<Fit, Problem> {
-        let mut fits: Vec<Fit> =
-            FORMATS.iter().map(|f| Fit::best(&self.lines, &Grammar::Known(f))).collect();
-        // Where two formats fit alike, a column that never falls is a clock, not a gap.
-        let rank = |fit: &Fit| (fit.good, fit.stamps && !fit.stamps_fall, !fit.stamps_fall);
-        fits.retain(|fit| fit.good > 0 && fit.good >= fit.bad);
+        let fits = FORMATS.iter().map(|format| Fit::best(&self.lines, &Grammar::Known(format)));
+        let mut fits: Vec<_> = fits
+            .filter(|fit| fit.good > 0 && fit.good >= fit.bad)
+            .map(|fit| (fit.doubt(), fit))
+            .collect();
+        let rank = |(doubt, fit): &(Option<String>, Fit)| (doubt.is_none(), fit.explained);
         let best = fits.iter().map(rank).max();
         fits.retain(|fit| Some(rank(fit)) == best);
-        if fits.len() > 1 {
-            let (names, titles): (Vec<_>, Vec<_>) = fits.iter().map(|f| f.grammar.names()).unzip();
-            return Err(Problem::new(
-                format!("The format is ambiguous: the lines fit {}.", titles.join(" and ")),
-                format!("Choose the format: {}.", names.join(" or ")),
-            ));
+        let names: Vec<_> = fits.iter().map(|(_, fit)| fit.grammar.names()).collect();
+        match fits.into_iter().next() {
+            Some((None, fit)) if names.len() == 1 => Ok(fit),
+            Some((None, _)) => Err(ambiguous(names)),
+            _ if self.is_measurements() => Err(Problem::new(
+                "The lines look like fio's latency or bandwidth log, which is not a list of requests with their offsets.",
+                "Record the job with `--write_iolog=FILE`. If the file is a trace after all, choose its format.",
+            )),
+            Some((Some(doubt), fit)) => {
+                let title = names[0].1;
+                let names: Vec<_> = names.iter().map(|&(name, _)| name).collect();
+                let line = fit.header.map_or(self.lines[0].0, |(line, _)| line);
+                Err(Problem::new(
+                    format!("The lines fit {title}, but {doubt}."),
+                    format!(
+                        "If that is what they are, choose the format {}. Otherwise {}.",
+                        names.join(" or "),
+                        self.how_to_map()
+                    ),
+                )
+                .at(Site::File { line }))
+            }
+            None => Err(self.unknown()),
         }
-        let fit = fits.pop().ok_or_else(|| self.unknown())?;
-        fit.check_header()?;
-        Ok(fit)
+    }
+
+    fn is_measurements(&self) -> bool {
+        let mut splitter = Splitter::default();
+        self.lines
+            .iter()
+            .all(|(_, line)| is_measurement(&splitter.split(line, Delimiter::Byte(b','))))
+    }
+
+    fn how_to_map(&self) -> String {
+        match Table::of(&self.lines).suggestion() {
+            Some(options) => format!("say what each column holds, such as {options}"),
+            None => "say what each column holds, with columns= and a role for each".into(),
+        }
     }
 
     fn unknown(&self) -> Problem {
@@ -106,10 +161,11 @@ impl Sample {
         let Some((number, line)) = data else {
             return Problem::new(
                 "The file holds words but no records: no line is an access or a request.",
-                "Check that it is the trace, and that the recording worked.",
+                "Check that it is the trace itself, not a web page or a Git LFS pointer, and that the \
+                 recording worked.",
             );
         };
-        let TracePreview { columns, rows, .. } = self.preview();
+        let rows = Table::of(&self.lines).rows;
         if let Some(grouped) = rows.iter().flatten().find(|cell| is_grouped(cell.as_bytes())) {
             let cause = format!(
                 "The lines fit no known format, and numbers such as \"{grouped}\" seem to have \
@@ -119,44 +175,37 @@ impl Sample {
                        column holds.";
             return Problem::new(cause, fix).at(Site::File { line: *number });
         }
-        let example = if columns.iter().any(|&role| role != Role::Unused.name()) {
-            columns.join(",")
-        } else {
-            "time,op,address".into()
-        };
         Problem::new(
             format!("\"{}\" is in no known trace format.", excerpt(line)),
             format!(
-                "If it is a trace, say what each column holds, such as columns={example}; \
-                 or choose a format to see why it does not fit."
+                "If it is a trace, {}; or choose a format to see why it does not fit.",
+                self.how_to_map()
             ),
         )
         .at(Site::File { line: *number })
     }
 
     pub fn preview(&self) -> TracePreview {
-        let last_resort = self.lines.len().min(1);
-        let first = Some(preamble_length(&self.lines))
-            .filter(|&at| at < self.lines.len())
-            .unwrap_or(last_resort);
-        let rows = &self.lines[first..self.lines.len().min(first + PREVIEW_ROWS)];
-        let mut splitter = Splitter::default();
-        let splits_all = |delimiter: &Delimiter| {
-            rows.iter().all(|(_, line)| {
-                let fields = splitter.split(line, *delimiter);
-                // lackey and blkparse have one comma inside a field.
-                fields.len() > 2 || (fields.len() == 2 && !line.trim_ascii().contains(&b' '))
-            })
-        };
-        let delimiter = DELIMITERS.into_iter().find(splits_all).unwrap_or(Delimiter::Blanks);
-        let mut split = |(_, line): &NumberedLine| splitter.split(line, delimiter).strings();
-        let rows: Vec<_> = rows.iter().map(&mut split).collect();
-        let width = rows.iter().map(Vec::len).max().unwrap_or(0);
-        let header = self.lines[..first].last().map(split).filter(|names| names.len() == width);
-        let header = header.unwrap_or_default();
-        let role = |at: usize| header.get(at).map_or(Role::Unused, |name| role_of(name)).name();
-        TracePreview { columns: (0..width).map(role).collect(), header, rows }
+        Table::of(&self.lines).preview()
     }
+}
+
+fn ambiguous(formats: Vec<(&str, &str)>) -> Problem {
+    let (names, titles): (Vec<_>, Vec<_>) = formats.into_iter().unzip();
+    Problem::new(
+        format!("The format is ambiguous: the file fits {}.", titles.join(" and ")),
+        format!("Choose the format: {}.", names.join(" or ")),
+    )
+}
+
+fn no_unit(entry: Entry) -> Problem {
+    let units =
+        clock::UNITS.iter().filter(|unit| entry != Entry::Drive || unit.clock != Clock::Cycles);
+    let names: Vec<_> = units.map(|unit| unit.name).collect();
+    Problem::new(
+        "Nothing in the file says what unit its times are in.",
+        format!("Choose the time unit, with unit= and one of: {}.", names.join(", ")),
+    )
 }
 
 fn empty() -> Problem {

@@ -135,13 +135,6 @@ impl<'a> Fields<'a> {
         self.text(field).eq_ignore_ascii_case(word.as_bytes())
     }
 
-    pub fn at_most(&self, count: usize) -> Parsed<()> {
-        if self.len() > count {
-            return Err(Fault { field: count, expected: "the end of the line" });
-        }
-        Ok(())
-    }
-
     #[inline]
     pub fn read<T>(
         &self,
@@ -174,8 +167,8 @@ impl<'a> Fields<'a> {
         bytes.ok_or(Fault { field, expected: "a number of sectors below 2^55" })
     }
 
-    pub fn prefixed_hex(&self, field: usize) -> Parsed<u64> {
-        self.read(field, "a 64-bit address in hex, with 0x", number::prefixed_hex)
+    pub fn hex(&self, field: usize) -> Parsed<u64> {
+        self.read(field, "a 64-bit address in hex", number::hex)
     }
 
     pub fn address(&self, field: usize) -> Parsed<u64> {

@@ -1,11 +1,11 @@
 //! Tries one way of reading a file on its first lines.
 
-use super::clock::TimeUnit;
+use super::census::Census;
+use super::clock::{self, TimeUnit};
 use super::columns::{Columns, Role};
 use super::fields::{DELIMITERS, Delimiter, Fields, Parsed, Splitter};
-use super::formats::{Format, Line, When};
+use super::formats::{Format, Line, Order};
 use super::header::{known_role_of, preamble_length, role_of, unit_of};
-use crate::protocol::{Problem, Site};
 
 pub type NumberedLine = (u64, Vec<u8>);
 
@@ -31,6 +31,17 @@ impl Grammar {
         }
     }
 
+    pub fn format(&self) -> Option<&'static Format> {
+        match self {
+            Self::Known(format) => Some(format),
+            Self::Mapped(_) => None,
+        }
+    }
+
+    pub fn order(&self) -> Order {
+        self.format().map_or(Order::Arrival, |format| format.order)
+    }
+
     pub fn layout(&self) -> String {
         match self {
             Self::Known(format) => format.layout.into(),
@@ -47,9 +58,12 @@ pub struct Fit {
     pub bad: usize,
     /// How far into the lines it got before their faults.
     pub fields_read: usize,
-    pub stamps: bool,
-    pub stamps_fall: bool,
-    pub stamps_have_mark: bool,
+    /// The good lines that have no more columns than the format, and the columns read in all.
+    pub explained: (usize, usize),
+    census: Census,
+    /// How many lines the format doubts, and the last reason.
+    doubted: (usize, &'static str),
+    has_banner: bool,
     pub header: Option<(u64, Vec<String>)>,
 }
 
@@ -70,27 +84,19 @@ impl Fit {
             good: 0,
             bad: 0,
             fields_read: 0,
-            stamps: false,
-            stamps_fall: false,
-            stamps_have_mark: false,
+            explained: (0, 0),
+            census: Census::default(),
+            doubted: (0, ""),
+            has_banner: false,
             header: None,
         };
-        let (mut splitter, mut latest) = (Splitter::default(), None);
+        let mut splitter = Splitter::default();
         let preamble = preamble_length(lines);
         for (index, (number, line)) in lines.iter().enumerate() {
             let fields = splitter.split(line, delimiter);
             match grammar.parse(&fields) {
                 Ok(Line::Remark) => {}
-                Ok(line) => {
-                    fit.good += 1;
-                    if let Line::Request(request) = line
-                        && let When::At(stamp) = request.when
-                    {
-                        fit.stamps = true;
-                        fit.stamps_fall |= latest.replace(stamp) > Some(stamp);
-                        fit.stamps_have_mark |= stamp.has_mark;
-                    }
-                }
+                Ok(line) => fit.count(&line, &fields),
                 Err(_) if fit.good == 0 && index < preamble => {
                     fit.header = Some((*number, fields.strings()));
                 }
@@ -103,42 +109,115 @@ impl Fit {
         fit
     }
 
-    pub fn header_unit(&self) -> Option<TimeUnit> {
-        let names = &self.header.as_ref()?.1;
-        unit_of(names.iter().find(|name| role_of(name) == Role::Time)?)
+    fn count(&mut self, line: &Line, fields: &Fields) {
+        self.good += 1;
+        if let Line::Request(request) = line {
+            self.census.add(request);
+        }
+        let Some(format) = self.grammar.format() else { return };
+        self.explained.0 += usize::from(fields.len() <= format.width);
+        self.explained.1 += fields.len().min(format.width);
+        self.has_banner |= format.banner.is_some_and(|word| fields.is(0, word));
+        if let Some(reason) = (format.doubt)(fields) {
+            self.doubted = (self.doubted.0 + 1, reason);
+        }
     }
 
-    /// Refuses a table whose numbers fit the format but whose header names other columns.
-    pub fn check_header(&self) -> Result<(), Problem> {
-        let Some((line, names)) = &self.header else { return Ok(()) };
-        let layout = self.grammar.layout();
-        let expected: Vec<&str> = layout.split([' ', ',']).collect();
-        let known = names.iter().filter(|name| known_role_of(name).is_some()).count();
-        if known * 2 <= names.len() {
-            return Ok(());
-        }
-        let differs = |(name, expected): &(&String, &str)| {
-            let Some((named, expected)) = known_role_of(name).zip(known_role_of(expected)) else {
-                return false;
-            };
-            let other_unit = named == Role::Offset && expected == Role::Sector
-                || named == Role::Sector && expected == Role::Offset;
-            named.kind() != expected.kind() || other_unit
-        };
-        let Some((name, expected)) = names.iter().zip(expected).find(differs) else {
-            return Ok(());
-        };
-        let (format, title) = self.grammar.names();
-        let columns: Vec<_> = names.iter().map(|name| role_of(name).name()).collect();
-        Err(Problem::new(
-            format!(
-                "The lines fit {title}, but the header has \"{name}\" where that has {expected}."
-            ),
-            format!(
-                "Say what each column holds, such as columns={}; or choose the format {format}.",
-                columns.join(",")
-            ),
-        )
-        .at(Site::File { line: *line }))
+    fn names(&self) -> &[String] {
+        self.header.as_ref().map_or(&[], |(_, names)| names)
     }
+
+    /// The unit of the time stamps, and the reason if it is not the format's; `None` if nothing
+    /// tells it. A file without stamps may have any.
+    pub fn unit(&self) -> Option<(TimeUnit, Option<&'static str>)> {
+        let own = self.grammar.format().and_then(|format| format.unit);
+        let name = match &self.grammar {
+            Grammar::Mapped(columns) => {
+                columns.position(Role::Time).and_then(|at| self.names().get(at))
+            }
+            Grammar::Known(_) => self.names().iter().find(|name| role_of(name) == Role::Time),
+        };
+        let named = name.and_then(|name| unit_of(name)).filter(|&unit| Some(unit) != own);
+        let (unit, reason) = match (named, own, self.census.last_stamp) {
+            (Some(unit), ..) => (unit, "the header names it"),
+            (_, Some(unit), _) => return Some((unit, None)),
+            (.., None) => return Some((clock::NANOSECONDS, None)),
+            (.., Some(stamp)) if self.grammar.format().is_none() => {
+                (TimeUnit::dating(stamp)?, "it makes the times dates")
+            }
+            _ if self.census.stamps_have_mark => {
+                (clock::MILLISECONDS, "the times have decimals, as DiskSim's do")
+            }
+            _ => (clock::NANOSECONDS, "the times are whole numbers, as MQSim's are"),
+        };
+        Some((unit, Some(reason)))
+    }
+
+    /// Why lines that parse are unlikely to be what they were read as.
+    pub fn doubt(&self) -> Option<String> {
+        let implausible = self.census.doubt(self.grammar.order());
+        let Some(format) = self.grammar.format() else { return implausible.map(Into::into) };
+        if self.header.is_some() && self.names().join(",").eq_ignore_ascii_case(format.header) {
+            return None;
+        }
+        let layout: Vec<&str> = format.layout.split([' ', ',']).collect();
+        if let Some(conflict) = conflict(self.names(), &layout, format.width) {
+            return Some(conflict);
+        }
+        let is_alike = |(name, own): (&String, &&str)| {
+            name.eq_ignore_ascii_case(own)
+                || known_role_of(name).is_some_and(|role| role.kind() == role_of(own).kind())
+        };
+        let is_labelled =
+            self.names().len() >= layout.len() && self.names().iter().zip(&layout).all(is_alike);
+        let delimiter = if self.delimiter == Delimiter::Byte(b'\t') {
+            Delimiter::Blanks
+        } else {
+            self.delimiter
+        };
+        let reason = if implausible.is_some() {
+            implausible?
+        } else if self.doubted.0 * 4 > self.good * 3 {
+            self.doubted.1
+        } else if format.banner.is_some() && !self.has_banner {
+            "the line that starts such a file is missing"
+        } else if format.delimiter.is_some_and(|own| own != delimiter) && !is_labelled {
+            "that tool separates its columns in another way"
+        } else {
+            return None;
+        };
+        Some(reason.into())
+    }
+}
+
+/// Where a header names other columns than a format's layout, or a useful one beyond its width.
+fn conflict(names: &[String], layout: &[&str], width: usize) -> Option<String> {
+    let known = names.iter().filter(|name| known_role_of(name).is_some()).count();
+    if known * 2 <= names.len() {
+        return None;
+    }
+    // An optional column shifts those after it.
+    let has_all = names.len() >= layout.len();
+    let mut expected = layout.iter().filter(|own| has_all || !own.starts_with('['));
+    names.iter().enumerate().find_map(|(at, name)| {
+        let (own, named) = (expected.next(), known_role_of(name));
+        let named = named?;
+        let differs = match own {
+            Some(own) => {
+                let own = known_role_of(own)?;
+                let in_other_unit = matches!(
+                    (named, own),
+                    (Role::Offset, Role::Sector) | (Role::Sector, Role::Offset)
+                );
+                named.kind() != own.kind() || in_other_unit
+            }
+            None => {
+                let is_new = layout.iter().all(|own| role_of(own).kind() != named.kind());
+                at >= width && named != Role::Unused && is_new
+            }
+        };
+        differs.then(|| {
+            format!("the header has \"{name}\" where that has {}", own.unwrap_or(&"nothing"))
+        })
+    })
 }

@@ -5,18 +5,17 @@ use super::columns::Role;
 use super::fit::NumberedLine;
 use super::number;
 
-const NAMES: [(Role, &[&str]); 9] = [
+const NAMES: [(Role, &[&str]); 11] = [
     (Role::Unused, &["response", "responsetime", "latency", "host", "hostname", "pc", "ip", "pid"]),
     (Role::Sectors, &["sectors", "blocks", "nsectors", "nblocks"]),
     (Role::Time, &["time", "timestamp", "ts", "ticks", "seconds", "cycle", "cycles", "arrival"]),
     (Role::Gap, &["gap", "bubbles"]),
-    (
-        Role::Op,
-        &["op", "opcode", "operation", "type", "iotype", "rw", "r", "read", "direction", "kind"],
-    ),
+    (Role::IsRead, &["read", "isread"]),
+    (Role::IsWrite, &["write", "iswrite"]),
+    (Role::Op, &["op", "opcode", "operation", "type", "iotype", "rw", "r", "direction", "kind"]),
     (Role::Address, &["address", "addr", "0xaddress"]),
     (Role::Offset, &["offset"]),
-    (Role::Sector, &["lba", "sector"]),
+    (Role::Sector, &["lba", "lbn", "sector"]),
     (Role::Volume, &["asu", "volume", "disk", "disknumber", "device", "lun", "file"]),
 ];
 
@@ -32,6 +31,9 @@ pub fn role_of(name: &str) -> Role {
 /// `None` for a name that says nothing; `Unused` for one that is known to be of no use.
 pub fn known_role_of(name: &str) -> Option<Role> {
     let has = |names: &[&str]| words(name).any(|word| names.contains(&word.as_str()));
+    if has(&["read"]) && has(&["write"]) {
+        return Some(Role::Op);
+    }
     let is_size = has(&["size", "length", "len"]);
     match NAMES.iter().find(|(_, names)| has(names)) {
         Some((Role::Sector, _)) if is_size => Some(Role::Sectors),
@@ -42,8 +44,14 @@ pub fn known_role_of(name: &str) -> Option<Role> {
 
 /// The unit in a name such as `time_us` or `Time (ms)`.
 pub fn unit_of(name: &str) -> Option<TimeUnit> {
-    words(&name.replace(['µ', 'μ'], "u"))
-        .find_map(|word| clock::UNITS.into_iter().find(|u| u.name == word || u.title == word))
+    words(&name.replace(['µ', 'μ'], "u")).find_map(|word| {
+        let word = match word.trim_end_matches('s') {
+            "cycle" => "cycles",
+            short @ ("sec" | "msec" | "usec" | "nsec") => short.trim_end_matches("ec"),
+            _ => &word,
+        };
+        clock::UNITS.into_iter().find(|unit| unit.name == word || unit.title == word)
+    })
 }
 
 /// Whether this is a whole number with thousands separators. `1.234` could be a decimal, so is not.

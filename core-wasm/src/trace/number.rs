@@ -32,6 +32,10 @@ pub fn integer(text: &[u8]) -> Option<u64> {
     }
 }
 
+pub fn is_decimal(text: &[u8]) -> bool {
+    !text.is_empty() && text.iter().all(u8::is_ascii_digit)
+}
+
 pub fn bare_hex(text: &[u8]) -> Option<u64> {
     in_base::<16>(text)
 }

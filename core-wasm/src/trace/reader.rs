@@ -1,10 +1,11 @@
 //! The two passes over a file: one that learns what it is, and one that streams it into a run.
 
 use super::cursor::Trace;
-use super::detect::Sample;
+use super::detect::{Dialect, Sample};
 use super::fields::{Content, content};
 use super::footprint::Footprint;
-use super::input::{Input, LineSink};
+use super::formats::{Format, Item};
+use super::input::{Input, Sink};
 use super::options::{Overrides, TraceOptions};
 use super::parser::Parser;
 use super::store::Store;
@@ -32,7 +33,8 @@ struct Pass {
     waiting: Tally,
     parser: Option<Parser>,
     comments: u64,
-    /// The text since the last request.
+    /// How many requests had been met at the last line, and the bytes since the last of them.
+    requests: u64,
     filler_bytes: usize,
 }
 
@@ -63,8 +65,9 @@ impl Pass {
     }
 
     fn finish(&mut self, input: &mut Input) -> Result<TraceSummary, Problem> {
-        input.push(&[], true, self)?;
-        let mut summary = self.parser()?.summary()?;
+        // A decompressor's window is freed with the input.
+        std::mem::take(input).push(&[], true, self)?;
+        let mut summary = self.parser()?.finish()?;
         if self.comments > 0 {
             summary.skipped.push(format!("Skipped comments: {}.", counted(self.comments, "line")));
         }
@@ -88,14 +91,11 @@ impl Pass {
         }
         Ok(())
     }
-}
 
-impl LineSink for Pass {
-    fn line(&mut self, number: u64, text: &[u8]) -> Result<(), Problem> {
-        let requests = self.tally().requests();
-        self.read(number, text)?;
-        let is_filler = self.tally().requests() == requests;
-        self.filler_bytes = if is_filler { self.filler_bytes + text.len() + 1 } else { 0 };
+    fn count_filler(&mut self, bytes: usize) -> Result<(), Problem> {
+        let requests = self.parser.as_ref().map_or(0, |parser| parser.requests);
+        let is_filler = std::mem::replace(&mut self.requests, requests) == requests;
+        self.filler_bytes = if is_filler { self.filler_bytes + bytes } else { 0 };
         if self.filler_bytes <= MAX_FILLER_BYTES {
             return Ok(());
         }
@@ -103,8 +103,29 @@ impl LineSink for Pass {
             "This is over the limit of {} MiB of text in a row without a record.",
             MAX_FILLER_BYTES >> 20
         );
-        Err(Problem::new(cause, "Check that this is the trace, and its format.")
-            .at(Site::File { line: number }))
+        Err(Problem::new(cause, "Check that this is the trace, and its format."))
+    }
+}
+
+impl Sink for Pass {
+    fn binary_format(&mut self, head: &[u8]) -> Result<Option<&'static Format>, Problem> {
+        let Some(dialect) = Dialect::binary(head, &self.overrides)? else { return Ok(None) };
+        let (format, tally) = (dialect.grammar.format(), std::mem::take(&mut self.waiting));
+        self.parser = Some(Parser::new(dialect, tally, self.overrides.skip_bad_lines));
+        Ok(format)
+    }
+
+    fn line(&mut self, number: u64, text: &[u8]) -> Result<(), Problem> {
+        self.read(number, text)?;
+        self.count_filler(text.len() + 1).map_err(|problem| problem.at(Site::File { line: number }))
+    }
+
+    fn item(&mut self, number: u64, item: Item, bytes: usize) -> Result<(), Problem> {
+        let is_overridden = matches!(item, Item::Header { .. }) && self.overrides.unit.is_some();
+        if let Some(parser) = self.parser.as_mut().filter(|_| !is_overridden) {
+            parser.item(number, item)?;
+        }
+        self.count_filler(bytes)
     }
 }
 
@@ -151,7 +172,6 @@ impl TraceReader {
             summary,
             options: self.options.clone(),
             footprint,
-            stage: tally.stage,
             entries: tally.entries,
             streamed: tally.store.is_none(),
             store: tally.store.unwrap_or_default().into(),
@@ -177,10 +197,8 @@ pub struct TraceStream {
 
 impl TraceStream {
     pub fn new(trace: &Rc<Trace>) -> Result<Self, Problem> {
-        let mut tally = Tally::default();
-        tally.stage = trace.stage;
         trace.store.take();
-        let pass = Pass::new(&trace.options, tally)?;
+        let pass = Pass::new(&trace.options, Tally::default())?;
         Ok(Self { input: Input::default(), pass, trace: trace.clone() })
     }
 
@@ -202,13 +220,7 @@ impl TraceStream {
     ) -> Result<T, Problem> {
         self.pass.tally().store = Some(self.trace.store.take());
         let result = read(&mut self.pass, &mut self.input);
-        let tally = self.pass.tally();
-        self.trace.store.replace(tally.store.take().unwrap_or_default());
-        if tally.stage != self.trace.stage {
-            // The store was started again, so a cursor's place in it means nothing.
-            self.trace.store.take();
-            return Err(changed());
-        }
+        self.trace.store.replace(self.pass.tally().store.take().unwrap_or_default());
         result
     }
 }

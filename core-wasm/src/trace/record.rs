@@ -24,7 +24,7 @@ pub struct Record {
     pub address: u64,
     pub bytes: u32,
     pub op: Op,
-    /// Its number among the file's records, from 1. A writeback shares its read's.
+    /// Its number among the file's records, from 1. The accesses of one record share it.
     pub number: u64,
 }
 

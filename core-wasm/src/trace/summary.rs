@@ -1,5 +1,6 @@
 //! What the reader found, as it crosses to TypeScript.
 
+use super::clock::UNITS;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -62,13 +63,27 @@ pub struct TraceSummary {
     pub skipped: Vec<String>,
 }
 
+impl TraceSummary {
+    /// For a report: the unit that the time stamps were read in, if there are any.
+    pub fn unit_note(&self) -> Option<String> {
+        let name = self.time_unit?;
+        let title = UNITS.iter().find(|unit| unit.name == name).map_or(name, |unit| unit.title);
+        Some(match self.time_unit_guess {
+            Some(reason) => {
+                format!("Its times are read as {title}, because {reason}. `unit=` changes that.")
+            }
+            None => format!("Its times are read as {title}."),
+        })
+    }
+}
+
 /// The start of a file, for the user to check a guess or to map columns.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 #[ts(export)]
 pub struct TracePreview {
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
-    /// A role for each column, guessed from the header; `-` where there is no guess.
+    /// A role for each column, guessed from its name and values; `-` where there is no guess.
     pub columns: Vec<&'static str>,
 }
 

@@ -3,7 +3,7 @@
 use super::clock::{DAY_NS, Timeline};
 use super::detect::Dialect;
 use super::footprint::Footprint;
-use super::formats::{Request, Stage, When};
+use super::formats::{Request, When};
 use super::number::Decimal;
 use super::record::{Op, Record};
 use super::store::Store;
@@ -21,12 +21,11 @@ pub struct Tally {
     pub store: Option<Store>,
     /// `None` on a second pass.
     pub footprint: Option<Footprint>,
-    pub stage: Stage,
     /// More records than this are not stored.
     pub hold: Option<u64>,
     /// More records than this are refused.
     pub record_limit: Option<u64>,
-    /// Unlike records, this counts a writeback apart from its read.
+    /// Unlike records, this counts each access of a record apart.
     pub entries: u64,
     records: u64,
     reads: u64,
@@ -34,7 +33,6 @@ pub struct Tally {
     bytes_read: u64,
     bytes_written: u64,
     empty_requests: u64,
-    at_other_stages: u64,
     clock: Option<Clock>,
     timeline: Timeline,
     volumes: FxHashMap<Vec<u8>, u32>,
@@ -48,13 +46,6 @@ fn over_limit(what: &str, limit: String, fix: &str) -> Problem {
 
 impl Tally {
     pub fn add(&mut self, request: &Request, dialect: &Dialect) -> Result<(), Problem> {
-        if request.stage.rank < self.stage.rank {
-            self.at_other_stages += 1;
-            return Ok(());
-        }
-        if request.stage.rank > self.stage.rank {
-            self.start_again(request.stage);
-        }
         self.check_limits(request, dialect.entry)?;
         self.keep_time(request.when, dialect)?;
         let volume = if dialect.entry == Entry::Drive { self.volume(request.volume)? } else { 0 };
@@ -67,33 +58,21 @@ impl Tally {
         self.records += 1;
         self.enter(record);
         if let Some(address) = request.writeback {
-            self.enter(Record { address, op: Op::Write, ..record });
+            self.add_access(Op::Write, address);
         }
         Ok(())
+    }
+
+    /// A further access of the last record, of unstated size.
+    pub fn add_access(&mut self, op: Op, address: u64) {
+        let (time, number) = (self.timeline.now, self.records);
+        self.enter(Record { time, volume: 0, address, bytes: 1, op, number });
     }
 
     pub fn wait(&mut self, time: Decimal, dialect: &Dialect) -> Result<(), Problem> {
         self.clock = Some(dialect.unit.clock);
         self.timeline.pass(dialect.unit.ticks_in(time).unwrap_or(u64::MAX));
         self.check_duration()
-    }
-
-    /// How many requests it has been given, at any stage.
-    pub fn requests(&self) -> u64 {
-        self.records + self.at_other_stages
-    }
-
-    /// Forgets the records so far, which were taken at a worse stage.
-    fn start_again(&mut self, stage: Stage) {
-        *self = Self {
-            store: self.store.as_ref().map(|_| Store::default()),
-            footprint: self.footprint.as_ref().map(|_| Footprint::default()),
-            stage,
-            hold: self.hold,
-            record_limit: self.record_limit,
-            at_other_stages: self.at_other_stages + self.records,
-            ..Self::default()
-        };
     }
 
     fn check_limits(&self, request: &Request, entry: Entry) -> Result<(), Problem> {
@@ -202,17 +181,10 @@ impl Tally {
         let (format, format_title) = dialect.grammar.names();
         let clock = self.clock.unwrap_or(Clock::Untimed);
         let stamped = clock == dialect.unit.clock;
-        let (mut notes, mut skipped) = (self.timeline.notes(), Vec::new());
-        if self.stage.rank > 0 {
-            notes.push(format!("Each request is counted at its action {}.", self.stage.name));
-        }
+        let mut notes = self.timeline.notes();
         if self.empty_requests > 0 {
             let count = counted(self.empty_requests, "record");
             notes.push(format!("Counted but not run, having no bytes: {count}."));
-        }
-        if self.at_other_stages > 0 {
-            let count = counted(self.at_other_stages, "line");
-            skipped.push(format!("Skipped the same requests at other stages: {count}."));
         }
         TraceSummary {
             format,
@@ -232,7 +204,7 @@ impl Tally {
             footprint_exact: self.footprint.as_ref().is_some_and(Footprint::is_exact),
             id: format!("{:08x}", self.hash >> 32),
             notes,
-            skipped,
+            skipped: Vec::new(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! blkparse's default output. A request shows once for each action that the kernel takes on it.
 
-use super::{Format, Line, Request, Stage, When};
+use super::{Format, Line, Order, Request, Stage, When};
 use crate::trace::fields::{Fields, Parsed};
 use crate::trace::{Entry, Op, clock, number};
 
@@ -12,10 +12,13 @@ pub const FORMAT: Format = Format {
     entry: Entry::Drive,
     unit: Some(clock::SECONDS),
     parse,
+    order: Order::Stages,
+    ..Format::BASE
 };
 
+const ISSUED: Stage = Stage { rank: 3, name: "D (issued to the device)" };
 const STAGES: [(&str, Stage); 3] = [
-    ("D", Stage { rank: 3, name: "D (issued to the device)" }),
+    ("D", ISSUED),
     ("Q", Stage { rank: 2, name: "Q (queued)" }),
     ("C", Stage { rank: 1, name: "C (completed)" }),
 ];
@@ -52,23 +55,33 @@ fn parse<'a>(fields: &Fields<'a>) -> Parsed<Line<'a>> {
         |text: &'a [u8]| text.first().is_some_and(u8::is_ascii_alphabetic).then_some(text);
     fields.read(5, "an action such as Q, D or C", letters)?;
     let flags = fields.read(6, "flags such as R, W or WS", letters)?;
-    let Ok(stage) = fields.word(5, "", &STAGES) else {
+    let is_requeue = fields.is(5, "R") && fields.is(8, "+");
+    let Ok(stage) = (if is_requeue { Ok(ISSUED) } else { fields.word(5, "", &STAGES) }) else {
         return Ok(Line::Event("other block-layer actions"));
     };
-    let has = |flag: u8| flags.iter().any(|letter| letter.to_ascii_uppercase() == flag);
-    if has(b'D') {
+    if has(flags, b'D') {
         return Ok(Line::Event("discards"));
     }
-    if !fields.is(8, "+") || !(has(b'R') || has(b'W')) || fields.is(9, "0") {
+    let Some(op) = transfer(flags).filter(|_| fields.is(8, "+") && !fields.is(9, "0")) else {
         // Whole lines end in the process or the error code, so this one was not cut short.
         fields.read(fields.len().max(8) - 1, "the process in brackets", |last| {
             last.ends_with(b"]").then_some(())
         })?;
         return Ok(Line::Event("flushes and commands without data"));
-    }
-    let op = if has(b'W') { Op::Write } else { Op::Read };
+    };
     let request = Request::block(when, fields.text(0), op, fields.sectors(7)?, fields.sectors(9)?);
-    Ok(Line::Request(Request { stage, ..request }))
+    let request = Request { stage, ..request };
+    Ok(if is_requeue { Line::Requeued(request) } else { Line::Request(request) })
+}
+
+fn has(flags: &[u8], flag: u8) -> bool {
+    flags.iter().any(|letter| letter.to_ascii_uppercase() == flag)
+}
+
+/// The read or write, if any, that the kernel's RWBS flags stand for.
+pub fn transfer(flags: &[u8]) -> Option<Op> {
+    let op = if has(flags, b'W') { Op::Write } else { has(flags, b'R').then_some(Op::Read)? };
+    (!has(flags, b'D')).then_some(op)
 }
 
 fn is_summary(fields: &Fields) -> bool {

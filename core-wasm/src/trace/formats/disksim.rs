@@ -1,7 +1,7 @@
 //! DiskSim's ASCII format, in milliseconds. MQSim and SSDsim write it in nanoseconds.
 
-use super::{Format, Line, Request, When};
-use crate::trace::fields::{Fields, Parsed};
+use super::{Format, Line, Order, Request, When};
+use crate::trace::fields::{Delimiter, Fields, Parsed};
 use crate::trace::{Entry, Op, number};
 
 pub const FORMAT: Format = Format {
@@ -10,8 +10,12 @@ pub const FORMAT: Format = Format {
     title: "DiskSim or MQSim",
     layout: "time device sector sectors flags",
     entry: Entry::Drive,
-    unit: None,
     parse,
+    width: 5,
+    delimiter: Some(Delimiter::Blanks),
+    order: Order::Strict,
+    doubt,
+    ..Format::BASE
 };
 
 fn parse<'a>(fields: &Fields<'a>) -> Parsed<Line<'a>> {
@@ -21,7 +25,16 @@ fn parse<'a>(fields: &Fields<'a>) -> Parsed<Line<'a>> {
     let flags = fields.read(4, "flags in hex, with bit 0 set for a read", |text| {
         number::hex(text).or_else(|| number::integer(text))
     })?;
-    fields.at_most(5)?;
     let op = if flags & 1 == 1 { Op::Read } else { Op::Write };
     Ok(Line::Request(Request::block(when, fields.text(1), op, address, bytes)))
+}
+
+fn doubt(fields: &Fields) -> Option<&'static str> {
+    if fields.integer(1).is_ok_and(|device| device >= 4096) {
+        return Some("the device numbers are in the thousands");
+    }
+    if fields.integer(3).is_ok_and(|sectors| sectors >= 4096) {
+        return Some("the sizes look like bytes, where it has sectors");
+    }
+    (number::hex(fields.text(4)) > Some(0xFFFF)).then_some("the flags look like some other number")
 }

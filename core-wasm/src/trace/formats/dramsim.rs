@@ -1,6 +1,6 @@
 //! DRAMsim3 and DRAMSim2. Below the caches an instruction fetch is a read like any other.
 
-use super::{Format, Line, Request, When};
+use super::{Format, Line, Request, When, maybe_decimal};
 use crate::trace::fields::{Fields, Parsed};
 use crate::trace::{Entry, Op, clock};
 
@@ -12,6 +12,9 @@ pub const FORMAT: Format = Format {
     entry: Entry::Controller,
     unit: Some(clock::CYCLES),
     parse,
+    width: 3,
+    doubt: |fields| maybe_decimal(fields, 0),
+    ..Format::BASE
 };
 
 const OPS: [(&str, Op); 9] = [
@@ -27,9 +30,8 @@ const OPS: [(&str, Op); 9] = [
 ];
 
 fn parse<'a>(fields: &Fields<'a>) -> Parsed<Line<'a>> {
-    let address = fields.prefixed_hex(0)?;
+    let address = fields.hex(0)?;
     let op = fields.word(1, "READ, WRITE, IFETCH, P_MEM_RD or P_MEM_WR", &OPS)?;
     let when = When::At(fields.time(2)?);
-    fields.at_most(3)?;
     Ok(Line::Request(Request { when, ..Request::access(op, address) }))
 }

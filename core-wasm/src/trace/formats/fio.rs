@@ -12,6 +12,9 @@ pub const FORMAT: Format = Format {
     entry: Entry::Drive,
     unit: Some(clock::MICROSECONDS),
     parse,
+    width: 5,
+    banner: Some("fio"),
+    ..Format::BASE
 };
 
 #[derive(Clone, Copy)]
@@ -22,7 +25,7 @@ enum Action {
 }
 
 const FILE_ACTION: Action = Action::Other("files added, opened and closed");
-const ACTIONS: [(&str, Action); 9] = [
+const ACTIONS: [(&str, Action); 10] = [
     ("read", Action::Transfer(Op::Read)),
     ("write", Action::Transfer(Op::Write)),
     ("wait", Action::Wait),
@@ -31,6 +34,7 @@ const ACTIONS: [(&str, Action); 9] = [
     ("close", FILE_ACTION),
     ("sync", Action::Other("syncs")),
     ("datasync", Action::Other("syncs")),
+    ("sync_file_range", Action::Other("syncs")),
     ("trim", Action::Other("trims")),
 ];
 
@@ -51,9 +55,16 @@ fn parse<'a>(fields: &Fields<'a>) -> Parsed<Line<'a>> {
         Action::Wait => Ok(Line::Wait(fields.time(file + 2)?)),
         Action::Transfer(op) => {
             let (address, bytes) = (fields.integer(file + 2)?, fields.integer(file + 3)?);
-            fields.at_most(file + 4)?;
             let when = stamp.map_or(When::Next, When::At);
             Ok(Line::Request(Request::block(when, fields.text(file), op, address, bytes)))
         }
     }
+}
+
+/// fio's latency, bandwidth and IOPS logs start with a time, a value, a direction and a block size.
+pub fn is_measurement(fields: &Fields) -> bool {
+    let [Ok(_), Ok(_), Ok(direction), Ok(bytes)] = [0, 1, 2, 3].map(|at| fields.integer(at)) else {
+        return false;
+    };
+    direction <= 2 && bytes.is_multiple_of(512)
 }

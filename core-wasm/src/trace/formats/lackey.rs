@@ -10,8 +10,9 @@ pub const FORMAT: Format = Format {
     title: "valgrind lackey",
     layout: "I|L|S|M address,size",
     entry: Entry::Core,
-    unit: None,
     parse,
+    width: 3,
+    ..Format::BASE
 };
 
 const OPS: [(&str, Op); 4] =
@@ -29,7 +30,6 @@ fn parse<'a>(fields: &Fields<'a>) -> Parsed<Line<'a>> {
         let comma = text.iter().position(|&byte| byte == b',').unwrap_or(text.len());
         // A spreadsheet or a space after the comma makes the size a field of its own.
         let joined = text.get(comma + 1..).filter(|size| !size.is_empty());
-        fields.at_most(if joined.is_some() { 2 } else { 3 }).ok()?;
         number::hex(&text[..comma]).zip(number::integer(joined.unwrap_or(fields.text(2))))
     })?;
     Ok(Line::Request(Request { bytes, ..Request::access(op, address) }))

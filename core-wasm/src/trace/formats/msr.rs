@@ -12,6 +12,8 @@ pub const FORMAT: Format = Format {
     entry: Entry::Drive,
     unit: Some(clock::WINDOWS_TICKS),
     parse,
+    width: 7,
+    ..Format::BASE
 };
 
 fn parse<'a>(fields: &Fields<'a>) -> Parsed<Line<'a>> {

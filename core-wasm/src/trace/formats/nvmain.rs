@@ -6,12 +6,13 @@ use crate::trace::{Entry, clock};
 
 pub const FORMAT: Format = Format {
     name: "nvmain",
-    aliases: &[],
     title: "NVMain",
     layout: "cycle R|W 0xADDRESS data [old] thread",
     entry: Entry::Controller,
     unit: Some(clock::CYCLES),
     parse,
+    width: 6,
+    ..Format::BASE
 };
 
 /// Shorter than any line of data, and longer than any ordinary number.
@@ -22,7 +23,7 @@ fn parse<'a>(fields: &Fields<'a>) -> Parsed<Line<'a>> {
         return Ok(Line::Event("the version header"));
     }
     let when = When::At(fields.time(0)?);
-    let (op, address) = (fields.read_or_write(1)?, fields.prefixed_hex(2)?);
+    let (op, address) = (fields.read_or_write(1)?, fields.hex(2)?);
     fields.read(3, "a line of data in hex", |data| {
         (data.len() >= FEWEST_DATA_DIGITS && data.iter().all(u8::is_ascii_hexdigit)).then_some(())
     })?;

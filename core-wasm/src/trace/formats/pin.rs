@@ -10,8 +10,10 @@ pub const FORMAT: Format = Format {
     title: "Pin pinatrace",
     layout: "0xIP: R|W 0xADDRESS [size]",
     entry: Entry::Core,
-    unit: None,
     parse,
+    width: 4,
+    doubt,
+    ..Format::BASE
 };
 
 /// The widest operand is an `xsave` area; a larger number is some other column.
@@ -28,4 +30,10 @@ fn parse<'a>(fields: &Fields<'a>) -> Parsed<Line<'a>> {
     })?;
     let size = fields.integer(3).ok().filter(|size| (1..=WIDEST_OPERAND).contains(size));
     Ok(Line::Request(Request { bytes: size.unwrap_or(1), ..Request::access(op, address) }))
+}
+
+/// On Windows the pointer has no `0x`, but it is long, and Pin writes no words.
+fn doubt(fields: &Fields) -> Option<&'static str> {
+    let digits = fields.text(0).strip_suffix(b":").filter(|text| number::is_decimal(text))?;
+    (digits.len() < 6 || fields.text(1).len() > 1).then_some("the first column looks like a time")
 }

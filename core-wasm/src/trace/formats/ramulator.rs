@@ -1,17 +1,35 @@
-//! Ramulator's three formats, all taken below the caches.
+//! Ramulator's formats. All but the unfiltered one are taken below the caches.
 
-use super::{Format, Line, Request, When};
-use crate::trace::fields::{Fields, Parsed};
-use crate::trace::{Entry, Op};
+use super::{Format, Line, Request, When, maybe_decimal};
+use crate::trace::fields::{Delimiter, Fields, Parsed};
+use crate::trace::{Entry, Op, number};
 
 pub const CPU: Format = Format {
     name: "ramulator-cpu",
-    aliases: &[],
     title: "Ramulator CPU",
     layout: "bubbles address [writeback]",
     entry: Entry::Controller,
-    unit: None,
     parse: parse_cpu,
+    width: 3,
+    delimiter: Some(Delimiter::Blanks),
+    doubt: |fields| {
+        let has_size = fields.address(2).is_ok_and(|writeback| writeback <= 64);
+        (fields.len() > 3 || has_size).then_some("the later columns do not look like a writeback")
+    },
+    ..Format::BASE
+};
+
+pub const UNFILTERED: Format = Format {
+    name: "ramulator-unfiltered",
+    title: "Ramulator CPU, unfiltered",
+    layout: "bubbles address R|W",
+    entry: Entry::Core,
+    parse: parse_unfiltered,
+    doubt: |fields| {
+        let is_any_table = fields.len() > 3 && number::is_decimal(fields.text(1));
+        is_any_table.then_some("there are more columns than it has")
+    },
+    ..CPU
 };
 
 pub const MEMORY: Format = Format {
@@ -20,37 +38,45 @@ pub const MEMORY: Format = Format {
     title: "Ramulator memory",
     layout: "0xADDRESS R|W",
     entry: Entry::Controller,
-    unit: None,
     parse: parse_memory,
+    width: 2,
+    doubt: |fields| {
+        maybe_decimal(fields, 0).or((fields.len() < 2).then_some("nothing says read or write"))
+    },
+    ..Format::BASE
 };
 
 pub const LOAD_STORE: Format = Format {
     name: "ramulator2",
-    aliases: &[],
     title: "Ramulator 2",
     layout: "LD|ST address",
     entry: Entry::Controller,
-    unit: None,
     parse: parse_load_store,
+    width: 2,
+    ..Format::BASE
 };
 
 fn parse_cpu<'a>(fields: &Fields<'a>) -> Parsed<Line<'a>> {
     let when = When::AfterInstructions(fields.integer(0)?);
     let address = fields.address(1)?;
     let writeback = (fields.len() > 2).then(|| fields.address(2)).transpose()?;
-    fields.at_most(3)?;
     Ok(Line::Request(Request { when, writeback, ..Request::access(Op::Read, address) }))
 }
 
+fn parse_unfiltered<'a>(fields: &Fields<'a>) -> Parsed<Line<'a>> {
+    let (when, address) = (When::AfterInstructions(fields.integer(0)?), fields.address(1)?);
+    Ok(Line::Request(Request { when, ..Request::access(fields.read_or_write(2)?, address) }))
+}
+
 fn parse_memory<'a>(fields: &Fields<'a>) -> Parsed<Line<'a>> {
-    let (address, op) = (fields.prefixed_hex(0)?, fields.read_or_write(1)?);
-    fields.at_most(2)?;
+    let address = fields.hex(0)?;
+    let is_bare = fields.len() == 1 && number::prefixed_hex(fields.text(0)).is_some();
+    let op = if is_bare { Op::Read } else { fields.read_or_write(1)? };
     Ok(Line::Request(Request::access(op, address)))
 }
 
 fn parse_load_store<'a>(fields: &Fields<'a>) -> Parsed<Line<'a>> {
     let op = fields.word(0, "LD or ST", &[("LD", Op::Read), ("ST", Op::Write)])?;
     let address = fields.address(1)?;
-    fields.at_most(2)?;
     Ok(Line::Request(Request::access(op, address)))
 }

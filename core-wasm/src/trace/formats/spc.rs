@@ -12,6 +12,8 @@ pub const FORMAT: Format = Format {
     entry: Entry::Drive,
     unit: Some(clock::SECONDS),
     parse,
+    width: 5,
+    ..Format::BASE
 };
 
 fn parse<'a>(fields: &Fields<'a>) -> Parsed<Line<'a>> {

@@ -1,4 +1,4 @@
-use super::LineSink;
+use super::Sink;
 use crate::protocol::{Problem, Site};
 use crate::trace::MAX_LINE_BYTES;
 
@@ -11,12 +11,7 @@ pub struct Lines {
 }
 
 impl Lines {
-    pub fn push(
-        &mut self,
-        text: &[u8],
-        last: bool,
-        sink: &mut impl LineSink,
-    ) -> Result<(), Problem> {
+    pub fn push(&mut self, text: &[u8], last: bool, sink: &mut impl Sink) -> Result<(), Problem> {
         let mut start = 0;
         for end in memchr::memchr2_iter(b'\n', b'\r', text) {
             let ends_crlf = self.after_return && end == start && text[end] == b'\n';
@@ -36,7 +31,7 @@ impl Lines {
         Ok(())
     }
 
-    fn finish_line(&mut self, end: &[u8], sink: &mut impl LineSink) -> Result<(), Problem> {
+    fn finish_line(&mut self, end: &[u8], sink: &mut impl Sink) -> Result<(), Problem> {
         self.check_length(end)?;
         self.finished += 1;
         if self.unfinished.is_empty() {

@@ -1,22 +1,27 @@
-//! From a file's bytes, in any chunking, to numbered lines of UTF-8.
+//! From a file's bytes, in any chunking, to numbered lines of text or records of a binary format.
 
-mod encoding;
-mod foreign;
-mod gzip;
+mod frames;
+mod inflate;
 mod lines;
+mod text;
+mod zstd;
 
+use super::formats::{Format, Item};
 use crate::protocol::Problem;
-use encoding::Decoder;
-use gzip::Gunzip;
-use lines::Lines;
+use frames::Frames;
+use inflate::Inflate;
+use text::Text;
 
-/// Takes a line's number, from 1, and its text.
-pub trait LineSink {
+/// Takes what a file holds. Lines and items are numbered from 1.
+pub trait Sink {
+    /// The format of a file that starts so, if it is a binary one.
+    fn binary_format(&mut self, head: &[u8]) -> Result<Option<&'static Format>, Problem>;
     fn line(&mut self, number: u64, text: &[u8]) -> Result<(), Problem>;
+    fn item(&mut self, number: u64, item: Item, bytes: usize) -> Result<(), Problem>;
 }
 
-/// Enough of a file's start to know what it is; tar's mark lies 257 bytes in.
-const HEAD_BYTES: usize = 512;
+/// Enough of a file's start to know what it is, and whole records of both ChampSim formats.
+const HEAD_BYTES: usize = 1536;
 
 /// Holds back the first bytes of a stream until there are enough to choose a `T` by.
 struct Sniffed<T> {
@@ -31,61 +36,63 @@ impl<T> Default for Sniffed<T> {
 }
 
 impl<T> Sniffed<T> {
-    fn push(
+    fn push<S>(
         &mut self,
-        bytes: &[u8],
-        last: bool,
-        choose: impl FnOnce(&[u8]) -> Result<T, Problem>,
-        pass_on: impl FnOnce(&mut T, &[u8]) -> Result<(), Problem>,
+        (bytes, last): (&[u8], bool),
+        sink: &mut S,
+        choose: impl FnOnce(&[u8], &mut S) -> Result<T, Problem>,
+        pass_on: impl FnOnce(&mut T, &[u8], &mut S) -> Result<(), Problem>,
     ) -> Result<(), Problem> {
         if let Some(chosen) = &mut self.chosen {
-            return pass_on(chosen, bytes);
+            return pass_on(chosen, bytes, sink);
         }
         self.head.extend_from_slice(bytes);
         if self.head.len() < HEAD_BYTES && !last {
             return Ok(());
         }
         let head = std::mem::take(&mut self.head);
-        let chosen = choose(&head[..head.len().min(HEAD_BYTES)])?;
-        pass_on(self.chosen.insert(chosen), &head)
+        let chosen = choose(&head[..head.len().min(HEAD_BYTES)], sink)?;
+        pass_on(self.chosen.insert(chosen), &head, sink)
     }
+}
+
+enum Body {
+    Text(Text),
+    Binary(Frames),
 }
 
 #[derive(Default)]
 pub struct Input {
-    gunzip: Sniffed<Option<Gunzip>>,
-    decoder: Sniffed<Decoder>,
-    lines: Lines,
+    inflate: Sniffed<Option<Box<dyn Inflate>>>,
+    body: Sniffed<Body>,
 }
 
 impl Input {
     /// `last` says that the file ends with these bytes.
-    pub fn push(
-        &mut self,
-        bytes: &[u8],
-        last: bool,
-        sink: &mut impl LineSink,
-    ) -> Result<(), Problem> {
-        let Self { gunzip, decoder, lines } = self;
-        let mut plain = |bytes: &[u8], last: bool| {
-            let choose = |head: &[u8]| {
-                foreign::refuse(head)?;
-                Decoder::for_head(head)
+    pub fn push<S: Sink>(&mut self, bytes: &[u8], last: bool, sink: &mut S) -> Result<(), Problem> {
+        let Self { inflate, body } = self;
+        let mut plain = |bytes: &[u8], last: bool, sink: &mut S| {
+            let choose = |head: &[u8], sink: &mut S| {
+                Ok(match sink.binary_format(head)?.and_then(Frames::of) {
+                    Some(frames) => Body::Binary(frames),
+                    None => Body::Text(Text::default()),
+                })
             };
-            decoder.push(bytes, last, choose, |decoder, bytes| {
-                lines.push(decoder.decode(bytes, last)?, last, sink)
+            body.push((bytes, last), sink, choose, |body, bytes, sink| match body {
+                Body::Text(text) => text.push(bytes, last, sink),
+                Body::Binary(frames) => frames.push(bytes, last, sink),
             })
         };
-        gunzip.push(
-            bytes,
-            last,
-            |head| Ok(Gunzip::for_head(head)),
-            |gunzip, bytes| match gunzip {
-                Some(gunzip) => {
-                    gunzip.push(bytes, last, |bytes| plain(bytes, false))?;
-                    plain(&[], last)
+        inflate.push(
+            (bytes, last),
+            sink,
+            |head, _| Ok(inflate::for_head(head)),
+            |inflate, bytes, sink| match inflate {
+                Some(inflate) => {
+                    inflate.push(bytes, last, &mut |bytes| plain(bytes, false, sink))?;
+                    plain(&[], last, sink)
                 }
-                None => plain(bytes, last),
+                None => plain(bytes, last, sink),
             },
         )
     }
