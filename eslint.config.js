@@ -15,7 +15,7 @@ const LAYERS = [
   ["present"],
   ["player"],
   ["session", "stage", "charts", "course"],
-  ["traces", "offline"],
+  ["traces", "offline", "saved"],
   ["ui"],
   ["worker"],
   ["client", "bundled", "styles"],

@@ -103,10 +103,13 @@ test("edits survive undo, a reload, another scenario and a new tab", async ({
   await expect(bench.title).toHaveValue("Mine");
   await page.goForward();
   await expect(bench.title).not.toHaveValue("Mine");
-  await bench.choose("File", /Mine/);
+  await bench.choose("File", "Saved work…");
+  await page.getByRole("link", { name: "Mine" }).click();
   await expect(bench.setting("Memory")).toHaveValue("merkle");
 
   await bench.setting("Memory").selectOption("none");
+  await page.reload();
+  await expect(bench.setting("Memory")).toHaveValue("none");
   await page.keyboard.press("Control+Z");
   await expect(bench.setting("Memory")).toHaveValue("merkle");
   await bench.button("Redo").click();

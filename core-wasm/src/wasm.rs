@@ -41,8 +41,9 @@ pub fn parse_scenario(text: &str) -> Result<Json, Json> {
 }
 
 #[wasm_bindgen]
-pub fn print_scenario(scenario: &str) -> Result<String, Json> {
-    Ok(file::print(&from_json(scenario)?))
+pub fn print_scenario(scenario: &str, text: Option<String>) -> Result<String, Json> {
+    let scenario = from_json(scenario)?;
+    Ok(text.map_or_else(|| file::print(&scenario), |text| file::reprint(&scenario, &text)))
 }
 
 #[wasm_bindgen]
@@ -51,8 +52,9 @@ pub fn parse_study(text: &str) -> Result<Json, Json> {
 }
 
 #[wasm_bindgen]
-pub fn print_study(study: &str) -> Result<String, Json> {
-    Ok(study::print(&from_json(study)?))
+pub fn print_study(study: &str, text: Option<String>) -> Result<String, Json> {
+    let study = from_json(study)?;
+    Ok(text.map_or_else(|| study::print(&study), |text| study::reprint(&study, &text)))
 }
 
 #[wasm_bindgen]

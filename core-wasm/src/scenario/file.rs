@@ -2,6 +2,7 @@
 
 use super::document::{Document, Entry, FORMAT};
 use super::preset;
+use super::rewrite::rewrite;
 use crate::kernel::text::quoted;
 use crate::protocol::{Problem, Scenario, ScenarioFile};
 use std::collections::BTreeMap;
@@ -87,6 +88,11 @@ pub fn print(scenario: &Scenario) -> String {
         out += &format!("{key} = {}\n", print_value(value));
     }
     out
+}
+
+/// As `print`, but with the comments and layout of `text`, the file that it came from.
+pub fn reprint(scenario: &Scenario, text: &str) -> String {
+    rewrite(text, &print(scenario), |text| Some(print(&parse(text).ok()?.scenario)))
 }
 
 /// Whether a key lies below another. TOML can then hold the two only if both are quoted.

@@ -7,6 +7,7 @@ pub mod file;
 pub mod link;
 pub mod preset;
 pub mod remedy;
+mod rewrite;
 mod setting;
 mod settings;
 pub mod study;

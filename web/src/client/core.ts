@@ -22,9 +22,10 @@ export interface Core {
   readonly traces: Traces;
   catalog(): Catalog;
   parseScenario(text: string): ScenarioFile;
-  printScenario(scenario: Scenario): string;
+  /** With `text`, the file that it came from, the comments and layout of that file are kept. */
+  printScenario(scenario: Scenario, text?: string): string;
   parseStudy(text: string): StudyFile;
-  printStudy(study: Study): string;
+  printStudy(study: Study, text?: string): string;
   parsePaper(text: string): Paper;
   parseAssignment(text: string): Assignment;
   analyse(scenario: Scenario): Analysis;

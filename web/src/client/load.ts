@@ -14,9 +14,10 @@ export async function loadCore(module: BufferSource | URL | string): Promise<Cor
     traces: TRACES,
     catalog: () => reply(() => wasm.catalog()),
     parseScenario: (text) => reply(() => wasm.parse_scenario(text)),
-    printScenario: (scenario) => call(() => wasm.print_scenario(JSON.stringify(scenario))),
+    printScenario: (scenario, text) =>
+      call(() => wasm.print_scenario(JSON.stringify(scenario), text)),
     parseStudy: (text) => reply(() => wasm.parse_study(text)),
-    printStudy: (study) => call(() => wasm.print_study(JSON.stringify(study))),
+    printStudy: (study, text) => call(() => wasm.print_study(JSON.stringify(study), text)),
     parsePaper: (text) => reply(() => wasm.parse_paper(text)),
     parseAssignment: (text) => reply(() => wasm.parse_assignment(text)),
     analyse: (scenario) => reply(() => wasm.analyse(JSON.stringify(scenario))),

@@ -23,6 +23,25 @@ export function writeStored(area: Area, key: string, value: unknown): boolean {
   }
 }
 
+export function removeStored(area: Area, key: string): void {
+  try {
+    window[area].removeItem(PREFIX + key);
+  } catch {
+    // What cannot be reached holds nothing.
+  }
+}
+
+/** The keys that begin with `start`. */
+export function storedKeys(area: Area, start: string): string[] {
+  try {
+    return Array.from({ length: window[area].length }, (_, index) => window[area].key(index) ?? "")
+      .filter((key) => key.startsWith(PREFIX + start))
+      .map((key) => key.slice(PREFIX.length));
+  } catch {
+    return [];
+  }
+}
+
 let warned = false;
 
 /** Says once that `writeStored` has failed, and how else to keep the work. */

@@ -1,17 +1,16 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
 import type { Scenario } from "../client/protocol/index.ts";
+import type { ScenarioContent } from "../saved/entry.ts";
+import type { Undo } from "../saved/undo.ts";
 import { type LoadOptions, Session } from "../session/session.ts";
 
 /** A scenario under a name that lasts through its edits, for history entries and autosaves. */
-export interface Work {
+export interface Work extends ScenarioContent {
   id: string;
-  scenario: Scenario;
 }
 
-export interface WorkspaceState {
+export interface WorkspaceState extends Undo<Work> {
   work: Work | null;
-  past: Work[];
-  future: Work[];
 }
 
 const UNDO_DEPTH = 200;
@@ -42,8 +41,8 @@ export class Workspace {
   }
 
   /** Puts another scenario on the bench. Undo brings the present one back. */
-  open(scenario: Scenario, options: LoadOptions, id = Math.random().toString(36).slice(2)): void {
-    this.#record({ id, scenario });
+  open(scenario: Scenario, options: LoadOptions, id: string, text?: string): void {
+    this.#record({ id, scenario, text });
     this.#run(options);
   }
 

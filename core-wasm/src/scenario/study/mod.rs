@@ -4,9 +4,11 @@ pub mod paper;
 mod print;
 mod read;
 #[cfg(test)]
+mod rewrite_tests;
+#[cfg(test)]
 mod tests;
 
-pub use print::print;
+pub use print::{print, reprint};
 pub use read::parse;
 
 use crate::protocol::{ChartKind, Normalising};

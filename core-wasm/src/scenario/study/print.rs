@@ -1,8 +1,9 @@
 //! Writes a study so that it reads back the same.
 
-use super::{KINDS, NORMALISINGS};
+use super::{KINDS, NORMALISINGS, parse};
 use crate::protocol::{Axis, ChartSpec, Scenario, Study, Variant};
 use crate::scenario::file::{self, print_value};
+use crate::scenario::rewrite::rewrite;
 use std::collections::BTreeMap;
 use toml_writer::{ToTomlKey, ToTomlValue};
 
@@ -20,6 +21,11 @@ pub fn print(study: &Study) -> String {
         out += &format!("\n[baseline]\n{}\n", pairs(&study.baseline).join("\n"));
     }
     out + &chart(&study.chart)
+}
+
+/// As `print`, but with the comments and layout of `text`, the file that it came from.
+pub fn reprint(study: &Study, text: &str) -> String {
+    rewrite(text, &print(study), |text| Some(print(&parse(text).ok()?.study)))
 }
 
 fn text(key: &str, value: &str) -> String {

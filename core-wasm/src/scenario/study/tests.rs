@@ -1,4 +1,4 @@
-use super::{paper, parse, print};
+use super::{paper, parse, print, reprint};
 use crate::protocol::{Axis, ChartSpec, Scenario, Site, Study, Variant};
 use proptest::collection::{btree_map, vec};
 use proptest::option;
@@ -36,13 +36,19 @@ proptest! {
         baseline in btree_map(text(), text(), 0..3),
         (script, x, metrics, log_y) in (text(), text(), vec(text(), 0..3), any::<bool>()),
         seeds in 1..4u32,
+        (old_axes, old_baseline) in (vec(axis(), 0..3), btree_map(text(), text(), 0..3)),
     ) {
         let set = [("memory.size".into(), "1 MiB".into())].into();
         let scenario =
             Scenario { title: x.clone(), preset: "horus".into(), seed: "7".into(), script, set };
         let chart = ChartSpec { x, metrics, log_y, ..ChartSpec::default() };
         let study = Study { scenario, description: "Why".into(), seeds, axes, baseline, chart };
-        prop_assert_eq!(parse(&print(&study)).unwrap().study, study);
+        prop_assert_eq!(&parse(&print(&study)).unwrap().study, &study);
+
+        let old = Study { axes: old_axes, baseline: old_baseline, ..Study::default() };
+        let rewritten = reprint(&study, &format!("# Mine\n{}", print(&old)));
+        prop_assert!(rewritten.contains("# Mine\n"));
+        prop_assert_eq!(parse(&rewritten).unwrap().study, study);
     }
 }
 

@@ -2,6 +2,7 @@ import { type ReactElement, useCallback } from "react";
 import { HOMEWORK } from "../../client/homework/handin.ts";
 import { formatLink } from "../../client/link.ts";
 import { AppHeader } from "../../header/AppHeader.tsx";
+import { SavedList } from "../../saved/SavedList.tsx";
 import { Problems } from "../../ui/Problems.tsx";
 import { Prose } from "../../ui/Prose.tsx";
 import { useResult } from "../../ui/useResult.ts";
@@ -47,6 +48,7 @@ export function Gallery({ connection }: { connection: Connection }): ReactElemen
           To set one of these, give out its address. You can also{" "}
           <a href={formatLink({ page: WRITE })}>write your own, and mark what is handed in</a>.
         </p>
+        <SavedList kinds={["assignment"]} heading="Your assignments" />
       </main>
     </>
   );

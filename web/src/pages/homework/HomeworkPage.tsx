@@ -3,7 +3,7 @@ import { onNavigate } from "../../ui/route.ts";
 import { Connection } from "../../worker/connection.ts";
 import { AssignmentView } from "./AssignmentView.tsx";
 import { Gallery } from "./Gallery.tsx";
-import { WRITE } from "./source.ts";
+import { isWriting } from "./source.ts";
 import "./homework.css";
 
 const Author = lazy(() => import("./author/Author.tsx"));
@@ -14,6 +14,6 @@ export default function HomeworkPage(): ReactElement {
   const [connection] = useState(() => new Connection(() => undefined));
   useEffect(() => () => connection.close(), [connection]);
   if (/^#\/homework\/?(\?|$)/.test(address)) return <Gallery connection={connection} />;
-  if (address === `#/${WRITE}`) return <Author connection={connection} />;
+  if (isWriting(address)) return <Author connection={connection} />;
   return <AssignmentView key={address} address={address} connection={connection} />;
 }

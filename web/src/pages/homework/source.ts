@@ -10,6 +10,8 @@ import type { Connection } from "../../worker/connection.ts";
 
 export const WRITE = `${HOMEWORK}/write`;
 
+export const isWriting = (address: string): boolean => address.split("?")[0] === `#/${WRITE}`;
+
 const FILES = import.meta.glob<string>("../../../../scenarios/assignments/*.toml", {
   query: "?raw",
   import: "default",

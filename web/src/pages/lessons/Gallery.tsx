@@ -1,8 +1,9 @@
 import { BookA, CircleCheck, PencilLine } from "lucide-react";
 import { type ReactElement, useEffect, useState } from "react";
-import { formatLink, lessonLink, WORKBENCH } from "../../client/link.ts";
+import { formatLink, LESSONS, WORKBENCH } from "../../client/link.ts";
 import { CHAPTERS, COURSE, type LessonEntry, type Lessons } from "../../course/course.ts";
 import { AppHeader } from "../../header/AppHeader.tsx";
+import { SavedList } from "../../saved/SavedList.tsx";
 import { useSession } from "../../session/context.ts";
 import { Session } from "../../session/session.ts";
 import { Button } from "../../ui/Button.tsx";
@@ -10,9 +11,15 @@ import { inBackground } from "../../worker/connection.ts";
 import { minutesOf, runThrough } from "./examine.ts";
 import { glossaryLink } from "./glossary/terms.ts";
 import { Needs } from "./Needs.tsx";
-import { finishedLessons } from "./progress.ts";
+import { finishedLessons, type Progress, readProgress } from "./progress.ts";
 import { STARTER } from "./starter.ts";
 import "./gallery.css";
+
+const progressIn = (name: string): Progress => readProgress({ name, variant: 0 });
+
+/** To where the reader stopped. */
+const linkOnward = (name: string): string =>
+  formatLink({ page: `${LESSONS}/${name}`, at: progressIn(name).at });
 
 const measured = new Map<string, number>();
 
@@ -62,8 +69,9 @@ export function Gallery({ lessons }: { lessons: Lessons }): ReactElement {
           </p>
           <div className="actions">
             {next && (
-              <a className="button" data-tone="primary" href={lessonLink(next.name)}>
-                {finished.length > 0 ? "Continue" : "Start"}: {lessons.get(next.name)?.title}
+              <a className="button" data-tone="primary" href={linkOnward(next.name)}>
+                {finished.length > 0 || progressIn(next.name).at ? "Continue" : "Start"}:{" "}
+                {lessons.get(next.name)?.title}
               </a>
             )}
             <a className="button" href={glossaryLink()}>
@@ -74,6 +82,7 @@ export function Gallery({ lessons }: { lessons: Lessons }): ReactElement {
             </Button>
           </div>
         </div>
+        <SavedList kinds={["lesson"]} heading="Your lessons" most={3} />
         {CHAPTERS.map(({ title, summary, lessons: entries }, index) => (
           <section key={title} aria-labelledby={`chapter-${index}`}>
             <h2 id={`chapter-${index}`}>
@@ -105,6 +114,7 @@ interface CardProps {
 }
 
 function Card({ entry, lessons, minutes, finished }: CardProps): ReactElement {
+  const { at, score } = progressIn(entry.name);
   return (
     <li className="lesson-card panel">
       <p className="eyebrow">
@@ -113,11 +123,13 @@ function Card({ entry, lessons, minutes, finished }: CardProps): ReactElement {
         {finished && (
           <span className="lesson-done">
             <CircleCheck aria-hidden /> Done
+            {score && score.tried > 0 && `, ${score.right} of ${score.tried}`}
           </span>
         )}
+        {at && !finished && <span>Begun</span>}
       </p>
       <h3>
-        <a href={lessonLink(entry.name)}>{lessons.get(entry.name)?.title}</a>
+        <a href={linkOnward(entry.name)}>{lessons.get(entry.name)?.title}</a>
       </h3>
       <p>{entry.question}</p>
       <Needs entry={entry} lessons={lessons} />

@@ -14,7 +14,7 @@ import { minutesOf } from "./examine.ts";
 import type { Moves } from "./moves.ts";
 import { Narration } from "./Narration.tsx";
 import { Needs } from "./Needs.tsx";
-import type { Picks } from "./progress.ts";
+import { type Picks, readProgress } from "./progress.ts";
 import { Readouts } from "./Readouts.tsx";
 
 interface GuideProps {
@@ -123,6 +123,7 @@ function Theme({ lesson, variant }: GuideProps): ReactElement {
 function Opening({ lesson, lessons, answers, variant }: GuideProps): ReactElement {
   const entry = COURSE.find(({ name }) => name === lesson.name);
   const run = useSessionState((state) => (isComputing(state) ? null : state.run));
+  const { at } = readProgress(lesson);
   const count = answers?.length ?? 0;
   const questions = count === 1 ? "one question" : `${count} questions`;
   return (
@@ -136,6 +137,13 @@ function Opening({ lesson, lessons, answers, variant }: GuideProps): ReactElemen
           {Object.entries(variant.set).map(([key, value]) => (
             <code key={key}>{`${key} = ${value} `}</code>
           ))}
+        </p>
+      )}
+      {at && (
+        <p>
+          <a href={formatLink(linkInto(lesson, lesson.variant, at))}>
+            Go on from where you stopped
+          </a>
         </p>
       )}
       {entry && !variant && <Needs entry={entry} lessons={lessons} />}

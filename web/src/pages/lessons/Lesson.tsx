@@ -10,13 +10,13 @@ import { anchorOnScreen, isAtEnd, problemsOf, type SessionState } from "../../se
 import { Prose } from "../../ui/Prose.tsx";
 import { useShortcuts } from "../../ui/shortcuts.ts";
 import { useView } from "../../ui/view.ts";
-import type { Answer } from "./answers.ts";
+import { type Answer, scoreOf } from "./answers.ts";
 import { linkInto, type OpenLesson } from "./arrival.ts";
 import { Guide } from "./Guide.tsx";
 import { LessonTools } from "./LessonTools.tsx";
 import { lessonScenes, Moves } from "./moves.ts";
 import { PartDetails } from "./PartDetails.tsx";
-import { markFinished, type Picks, readPicks, writePicks } from "./progress.ts";
+import { keepProgress, markFinished, type Picks, readProgress } from "./progress.ts";
 import { StepBar } from "./StepBar.tsx";
 import { Summary } from "./Summary.tsx";
 import { useAnswers } from "./useAnswers.ts";
@@ -85,11 +85,10 @@ function Playing({ lesson, lessons, running }: LessonProps & { running: Running 
   const answers = useAnswers();
   const answer = answers?.find(({ question }) => question.line === scene?.spoken?.line);
 
-  const key = `${lesson.name ?? lesson.link.packed}.${lesson.variant}`;
-  const [picks, setPicks] = useState(() => readPicks(key));
+  const [picks, setPicks] = useState(() => readProgress(lesson).picks);
   const keep = (changed: Picks): void => {
     setPicks(changed);
-    writePicks(key, changed);
+    keepProgress(lesson, { picks: changed });
   };
   const pick = ({ question, step }: Answer, choice: string | undefined): void => {
     if (choice === undefined || !scene || session.state.step >= step) return;
@@ -103,6 +102,9 @@ function Playing({ lesson, lessons, running }: LessonProps & { running: Running 
   useEffect(() => {
     if (isOver && lesson.name) markFinished(lesson.name);
   }, [isOver, lesson]);
+  useEffect(() => {
+    if (isOver && answers) keepProgress(lesson, { score: scoreOf(answers, picks) });
+  }, [isOver, lesson, answers, picks]);
   // Outside a show, the up and down arrows are left to scroll.
   const isShow = useView() === "present";
   useShortcuts([

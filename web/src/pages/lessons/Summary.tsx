@@ -2,7 +2,7 @@ import { Check, RotateCcw } from "lucide-react";
 import type { ReactElement } from "react";
 import { Button } from "../../ui/Button.tsx";
 import { Prose } from "../../ui/Prose.tsx";
-import type { Answer } from "./answers.ts";
+import { type Answer, scoreOf } from "./answers.ts";
 import type { OpenLesson } from "./arrival.ts";
 import { LessonTools } from "./LessonTools.tsx";
 import type { Picks } from "./progress.ts";
@@ -25,14 +25,11 @@ export function Summary({
   picks,
   onRestart,
 }: SummaryProps): ReactElement {
-  const tried = answers.filter(({ question }) => question.line in picks);
-  const right = tried.filter((answer) => picks[answer.question.line] === answer.right);
+  const score = scoreOf(answers, picks);
   return (
     <section className="summary panel" aria-label="Summary" tabIndex={0}>
       <h2>
-        {tried.length > 0
-          ? `You predicted ${right.length} of ${tried.length}`
-          : "That is the lesson"}
+        {score.tried > 0 ? `You predicted ${score.right} of ${score.tried}` : "That is the lesson"}
       </h2>
       <ul className="summary-answers">
         {answers.map(({ question, right }) => {

@@ -3,6 +3,7 @@ import type { MetricInfo, Outcome, Unit } from "../../client/protocol/index.ts";
 import { type Question, type Scene, scenesOf } from "../../session/scenes.ts";
 import type { Run } from "../../session/state.ts";
 import { formatValue } from "../../ui/format.ts";
+import type { Picks, Score } from "./progress.ts";
 
 export interface Answer {
   question: Question;
@@ -90,6 +91,12 @@ async function metricAnswer(
   const salt = [...question.text].reduce((sum, letter) => sum + letter.charCodeAt(0), 0);
   const choices = [...new Set(ladder(value, unit, salt).map((one) => formatValue(one, unit)))];
   return { question, choices, right: formatValue(value, unit), step: scene.last, outcome: null };
+}
+
+export function scoreOf(answers: Answer[], picks: Picks): Score {
+  const tried = answers.filter(({ question }) => question.line in picks);
+  const right = tried.filter((answer) => picks[answer.question.line] === answer.right);
+  return { right: right.length, tried: tried.length };
 }
 
 /** A question whose scene gives no answer is left out. */

@@ -8,6 +8,7 @@ import { anchorOnScreen } from "../../session/state.ts";
 import { inBackground } from "../../worker/connection.ts";
 import { linkInto, type OpenLesson } from "./arrival.ts";
 import { runThrough, withVariant } from "./examine.ts";
+import { keepProgress } from "./progress.ts";
 
 /** Browsers limit how often a page may rewrite its address. */
 const REWRITE_AFTER_MS = 150;
@@ -55,22 +56,22 @@ export function useLessonRun(lesson: OpenLesson): Running | null {
       // The reader may have gone elsewhere meanwhile.
       if (location.hash !== address) return;
       const variant = running.variant ? lesson.variant : 0;
-      history.replaceState(
-        null,
-        "",
-        formatLink(linkInto(lesson, variant, anchorOnScreen(session.state))),
-      );
+      const at = anchorOnScreen(session.state);
+      history.replaceState(null, "", formatLink(linkInto(lesson, variant, at)));
       address = location.hash;
+      // Looking at the opening does not forget the place.
+      if (at) keepProgress(lesson, { at: at === "end" ? undefined : at });
     };
-    const stop = session.store.subscribe(({ run, arriving }) => {
-      clearTimeout(timer);
-      if (run?.scenario !== running.scenario || arriving) return;
-      timer = setTimeout(rewrite, REWRITE_AFTER_MS);
-    });
-    // A click may follow a link, and Back should then return to this very step.
     const rewriteNow = (): void => {
+      clearTimeout(timer);
+      timer = undefined;
       if (session.state.run?.scenario === running.scenario && !session.state.arriving) rewrite();
     };
+    const stop = session.store.subscribe(() => {
+      // Not put off by further steps, or a reload in a quick scene would go back to its start.
+      timer ??= setTimeout(rewriteNow, REWRITE_AFTER_MS);
+    });
+    // A click may follow a link, and Back should then return to this very step.
     const onClick = ({ target }: MouseEvent): void => {
       if (target instanceof Element && target.closest("a")) rewriteNow();
     };

@@ -15,9 +15,9 @@ import { Button } from "../../ui/Button.tsx";
 import { Problems } from "../../ui/Problems.tsx";
 import { Prose } from "../../ui/Prose.tsx";
 import { ChartForm } from "./form/ChartForm.tsx";
-import { FileEditor, FileProblems } from "./form/FileEditor.tsx";
+import { FileEditor, useTypedFile } from "./form/FileEditor.tsx";
 import { StudyForm } from "./form/StudyForm.tsx";
-import type { Draft } from "./work/draft.ts";
+import { type Draft, dropMistake } from "./work/draft.ts";
 
 const PLAN_AFTER_TYPING_MS = 250;
 const NO_RUNS: Run[] = [];
@@ -32,6 +32,8 @@ const planKey = (study: Study): string =>
 export function Editor({ draft, catalog }: { draft: Draft; catalog: Catalog }): ReactElement {
   const { study } = draft;
   const [asFile, setAsFile] = useState(false);
+  const mistakes = useTypedFile(draft);
+  const locked = mistakes !== undefined;
   const key = planKey(study);
   const { pending, value: plan, problems } = useAnswer(planOf, key, PLAN_AFTER_TYPING_MS);
   const sweep = useSweep(plan?.runs ?? NO_RUNS);
@@ -50,10 +52,21 @@ export function Editor({ draft, catalog }: { draft: Draft; catalog: Catalog }): 
             Text
           </Button>
         </div>
+        {locked && !asFile && (
+          <div className="note" data-verdict="warning">
+            The text has a mistake, and the form waits until it is mended.
+            <div className="study-actions">
+              <Button onClick={() => setAsFile(true)}>Mend it</Button>
+              <Button onClick={dropMistake}>Discard the mistake</Button>
+            </div>
+          </div>
+        )}
         {asFile ? (
           <FileEditor draft={draft} />
         ) : (
-          <StudyForm study={study} plan={plan} catalog={catalog} />
+          <fieldset className="study-lock" disabled={locked}>
+            <StudyForm study={study} plan={plan} catalog={catalog} />
+          </fieldset>
         )}
       </section>
       <section className="panel study-results" aria-label="Results" aria-busy={!current}>
@@ -63,9 +76,9 @@ export function Editor({ draft, catalog }: { draft: Draft; catalog: Catalog }): 
             <Prose text={study.description} />
           </p>
         )}
-        <FileProblems draft={draft} />
+        <Problems problems={mistakes} />
         <Problems problems={problems} />
-        {plan && <Outcome study={shown} {...{ plan, sweep, catalog, current }} />}
+        {plan && <Outcome study={shown} {...{ plan, sweep, catalog, current, locked }} />}
       </section>
     </main>
   );
@@ -77,6 +90,8 @@ interface OutcomeProps {
   sweep: Sweep;
   catalog: Catalog;
   current: boolean;
+  /** The text has a mistake, so no form may change the study. */
+  locked: boolean;
 }
 
 function draw(
@@ -91,7 +106,7 @@ function draw(
   }
 }
 
-function Outcome({ study, plan, sweep, catalog, current }: OutcomeProps): ReactElement {
+function Outcome({ study, plan, sweep, catalog, current, locked }: OutcomeProps): ReactElement {
   const { results } = sweep;
   const findings = useMemo(() => ({ study, plan, results }), [study, plan, results]);
   const { chart, problems } = useMemo(() => draw(findings, catalog), [findings, catalog]);
@@ -101,7 +116,9 @@ function Outcome({ study, plan, sweep, catalog, current }: OutcomeProps): ReactE
         <SweepBar sweep={sweep} />
         <ExportMenu {...{ findings, chart }} version={catalog.version} disabled={!current} />
       </div>
-      <ChartForm {...{ findings, chart, catalog }} />
+      <fieldset className="study-lock" disabled={locked}>
+        <ChartForm {...{ findings, chart, catalog }} />
+      </fieldset>
       <Problems problems={problems} />
       {plan.axes.length === 0 && (
         <p className="note" data-verdict="neutral">

@@ -2,6 +2,7 @@ import { FolderOpen, Plus, Wrench } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { formatLink, STUDIES } from "../../client/link.ts";
 import type { Study } from "../../client/protocol/index.ts";
+import { SavedList } from "../../saved/SavedList.tsx";
 import { desk, useAnswer } from "../../sweep/desk.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Prose } from "../../ui/Prose.tsx";
@@ -9,7 +10,7 @@ import { attempt } from "../../ui/refusal.ts";
 import { tabWork } from "../../workspace/autosave.ts";
 import { openInNewEntry } from "./work/address.ts";
 import { STUDY_TEXTS } from "./work/bundled.ts";
-import { draftOf, recentDrafts } from "./work/draft.ts";
+import { draftOf } from "./work/draft.ts";
 import { chooseFile } from "./work/files.ts";
 
 const readBundled = (): Promise<{ name: string; study: Study }[]> =>
@@ -19,10 +20,11 @@ const readBundled = (): Promise<{ name: string; study: Study }[]> =>
 
 export function Gallery(): ReactElement {
   const bundled = useAnswer(readBundled, null).value ?? [];
-  const [recent] = useState(recentDrafts);
-  const [bench] = useState(() => tabWork()?.scenario);
+  const [bench] = useState(() => tabWork());
   const fromBench = async (): Promise<void> => {
-    if (bench) openInNewEntry(await draftOf(await desk.call((core) => core.printScenario(bench))));
+    if (!bench) return;
+    const text = await desk.call((core) => core.printScenario(bench.scenario, bench.text));
+    openInNewEntry(await draftOf(text));
   };
   return (
     <main className="shelf-page">
@@ -47,23 +49,7 @@ export function Gallery(): ReactElement {
           </Button>
         </div>
       </header>
-      {recent.length > 0 && (
-        <section aria-label="Your studies">
-          <h2>Your studies</h2>
-          <ul className="recent-studies">
-            {recent.map((draft) => (
-              <li key={draft.id}>
-                <button className="link-button" onClick={() => openInNewEntry(draft)}>
-                  {draft.study.scenario.title || "Untitled study"}
-                </button>{" "}
-                <span className="muted">
-                  {draft.study.axes.map(({ name }) => name).join(" × ")}
-                </span>
-              </li>
-            ))}
-          </ul>
-        </section>
-      )}
+      <SavedList kinds={["study"]} heading="Your studies" most={6} />
       <section aria-label="Examples">
         <h2>Examples to run and change</h2>
         <ul className="cards">

@@ -1,5 +1,7 @@
-import { Download, FileJson, FilePlus, FolderOpen, FileUp } from "lucide-react";
+import { Download, FileJson, FilePlus, FolderOpen, FileUp, History } from "lucide-react";
 import { type ReactElement, useEffect, useState } from "react";
+import { SavedDialog } from "../../saved/SavedDialog.tsx";
+import { fromExample } from "../../saved/saving.ts";
 import { useSessionState } from "../../session/context.ts";
 import { awaitsScenario, isOutdated } from "../../session/state.ts";
 import { BUNDLED_TRACES, fetchBundled } from "../../traces/library.ts";
@@ -7,16 +9,10 @@ import { chooseTrace, offerTrace } from "../../traces/offer.ts";
 import type { Triggered } from "../../ui/later.tsx";
 import { Menu, MenuGroup, MenuItem } from "../../ui/Menu.tsx";
 import { attempt } from "../../ui/refusal.ts";
-import { recentWork } from "../../workspace/autosave.ts";
 import { useWorkspace } from "../../workspace/context.ts";
 import { openInNewEntry } from "./work/address.ts";
 import { allExamples, type ExampleGroup } from "./work/examples.ts";
 import { chooseFile, downloadReport, newScenario, saveScenario } from "./work/files.ts";
-
-const savedAtFormat = new Intl.DateTimeFormat(undefined, {
-  dateStyle: "medium",
-  timeStyle: "short",
-});
 
 export function ExamplesMenu({ trigger }: Triggered): ReactElement {
   return (
@@ -39,7 +35,7 @@ function Examples(): ReactElement {
           {scenarios.map((scenario) => (
             <MenuItem
               key={scenario.title}
-              onSelect={() => openInNewEntry(workspace, scenario, true)}
+              onSelect={() => openInNewEntry(workspace, scenario, true, fromExample({ scenario }))}
             >
               {scenario.title}
             </MenuItem>
@@ -56,42 +52,29 @@ export function FileMenu({ trigger }: Triggered): ReactElement {
     (state) =>
       state.run?.progress.state === "finished" && !awaitsScenario(state) && !isOutdated(state),
   );
+  const [showsSaved, setShowsSaved] = useState(false);
   return (
-    <Menu trigger={trigger}>
-      <MenuItem icon={FilePlus} onSelect={() => newScenario(workspace)}>
-        New scenario
-      </MenuItem>
-      <MenuItem icon={FolderOpen} hint={<kbd>Ctrl+O</kbd>} onSelect={() => chooseFile(workspace)}>
-        Open…
-      </MenuItem>
-      <MenuItem icon={Download} hint={<kbd>Ctrl+S</kbd>} onSelect={() => saveScenario(workspace)}>
-        Save scenario
-      </MenuItem>
-      <MenuItem icon={FileJson} disabled={!hasReport} onSelect={() => downloadReport(workspace)}>
-        Download report
-      </MenuItem>
-      <TraceMenuItems />
-      <RecentWork />
-    </Menu>
-  );
-}
-
-function RecentWork(): ReactElement | null {
-  const workspace = useWorkspace();
-  const [recent] = useState(recentWork);
-  if (recent.length === 0) return null;
-  return (
-    <MenuGroup label="Recent work">
-      {recent.map(({ id, scenario, savedAt }) => (
-        <MenuItem
-          key={id}
-          hint={savedAtFormat.format(savedAt)}
-          onSelect={() => openInNewEntry(workspace, scenario)}
-        >
-          {scenario.title || "Untitled"}
+    <>
+      <Menu trigger={trigger}>
+        <MenuItem icon={FilePlus} onSelect={() => newScenario(workspace)}>
+          New scenario
         </MenuItem>
-      ))}
-    </MenuGroup>
+        <MenuItem icon={FolderOpen} hint={<kbd>Ctrl+O</kbd>} onSelect={() => chooseFile(workspace)}>
+          Open…
+        </MenuItem>
+        <MenuItem icon={History} onSelect={() => setShowsSaved(true)}>
+          Saved work…
+        </MenuItem>
+        <MenuItem icon={Download} hint={<kbd>Ctrl+S</kbd>} onSelect={() => saveScenario(workspace)}>
+          Save scenario
+        </MenuItem>
+        <MenuItem icon={FileJson} disabled={!hasReport} onSelect={() => downloadReport(workspace)}>
+          Download report
+        </MenuItem>
+        <TraceMenuItems />
+      </Menu>
+      {showsSaved && <SavedDialog onClose={() => setShowsSaved(false)} />}
+    </>
   );
 }
 

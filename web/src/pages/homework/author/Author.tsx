@@ -1,4 +1,4 @@
-import { Download, FolderOpen } from "lucide-react";
+import { Download, FolderOpen, History } from "lucide-react";
 import { type ReactElement, useCallback, useState } from "react";
 import { SAMPLE_IDS } from "../../../client/homework/check.ts";
 import { HOMEWORK, SHARED } from "../../../client/homework/handin.ts";
@@ -6,6 +6,8 @@ import { formatLink } from "../../../client/link.ts";
 import type { Assignment } from "../../../client/protocol/index.ts";
 import { decodeText } from "../../../client/text.ts";
 import { AppHeader } from "../../../header/AppHeader.tsx";
+import { titleOf } from "../../../saved/entry.ts";
+import { SavedDialog } from "../../../saved/SavedDialog.tsx";
 import { Button } from "../../../ui/Button.tsx";
 import { download } from "../../../ui/download.ts";
 import { bytesOf, pickFile } from "../../../ui/files.ts";
@@ -14,19 +16,18 @@ import { notify } from "../../../ui/notices.ts";
 import { Problems } from "../../../ui/Problems.tsx";
 import { Prose } from "../../../ui/Prose.tsx";
 import { attempt } from "../../../ui/refusal.ts";
-import { readStored, writeStored, warnUnsaved } from "../../../ui/storage.ts";
 import { useResult } from "../../../ui/useResult.ts";
 import type { Connection } from "../../../worker/connection.ts";
 import { CopyLink } from "../CopyLink.tsx";
 import { BUNDLED } from "../source.ts";
 import { sizeOf } from "../words.ts";
+import { useDraft } from "./draft.ts";
 import { FileEditor } from "./FileEditor.tsx";
 import { MarksDialog } from "./MarksDialog.tsx";
 import starter from "./starter.toml?raw";
 import "../../../workspace/workspace.css";
 import "./author.css";
 
-const DRAFT = "homework.draft";
 const CHECK_AFTER_MS = 400;
 const EXAMPLES = [starter, ...BUNDLED.values()];
 
@@ -48,34 +49,25 @@ function check(connection: Connection, text: string): Promise<Checked> {
   });
 }
 
-function draft(): string {
-  const stored = readStored("localStorage", DRAFT);
-  return typeof stored === "string" ? stored : starter;
-}
-
 export default function Author({ connection }: { connection: Connection }): ReactElement {
-  const [text, setText] = useState(draft);
+  const { draft, change, begin } = useDraft();
+  const text = draft.assignment;
   const [sheet, setSheet] = useState<File | null>(null);
-  const change = useCallback((changed: string) => {
-    setText(changed);
-    if (!writeStored("localStorage", DRAFT, changed)) warnUnsaved("Use Save to keep a copy.");
-  }, []);
+  const [showsSaved, setShowsSaved] = useState(false);
   const { value, problems, pending } = useResult(
     useCallback(() => check(connection, text), [connection, text]),
     CHECK_AFTER_MS,
   );
-  const replace = (opened: string): void => {
-    change(opened);
-    notify({
-      tone: "remark",
-      title: "Opened.",
-      detail: "Ctrl+Z in the editor brings back what was there.",
-    });
+  const replace = (opened: string, from: "example" | "file"): void => {
+    begin(opened, from);
+    notify({ tone: "remark", title: "Opened.", detail: "Your other drafts are under Saved work." });
   };
   const open = (file: File): void =>
     attempt(
       "This file could not be opened.",
-      bytesOf(file, 2, "Choose an assignment's .toml file.").then(decodeText).then(replace),
+      bytesOf(file, 2, "Choose an assignment's .toml file.")
+        .then(decodeText)
+        .then((opened) => replace(opened, "file")),
       file.name,
     );
   return (
@@ -88,11 +80,14 @@ export default function Author({ connection }: { connection: Connection }): Reac
             <h1>Write an assignment</h1>
             <Menu trigger={<Button>Start from…</Button>}>
               {EXAMPLES.map((example) => (
-                <MenuItem key={example} onSelect={() => replace(example)}>
-                  {/^title = "(.*)"/m.exec(example)?.[1]}
+                <MenuItem key={example} onSelect={() => replace(example, "example")}>
+                  {titleOf({ assignment: example })}
                 </MenuItem>
               ))}
             </Menu>
+            <Button icon={History} onClick={() => setShowsSaved(true)}>
+              Saved work…
+            </Button>
             <Button icon={FolderOpen} onClick={() => pickFile(open)}>
               Open…
             </Button>
@@ -104,7 +99,13 @@ export default function Author({ connection }: { connection: Connection }): Reac
             </Button>
           </div>
           <div className="script-box">
-            <FileEditor text={text} problems={problems} onChange={change} />
+            <FileEditor
+              key={draft.id}
+              id={draft.id}
+              text={text}
+              problems={problems}
+              onChange={change}
+            />
           </div>
         </section>
         <section className="panel author-steps" aria-label="Steps" aria-busy={pending}>
@@ -148,6 +149,7 @@ export default function Author({ connection }: { connection: Connection }): Reac
           )}
         </section>
       </main>
+      {showsSaved && <SavedDialog onClose={() => setShowsSaved(false)} />}
       {sheet && value && (
         <MarksDialog
           assignment={value.assignment}

@@ -1,6 +1,9 @@
 // Each history entry stands for one study, and its address is rewritten into a link to it.
 import { formatLink, parseLink, STUDIES } from "../../../client/link.ts";
 import { InputError, inputError } from "../../../client/problem.ts";
+import { holdsStudy } from "../../../saved/entry.ts";
+import { fromExample, resume } from "../../../saved/saving.ts";
+import { linkedEntry } from "../../../saved/store.ts";
 import { desk, linkTo } from "../../../sweep/desk.ts";
 import { dismissComplaints } from "../../../ui/notices.ts";
 import { tellRefusal } from "../../../ui/refusal.ts";
@@ -35,16 +38,22 @@ export function openInNewEntry(draft: Draft): void {
   inBackground(rewriteAddress(draft));
 }
 
+async function exampleOf(text: string): Promise<Draft> {
+  return fromExample({ study: (await draftOf(text)).study, text });
+}
+
 async function draftAtAddress(): Promise<Draft | null> {
   const known = tabDraft(entryId());
   if (known) return known;
-  const { page, packed } = parseLink(location.hash);
-  if (packed) return draftOf(await desk.call((core) => core.unpack(packed)));
+  const { page, packed, params } = parseLink(location.hash);
+  if (params?.saved) return resume(linkedEntry(params.saved, holdsStudy));
+  if (packed) return exampleOf(await desk.call((core) => core.unpack(packed)));
   const name = page.slice(STUDIES.length + 1);
   const text = name === "new" ? NEW_STUDY : STUDY_TEXTS.get(name);
   if (name && !text)
     throw inputError(`There is no study called “${name.slice(0, 40)}”.`, "Pick one from the list.");
-  return text ? draftOf(text) : null;
+  if (!text) return null;
+  return name === "new" ? draftOf(text) : exampleOf(text);
 }
 
 /** Returns the function that stops it. */
@@ -57,7 +66,10 @@ export function followAddress(): () => void {
       tellRefusal("This link could not be opened.", error);
       return null;
     });
-    if (thisVisit === visit) show(draft);
+    if (thisVisit !== visit) return;
+    show(draft);
+    // The address of saved work means nothing in another browser.
+    if (draft && parseLink(location.hash).params?.saved) await rewriteAddress(draft);
   }
   let rewriting: ReturnType<typeof setTimeout> | undefined;
   const stops = [

@@ -1,11 +1,10 @@
 import { inputError } from "../../../client/problem.ts";
 import { decodeText } from "../../../client/text.ts";
-import { desk } from "../../../sweep/desk.ts";
 import { download } from "../../../ui/download.ts";
 import { bytesOf, pickFile } from "../../../ui/files.ts";
 import { attempt } from "../../../ui/refusal.ts";
 import { openInNewEntry } from "./address.ts";
-import { type Draft, draftOf, useDraft } from "./draft.ts";
+import { type Draft, draftOf, fileOf, useDraft } from "./draft.ts";
 import { addTrace } from "./trace.ts";
 
 /** The core's limit is 1 MiB of text; a figure holds its marks as well. */
@@ -54,11 +53,10 @@ export function dropFile(file: File): void {
 export const chooseFile = (): void => pickFile(openFile);
 export const chooseTrace = (): void => pickFile(giveTrace);
 
-export function saveStudy({ study, text }: Draft): void {
-  const printed =
-    text === undefined ? desk.call((core) => core.printStudy(study)) : Promise.resolve(text);
+export function saveStudy(draft: Draft): void {
+  const name = draft.study.scenario.title || "study";
   attempt(
     "The study could not be saved.",
-    printed.then((file) => download(study.scenario.title || "study", "toml", file)),
+    fileOf(draft).then((file) => download(name, "toml", file)),
   );
 }

@@ -4,10 +4,13 @@ import { formatLink, parseLink, positionIn, WORKBENCH } from "../../../client/li
 import { InputError } from "../../../client/problem.ts";
 import type { Scenario } from "../../../client/protocol/index.ts";
 import { dismissComplaints } from "../../../ui/notices.ts";
+import { holdsScenario, newId } from "../../../saved/entry.ts";
+import { fromExample, resume } from "../../../saved/saving.ts";
+import { entriesThat, linkedEntry } from "../../../saved/store.ts";
 import { tellRefusal } from "../../../ui/refusal.ts";
 import { currentPage, onNavigate } from "../../../ui/route.ts";
 import { inBackground } from "../../../worker/connection.ts";
-import { keepSpot, recentWork, type Spot, tabWork } from "../../../workspace/autosave.ts";
+import { keepSpot, type Spot, tabUndo, tabWork } from "../../../workspace/autosave.ts";
 import { FROM_THE_START, type Work, type Workspace } from "../../../workspace/workspace.ts";
 import { firstExample } from "./examples.ts";
 import { checkDigest, linkTo } from "./share.ts";
@@ -20,14 +23,26 @@ function entryId(): string | undefined {
   return (history.state as { work?: string } | null)?.work;
 }
 
-export function openInNewEntry(workspace: Workspace, scenario: Scenario, play = false): void {
+/** Unless `as` says otherwise, it is new work of the user's own. */
+export function openInNewEntry(
+  workspace: Workspace,
+  scenario: Scenario,
+  play = false,
+  as: Omit<Work, "scenario"> = { id: newId() },
+): void {
   dismissComplaints();
   history.pushState(null, "", BARE);
-  workspace.open(scenario, { ...FROM_THE_START, play });
+  workspace.open(scenario, { ...FROM_THE_START, play }, as.id, as.text);
 }
 
-function reopen(workspace: Workspace, { id, scenario, selection, ...spot }: Work & Spot): void {
-  workspace.open(scenario, { at: positionIn(spot), selection, play: false }, id);
+function open(workspace: Workspace, { scenario, id, text }: Work, options = FROM_THE_START): void {
+  workspace.open(scenario, options, id, text);
+}
+
+function reopen(workspace: Workspace, work: Work & Spot): void {
+  const undo = workspace.work ? null : tabUndo(work);
+  open(workspace, work, { at: positionIn(work), selection: work.selection, play: false });
+  if (undo) workspace.store.setState(undo);
 }
 
 /** Opens what the address names. Failing that, the user's own work; failing that, the example. */
@@ -37,12 +52,14 @@ async function arrive(workspace: Workspace, isCurrent: () => boolean): Promise<v
   const known = id === undefined ? null : tabWork(id);
   if (known) return reopen(workspace, known);
   try {
-    const { packed, step, at, selection = null, digest } = parseLink(location.hash);
+    const { packed, step, at, selection = null, digest, params } = parseLink(location.hash);
+    if (params?.saved) return open(workspace, resume(linkedEntry(params.saved, holdsScenario)));
     if (packed !== undefined) {
       const { scenario } = await session.connection.call((core) => core.unpackScenario(packed));
       if (!isCurrent()) return;
       if (digest) checkDigest(session, scenario, digest);
-      workspace.open(scenario, { at: positionIn({ step, at }), selection, play: false });
+      const options = { at: positionIn({ step, at }), selection, play: false };
+      open(workspace, fromExample({ scenario }), options);
       // The run may have to wait for a trace, and a reload meanwhile must not lose the step.
       if (workspace.work) keepSpot(workspace.work, { step, at, selection });
       return;
@@ -54,11 +71,12 @@ async function arrive(workspace: Workspace, isCurrent: () => boolean): Promise<v
   if (workspace.work) return history.replaceState({ work: workspace.work.id }, "");
   const last = tabWork();
   if (last) return reopen(workspace, last);
-  const [recent] = recentWork();
-  if (recent) return workspace.open(recent.scenario, FROM_THE_START);
+  const [recent] = entriesThat(holdsScenario);
+  if (recent) return open(workspace, resume(recent));
   const example = await firstExample(session);
   const play = !matchMedia("(prefers-reduced-motion: reduce)").matches;
-  if (isCurrent()) workspace.open(example, { at: { step: play ? 1 : 0 }, selection: null, play });
+  const options = { at: { step: play ? 1 : 0 }, selection: null, play };
+  if (isCurrent()) open(workspace, fromExample({ scenario: example }), options);
 }
 
 /** Keeps the workspace and the address in step. Returns the function that stops it. */

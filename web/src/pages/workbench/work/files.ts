@@ -1,5 +1,6 @@
 import { inputError } from "../../../client/problem.ts";
 import { decodeText } from "../../../client/text.ts";
+import { newId } from "../../../saved/entry.ts";
 import { offerTrace } from "../../../traces/offer.ts";
 import { download } from "../../../ui/download.ts";
 import { bytesOf, pickFile } from "../../../ui/files.ts";
@@ -24,7 +25,7 @@ async function readScenario(workspace: Workspace, file: File): Promise<void> {
   }
   const text = decodeText(await bytesOf(file, Infinity, FIX));
   const { scenario } = await workspace.session.connection.call((core) => core.parseScenario(text));
-  openInNewEntry(workspace, scenario);
+  openInNewEntry(workspace, scenario, false, { id: newId(), text });
 }
 
 /** Whatever is not named or written like a scenario is taken for a trace. */
@@ -55,7 +56,7 @@ export function chooseFile(workspace: Workspace): void {
 
 export function saveScenario({ session, work }: Workspace): void {
   if (!work) return;
-  const printed = session.connection.call((core) => core.printScenario(work.scenario));
+  const printed = session.connection.call((core) => core.printScenario(work.scenario, work.text));
   const saved = printed.then((text) => download(work.scenario.title, "toml", text));
   attempt("The scenario could not be saved.", saved);
 }
