@@ -10,6 +10,7 @@ export {
 export { describeProblem, InputError } from "../web/src/client/problem.ts";
 export type * from "../web/src/client/protocol/index.ts";
 export { runScenario } from "../web/src/client/run.ts";
-export { openCore } from "./package.ts";
+export type { ScenarioInit } from "../web/src/client/scenario-init.ts";
+export { openCore } from "./client.ts";
 export { readScenario } from "./scenario.ts";
 export { supplyTraces } from "./trace-run.ts";

@@ -26,6 +26,7 @@ interface Origin {
   readonly name: string;
   readonly file: ScenarioFile;
   readonly link?: Link;
+  readonly bundled?: true;
 }
 
 export interface ScenarioInput extends Origin {
@@ -103,7 +104,8 @@ async function readFile(core: Core, path: string, name: string): Promise<Origin>
 }
 
 async function readBundled(core: Core, name: string): Promise<Origin> {
-  const origin = await readFile(core, bundledPath(name), `${name}.toml`);
+  const read = await readFile(core, bundledPath(name), `${name}.toml`);
+  const origin = { ...read, bundled: true } as const;
   const preset = /^presets\/(.+)/.exec(name)?.[1];
   if (!preset) return origin;
   // A preset's file holds the machine's own values, which are not changes to another machine.

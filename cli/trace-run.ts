@@ -1,134 +1,72 @@
-// Finding the files for a script's `trace` lines, and running with them.
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+// Reading the files of a script's `trace` lines, and running with them.
+import { statSync } from "node:fs";
 import type { Core } from "../web/src/client/core.ts";
 import { InputError, inputError } from "../web/src/client/problem.ts";
-import type {
-  Report,
-  Scenario,
-  TraceLine,
-  TraceOptions,
-} from "../web/src/client/protocol/index.ts";
-import {
-  bundledTraceName,
-  formatTraceLine,
-  replaceTraceLines,
-  type TraceReader,
-} from "../web/src/client/traces.ts";
+import type { Report, Scenario, TraceLine } from "../web/src/client/protocol/index.ts";
+import { type ScenarioInit, toScenario } from "../web/src/client/scenario-init.ts";
+import type { TraceReader } from "../web/src/client/traces.ts";
 import { fileName, inFile } from "./files.ts";
 import { printError } from "./output.ts";
-import { SCENARIOS } from "./package.ts";
 import { ProgressLine } from "./progress.ts";
 import { feed, readWhole } from "./trace-file.ts";
+import {
+  assignFiles,
+  bundledTraces,
+  fileOf,
+  type TraceSources,
+  type Whereabouts,
+} from "./trace-sources.ts";
 
 /** A longer trace is read twice: once for its footprint, and again as it runs. */
 const HELD_RECORDS = 20_000_000;
 const UNITS_PER_CALL = 100_000;
 
-export interface TraceSources {
-  /** Each goes to the line that names it; else to the only line left; else after the script. */
-  files?: readonly string[];
-  /** How to read those files, over what their lines say. */
-  options?: TraceOptions;
-  /** Where else to look for a file that a line names. */
-  folder?: string;
-  /** The most records to hold in memory. */
-  hold?: number;
-}
-
 export interface Supplied {
   /** The scenario, with a `trace` line for every file. */
   scenario: Scenario;
   /** Runs it, or any variant with the same script. */
-  run(variant?: Scenario): Promise<Report>;
+  run(variant?: ScenarioInit): Promise<Report>;
 }
 
-function bundledTraces(): Map<string, string> {
-  const folder = join(SCENARIOS, "traces");
-  const files = readdirSync(folder).filter((file) => file.endsWith(".gz"));
-  return new Map(files.map((file) => [bundledTraceName(file), join(folder, file)]));
-}
-
-/** The file itself, or failing that the bundled trace of that name. */
-export function tracePath(argument: string): string {
-  return existsSync(argument) ? argument : (bundledTraces().get(argument) ?? argument);
-}
-
-/** Rewrites the script to name the given files, and says which name is which file. */
-export function assignFiles(
-  { traces }: Core,
-  script: string,
-  { files = [], options = {} }: TraceSources,
-): { script: string; paths: Map<string, string> } {
-  const paths = new Map<string, string>();
-  const lines = traces.lines(script);
-  const names = [...new Set(lines.map(({ reference }) => reference.name))];
-  const unclaimed = names.filter(
-    (name) => !files.some((file) => basename(file) === basename(name)),
-  );
-  const own = unclaimed.filter((name) => !bundledTraces().has(name));
-  const open = own.length > 0 ? own : unclaimed;
-  for (const file of files) {
-    const wanted = names.find((name) => basename(name) === basename(file)) ?? takeOnly(open, file);
-    const targets = lines.filter(({ reference }) => reference.name === wanted);
-    const name = wanted && !bundledTraces().has(wanted) ? wanted : basename(fileName(file));
-    if (paths.has(name)) throw inputError(`Two --trace files are called ${name}.`, "Rename one.");
-    paths.set(name, tracePath(file));
-    for (const target of targets) {
-      const { format, columns, ...others } = target.reference.options;
-      const grammar = options.format || options.columns ? {} : { format, columns };
-      const reference = {
-        ...target.reference,
-        name,
-        options: { ...grammar, ...others, ...options },
-      };
-      script = replaceTraceLines(script, [target], reference);
-    }
-    if (targets.length > 0) continue;
-    const before = script.trim() === "" ? "" : `${script.trimEnd()}\n`;
-    script = `${before}${formatTraceLine({ name, options, id: null })}\n`;
-  }
-  return { script, paths };
-}
-
-function takeOnly(names: string[], file: string): string | undefined {
-  if (names.length <= 1) return names.pop();
-  throw inputError(
-    `--trace ${file} could be for any of the script's traces: ${names.join(", ")}.`,
-    "Give each file the name that its line uses.",
-  );
-}
-
-function findFile({ line, reference: { name, id } }: TraceLine, folder?: string): string {
-  const bundled = bundledTraces();
-  const beside = folder === undefined ? undefined : resolve(folder, name);
-  const path =
-    (id ? undefined : bundled.get(name)) ?? (beside && existsSync(beside) ? beside : undefined);
+function findFile({ line, reference }: TraceLine, where: Whereabouts): string {
+  const path = fileOf(reference, where);
   if (path) return path;
   throw inputError(
-    `The trace ${name} was not supplied.`,
-    `Add --trace FILE, or name a bundled trace: ${[...bundled.keys()].join(", ")}.`,
+    `The trace ${reference.name} was not supplied.`,
+    `Add --trace FILE, or name a bundled trace: ${[...bundledTraces().keys()].join(", ")}.`,
     { in: "script", line, column: 1 },
   );
 }
 
-/** Reads every trace that the scenario needs. */
+/** Reads every trace that the scenario needs. `hold` is the most records to keep in memory. */
 export async function supplyTraces(
   core: Core,
-  original: Scenario,
-  sources: TraceSources = {},
+  written: ScenarioInit,
+  sources: TraceSources & { hold?: number } = {},
 ): Promise<Supplied> {
-  const { script, paths } = assignFiles(core, original.script, sources);
+  const scenario = toScenario(written);
+  const assignment = await assignFiles(core, [scenario.script], sources);
+  const script = assignment.rewrite(scenario.script);
+  return readTraces(core, { ...scenario, script }, assignment, sources.hold);
+}
+
+/** Likewise, for a script that already names its files. */
+export async function readTraces(
+  core: Core,
+  scenario: Scenario,
+  where: Whereabouts,
+  hold = HELD_RECORDS,
+): Promise<Supplied> {
   const readers = new Map<number, Source>();
-  const lines = core.traces.lines(script);
+  const lines = core.traces.lines(scenario.script);
   for (const line of lines) {
     const { name, options, id } = line.reference;
     const twin = lines.find(
       (other) => JSON.stringify(other.reference) === JSON.stringify(line.reference),
     );
     const known = twin && readers.get(twin.line);
-    const path = paths.get(name) ?? findFile(line, sources.folder);
-    const reader = known?.reader ?? core.traces.read(options, sources.hold ?? HELD_RECORDS);
+    const path = findFile(line, where);
+    const reader = known?.reader ?? core.traces.read(options, hold);
     readers.set(line.line, { reader, path });
     if (known) continue;
     const summary = await readWhole(reader, path);
@@ -141,7 +79,6 @@ export async function supplyTraces(
       );
     }
   }
-  const scenario = { ...original, script };
   return { scenario, run: (variant = scenario) => runStreaming(core, variant, readers) };
 }
 
@@ -161,7 +98,7 @@ function restart({ reader, path }: Source): AsyncGenerator {
 
 async function runStreaming(
   core: Core,
-  scenario: Scenario,
+  scenario: ScenarioInit,
   sources: Map<number, Source>,
 ): Promise<Report> {
   const simulation = core.load(scenario, { seekable: false });

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { tracePath } from "../../cli/trace-run.ts";
+import { tracePath } from "../../cli/trace-sources.ts";
 import type { Core } from "../../web/src/client/core.ts";
 import { type Benchmark, type Measurement, secondsOf } from "../benchmark.ts";
 

@@ -7,10 +7,11 @@ import { inputError } from "../../web/src/client/problem.ts";
 import type { Scenario } from "../../web/src/client/protocol/index.ts";
 import { bundledNames, bundledPath } from "../bundled.ts";
 import { defineCommand, EXIT, wholeNumber } from "../command.ts";
-import { print } from "../output.ts";
+import { print, printError } from "../output.ts";
 import { openCore } from "../package.ts";
 import { openScenario, SCENARIO_OPERAND, SCENARIO_OPTIONS } from "../scenario.ts";
 import { DEFAULT_PORT, localAddress } from "../server.ts";
+import { bundledTraces } from "../trace-sources.ts";
 
 const DEFAULT_BASE = localAddress(DEFAULT_PORT);
 const UNITS_PER_CALL = 1_000;
@@ -44,6 +45,11 @@ export const link = defineCommand({
     const place = step ? placeOf(core, scenario, step) : {};
     const at = line === undefined ? undefined : { line, offset: 0 };
     print(formatLink({ page: WORKBENCH, packed, at, ...place }, base));
+    const own = core.traces
+      .lines(scenario.script)
+      .flatMap(({ reference: { name, id } }) => (id || !bundledTraces().has(name) ? name : []));
+    if (own.length > 0)
+      printError(`note: The link holds no trace. Send ${[...new Set(own)].join(", ")} too.`);
     return EXIT.ok;
   },
 });

@@ -12,7 +12,8 @@ import {
   type ScenarioInput,
 } from "../scenario.ts";
 import { TRACE_OPTIONS } from "../trace-file.ts";
-import { supplyTraces } from "../trace-run.ts";
+import { readTraces } from "../trace-run.ts";
+import { assignFiles, tellIfAppended, TRACE_FILE_OPTIONS } from "../trace-sources.ts";
 
 export const run = defineCommand({
   name: "run",
@@ -20,11 +21,7 @@ export const run = defineCommand({
   operands: SCENARIO_OPERAND,
   options: {
     ...SCENARIO_OPTIONS,
-    trace: {
-      value: "FILE",
-      repeats: true,
-      help: "The file for the script's trace line, or one to run after the script",
-    },
+    ...TRACE_FILE_OPTIONS,
     ...TRACE_OPTIONS,
     json: { help: "Print the report as JSON" },
   },
@@ -38,14 +35,24 @@ export const run = defineCommand({
     const core = await openCore();
     const input = await openScenario(core, SCENARIO, { set, preset, seed });
     const folder = input.link ? undefined : dirname(SCENARIO);
+    const { alone = input.bundled, ...reading } = options;
+    const { script } = input.scenario;
+    const assignment = await assignFiles(core, [script], {
+      files,
+      options: reading,
+      folder,
+      alone,
+    });
+    tellIfAppended(assignment, script, alone);
+    const scenario = { ...input.scenario, script: assignment.rewrite(script) };
     let report: Report;
     try {
-      report = await (await supplyTraces(core, input.scenario, { files, options, folder })).run();
+      report = await (await readTraces(core, scenario, assignment)).run();
     } catch (error) {
       throw isAboutScenario(error) ? input.locate(error) : error;
     }
     if (json) printJson(report);
-    else print(formatReport(input.scenario, report, core.catalog().metrics));
+    else print(formatReport(scenario, report, core.catalog().metrics));
     warnOfOtherDigest(input, report);
     return reportFailures(input, report) ? EXIT.checkFailed : EXIT.ok;
   },

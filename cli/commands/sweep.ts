@@ -10,9 +10,10 @@ import { print, printError, printFile, table } from "../output.ts";
 import { CORE_WASM, openCore } from "../package.ts";
 import { type Contents, protectInputs, saveFiles } from "../save.ts";
 import { SCENARIO_OPTIONS } from "../scenario.ts";
-import { fingerprint, Journal, readShard, runsOfShard } from "../study/journal.ts";
+import { fingerprints, Journal, readShard, runsOfShard } from "../study/journal.ts";
 import { openStudy } from "../study/open.ts";
 import { JOBS_OPTION, readJobs, runAll } from "../study/pool.ts";
+import { TRACE_FILE_OPTIONS } from "../trace-sources.ts";
 
 const OUTPUTS = ["results.csv", "results.json", "figure.svg", "figure.png"] as const;
 
@@ -26,7 +27,7 @@ export const sweep = defineCommand({
     merge: { help: "Run nothing: write the results from the shards' runs" },
     ...JOBS_OPTION,
     ...SCENARIO_OPTIONS,
-    trace: { value: "FILE", repeats: true, help: "Supply a trace" },
+    ...TRACE_FILE_OPTIONS,
     csv: { help: "Print the results as CSV" },
     json: { help: "Print the results as JSON" },
   },
@@ -39,11 +40,11 @@ export const sweep = defineCommand({
     const jobs = readJobs(options.jobs);
     const shard = options.shard === undefined ? undefined : readShard(options.shard);
     const core = await openCore();
-    const { name, study, plan, traceFiles, sourcesOf } = await openStudy(core, STUDY, options);
+    const { name, study, plan, traceFiles, where } = await openStudy(core, STUDY, options);
     const out = options.out ?? `${name}.sweep`;
-    const journal = new Journal(out, await fingerprint([CORE_WASM, ...traceFiles]), shard);
+    const journal = new Journal(out, await fingerprints(CORE_WASM, traceFiles), shard);
     protectInputs(
-      [STUDY, ...traceFiles],
+      [STUDY, ...new Set([...traceFiles.values()].flat().filter(Boolean))],
       [journal.path, ...OUTPUTS.map((file) => join(out, file))],
     );
     await journal.index(plan.runs);
@@ -58,7 +59,7 @@ export const sweep = defineCommand({
         "Finish the other shards, or leave out --merge to make the missing runs here.",
       );
     }
-    await runAll(left, jobs, (run, result) => journal.keep(run, result), sourcesOf);
+    await runAll(left, jobs, (run, result) => journal.keep(run, result), where);
     if (left.length > 0) await journal.index(left);
     printError(`Runs: ${left.length} made, ${mine.length - left.length} already in ${out}.`);
     const statuses = mine.map(({ key }) => journal.statusOf(key));

@@ -11,7 +11,7 @@ import { print, printError, printJson, table } from "../output.ts";
 import { openCore } from "../package.ts";
 import { formatNumber } from "../report.ts";
 import { readWhole, TRACE_OPTIONS } from "../trace-file.ts";
-import { tracePath } from "../trace-run.ts";
+import { tracePath } from "../trace-sources.ts";
 
 const EXACT: Figures = {
   formatNumber,

@@ -8,6 +8,7 @@ export interface Document {
   readonly name: string;
   readonly path: string;
   readonly text: string;
+  readonly bundled?: true;
 }
 
 /** The names of the files in scenarios/FOLDER. */
@@ -29,5 +30,5 @@ export async function readDocument(argument: string, folder: string): Promise<Do
 
 export async function readBundled(name: string): Promise<Document> {
   const path = bundledPath(name);
-  return { name: `${name}.toml`, path, text: await readText(path) };
+  return { name: `${name}.toml`, path, text: await readText(path), bundled: true };
 }

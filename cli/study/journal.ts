@@ -35,19 +35,29 @@ export function runsOfShard(runs: readonly Run[], { index, count }: Shard): Run[
   return hashed.flatMap(({ run }, at) => (at % count === index - 1 ? run : []));
 }
 
-/** A hash of the files that decide a result besides its scenario: the simulator and the traces. */
-export async function fingerprint(paths: readonly string[]): Promise<string> {
-  const digests: string[] = [];
-  for (const path of paths) {
-    const hash = createHash("sha256");
-    try {
-      for await (const slice of createReadStream(path)) hash.update(slice as Buffer);
-    } catch (error) {
-      throw inFile(path, error);
-    }
-    digests.push(hash.digest("hex"));
+async function hashOf(path: string): Promise<string> {
+  const hash = createHash("sha256");
+  try {
+    for await (const slice of createReadStream(path)) hash.update(slice as Buffer);
+  } catch (error) {
+    throw inFile(path, error);
   }
-  return sha256(digests.join());
+  return hash.digest("hex");
+}
+
+/** For each script, a hash of what else decides its results: the simulator and each line's trace. */
+export async function fingerprints(
+  simulator: string,
+  traceFiles: ReadonlyMap<string, readonly string[]>,
+): Promise<Map<string, string>> {
+  const hashes = new Map([["", "missing"]]);
+  const prints = new Map<string, string>();
+  for (const [script, files] of traceFiles) {
+    const paths = [simulator, ...files];
+    for (const path of paths) if (!hashes.has(path)) hashes.set(path, await hashOf(path));
+    prints.set(script, sha256(paths.map((path) => hashes.get(path)).join()));
+  }
+  return prints;
 }
 
 /** Where a run's line is. */
@@ -63,13 +73,13 @@ export class Journal implements ResultLookup {
   /** The file that this shard appends to. */
   readonly path: string;
   readonly #folder: string;
-  readonly #fingerprint: string;
+  readonly #fingerprints: ReadonlyMap<string, string>;
   readonly #descriptors = new Map<string, number>();
   readonly #entries = new Map<string, Entry>();
 
-  constructor(out: string, print: string, shard?: Shard) {
+  constructor(out: string, prints: ReadonlyMap<string, string>, shard?: Shard) {
     this.#folder = join(out, "runs");
-    this.#fingerprint = print;
+    this.#fingerprints = prints;
     this.path = join(this.#folder, shard ? `${shard.index}-of-${shard.count}.jsonl` : "all.jsonl");
     try {
       mkdirSync(this.#folder, { recursive: true });
@@ -118,8 +128,8 @@ export class Journal implements ResultLookup {
     }
   }
 
-  #id({ key }: Run): string {
-    return sha256(this.#fingerprint + key);
+  #id({ key, scenario }: Run): string {
+    return sha256(`${this.#fingerprints.get(scenario.script)}${key}`);
   }
 }
 

@@ -1,16 +1,17 @@
 // A study from an argument (a file, a bundled name, a paper's figure or a link), ready to run.
-import { existsSync, statSync } from "node:fs";
-import { basename, dirname, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname } from "node:path";
 import type { Core } from "../../web/src/client/core.ts";
 import { parseLink } from "../../web/src/client/link.ts";
 import { InputError, inputError } from "../../web/src/client/problem.ts";
-import type { Scenario, Study, StudyFile } from "../../web/src/client/protocol/index.ts";
+import type { Study, StudyFile } from "../../web/src/client/protocol/index.ts";
 import { changedBy } from "../../web/src/client/study/axes.ts";
 import { chartData } from "../../web/src/client/study/chart.ts";
 import { type Plan, planStudy } from "../../web/src/client/study/plan.ts";
+import { changeScripts, withOnlyScript } from "../../web/src/client/study/scripts.ts";
 import { inFile, isLink } from "../files.ts";
 import { parseSetting } from "../scenario.ts";
-import { assignFiles, tracePath, type TraceSources } from "../trace-run.ts";
+import { assignFiles, fileOf, isFile, tellIfAppended, type Whereabouts } from "../trace-sources.ts";
 import { type Document, readDocument } from "./input.ts";
 
 export interface OpenStudy {
@@ -18,9 +19,9 @@ export interface OpenStudy {
   readonly name: string;
   readonly study: Study;
   readonly plan: Plan;
-  /** The user's files that its runs read. */
-  readonly traceFiles: string[];
-  readonly sourcesOf: (scenario: Scenario) => TraceSources;
+  /** For each script, the file of each of its `trace` lines, or "" where there is none. */
+  readonly traceFiles: ReadonlyMap<string, readonly string[]>;
+  readonly where: Whereabouts;
 }
 
 interface Changes {
@@ -28,6 +29,7 @@ interface Changes {
   readonly preset?: string;
   readonly seed?: string;
   readonly trace?: string[];
+  readonly alone?: boolean;
 }
 
 export async function openStudy(
@@ -45,11 +47,6 @@ export async function openStudy(
     [...Object.keys(settings), ...(changes.preset ? ["preset"] : [])],
     files,
   );
-  const named = (script: string): string[] =>
-    core.traces.lines(script).map(({ reference }) => reference.name);
-  const names = (script: string, path: string): boolean =>
-    named(script).some((wanted) => basename(wanted) === basename(path));
-
   function planned(study: Study): Plan {
     try {
       const plan = planStudy(core, study);
@@ -67,35 +64,22 @@ export async function openStudy(
 
   let study = { ...file.study, scenario };
   let plan = planned(study);
-  const scripts = (): string[] => [...new Set(plan.runs.map((run) => run.scenario.script))];
-  // A file that some point names is that point's own. Any other goes to every point.
-  const shared = files.filter((path) => !scripts().some((script) => names(script, path)));
-  if (shared.length > 0) {
-    const supply = (script: string): string => assignFiles(core, script, { files: shared }).script;
-    const axes = study.axes.map((axis) => ({
-      ...axis,
-      variants: axis.variants.map((one) => ({ ...one, script: one.script && supply(one.script) })),
-    }));
-    study = { ...study, axes, scenario: { ...scenario, script: supply(scenario.script) } };
+  const scripts = (): Set<string> => new Set(plan.runs.map((run) => run.scenario.script));
+  const { alone = document.bundled } = changes;
+  const assignment = await assignFiles(core, scripts(), { files, folder: dirname(document.path) });
+  const { given, folder, added, rewrite } = assignment;
+  if (files.length > 0) {
+    const isAlone = alone && added.length === files.length;
+    tellIfAppended(assignment, [...scripts()].join(""), isAlone);
+    study = isAlone ? withOnlyScript(study, rewrite("")) : changeScripts(study, rewrite);
     plan = planned(study);
   }
-  const folder = dirname(document.path);
-  const beside = scripts()
-    .flatMap(named)
-    .map((wanted) => resolve(folder, wanted));
-  return {
-    name,
-    study,
-    plan,
-    traceFiles: [...new Set([...files.map(tracePath), ...beside.filter(isFile)])],
-    sourcesOf: ({ script }) => ({
-      folder,
-      files: files.filter((path) => shared.includes(path) || names(script, path)),
-    }),
-  };
+  const where = { given, folder };
+  const filesOf = (script: string): string[] =>
+    core.traces.lines(script).map(({ reference }) => fileOf(reference, where) ?? "");
+  const traceFiles = new Map([...scripts()].map((script) => [script, filesOf(script)]));
+  return { name, study, plan, traceFiles, where };
 }
-
-const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
 function checkChanges({ axes }: Study, keys: string[], traces: string[]): void {
   for (const axis of axes) {

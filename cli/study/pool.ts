@@ -1,7 +1,6 @@
 // Running a study's scenarios on worker threads.
 import { availableParallelism } from "node:os";
 import { inputError } from "../../web/src/client/problem.ts";
-import type { Scenario } from "../../web/src/client/protocol/index.ts";
 import type { Run } from "../../web/src/client/study/plan.ts";
 import {
   type Lane,
@@ -12,10 +11,8 @@ import {
 import { STUDY_WORKER } from "../package.ts";
 import { ProgressLine } from "../progress.ts";
 import { Thread } from "../thread.ts";
-import type { TraceSources } from "../trace-run.ts";
+import type { Whereabouts } from "../trace-sources.ts";
 import type { Job } from "./worker.ts";
-
-type SourcesOf = (scenario: Scenario) => TraceSources;
 
 const MOST_JOBS = 1024;
 
@@ -29,12 +26,10 @@ export function readJobs(text?: string): number {
   throw inputError(`--jobs is "${text}".`, `Give a whole number from 1 to ${MOST_JOBS}.`);
 }
 
-function openLane(sourcesOf: SourcesOf): Lane {
+function openLane(where: Whereabouts): Lane {
   const thread = new Thread<Job, Result>(STUDY_WORKER);
   async function run({ scenario }: Run): Promise<Result> {
-    const result = await thread
-      .ask({ scenario, sources: sourcesOf(scenario) })
-      .catch(resultOfError);
+    const result = await thread.ask({ scenario, where }).catch(resultOfError);
     // After a trap the core's memory cannot be trusted.
     if (result.status === "failed") thread.close();
     return result;
@@ -46,7 +41,7 @@ export async function runAll(
   runs: readonly Run[],
   lanes: number,
   keep: (run: Run, result: Result) => void,
-  sourcesOf: SourcesOf = () => ({}),
+  where: Whereabouts = { given: new Map(), folder: undefined },
 ): Promise<void> {
   const progress = new ProgressLine();
   let done = 0;
@@ -55,7 +50,7 @@ export async function runAll(
     progress.show(`Finished ${++done} of ${runs.length} runs`, done / runs.length);
   };
   try {
-    await runPool(runs, { lanes, openLane: () => openLane(sourcesOf), onResult });
+    await runPool(runs, { lanes, openLane: () => openLane(where), onResult });
   } finally {
     progress.clear();
   }

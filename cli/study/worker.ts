@@ -3,23 +3,24 @@ import { parentPort } from "node:worker_threads";
 import type { Report, Scenario } from "../../web/src/client/protocol/index.ts";
 import { resultOfError, resultOfReport } from "../../web/src/client/study/results.ts";
 import { openCore } from "../package.ts";
-import { type Supplied, supplyTraces, type TraceSources } from "../trace-run.ts";
+import { readTraces, type Supplied } from "../trace-run.ts";
+import type { Whereabouts } from "../trace-sources.ts";
 
 export interface Job {
   readonly scenario: Scenario;
-  readonly sources: TraceSources;
+  readonly where: Whereabouts;
 }
 
 const core = await openCore();
 let last: { script: string; supplied: Supplied } | undefined;
 
 /** Points that share a script share its traces, which are slow to read. */
-async function run({ scenario, sources }: Job): Promise<Report> {
+async function run({ scenario, where }: Job): Promise<Report> {
   if (last?.script !== scenario.script) {
     last = undefined;
-    last = { script: scenario.script, supplied: await supplyTraces(core, scenario, sources) };
+    last = { script: scenario.script, supplied: await readTraces(core, scenario, where) };
   }
-  return last.supplied.run({ ...scenario, script: last.supplied.scenario.script });
+  return last.supplied.run(scenario);
 }
 
 parentPort?.on("message", (job: Job) => {

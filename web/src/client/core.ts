@@ -11,11 +11,11 @@ import type {
   Place,
   Progress,
   Report,
-  Scenario,
   ScenarioFile,
   Study,
   StudyFile,
 } from "./protocol/index.ts";
+import type { ScenarioInit } from "./scenario-init.ts";
 import type { Traces } from "./traces.ts";
 
 export interface Core {
@@ -23,19 +23,19 @@ export interface Core {
   catalog(): Catalog;
   parseScenario(text: string): ScenarioFile;
   /** With `text`, the file that it came from, the comments and layout of that file are kept. */
-  printScenario(scenario: Scenario, text?: string): string;
+  printScenario(scenario: ScenarioInit, text?: string): string;
   parseStudy(text: string): StudyFile;
   printStudy(study: Study, text?: string): string;
   parsePaper(text: string): Paper;
   parseAssignment(text: string): Assignment;
-  analyse(scenario: Scenario): Analysis;
+  analyse(scenario: ScenarioInit): Analysis;
   /** Runs every bundled attack against every scheme. */
   securityMatrix(): MatrixTable[];
   /** Compresses text into characters that are safe in a link's fragment. */
   pack(text: string): string;
   unpack(packed: string): string;
   /** `seekable` keeps checkpoints, which `frame` needs to be quick. */
-  load(scenario: Scenario, options: { seekable: boolean }): Simulation;
+  load(scenario: ScenarioInit, options: { seekable: boolean }): Simulation;
   heapBytes(): number;
   /** For benchmarks: the cipher and hash calls since the last time, with nothing around them. */
   repeatCipherCalls(): void;

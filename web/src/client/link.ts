@@ -7,7 +7,8 @@
 import type { Core } from "./core.ts";
 import type { Anchor, Position } from "./position.ts";
 import { type InputError, inputError } from "./problem.ts";
-import type { Place, Scenario, ScenarioFile } from "./protocol/index.ts";
+import type { Place, ScenarioFile } from "./protocol/index.ts";
+import type { ScenarioInit } from "./scenario-init.ts";
 
 export interface Link {
   /** Such as "workbench" or "lessons/rollback". Empty for the site's own address. */
@@ -77,7 +78,7 @@ export function parseLink(address: string): Link {
   };
 }
 
-export function packScenario(core: Core, scenario: Scenario): string {
+export function packScenario(core: Core, scenario: ScenarioInit): string {
   return core.pack(core.printScenario(scenario));
 }
 

@@ -3,6 +3,9 @@ import init, * as wasm from "../../../core-wasm/pkg/offchip_core.js";
 import { call, reply } from "./call.ts";
 import type { Core, Simulation } from "./core.ts";
 import { TRACES } from "./load-traces.ts";
+import { type ScenarioInit, toScenario } from "./scenario-init.ts";
+
+const json = (scenario: ScenarioInit): string => JSON.stringify(toScenario(scenario));
 
 /**
  * Takes the module's bytes or its address. A thread has one instance, which later calls share, so
@@ -14,18 +17,17 @@ export async function loadCore(module: BufferSource | URL | string): Promise<Cor
     traces: TRACES,
     catalog: () => reply(() => wasm.catalog()),
     parseScenario: (text) => reply(() => wasm.parse_scenario(text)),
-    printScenario: (scenario, text) =>
-      call(() => wasm.print_scenario(JSON.stringify(scenario), text)),
+    printScenario: (scenario, text) => call(() => wasm.print_scenario(json(scenario), text)),
     parseStudy: (text) => reply(() => wasm.parse_study(text)),
     printStudy: (study, text) => call(() => wasm.print_study(JSON.stringify(study), text)),
     parsePaper: (text) => reply(() => wasm.parse_paper(text)),
     parseAssignment: (text) => reply(() => wasm.parse_assignment(text)),
-    analyse: (scenario) => reply(() => wasm.analyse(JSON.stringify(scenario))),
+    analyse: (scenario) => reply(() => wasm.analyse(json(scenario))),
     securityMatrix: () => reply(() => wasm.security_matrix()),
     pack: (text) => call(() => wasm.pack(text)),
     unpack: (packed) => call(() => wasm.unpack(packed)),
     load: (scenario, { seekable }) =>
-      wrap(call(() => new wasm.Simulation(JSON.stringify(scenario), seekable))),
+      wrap(call(() => new wasm.Simulation(json(scenario), seekable))),
     heapBytes: () => wasm.heap_bytes(),
     repeatCipherCalls: () => wasm.repeat_cipher_calls(),
   };

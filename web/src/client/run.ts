@@ -1,7 +1,8 @@
 // Running a scenario to its end in one go, for the command line, scripts and tests.
 import type { Core, Simulation } from "./core.ts";
 import { InputError, inputError } from "./problem.ts";
-import type { Progress, Report, Scenario } from "./protocol/index.ts";
+import type { Progress, Report } from "./protocol/index.ts";
+import type { ScenarioInit } from "./scenario-init.ts";
 
 // The engine optimises a function between calls to it, so one long call would stay slow.
 const UNITS_PER_CALL = 10_000;
@@ -16,7 +17,7 @@ export function advanceToStop(simulation: Simulation): Progress {
 }
 
 /** A failed `expect` is in the report; bad input throws `InputError`. */
-export function runScenario(core: Core, scenario: Scenario): Report {
+export function runScenario(core: Core, scenario: ScenarioInit): Report {
   const simulation = core.load(scenario, { seekable: false });
   try {
     const { state, line } = advanceToStop(simulation);

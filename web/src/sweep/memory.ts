@@ -3,7 +3,6 @@ import { clear, createStore, get, getMany, set, setMany } from "idb-keyval";
 import wasmUrl from "../../../core-wasm/pkg/offchip_core_bg.wasm?url";
 import type { Run } from "../client/study/plan.ts";
 import type { Result } from "../client/study/results.ts";
-import { BUNDLED_TRACES } from "../traces/library.ts";
 
 const MOST_STORED = 20_000;
 /** A built site names the core by its contents. The development server does not. */
@@ -22,14 +21,7 @@ const ready = get<{ build: string; count: number }>("about", database)
   })
   .catch(() => undefined);
 
-/** A trace that is known only by its name may be another file next time. */
-function lasts({ scenario }: Run): boolean {
-  const lines = [...scenario.script.matchAll(/^\s*trace\s+(\S+)(.*)/gim)];
-  return lines.every(
-    ([, name = "", rest = ""]) => BUNDLED_TRACES.includes(name) || /\sid=/.test(rest),
-  );
-}
-
+/** A key must tell which files the run read: see `pinTraces`. */
 export async function recall(runs: readonly Run[]): Promise<[string, Result][]> {
   await ready;
   const wanted = runs.map(({ key }) => key).filter((key) => !held.has(key));
@@ -45,7 +37,7 @@ export async function recall(runs: readonly Run[]): Promise<[string, Result][]> 
 }
 
 export function remember(run: Run, result: Result): void {
-  if (result.status !== "ok" || !lasts(run)) return;
+  if (result.status !== "ok") return;
   held.set(run.key, result);
   const about = { build: BUILD, count: ++stored };
   setMany(

@@ -1,7 +1,7 @@
 import { FileUp } from "lucide-react";
 import type { ReactElement } from "react";
 import { Button } from "../ui/Button.tsx";
-import { chooseTrace } from "./offer.ts";
+import { chooseTraces } from "./offer.ts";
 import type { Wait } from "./supply.ts";
 
 interface TraceBarProps {
@@ -33,7 +33,7 @@ export function TraceBar({ wait, onCancel, onRetry }: TraceBarProps): ReactEleme
       </span>
       {wait.why !== "missing" && <Button onClick={onRetry}>Read it again</Button>}
       {wait.why !== "cancelled" && (
-        <Button tone="primary" icon={FileUp} onClick={() => chooseTrace(wait.line)}>
+        <Button tone="primary" icon={FileUp} onClick={() => chooseTraces(wait.line.reference)}>
           Choose the file…
         </Button>
       )}

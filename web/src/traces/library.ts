@@ -1,17 +1,21 @@
 // Where the page finds a trace's bytes: among the bundled traces, or the files that it was given.
 import { createStore, delMany, entries, set } from "idb-keyval";
+import { create } from "zustand";
 import { inputError } from "../client/problem.ts";
-import type { TraceReference } from "../client/protocol/index.ts";
+import type { TraceEntry, TraceReference } from "../client/protocol/index.ts";
 import { bundledTraceName } from "../client/traces.ts";
 
 interface Kept {
   name: string;
   id: string;
+  entry?: TraceEntry;
   file: Blob;
   keptAt: number;
 }
 
-const MOST_KEPT = 8;
+/** The newest files are kept whatever their size, and older ones while all fit in `KEPT_BYTES`. */
+const ALWAYS_KEPT = 8;
+const KEPT_BYTES = 2 ** 30;
 
 const addresses = import.meta.glob<string>("../../../scenarios/traces/*.gz", {
   query: "?url&no-inline",
@@ -26,6 +30,8 @@ export const BUNDLED_TRACES = [...BUNDLED.keys()];
 
 /** This visit's files, which serve even where the browser stores nothing. */
 const given: Kept[] = [];
+/** Changes whenever a file is given, which may change what a script runs. */
+export const useGiven = create<number>(() => 0);
 const database = createStore("offchip-traces", "files");
 
 async function stored(): Promise<[string, Kept][]> {
@@ -34,12 +40,17 @@ async function stored(): Promise<[string, Kept][]> {
 }
 
 /** Says whether the file will still be here after a reload. */
-export async function keepTrace(name: string, id: string, file: Blob): Promise<boolean> {
-  const kept = { name, id, file, keptAt: Date.now() };
+export async function keepTrace(trace: Omit<Kept, "keptAt">): Promise<boolean> {
+  const kept = { ...trace, keptAt: Date.now() };
   given.unshift(kept);
+  useGiven.setState(given.length, true);
   try {
-    await set(`${id} ${name}`, kept, database);
-    const oldest = (await stored()).slice(MOST_KEPT).map(([key]) => key);
+    await set(`${kept.id} ${kept.name}`, kept, database);
+    let bytes = 0;
+    const oldest = (await stored()).flatMap(([key, { file }], at) => {
+      bytes += file.size;
+      return at >= ALWAYS_KEPT && bytes > KEPT_BYTES ? [key] : [];
+    });
     await delMany(oldest, database);
     return true;
   } catch {
@@ -57,11 +68,18 @@ export async function fetchBundled(name: string): Promise<Blob | null> {
   throw inputError("It could not be downloaded.", "Check the connection, and try again.");
 }
 
-/** A reference without an id means the bundled trace of that name, or else the newest file. */
-export async function findTrace({ name, id }: TraceReference): Promise<Blob | null> {
-  if (!id && BUNDLED.has(name)) return fetchBundled(name);
+export const isBundled = ({ name, id }: TraceReference): boolean => !id && BUNDLED.has(name);
+
+/** The file with a reference's records, under any name. Without an id, the newest of its name. */
+export async function findKept({ name, id }: TraceReference): Promise<Kept | undefined> {
   const matches = (kept: Kept): boolean => kept.name === name && (!id || kept.id === id);
-  const earlier = async (): Promise<Kept[]> =>
-    (await stored().catch(() => [])).map(([, kept]) => kept);
-  return (given.find(matches) ?? (await earlier()).find(matches))?.file ?? null;
+  const recent = given.find(matches);
+  if (recent) return recent;
+  const all = [...given, ...(await stored().catch(() => [])).map(([, kept]) => kept)];
+  return all.find(matches) ?? all.find((kept) => kept.id === id);
+}
+
+export async function findTrace(reference: TraceReference): Promise<Blob | null> {
+  if (isBundled(reference)) return fetchBundled(reference.name);
+  return (await findKept(reference))?.file ?? null;
 }

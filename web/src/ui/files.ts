@@ -1,10 +1,14 @@
 import { inputError } from "../client/problem.ts";
 
 /** Opens the browser's file chooser. */
-export function pickFile(take: (file: File) => void): void {
-  const input = Object.assign(document.createElement("input"), { type: "file" });
-  input.addEventListener("change", () => [...(input.files ?? [])].forEach(take));
+export function pickFiles(take: (files: File[]) => void, multiple = true): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple });
+  input.addEventListener("change", () => take([...(input.files ?? [])]));
   input.click();
+}
+
+export function pickFile(take: (file: File) => void): void {
+  pickFiles((files) => files.forEach(take), false);
 }
 
 /** A file over the limit is refused before it is read. `fix` says what file is wanted. */

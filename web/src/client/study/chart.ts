@@ -2,6 +2,7 @@
 import { inputError } from "../problem.ts";
 import type { ChartKind, ChartSpec, DataKind, MetricInfo, Unit } from "../protocol/index.ts";
 import type { ClaimContext } from "./claims.ts";
+import { defaultMetric } from "./default-metric.ts";
 import { type Formula, parseFormula } from "./formula.ts";
 import { combinations, describePoint, describeTick, type Plan, type Point } from "./plan.ts";
 import { parseQuantity } from "./quantity.ts";
@@ -9,7 +10,6 @@ import { mean, normalise, normalisedUnit, parity, pointAt, readRuns, reduce } fr
 import type { Reading } from "./reading.ts";
 import { at, field, indexOfAxis } from "./refusal.ts";
 
-export const DEFAULT_METRIC = "time_ns";
 const MOST_PANELS = 24;
 
 export interface Datum {
@@ -69,7 +69,7 @@ export function chartData(context: ClaimContext): ChartData {
 function build({ study, plan, metrics, results }: ClaimContext): ChartData {
   const spec = study.chart;
   const { axes } = plan;
-  const { written, drawn, total } = formulas(spec, metrics);
+  const { written, drawn, total } = formulas(spec, metrics, defaultMetric(plan, results));
   const how = spec.normalise;
   if (how && Object.keys(study.baseline).length === 0) {
     throw inputError("The chart is normalised, but there is no baseline.", "Choose a baseline.");
@@ -192,10 +192,11 @@ export function partsOf(key: string, declared: readonly MetricInfo[]): MetricInf
 function formulas(
   { metrics, kind, normalise: how }: ChartSpec,
   declared: readonly MetricInfo[],
+  fallback: string,
 ): { written: Formula[]; drawn: Formula[]; total: Formula } {
-  const texts = metrics.length > 0 ? metrics : [DEFAULT_METRIC];
+  const texts = metrics.length > 0 ? metrics : [fallback];
   const written = texts.map((text) => parseFormula(text, declared));
-  const [first = parseFormula(DEFAULT_METRIC, declared)] = written;
+  const [first = parseFormula(fallback, declared)] = written;
   const stacked = kind === "stacked";
   const unitless = !stacked && how !== null && how !== "difference";
   if (!unitless && written.some(({ unit }) => unit !== first.unit)) {

@@ -3,7 +3,7 @@ import type { Core } from "../core.ts";
 import { formatLink, packScenario, WORKBENCH } from "../link.ts";
 import type { Study } from "../protocol/index.ts";
 import type { PlannedAxis } from "./axes.ts";
-import { DEFAULT_METRIC } from "./chart.ts";
+import { defaultMetric } from "./default-metric.ts";
 import { parseFormula } from "./formula.ts";
 import { studyNotes } from "./notes.ts";
 import type { Plan, Point, Run } from "./plan.ts";
@@ -60,12 +60,12 @@ function axisColumns({ name, ticks }: PlannedAxis, axis: number): Column[] {
   return [written, [`${name}_${family}`, ({ point }) => numbers[point.at[axis] ?? 0]?.value]];
 }
 
-function chartColumns(core: Core, { study }: Findings): Column[] {
+function chartColumns(core: Core, { study, plan, results }: Findings): Column[] {
   const { metrics, normalise: how } = study.chart;
   const declared = core.catalog().metrics;
   const first = (reading: Reading): Cell =>
     reading && "values" in reading ? reading.values[0] : undefined;
-  return (metrics.length > 0 ? metrics : [DEFAULT_METRIC]).flatMap((text) => {
+  return (metrics.length > 0 ? metrics : [defaultMetric(plan, results)]).flatMap((text) => {
     const formula = parseFormula(text, declared);
     const read = (result: Row["baseline"]): Reading => {
       const value = result?.status === "ok" ? formula.evaluate(result.metrics) : undefined;

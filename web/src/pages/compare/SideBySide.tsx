@@ -9,6 +9,8 @@ import { Scrubber } from "../../player/Scrubber.tsx";
 import { SpeedSelect, Transport } from "../../player/Transport.tsx";
 import { clickerShortcuts, StrideButton } from "../../present/clicker.tsx";
 import { SessionContext } from "../../session/context.ts";
+import { OfferedTraces } from "../../traces/OfferedTraces.tsx";
+import { tellFilesToSend } from "../../traces/wanted.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Prose } from "../../ui/Prose.tsx";
 import { currentPage, onNavigate } from "../../ui/route.ts";
@@ -85,6 +87,10 @@ function Comparing(props: DeskProps): ReactElement {
     lockstep.pause();
     return desk.link();
   };
+  const linkToSend = (): Promise<string> => {
+    inBackground(tellFilesToSend(lockstep.connection, [scenario.script]));
+    return pauseAndLink();
+  };
   const title = scenario.title || "Comparison";
   return (
     <SessionContext value={lockstep}>
@@ -105,7 +111,7 @@ function Comparing(props: DeskProps): ReactElement {
           >
             Add variant
           </Button>
-          <ShareButton opens="this comparison at this step" makeLink={pauseAndLink} />
+          <ShareButton opens="this comparison at this step" makeLink={linkToSend} />
         </div>
       </AppHeader>
       <main className="side-by-side">
@@ -137,6 +143,11 @@ function Comparing(props: DeskProps): ReactElement {
           <MetricTable {...props} />
         </section>
       </main>
+      <OfferedTraces
+        scenario={scenario}
+        onNew={(trace) => desk.addTrace(trace)}
+        onRewrite={(rewrite) => desk.runAgain(rewrite(scenario.script))}
+      />
       {dialog === "vary" && <VaryDialog {...props} onClose={() => setDialog(null)} />}
       {dialog === "script" && <ScriptDialog {...props} onClose={() => setDialog(null)} />}
     </SessionContext>

@@ -1,7 +1,9 @@
 // A comparison is a study with one axis, so it shares the study's file, link and command line.
+import { appendTraces, BLOCK_DEFAULTS, isAboutStorage } from "../../client/bring.ts";
 import { inputError } from "../../client/problem.ts";
 import type { Catalog, ChartSpec, Scenario, Study } from "../../client/protocol/index.ts";
 import { applyAxes, findTick, planAxes, withSetting } from "../../client/study/axes.ts";
+import type { NewTrace } from "../../traces/TraceDialog.tsx";
 
 /** A variant's settings by key. `preset` counts as one. */
 export type Changes = Record<string, string>;
@@ -90,18 +92,39 @@ const TESTED: [RegExp, string][] = [
   [/^\s*(after\b.*)?crash\b/im, "drain.scheme"],
 ];
 
+export function testedBy(script: string, runsBlockTrace: boolean): string {
+  const usual = runsBlockTrace ? BLOCK_DEFAULTS.setting : "memory.protection";
+  return TESTED.find(([pattern]) => pattern.test(script))?.[1] ?? usual;
+}
+
 /** Sets a scenario beside the same machine without its defence, or with the last one if it has none. */
 export function firstVariants(
-  script: string,
+  key: string,
   catalog: Catalog,
   valueOf: (key: string) => string | undefined,
 ): Changes[] {
-  const key = TESTED.find(([pattern]) => pattern.test(script))?.[1] ?? "memory.protection";
   const choices = catalog.settings.find((info) => info.key === key)?.choices ?? [];
   const [weakest, strongest] = [choices[0]?.value, choices.at(-1)?.value];
   const own = valueOf(key);
   if (!weakest || !strongest || !own) return [{}, {}];
   return [{ [key]: weakest }, { [key]: own === weakest ? strongest : own }];
+}
+
+/** Run alone, a trace keeps the variants only if they differ on the way that it takes. */
+export function withTrace(
+  { scenario, variants }: Comparison,
+  { reference, entry, placement }: NewTrace,
+  catalog: Catalog,
+): Partial<Comparison> {
+  if (placement !== "alone")
+    return { scenario: { ...scenario, script: appendTraces(scenario.script, [reference]) } };
+  const alone = { ...scenario, title: reference.name, script: appendTraces("", [reference]) };
+  const isBlock = entry === "drive";
+  const matters = (key: string): boolean => key === "preset" || isAboutStorage(key) === isBlock;
+  if (variedKeys(variants, catalog).some(matters)) return { scenario: alone };
+  const valueOf = (key: string): string =>
+    scenario.set[key] ?? catalog.settings.find((info) => info.key === key)?.choices[0]?.value ?? "";
+  return { scenario: alone, variants: firstVariants(testedBy("", isBlock), catalog, valueOf) };
 }
 
 /** A copy of the last variant, with a choice that no other has if there is one. */

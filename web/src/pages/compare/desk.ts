@@ -5,6 +5,8 @@ import type { Position } from "../../client/position.ts";
 import { InputError, inputError } from "../../client/problem.ts";
 import type { Catalog, Problem } from "../../client/protocol/index.ts";
 import { anchorOnScreen } from "../../session/state.ts";
+import type { NewTrace } from "../../traces/TraceDialog.tsx";
+import { runsBlockTrace } from "../../traces/wanted.ts";
 import { download } from "../../ui/download.ts";
 import { dismiss, type Notice, notify } from "../../ui/notices.ts";
 import { inBackground } from "../../worker/connection.ts";
@@ -15,7 +17,9 @@ import {
   firstVariants,
   fromStudy,
   scenarioOf,
+  testedBy,
   toStudy,
+  withTrace,
 } from "./comparison.ts";
 import { liveRun, Lockstep } from "./lockstep.ts";
 
@@ -107,6 +111,21 @@ export class Desk {
     this.edit({ variants: variants.with(index, { ...variants[index], ...changes }) });
   }
 
+  addTrace(trace: NewTrace): void {
+    const { opened } = this.store.getState();
+    if (!opened) return;
+    // Back returns to the script that the trace replaces.
+    if (trace.placement === "alone") history.pushState(null, "", location.href);
+    this.edit(withTrace(opened.comparison, trace, opened.catalog));
+  }
+
+  /** For when a trace's file has come. */
+  runAgain(script: string): void {
+    const scenario = this.store.getState().opened?.comparison.scenario;
+    if (scenario && script !== scenario.script) this.edit({ scenario: { ...scenario, script } });
+    else for (const member of this.lockstep.members.getState()) member.retry();
+  }
+
   async link(): Promise<string> {
     const { state } = this.lockstep;
     const at = state.arriving ? undefined : anchorOnScreen(state);
@@ -157,7 +176,9 @@ export class Desk {
     const { settings } = await connection.call((core) => core.analyse(study.scenario));
     const valueOf = (key: string): string | undefined =>
       study.scenario.set[key] ?? settings[key]?.value;
-    const variants = firstVariants(study.scenario.script, catalog, valueOf);
+    const { script } = study.scenario;
+    const tested = testedBy(script, await runsBlockTrace(connection, script));
+    const variants = firstVariants(tested, catalog, valueOf);
     return { comparison: { ...comparison, variants }, catalog };
   }
 

@@ -17,6 +17,7 @@ import { Prose } from "../../ui/Prose.tsx";
 import { ChartForm } from "./form/ChartForm.tsx";
 import { FileEditor, useTypedFile } from "./form/FileEditor.tsx";
 import { StudyForm } from "./form/StudyForm.tsx";
+import { MissingTraces } from "./Traces.tsx";
 import { type Draft, dropMistake } from "./work/draft.ts";
 
 const PLAN_AFTER_TYPING_MS = 250;
@@ -78,6 +79,7 @@ export function Editor({ draft, catalog }: { draft: Draft; catalog: Catalog }): 
         )}
         <Problems problems={mistakes} />
         <Problems problems={problems} />
+        {plan && <MissingTraces plan={plan} />}
         {plan && <Outcome study={shown} {...{ plan, sweep, catalog, current, locked }} />}
       </section>
     </main>

@@ -1,35 +1,41 @@
 import { ChevronDown, Download, FilePlus, FileUp, FolderOpen, Redo2, Undo2 } from "lucide-react";
-import { type DragEvent, type ReactElement, useEffect } from "react";
+import { type ReactElement, useEffect } from "react";
 import { formatLink, STUDIES } from "../../client/link.ts";
 import { AppHeader } from "../../header/AppHeader.tsx";
-import { useCatalog, linkTo } from "../../sweep/desk.ts";
+import { desk, linkTo, useCatalog } from "../../sweep/desk.ts";
+import { chooseTraces } from "../../traces/offer.ts";
+import { tellFilesToSend } from "../../traces/wanted.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
+import { DropZone } from "../../ui/DropZone.tsx";
 import { Menu, MenuItem } from "../../ui/Menu.tsx";
 import { ShareButton } from "../../ui/ShareButton.tsx";
+import { inBackground } from "../../worker/connection.ts";
 import { Editor } from "./Editor.tsx";
 import { Gallery } from "./Gallery.tsx";
+import { BroughtTraces, scriptsToRun } from "./Traces.tsx";
 import { followAddress } from "./work/address.ts";
 import { type Draft, edit, redo, undo, useDraft } from "./work/draft.ts";
-import { chooseFile, chooseTrace, dropFile, saveStudy } from "./work/files.ts";
+import { chooseFile, openFiles, saveStudy } from "./work/files.ts";
 import "../../sweep/sweep.css";
 import "./form/form.css";
 import "./studies.css";
 
-function onDrag(event: DragEvent): void {
-  if (!event.dataTransfer.types.includes("Files")) return;
-  event.preventDefault();
-  if (event.type === "drop") [...event.dataTransfer.files].forEach(dropFile);
+function linkToSend({ study }: Draft): Promise<string> {
+  inBackground(scriptsToRun(study).then((scripts) => tellFilesToSend(desk, scripts)));
+  return linkTo(study);
 }
 
 export default function Studies(): ReactElement {
   useEffect(() => followAddress(), []);
-  const { draft, traces } = useDraft();
+  const { draft } = useDraft();
   const catalog = useCatalog();
   return (
-    <div className="studies" data-editing={Boolean(draft)} onDragOver={onDrag} onDrop={onDrag}>
+    <div className="studies" data-editing={Boolean(draft)}>
       <AppHeader>{draft && <Toolbar draft={draft} />}</AppHeader>
-      {draft && catalog && <Editor key={`${draft.id} ${traces}`} draft={draft} catalog={catalog} />}
+      {draft && catalog && <Editor key={draft.id} draft={draft} catalog={catalog} />}
+      {draft && catalog && <BroughtTraces study={draft.study} catalog={catalog} />}
       {draft === null && <Gallery />}
+      <DropZone onDrop={openFiles} />
     </div>
   );
 }
@@ -56,7 +62,7 @@ function Toolbar({ draft }: { draft: Draft }): ReactElement {
         <MenuItem icon={FolderOpen} onSelect={chooseFile}>
           Open…
         </MenuItem>
-        <MenuItem icon={FileUp} onSelect={chooseTrace}>
+        <MenuItem icon={FileUp} onSelect={() => chooseTraces()}>
           Add a trace…
         </MenuItem>
         <MenuItem icon={Download} onSelect={() => saveStudy(draft)}>
@@ -71,7 +77,7 @@ function Toolbar({ draft }: { draft: Draft }): ReactElement {
         value={scenario.title}
         onChange={(event) => edit({ scenario: { ...scenario, title: event.target.value } })}
       />
-      <ShareButton opens="this study, and runs it" makeLink={() => linkTo(draft.study)} />
+      <ShareButton opens="this study, and runs it" makeLink={() => linkToSend(draft)} />
     </>
   );
 }

@@ -1,52 +1,34 @@
-// The dialog for a trace that the user has picked, and the script line that it writes.
-import { lazy, type ReactElement, Suspense, useEffect } from "react";
-import type { TraceReference } from "../../client/protocol/index.ts";
-import { formatTraceLine, replaceTraceLines } from "../../client/traces.ts";
-import { offerTrace, useOffer } from "../../traces/offer.ts";
-import type { Placement } from "../../traces/TraceDialog.tsx";
-import { ErrorBoundary } from "../../ui/ErrorBoundary.tsx";
+// What a trace that the user brings does to the scenario on the bench.
+import { type ReactElement, useEffect } from "react";
+import { appendTraces } from "../../client/bring.ts";
+import { useOffers } from "../../traces/offer.ts";
+import { OfferedTraces } from "../../traces/OfferedTraces.tsx";
 import { useWorkspace, useWorkspaceState } from "../../workspace/context.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
 import { openInNewEntry } from "./work/address.ts";
-
-const TraceDialog = lazy(() => import("../../traces/TraceDialog.tsx"));
-
-function place(workspace: Workspace, reference: TraceReference, placement: Placement): void {
-  const scenario = workspace.work?.scenario;
-  const line = formatTraceLine(reference);
-  if (!scenario) return;
-  if (placement === "append") return workspace.append(line);
-  if (placement === "alone") {
-    return openInNewEntry(
-      workspace,
-      { ...scenario, title: reference.name, script: `${line}\n` },
-      true,
-    );
-  }
-  const script = replaceTraceLines(scenario.script, placement, reference);
-  if (script === scenario.script) workspace.session.retry();
-  else workspace.edit({ script });
-}
 
 export function OfferedTrace(): ReactElement | null {
   const workspace = useWorkspace();
+  const { session } = workspace;
   const scenario = useWorkspaceState(({ work }) => work?.scenario);
-  const { offer, serial } = useOffer();
+  const offer = useOffers(({ waiting }) => waiting[0]);
   useEffect(() => {
-    if (offer) workspace.session.pause();
-  }, [offer, workspace]);
-  if (!offer || !scenario) return null;
+    if (offer) session.pause();
+  }, [offer, session]);
+  if (!scenario) return null;
   return (
-    <ErrorBoundary key={serial}>
-      <Suspense>
-        <TraceDialog
-          offer={offer}
-          connection={workspace.session.connection}
-          scenario={scenario}
-          onRun={(reference, placement) => place(workspace, reference, placement)}
-          onClose={() => offerTrace(null)}
-        />
-      </Suspense>
-    </ErrorBoundary>
+    <OfferedTraces
+      connection={session.connection}
+      scenario={scenario}
+      onNew={({ reference, placement }) => {
+        const script = appendTraces("", [reference]);
+        if (placement === "append") workspace.append(script);
+        else openInNewEntry(workspace, { ...scenario, title: reference.name, script }, true);
+      }}
+      onRewrite={(rewrite) => {
+        const script = rewrite(scenario.script);
+        if (script === scenario.script) session.retry();
+        else workspace.edit({ script });
+      }}
+    />
   );
 }

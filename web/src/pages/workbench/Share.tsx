@@ -1,7 +1,9 @@
 import { type ReactElement, useCallback } from "react";
+import { tellFilesToSend } from "../../traces/wanted.ts";
 import { useOpened } from "../../ui/later.tsx";
 import { ShareButton } from "../../ui/ShareButton.tsx";
 import { useResult } from "../../ui/useResult.ts";
+import { inBackground } from "../../worker/connection.ts";
 import { useWorkspace, useWorkspaceState } from "../../workspace/context.ts";
 import { lessonLinkTo } from "./work/share.ts";
 
@@ -16,10 +18,14 @@ export function Share({ makeLink }: { makeLink: () => Promise<string> }): ReactE
   );
   // The bundled lessons are not fetched before the page's first step.
   const { value } = useResult(useCallback(async () => opened && isLesson(), [opened, isLesson]));
+  const linkToSend = async (): Promise<string> => {
+    inBackground(tellFilesToSend(workspace.session.connection, [script]));
+    return (await isLesson()) ? lessonLinkTo(workspace) : makeLink();
+  };
   return (
     <ShareButton
       opens={value ? "this as a lesson" : "this scenario at this step"}
-      makeLink={async () => ((await isLesson()) ? lessonLinkTo(workspace) : makeLink())}
+      makeLink={linkToSend}
     />
   );
 }

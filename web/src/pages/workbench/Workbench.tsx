@@ -6,6 +6,7 @@ import { SessionStage } from "../../player/SessionStage.tsx";
 import { StrideButton } from "../../present/clicker.tsx";
 import { Show } from "../../present/Show.tsx";
 import { SessionContext } from "../../session/context.ts";
+import { DropZone } from "../../ui/DropZone.tsx";
 import { ErrorBoundary } from "../../ui/ErrorBoundary.tsx";
 import { KeyHelp } from "../../ui/KeyHelp.tsx";
 import { later, markOpened } from "../../ui/later.tsx";
@@ -15,11 +16,11 @@ import { autosave } from "../../workspace/autosave.ts";
 import { WorkspaceContext } from "../../workspace/context.ts";
 import { inspectSelection } from "../../workspace/tab.ts";
 import { Workspace } from "../../workspace/workspace.ts";
-import { DropZone } from "./DropZone.tsx";
 import { workbenchShortcuts } from "./keys.ts";
 import { showDialog, toggle, unfold, useLayout, useShown } from "./layout.ts";
 import { Toolbar } from "./Toolbar.tsx";
 import { followAddress } from "./work/address.ts";
+import { openFiles } from "./work/files.ts";
 import { linkTo } from "./work/share.ts";
 import "../../workspace/workspace.css";
 import "./workbench.css";
@@ -91,7 +92,7 @@ function Bench({ workspace }: { workspace: Workspace }): ReactElement {
         <SessionStage />
         {showDetails && <DetailsPanel />}
         <Player showTimeline={showTimeline} onToggleTimeline={() => toggle("timeline")} />
-        <DropZone />
+        <DropZone onDrop={(files) => openFiles(workspace, files)} />
       </main>
       <OfferedTrace />
       {dialog === "keys" && <KeyHelp groups={keys} onClose={() => showDialog(null)} />}

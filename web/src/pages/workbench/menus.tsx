@@ -5,7 +5,7 @@ import { fromExample } from "../../saved/saving.ts";
 import { useSessionState } from "../../session/context.ts";
 import { awaitsScenario, isOutdated } from "../../session/state.ts";
 import { BUNDLED_TRACES, fetchBundled } from "../../traces/library.ts";
-import { chooseTrace, offerTrace } from "../../traces/offer.ts";
+import { chooseTraces, offerTraces } from "../../traces/offer.ts";
 import type { Triggered } from "../../ui/later.tsx";
 import { Menu, MenuGroup, MenuItem } from "../../ui/Menu.tsx";
 import { attempt } from "../../ui/refusal.ts";
@@ -80,13 +80,13 @@ export function FileMenu({ trigger }: Triggered): ReactElement {
 
 async function offerBundled(name: string): Promise<void> {
   const file = await fetchBundled(name);
-  if (file) offerTrace({ name, file, bundled: true });
+  if (file) offerTraces([{ name, file, bundled: true }]);
 }
 
 function TraceMenuItems(): ReactElement {
   return (
     <MenuGroup label="Traces">
-      <MenuItem icon={FileUp} onSelect={() => chooseTrace()}>
+      <MenuItem icon={FileUp} onSelect={() => chooseTraces()}>
         Open a trace…
       </MenuItem>
       {BUNDLED_TRACES.map((name) => (

@@ -1,7 +1,8 @@
 import { ChevronDown, SlidersHorizontal, X } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import type { Catalog, ChartKind, ChartSpec, Normalising } from "../../../client/protocol/index.ts";
-import { type ChartData, DEFAULT_METRIC } from "../../../client/study/chart.ts";
+import type { ChartData } from "../../../client/study/chart.ts";
+import { defaultMetric } from "../../../client/study/default-metric.ts";
 import type { Findings } from "../../../client/study/export.ts";
 import { Button, IconButton } from "../../../ui/Button.tsx";
 import type { Option } from "../../../ui/settings.ts";
@@ -49,7 +50,7 @@ export function ChartForm(props: {
   const [more, setMore] = useState(false);
   const change = (fields: Partial<ChartSpec>): void => editChart(fields);
   const revalue = (fields: Partial<ChartSpec>): void => change(revalued(spec, fields));
-  const written = spec.metrics.length > 0 ? spec.metrics : [DEFAULT_METRIC];
+  const written = spec.metrics.length > 0 ? spec.metrics : [defaultMetric(plan, results)];
   const reported = plan.runs
     .map(({ key }) => results.get(key))
     .flatMap((result) => (result?.status === "ok" ? [result.metrics] : []));

@@ -16,14 +16,12 @@ export interface Draft extends StudyContent {
 interface DraftState extends Undo<Draft> {
   /** Null on the list of studies, and undefined until the address has been read. */
   readonly draft?: Draft | null;
-  /** How many trace files have been given, each of which may change what runs. */
-  readonly traces: number;
 }
 
 const UNDO_DEPTH = 100;
 const TYPING_BURST_MS = 1_000;
 
-export const useDraft = create<DraftState>(() => ({ past: [], future: [], traces: 0 }));
+export const useDraft = create<DraftState>(() => ({ past: [], future: [] }));
 
 const isDraft = (value: unknown): value is Draft =>
   holdsStudy(value) && "id" in value && typeof value.id === "string";

@@ -1,11 +1,13 @@
+import { formatLink, STUDIES } from "../../../client/link.ts";
 import { inputError } from "../../../client/problem.ts";
 import { decodeText } from "../../../client/text.ts";
+import { takeFiles, useOffers } from "../../../traces/offer.ts";
 import { download } from "../../../ui/download.ts";
-import { bytesOf, pickFile } from "../../../ui/files.ts";
+import { bytesOf, pickFiles } from "../../../ui/files.ts";
 import { attempt } from "../../../ui/refusal.ts";
+import { inBackground } from "../../../worker/connection.ts";
 import { openInNewEntry } from "./address.ts";
 import { type Draft, draftOf, fileOf, useDraft } from "./draft.ts";
-import { addTrace } from "./trace.ts";
 
 /** The core's limit is 1 MiB of text; a figure holds its marks as well. */
 const LARGEST_MIB = 16;
@@ -36,22 +38,15 @@ async function readStudy(file: File): Promise<void> {
   openInNewEntry(await draftOf(studyIn(file.name, decodeText(bytes))));
 }
 
-function giveTrace(file: File): void {
-  attempt("This trace could not be read.", addTrace(file), file.name);
+/** A trace that comes while no study is open starts one. */
+async function take(files: File[]): Promise<void> {
+  await takeFiles(files, readStudy);
+  if (!useDraft.getState().draft && useOffers.getState().waiting.length > 0)
+    location.assign(formatLink({ page: `${STUDIES}/new` }));
 }
 
-function openFile(file: File): void {
-  attempt("This file could not be opened.", readStudy(file), file.name);
-}
-
-/** While a study is open, whatever is not named like one is taken for a trace. */
-export function dropFile(file: File): void {
-  if (useDraft.getState().draft && !/\.(toml|svg|json)$/i.test(file.name)) giveTrace(file);
-  else openFile(file);
-}
-
-export const chooseFile = (): void => pickFile(openFile);
-export const chooseTrace = (): void => pickFile(giveTrace);
+export const openFiles = (files: File[]): void => inBackground(take(files));
+export const chooseFile = (): void => pickFiles(openFiles);
 
 export function saveStudy(draft: Draft): void {
   const name = draft.study.scenario.title || "study";

@@ -1,43 +1,61 @@
-// A trace file given to a study.
-import { InputError } from "../../../client/problem.ts";
-import { formatTraceLine } from "../../../client/traces.ts";
-import { TraceJob } from "../../../traces/job.ts";
-import { keepTrace } from "../../../traces/library.ts";
-import { formatNumber } from "../../../ui/format.ts";
-import { notify } from "../../../ui/notices.ts";
-import { Connection } from "../../../worker/connection.ts";
-import { edit, useDraft } from "./draft.ts";
+// What a trace that the user brings does to a study.
+import { appendTraces, BLOCK_DEFAULTS, isAboutStorage } from "../../../client/bring.ts";
+import type { Catalog, Study, Variant } from "../../../client/protocol/index.ts";
+import {
+  changeScripts,
+  scriptsIn,
+  withOnlyScript,
+  writesScript,
+} from "../../../client/study/scripts.ts";
+import type { NewTrace } from "../../../traces/TraceDialog.tsx";
+import { addAxis, replaceAxis, settingAxis } from "./axes.ts";
 
-/** Keeps the file for the runs, and adds a `trace` line unless the study names it already. */
-export async function addTrace(file: File): Promise<void> {
-  const { name } = file;
-  const wantedBy = useDraft.getState().draft?.id;
-  notify({ tone: "remark", title: `Reading ${name}…` });
-  // A worker of its own, so that a long trace neither delays the form nor stays in its heap.
-  const reader = new Connection((detail) =>
-    notify({ tone: "error", title: `${name} could not be read.`, detail }),
-  );
-  const reading = await new TraceJob(reader)
-    .read(file, {}, () => undefined)
-    .finally(() => reader.close());
-  if (!reading) return;
-  if (reading.problem) {
-    const fix = `${reading.problem.fix} The workbench's File menu can map a trace's columns.`;
-    throw new InputError([{ ...reading.problem, fix }]);
-  }
-  const { id, format, records } = reading.summary;
-  await keepTrace(name, id, file);
-  const { draft, traces } = useDraft.getState();
-  if (!draft || draft.id !== wantedBy) return;
-  const { scenario, axes } = draft.study;
-  if (!JSON.stringify([scenario.script, axes]).includes(name)) {
-    const script = `${scenario.script.trimEnd()}\n${formatTraceLine({ name, options: {}, id })}\n`;
-    edit({ scenario: { ...scenario, script: script.trimStart() } });
-  }
-  useDraft.setState({ traces: traces + 1 });
-  notify({
-    tone: "remark",
-    title: `Added ${name}.`,
-    detail: `${formatNumber(records)} records, read as ${format}.`,
+const TRACE_AXIS = "Trace";
+
+const isOneTrace = (script: string): boolean => /^trace .*$/.test(script.trim());
+
+/** Whether each point runs one trace and nothing else, so that another can be set beside them. */
+export const comparesTraces = (study: Study): boolean =>
+  scriptsIn(study).every(isOneTrace) &&
+  study.axes.filter(writesScript).every(({ name, variants }) => name === TRACE_AXIS && variants[0]);
+
+/** The machine and its axes stay. Whatever chose the old script, or measured only it, goes. */
+function alone(before: Study, { reference, entry }: NewTrace, { settings }: Catalog): Study {
+  let study = withOnlyScript(before, appendTraces("", [reference]));
+  const { scenario, chart } = study;
+  const isBlock = entry === "drive";
+  const title = /^(Untitled( study)?)?$/.test(scenario.title) ? reference.name : scenario.title;
+  const suits = chart.metrics.length === 0 || chart.metrics.some(isAboutStorage) === isBlock;
+  study = {
+    ...study,
+    scenario: { ...scenario, title },
+    chart: suits ? chart : { ...chart, metrics: [], label: "" },
+  };
+  const protection = settings.find(({ key }) => key === BLOCK_DEFAULTS.setting);
+  if (!isBlock || !protection || study.axes.length > 0) return study;
+  return { ...study, ...addAxis(study, settingAxis(protection, "")) };
+}
+
+function beside(study: Study, { reference }: NewTrace): Study {
+  const variantOf = (label: string, script: string): Variant => ({
+    label,
+    script,
+    preset: null,
+    set: {},
   });
+  const index = study.axes.findIndex(({ name }) => name === TRACE_AXIS);
+  const { script } = study.scenario;
+  const [, quoted, word = ""] = /^trace (?:"(.*)"|(\S+))/.exec(script.trim()) ?? [];
+  const earlier = study.axes[index]?.variants ?? [variantOf(quoted ?? word, script)];
+  const isTaken = earlier.some(({ label }) => label === reference.name);
+  const label = isTaken ? `${reference.name} (${reference.id})` : reference.name;
+  const variants = [...earlier, variantOf(label, appendTraces("", [reference]))];
+  const axis = { name: TRACE_AXIS, settings: [], values: [], variants };
+  return { ...study, ...(index < 0 ? addAxis(study, axis) : replaceAxis(study, index, axis)) };
+}
+
+export function withTrace(study: Study, trace: NewTrace, catalog: Catalog): Study {
+  if (trace.placement === "alone") return alone(study, trace, catalog);
+  if (trace.placement === "beside") return beside(study, trace);
+  return changeScripts(study, (script) => appendTraces(script, [trace.reference]));
 }

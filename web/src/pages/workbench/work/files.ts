@@ -1,11 +1,12 @@
 import { inputError } from "../../../client/problem.ts";
 import { decodeText } from "../../../client/text.ts";
 import { newId } from "../../../saved/entry.ts";
-import { offerTrace } from "../../../traces/offer.ts";
+import { takeFiles } from "../../../traces/offer.ts";
 import { download } from "../../../ui/download.ts";
-import { bytesOf, pickFile } from "../../../ui/files.ts";
+import { bytesOf, pickFiles } from "../../../ui/files.ts";
 import { formatBytes } from "../../../ui/format.ts";
 import { attempt } from "../../../ui/refusal.ts";
+import { inBackground } from "../../../worker/connection.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 import { openInNewEntry } from "./address.ts";
 
@@ -28,30 +29,13 @@ async function readScenario(workspace: Workspace, file: File): Promise<void> {
   openInNewEntry(workspace, scenario, false, { id: newId(), text });
 }
 
-/** Whatever is not named or written like a scenario is taken for a trace. */
-async function isScenario(file: File): Promise<boolean> {
-  if (/\.toml$/i.test(file.name)) return true;
-  const head = await file
-    .slice(0, 4096)
-    .text()
-    .catch(() => "");
-  // Without its zeros and its mark, UTF-16 reads as ASCII.
-  return /^[\s\uFFFD]*(format|title|preset|script)\s*=/m.test(head.replaceAll("\0", ""));
-}
-
-async function readFile(workspace: Workspace, file: File): Promise<void> {
-  if (await isScenario(file)) return readScenario(workspace, file);
-  const { wait } = workspace.session.traces.store.getState();
-  offerTrace({ name: file.name, file, wantedBy: wait?.line });
-}
-
-/** For a file that was chosen or dropped. */
-export function openFile(workspace: Workspace, file: File): void {
-  attempt("This file could not be opened.", readFile(workspace, file), file.name);
+/** For files that were chosen or dropped. */
+export function openFiles(workspace: Workspace, files: File[]): void {
+  inBackground(takeFiles(files, (file) => readScenario(workspace, file)));
 }
 
 export function chooseFile(workspace: Workspace): void {
-  pickFile((file) => openFile(workspace, file));
+  pickFiles((files) => openFiles(workspace, files));
 }
 
 export function saveScenario({ session, work }: Workspace): void {

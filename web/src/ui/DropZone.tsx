@@ -1,11 +1,9 @@
 import { FileUp } from "lucide-react";
 import { type ReactElement, useEffect, useState } from "react";
-import { useWorkspace } from "../../workspace/context.ts";
-import { openFile } from "./work/files.ts";
+import "./drop-zone.css";
 
-/** Takes a file that is dropped anywhere on the page, the editor included. */
-export function DropZone(): ReactElement | null {
-  const workspace = useWorkspace();
+/** Takes the files that are dropped anywhere on the page, the editor included. */
+export function DropZone({ onDrop }: { onDrop: (files: File[]) => void }): ReactElement | null {
   const [depth, setDepth] = useState(0);
   useEffect(() => {
     const listening = new AbortController();
@@ -17,13 +15,13 @@ export function DropZone(): ReactElement | null {
       if (event.type === "dragleave") setDepth((entered) => entered - 1);
       if (event.type !== "drop") return;
       setDepth(0);
-      for (const file of event.dataTransfer.files) openFile(workspace, file);
+      onDrop([...event.dataTransfer.files]);
     };
     for (const type of ["dragenter", "dragover", "dragleave", "drop"] as const) {
       window.addEventListener(type, onDrag, { capture: true, signal: listening.signal });
     }
     return () => listening.abort();
-  }, [workspace]);
+  }, [onDrop]);
   if (depth <= 0) return null;
   return (
     <div className="drop-zone">
