@@ -90,7 +90,7 @@ interface Source {
 function restart({ reader, path }: Source): AsyncGenerator {
   if (path === "-" || !statSync(path).isFile()) {
     const cause = "A trace this long is read twice, which a pipe does not allow.";
-    throw inFile(fileName(path), inputError(cause, "Save it to a file; it may be gzipped."));
+    throw inFile(fileName(path), inputError(cause, "Save it to a file; it may be compressed."));
   }
   reader.rewind();
   return feed(reader, path);

@@ -20,7 +20,7 @@ export interface Traces {
   keepOnly(script: string): void;
 }
 
-/** Takes a file's bytes, plain or gzipped, in slices of any size. */
+/** Takes a file's bytes, plain or compressed, in slices of any size. */
 export interface TraceReader {
   push(bytes: Uint8Array): void;
   finish(): TraceSummary;

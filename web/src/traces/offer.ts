@@ -1,6 +1,7 @@
 // The traces that the user has picked and has yet to confirm. The dialog shows them in turn.
 import { create } from "zustand";
 import type { TraceReference } from "../client/protocol/index.ts";
+import { textOf } from "../client/text.ts";
 import { pickFiles } from "../ui/files.ts";
 import { tellRefusal } from "../ui/refusal.ts";
 
@@ -51,10 +52,9 @@ async function isDocument(file: File): Promise<boolean> {
   if (/\.(toml|svg|json)$/i.test(file.name)) return true;
   const head = await file
     .slice(0, 4096)
-    .text()
-    .catch(() => "");
-  // Without its zeros and its mark, UTF-16 reads as ASCII.
-  return /^[\s\uFFFD]*(format|title|preset|script)\s*=/m.test(head.replaceAll("\0", ""));
+    .arrayBuffer()
+    .catch(() => new ArrayBuffer(0));
+  return /^\s*(format|title|preset|script)\s*=/m.test(textOf(new Uint8Array(head)));
 }
 
 /** Opens the documents among some files, and then offers the rest, which those may name. */

@@ -1,21 +1,5 @@
 use super::*;
-use Op::{Instruction, Modify, Read, Write};
-
-/// Time, volume, op, address and bytes.
-type Row = (u64, u32, Op, u64, u32);
-
-#[track_caller]
-fn check(trace: Rc<Trace>, format: &str, counts: [u64; 3], rows: &[Row]) {
-    let summary = &trace.summary;
-    assert_eq!(summary.format, format);
-    assert_eq!([summary.records, summary.reads, summary.writes], counts);
-    let found: Vec<Row> = records(&trace)
-        .iter()
-        .filter(|record| record.op != Instruction)
-        .map(|r| (r.time, r.volume, r.op, r.address, r.bytes))
-        .collect();
-    assert_eq!(found, rows);
-}
+use Op::{Modify, Read, Write};
 
 #[test]
 fn spc() {
@@ -122,4 +106,57 @@ fn any_table_can_be_mapped() {
     reader.push(file.as_bytes()).unwrap();
     assert!(reader.finish().err().unwrap().fix.contains("columns=-,time,sector,bytes,-"));
     assert_eq!(reader.preview().rows[0], ["my db", "1,5", "8", "512", "1"]);
+}
+
+#[test]
+fn published_cloud_traces() {
+    const SECOND: u64 = 1_000_000_000;
+    let rows = [(0, 0, Write, 5120, 4096), (2 * SECOND, 1, Read, 1024, 512)];
+    for (format, file) in [
+        ("tencent", "1540000000,10,8,1,1283\n1540000002,2,1,0,1360\n"),
+        ("alibaba", "4,W,5120,4096,1580000000000000\n9,R,1024,512,1580000002000000\n"),
+        ("systor", "1456000000.5,0.01,W,2,5120,4096\n1456000002.5,0.01,R,3,1024,512\n"),
+        ("biosnoop", "0.000000 Web Content 7 sda W 10 4096 0.31\n2.000000 ls 9 sdb R 2 512 0.12\n"),
+    ] {
+        check(read(file), format, [2, 1, 1], &rows);
+    }
+    let one_volume = [rows[0], (2 * SECOND, 0, Read, 1024, 512)];
+    let scsi = "version,time,op,size,lbn\n1,50,2a,4096,10\n1,51,35,0,0\n1,52,88,512,2\n";
+    check(read(scsi), "cloudphysics", [2, 1, 1], &one_volume);
+    let hash = "9f".repeat(16);
+    let fiu = format!("1000000000 4 sh 10 8 W 2 0 {hash}\n3000000000 5 sh 2 1 R 2 0 {hash}\n");
+    check(read(fiu), "fiu", [2, 1, 1], &one_volume);
+}
+
+#[test]
+fn a_file_in_order_of_completion_runs_in_order_of_arrival() {
+    let line = |time: u64| format!("{}.0,0.5,R,0,{},512\n", 1_456_000_000 + time, time * 512);
+    let trace = read([0, 9, 3, 10].map(line).concat());
+    let order: Vec<_> = records(&trace).iter().map(|r| (r.time / 1_000_000_000, r.address)).collect();
+    assert_eq!(order, [(0, 0), (3, 1536), (9, 4608), (10, 5120)]);
+}
+
+#[test]
+fn blkparse_takes_each_device_at_its_own_stage_and_a_requeued_request_once() {
+    let file = "252,1 0 1 0.000000100 7 Q W 8 + 8 [db]\n8,0 0 2 0.000000200 7 Q R 16 + 1 [db]\n\
+                8,0 0 3 0.000000300 7 D R 16 + 1 [db]\n8,0 0 4 0.000000400 7 R R 16 + 1 [0]\n\
+                8,0 0 5 0.000000500 7 D R 16 + 1 [db]\n";
+    check(read(file), "blkparse", [2, 1, 1], &[(0, 0, Write, 4096, 4096), (400, 1, Read, 8192, 512)]);
+}
+
+#[test]
+fn formats_that_resemble_others() {
+    let rows = |time, bytes| [(0, 0, Write, 0xa40, bytes), (time, 0, Read, 0xa80, bytes)];
+    for (file, format, entry, rows) in [
+        ("3:\twrite\t0xa40\n10:\tread\t0xa80\n", "dramsys", Entry::Controller, rows(7, 1)),
+        ("3: (64) write 0xa40\n10: (64) read 0xa80\n", "dramsys", Entry::Controller, rows(7, 64)),
+        ("w a40 8\nr 0xa80 8 a remark\n", "dinero-extended", Entry::Core, rows(0, 8)),
+        ("0 0xa40 W\n7 0xa80 R\n", "ramulator-unfiltered", Entry::Core, rows(7, 1)),
+        ("w,2624,64,0,500\nr,2688,64,0,7500\n", "gem5-text", Entry::Controller, rows(7, 64)),
+    ] {
+        check(read(file), format, [2, 1, 1], &rows);
+        assert_eq!(read(file).summary.entry, entry, "{format}");
+    }
+    let fio = "fio version 3 iolog\n1 a write 0 512\n2 a sync_file_range 0 0\n";
+    check(read(fio), "fio", [1, 0, 1], &[(0, 0, Write, 0, 512)]);
 }

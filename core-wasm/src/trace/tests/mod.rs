@@ -1,3 +1,6 @@
+mod binary;
+mod compressed;
+mod doubts;
 mod formats;
 mod placement;
 mod refusals;
@@ -26,6 +29,35 @@ fn read_with(file: impl AsRef<[u8]>, json: &str) -> Rc<Trace> {
 
 fn refusal(file: impl AsRef<[u8]>, json: &str) -> Problem {
     TraceReader::read_all(file.as_ref(), &options(json)).err().unwrap()
+}
+
+#[track_caller]
+fn refused(file: impl AsRef<[u8]>, json: &str, line: Option<u64>, words: &str) {
+    let problem = refusal(file, json);
+    assert!(format!("{} {}", problem.cause, problem.fix).contains(words), "{problem:?}");
+    assert_eq!(problem.site, line.map_or(Site::Whole, |line| Site::File { line }));
+}
+
+fn read_in_chunks(file: &[u8], size: usize) -> Result<Rc<Trace>, Problem> {
+    let mut reader = TraceReader::new(&options("{}"), Keep::Records)?;
+    file.chunks(size).try_for_each(|chunk| reader.push(chunk))?;
+    reader.finish()
+}
+
+/// Time, volume, op, address and bytes.
+type Row = (u64, u32, Op, u64, u32);
+
+#[track_caller]
+fn check(trace: Rc<Trace>, format: &str, counts: [u64; 3], rows: &[Row]) {
+    let summary = &trace.summary;
+    assert_eq!(summary.format, format);
+    assert_eq!([summary.records, summary.reads, summary.writes], counts);
+    let found: Vec<Row> = records(&trace)
+        .iter()
+        .filter(|record| record.op != Op::Instruction)
+        .map(|r| (r.time, r.volume, r.op, r.address, r.bytes))
+        .collect();
+    assert_eq!(found, rows);
 }
 
 fn drain(cursor: &mut Cursor) -> Vec<Record> {

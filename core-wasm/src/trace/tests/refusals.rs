@@ -1,12 +1,5 @@
 use super::*;
 
-#[track_caller]
-fn refused(file: impl AsRef<[u8]>, json: &str, line: Option<u64>, words: &str) {
-    let problem = refusal(file, json);
-    assert!(format!("{} {}", problem.cause, problem.fix).contains(words), "{problem:?}");
-    assert_eq!(problem.site, line.map_or(Site::Whole, |line| Site::File { line }));
-}
-
 #[test]
 fn empty_and_foreign_files_are_named() {
     refused("", "{}", None, "empty");
@@ -24,6 +17,7 @@ fn empty_and_foreign_files_are_named() {
         Some(2),
         "hop",
     );
+    refused(SPC.bytes().flat_map(|byte| [byte, 0]).collect::<Vec<_>>(), "{}", None, "UTF-8");
     refused("a,b\n1.5,2.5\n", "{}", Some(2), "no known trace format");
 }
 

@@ -30,18 +30,11 @@ fn variants() -> Vec<Vec<u8>> {
     files.extend([
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(SPC, u16::to_le_bytes),
         gzip(SPC),
         gzip(utf16(&marked, u16::to_le_bytes)),
         [gzip(start), gzip(""), gzip(end)].concat(),
     ]);
     files
-}
-
-fn read_in_chunks(file: &[u8], size: usize) -> Result<Rc<Trace>, Problem> {
-    let mut reader = TraceReader::new(&options("{}"), Keep::Records)?;
-    file.chunks(size).try_for_each(|chunk| reader.push(chunk))?;
-    reader.finish()
 }
 
 #[test]
@@ -63,7 +56,7 @@ fn chunking_changes_neither_records_nor_line_numbers() {
     let bad = format!("{text}0x40 X\r\n");
     let encodings: [fn(&str) -> Vec<u8>; 3] = [
         |text| text.into(),
-        |text| utf16(text, u16::to_be_bytes),
+        |text| utf16(&format!("\u{FEFF}{text}"), u16::to_be_bytes),
         |text| [gzip(&text[..9001]), gzip(&text[9001..])].concat(),
     ];
     for encode in encodings {

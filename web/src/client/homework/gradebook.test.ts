@@ -38,7 +38,6 @@ test.each<[string, string | Buffer]>([
   ["plain", PLAIN],
   ["a byte order mark and CRLF", `\ufeff${PLAIN.replaceAll("\n", "\r\n")}`],
   ["UTF-16 with tabs", Buffer.from(`\ufeff${PLAIN.replaceAll(",", "\t")}`, "utf16le")],
-  ["UTF-16 with no mark", Buffer.from(PLAIN, "utf16le")],
   ["Windows-1252", Buffer.from(PLAIN, "latin1")],
   ["a stated separator", `sep=;\n${PLAIN.replaceAll(",", ";")}`],
   ["no header", `${ADA},ada\n${ZOE},zoë`],
@@ -65,6 +64,12 @@ test.each<[string, string | Buffer]>([
   ["a formula", wrapped((link) => `=HYPERLINK("${link}","mine")`)],
 ])("a sheet with %s gives the same marks", async (_, sheet) => {
   expect(await points(sheet)).toEqual(["ada 10", "zoë 10"]);
+});
+
+test("ids whose letters are lost stay apart, and a file that is not text is named", async () => {
+  const sheet = Buffer.from(`id,link\nada,${ADA}\nmüller,\nmöller,\n`, "latin1");
+  expect(await points(sheet)).toEqual(["ada 10", "m\ufffdller 0", "m\ufffdller 0"]);
+  expect(() => decodeSheet(Buffer.from(PLAIN, "utf16le"))).toThrow(/byte-order mark/);
 });
 
 test("bad rows spoil no other", async () => {

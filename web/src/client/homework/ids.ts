@@ -1,4 +1,5 @@
 // How an id in a sheet relates to the one that a student typed. All ids here are from `normalId`.
+import { LOST } from "../text.ts";
 
 /** Course sites write a dash or a word where they know no id. */
 export const isNoId = (id: string): boolean => /^([^\p{L}\p{N}]*|anonymous|#?n\/a|null)$/u.test(id);
@@ -9,7 +10,13 @@ export const mailboxOf = (id: string): string | null =>
 
 /** An address stands for the name before its `@`, but two addresses are two students. */
 export const isSameStudent = (a: string, b: string): boolean =>
-  a === b || mailboxOf(a) === b || mailboxOf(b) === a;
+  a === b || mailboxOf(a) === b || mailboxOf(b) === a || losesTo(a, b) || losesTo(b, a);
+
+/** Whether `shown` is `whole` from a sheet that was not saved as UTF-8. */
+export function losesTo(whole: string, shown: string): boolean {
+  const skeleton = (id: string): string => id.replace(/\P{ASCII}+/gu, LOST);
+  return shown.includes(LOST) && skeleton(whole) === skeleton(shown);
+}
 
 /** The digits left of a long number that a spreadsheet shows with an exponent, or cuts to 15. */
 function digitsKept(id: string): { digits: string; length: number } | null {

@@ -1,7 +1,7 @@
 // A sheet's rows, as course sites and spreadsheets export them.
 import Papa from "papaparse";
-import { InputError, inputError } from "../problem.ts";
-import { decodeText } from "../text.ts";
+import { type InputError, inputError } from "../problem.ts";
+import { textOf } from "../text.ts";
 
 export interface Row {
   /** Where it starts in the file, from 1. */
@@ -28,25 +28,14 @@ function overLimit(limit: number, what: string, line: number): InputError {
   return inputError(cause, "Split it, or keep only the ids and links.", { in: "file", line });
 }
 
-/** Unlike a scenario, a sheet may be in Windows' own encoding, or in UTF-16 with no mark. */
+/** Letters that are not UTF-8 are lost, but links have none, and they hold the students' ids. */
 export function decodeSheet(bytes: Uint8Array): string {
-  const magic = String.fromCharCode(...bytes.subarray(0, 4));
-  if (magic === "PK\x03\x04" || magic === "\xd0\xcf\x11\xe0") {
-    throw inputError("This is a workbook or an archive, not text.", "Save the sheet as CSV.");
-  }
-  const [first, second] = bytes;
-  const unmarked = first === 0 ? "utf-16be" : second === 0 ? "utf-16le" : null;
-  try {
-    if (!unmarked) return decodeText(bytes);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-  }
-  const marked = { "\xff\xfe": "utf-16le", "\xfe\xff": "utf-16be", "\xef\xbb": "utf-8" }[
-    magic.slice(0, 2)
-  ];
-  return new TextDecoder(marked ?? unmarked ?? "windows-1252")
-    .decode(bytes)
-    .replace(/\r\n?/g, "\n");
+  const text = textOf(bytes);
+  if (!text.includes("\0")) return text;
+  throw inputError(
+    "This is a workbook, an archive, or UTF-16 without its byte-order mark.",
+    "Save the sheet as CSV in UTF-8.",
+  );
 }
 
 /** A row with a stray quote would swallow those after it, so it is read as one bare line. */

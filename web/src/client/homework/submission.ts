@@ -1,7 +1,8 @@
 // One row of a sheet: whose it is, and what its link earns.
+import { LOST } from "../text.ts";
 import type { Table } from "./columns.ts";
 import { findHandIn, LONGEST_CELL } from "./handin.ts";
-import { isNoId, looksRounded, roundsTo } from "./ids.ts";
+import { isNoId, looksRounded, losesTo, roundsTo } from "./ids.ts";
 import { type Mark, unmarked } from "./mark.ts";
 import { brief } from "./rules.ts";
 import { cellOf, type Row } from "./sheet.ts";
@@ -45,11 +46,12 @@ export interface Submission extends Mark {
 
 /** Null for a row with neither an id nor a link. */
 export async function markRow(marker: Marker, table: Table, row: Row): Promise<Submission | null> {
-  const written = cellOf(row, table.idColumn).slice(0, 2 * LONGEST_ID);
-  const student = normalId(written);
   const cell = table.linkCellOf(row);
   const link = findHandIn(cell);
   const owner = link && (await marker.ownerOf(link));
+  const shown = cellOf(row, table.idColumn).slice(0, 2 * LONGEST_ID);
+  const written = owner && losesTo(owner, normalId(shown)) ? owner : shown;
+  const student = normalId(written);
   if (isNoId(student)) {
     if (!link) return null;
     const whose = owner ? ` Its link was made for \`${brief(owner)}\`.` : "";
@@ -64,10 +66,12 @@ export async function markRow(marker: Marker, table: Table, row: Row): Promise<S
     const source = id === written ? "" : ", so it is taken from the link";
     notes.push(`A spreadsheet has rounded the id to \`${written}\`${source}.`);
   }
+  const isDamaged = written.includes(LOST);
+  if (isDamaged) notes.push("Letters of the id are lost, as the sheet is not saved as UTF-8.");
   if (cell !== cellOf(row, table.linkColumn)) {
     notes.push(`The link is in column ${table.nameOf(row.cells.lastIndexOf(cell))}.`);
   }
-  const key = isRounded ? row.line : student;
+  const key = isRounded || isDamaged ? row.line : student;
   return { ...mark, reasons: [...mark.reasons, ...notes], id, row, key, owner, isRounded };
 }
 
