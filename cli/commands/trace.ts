@@ -22,7 +22,9 @@ const EXACT: Figures = {
 export const trace = defineCommand({
   name: "trace",
   summary: "Read a trace and say what it holds",
-  operands: { FILE: "A trace, plain or compressed; a bundled trace's name; or - for standard input" },
+  operands: {
+    FILE: "A trace, plain or compressed; a bundled trace's name; or - for standard input",
+  },
   options: { ...TRACE_OPTIONS, json: { help: "Print the summary as JSON" } },
   async run({ FILE }, { json, ...options }) {
     const { traces } = await openCore();

@@ -14,7 +14,9 @@ fn instruction(length: usize, addresses: &[(usize, u64)]) -> Vec<u8> {
 #[test]
 fn champsim_in_both_sizes() {
     let rows = [(0, 0, Read, 0x900, 1), (0, 0, Read, 0x940, 1), (0, 0, Write, 0x980, 1)];
-    for (format, length, stores, loads) in [("champsim", 64, 16, 32), ("champsim-cloudsuite", 96, 24, 56)] {
+    for (format, length, stores, loads) in
+        [("champsim", 64, 16, 32), ("champsim-cloudsuite", 96, 24, 56)]
+    {
         let busy = instruction(length, &[(loads, 0x900), (loads + 16, 0x940), (stores + 8, 0x980)]);
         let file = [instruction(length, &[]).repeat(40), busy].concat();
         check(read_in_chunks(&file, 7).unwrap(), format, [41, 2, 1], &rows);
@@ -40,7 +42,8 @@ fn message(fields: &[(u8, u64)]) -> Vec<u8> {
 
 #[test]
 fn gem5_packets_keep_their_direction_and_the_headers_tick() {
-    let packet = |tick, command, address| message(&[(1, tick), (2, command), (3, address), (4, 64)]);
+    let packet =
+        |tick, command, address| message(&[(1, tick), (2, command), (3, address), (4, 64)]);
     let packets = [packet(1000, 25, 0x40), packet(2000, 10, 0x40), packet(9000, 7, 0x80)].concat();
     for (ticks_per_second, ns) in [(1_000_000_000_000, 8), (2_000_000_000, 4000)] {
         let file = [b"gem5", &message(&[(3, ticks_per_second)])[..], &packets].concat();

@@ -104,7 +104,7 @@ fn any_table_can_be_mapped() {
 
     let mut reader = TraceReader::new(&options("{}"), Keep::Records).unwrap();
     reader.push(file.as_bytes()).unwrap();
-    assert!(reader.finish().err().unwrap().fix.contains("columns=-,time,sector,bytes,-"));
+    assert!(reader.finish().err().unwrap().fix.contains("columns=-,time,sector,bytes,is-write"));
     assert_eq!(reader.preview().rows[0], ["my db", "1,5", "8", "512", "1"]);
 }
 
@@ -132,7 +132,8 @@ fn published_cloud_traces() {
 fn a_file_in_order_of_completion_runs_in_order_of_arrival() {
     let line = |time: u64| format!("{}.0,0.5,R,0,{},512\n", 1_456_000_000 + time, time * 512);
     let trace = read([0, 9, 3, 10].map(line).concat());
-    let order: Vec<_> = records(&trace).iter().map(|r| (r.time / 1_000_000_000, r.address)).collect();
+    let order: Vec<_> =
+        records(&trace).iter().map(|r| (r.time / 1_000_000_000, r.address)).collect();
     assert_eq!(order, [(0, 0), (3, 1536), (9, 4608), (10, 5120)]);
 }
 
@@ -141,7 +142,12 @@ fn blkparse_takes_each_device_at_its_own_stage_and_a_requeued_request_once() {
     let file = "252,1 0 1 0.000000100 7 Q W 8 + 8 [db]\n8,0 0 2 0.000000200 7 Q R 16 + 1 [db]\n\
                 8,0 0 3 0.000000300 7 D R 16 + 1 [db]\n8,0 0 4 0.000000400 7 R R 16 + 1 [0]\n\
                 8,0 0 5 0.000000500 7 D R 16 + 1 [db]\n";
-    check(read(file), "blkparse", [2, 1, 1], &[(0, 0, Write, 4096, 4096), (400, 1, Read, 8192, 512)]);
+    check(
+        read(file),
+        "blkparse",
+        [2, 1, 1],
+        &[(0, 0, Write, 4096, 4096), (400, 1, Read, 8192, 512)],
+    );
 }
 
 #[test]

@@ -100,7 +100,7 @@ fn block_requests_stay_on_the_drive() {
         }
         assert_eq!(count, 500);
     }
-    let unaligned = on_drive(&read("disk write 1000 100\n"), 64).take();
+    let unaligned = on_drive(&read("fio version 2 iolog\ndisk write 1000 100\n"), 64).take();
     assert_eq!(
         unaligned,
         Next::Record(BlockRecord { arrival_ns: 0, lba: 1, sectors: 2, write: true })

@@ -91,7 +91,8 @@ fn limits_are_refused_by_name() {
 
 #[test]
 fn each_limit_lies_where_it_is_stated() {
-    let volumes = |count| (0..count).map(|n| format!("{n},0,512,r,0\n")).collect::<String>();
+    let volumes =
+        |count| (0..count).map(|n| format!("{n},0,512,r,0\n").repeat(2)).collect::<String>();
     let named = |length| format!("1,{},0,Read,0,512,1\n", "h".repeat(length));
     let comment = |length| format!("{SPC}{}\n", "#".repeat(length));
     let request = |bytes| format!("0,0,{bytes},r,0\n");

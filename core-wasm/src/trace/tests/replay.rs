@@ -76,7 +76,7 @@ fn real_bytes_survive_a_trace_at_either_entry() {
 
 #[test]
 fn any_step_of_a_trace_can_be_revisited() {
-    let file: String = (0..5000).map(|index| format!("9 {} 0\n", index * 64)).collect();
+    let file: String = (0..5000).map(|index| format!("9 {} 4096\n", index * 64)).collect();
     let mut simulation = simulate(&file, "trace t", &[("memory.protection", "none")]);
     let end = simulation.advance(0).steps;
     let step = simulation.find(EventKind::Request, end, false).unwrap();

@@ -8,7 +8,7 @@ import {
   writesScript,
 } from "../../../client/study/scripts.ts";
 import type { NewTrace } from "../../../traces/TraceDialog.tsx";
-import { addAxis, replaceAxis, settingAxis } from "./axes.ts";
+import { addAxis, replaceAxis } from "./axes.ts";
 
 const TRACE_AXIS = "Trace";
 
@@ -33,7 +33,9 @@ function alone(before: Study, { reference, entry }: NewTrace, { settings }: Cata
   };
   const protection = settings.find(({ key }) => key === BLOCK_DEFAULTS.setting);
   if (!isBlock || !protection || study.axes.length > 0) return study;
-  return { ...study, ...addAxis(study, settingAxis(protection, "")) };
+  const values = protection.choices.map(({ value }) => value);
+  const axis = { name: protection.key, settings: [protection.key], values, variants: [] };
+  return { ...study, ...addAxis(study, axis) };
 }
 
 function beside(study: Study, { reference }: NewTrace): Study {
