@@ -31,7 +31,7 @@ describe("a --trace file", () => {
     ["trace old/app.txt\ntrace new/app.txt", ["new/app.txt"], 11],
     ["trace old/app.txt\ntrace ./new/../new/app.txt", ["new/app.txt", "old/app.txt"], 11],
     ["trace old/app.txt\ntrace gone/app.txt", ["other/app.txt"], 101],
-    ["trace x/old/app.txt\ntrace app.txt\ntrace b.txt", ["other/app.txt", "old/app.txt"], 1101],
+    ["trace app.txt\ntrace old/app.txt\ntrace b.txt", ["other/app.txt", "old/app.txt"], 1101],
     ["trace old/app.txt\ntrace gone.txt", ["b.txt"], 1001],
     ["trace old/app.txt", ["new/app.txt"], 10],
     ["", ["old/app.txt", "new/app.txt"], 11],

@@ -57,7 +57,7 @@ test("a block trace is compared across storage protections, and its link asks fo
   await confirm(page, "disk.spc", "Run it alone");
   await expect(bench.script).toContainText("trace disk.spc");
   await bench.button("Compare this scenario").click();
-  await expect(page.getByLabel("Storage protection", { exact: true })).toHaveCount(2);
+  await expect(page.getByLabel("Storage", { exact: true })).toHaveCount(2);
   const link = await bench.share();
   await expect(page.getByText("The link does not hold disk.spc.")).toBeVisible();
 
@@ -120,4 +120,19 @@ axis = { name = "file", values = ["a.out", "b.out"] }\nchart = { metric = "core.
   await expectCounts();
   await bench.share();
   await expect(page.getByText("The link does not hold a.out, b.out.")).toBeVisible();
+});
+
+test("a trace that runs alone leaves a named study as it was", async ({ bench, page }) => {
+  await page.goto("./#/studies/new");
+  await page.getByLabel("Title").fill("Precious");
+  await drop(page, { "a.out": reads(10) });
+  await confirm(page, "a.out", "Run it alone");
+  await expect(page.getByLabel("Title")).toHaveValue("a.out");
+  await bench.choose("File", "Saved work…");
+  await bench.button("Rename a.out").click();
+  await page.keyboard.type("Renamed\n");
+  await expect(page.getByLabel("Title")).toHaveValue("Renamed");
+  await page.getByRole("link", { name: /Precious/ }).click();
+  await expect(page.getByLabel("Title")).toHaveValue("Precious");
+  expect(await bench.download("Save study")).not.toContain("a.out");
 });

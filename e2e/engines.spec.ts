@@ -21,7 +21,7 @@ for (const [name, engine] of Object.entries(ENGINES)) {
       const text = () => tab.evaluate(() => document.body.textContent);
       await tab.goto(baseURL);
       await expect.poll(text).toMatch(/Step \d+ of [1-9]/);
-      await tab.click('//button[@aria-label="END"]');
+      await tab.click('//button[@aria-label="Go to the end"]');
       await expect.poll(text).toContain("The script ends");
 
       await expect.poll(() => tab.evaluate(offCentre)).not.toEqual([]);

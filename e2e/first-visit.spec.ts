@@ -1,8 +1,9 @@
 import { expect } from "@playwright/test";
 import { test } from "./workbench.ts";
 
-/** The page, its code and styles, the icon, the worker and the core. */
-const FIRST_FILES = /\/(|icon\.svg|assets\/(index|worker|refusals|offchip_core_bg)-.*)$/;
+/** The page, its code and styles, the icon, the browser check, the worker and the core. */
+const FIRST_FILES =
+  /\/(|icon\.svg|browser-check\.js|assets\/(index|worker|refusals|offchip_core_bg)-.*)$/;
 
 for (const viewport of [
   { width: 1280, height: 720 },

@@ -95,6 +95,7 @@ test("a lecturer writes a lesson in the page, and a student takes it by link", a
   await bench.choose("Lesson", "Question…");
   await dialog.getByLabel("Question").fill('How many "reads" <b>now</b>?');
   await dialog.getByLabel("Answer").selectOption("memory.reads");
+  await dialog.getByLabel("Place").selectOption("At the end");
   await bench.button("Add").click();
   await expect(dialog.getByRole("alert")).toContainText("nothing runs that could answer");
   await dialog.getByLabel("Place").selectOption("3");

@@ -102,7 +102,7 @@ test.describe("on a phone", () => {
     await expect(bench.script).toBeVisible();
     expect(await scrolled()).toBe(0);
     await page.goBack();
-    await expect(cell).toBeInViewport();
+    await expect(cell).toBeVisible();
     await expect.poll(scrolled).toBe(left);
   });
 

@@ -110,10 +110,12 @@ impl Sample {
     fn guess(&self) -> Result<Fit, Problem> {
         let fits = FORMATS.iter().map(|format| Fit::best(&self.lines, &Grammar::Known(format)));
         let mut fits: Vec<_> = fits
-            .filter(|fit| fit.good > 0 && fit.good >= fit.bad)
+            .filter(|fit| fit.has_own_header() || (fit.good > 0 && fit.good >= fit.bad))
             .map(|fit| (fit.doubt(), fit))
             .collect();
-        let rank = |(doubt, fit): &(Option<String>, Fit)| (doubt.is_none(), fit.explained);
+        let rank = |(doubt, fit): &(Option<String>, Fit)| {
+            (fit.has_own_header(), doubt.is_none(), fit.explained)
+        };
         let best = fits.iter().map(rank).max();
         fits.retain(|fit| Some(rank(fit)) == best);
         let names: Vec<_> = fits.iter().map(|(_, fit)| fit.grammar.names()).collect();

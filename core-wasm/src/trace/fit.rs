@@ -127,6 +127,11 @@ impl Fit {
         self.header.as_ref().map_or(&[], |(_, names)| names)
     }
 
+    pub fn has_own_header(&self) -> bool {
+        let is_own = |format: &Format| self.names().join(",").eq_ignore_ascii_case(format.header);
+        self.header.is_some() && self.grammar.format().is_some_and(is_own)
+    }
+
     /// The unit of the time stamps, and the reason if it is not the format's; `None` if nothing
     /// tells it. A file without stamps may have any.
     pub fn unit(&self) -> Option<(TimeUnit, Option<&'static str>)> {
@@ -157,7 +162,7 @@ impl Fit {
     pub fn doubt(&self) -> Option<String> {
         let implausible = self.census.doubt(self.grammar.order());
         let Some(format) = self.grammar.format() else { return implausible.map(Into::into) };
-        if self.header.is_some() && self.names().join(",").eq_ignore_ascii_case(format.header) {
+        if self.has_own_header() {
             return None;
         }
         let layout: Vec<&str> = format.layout.split([' ', ',']).collect();

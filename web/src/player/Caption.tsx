@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
-import { useSessionState } from "../session/context.ts";
+import { useStore } from "zustand";
+import { useSession, useSessionState } from "../session/context.ts";
 import { isHurrying } from "../session/pace.ts";
 import type { SessionState } from "../session/state.ts";
 import { Prose } from "../ui/Prose.tsx";
@@ -21,7 +22,8 @@ export function Caption(): ReactElement {
   const hurried = useSessionState(
     (state) => isHurrying(state) || (state.playing && state.speed > FASTEST_SPOKEN),
   );
-  const text = event?.caption ?? opening;
+  const waiting = useStore(useSession().traces.store, ({ wait }) => wait !== null);
+  const text = waiting ? "The run starts once it has the trace." : (event?.caption ?? opening);
   return (
     <p
       className="caption"

@@ -3,7 +3,7 @@
 import { notify } from "../ui/notices.ts";
 import { readStored, writeStored } from "../ui/storage.ts";
 import { type Content, type Entry, isSame, namedContent, newId, titleOf } from "./entry.ts";
-import { findEntry, putEntry, removeEntry, savedWork } from "./store.ts";
+import { findEntry, onSavedChange, putEntry, removeEntry, savedWork } from "./store.ts";
 import { isTweak } from "./tweak.ts";
 
 type Claim = Pick<Entry, "id" | "revision" | "tweakOf">;
@@ -29,6 +29,15 @@ export function resume<Held extends Content>(entry: Entry<Held>): Held & { id: s
   const id = newId();
   setClaim(id, entry);
   return { ...namedContent(entry), id };
+}
+
+/** Tells open work the name that the list has given it. Returns the function that stops it. */
+export function onRename(work: () => string | undefined, take: (name: string) => void): () => void {
+  return onSavedChange(() => {
+    const id = work();
+    const name = id && findEntry(claimOf(id).id)?.name;
+    if (name) take(name);
+  });
 }
 
 const modelOf = (content: Content): unknown => ("study" in content ? content.study : content);

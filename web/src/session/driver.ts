@@ -119,6 +119,7 @@ export class Driver {
     if (scenario !== this.#scenario) return;
     if (problems.length === 0) problems = await this.#start(scenario);
     this.#set({ review: { scenario, analysis, problems } });
+    if (this.traces.store.getState().wait) this.#set({ playing: false });
     // After a restart, the last good run has to be brought back as well.
     const { run } = this.state;
     if (!run || this.#loaded || this.traces.store.getState().wait) return;

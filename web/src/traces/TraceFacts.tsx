@@ -27,6 +27,12 @@ export function TraceFacts({ summary, mapping, choices }: TraceFactsProps): Reac
           </div>
         ))}
       </dl>
+      {mapping?.includes("collide") && (
+        <p className="note" data-verdict="warning">
+          This machine is too small for the trace, so its results will mislead. Choose a larger
+          preset or size before you use them.
+        </p>
+      )}
       <dl className="trace-facts">
         {facts.map(
           ([label, text]) =>

@@ -4,7 +4,7 @@ import { type Link, WORKBENCH } from "../client/link.ts";
 import { anchorOf } from "../client/position.ts";
 import type { Place } from "../client/protocol/index.ts";
 import { holdsScenario, isSame } from "../saved/entry.ts";
-import { saveWork } from "../saved/saving.ts";
+import { onRename, saveWork } from "../saved/saving.ts";
 import { keepUndo, keptUndo, type Undo } from "../saved/undo.ts";
 import { readStored, writeStored, warnUnsaved } from "../ui/storage.ts";
 import { runsAlike, type Work, type Workspace } from "./workspace.ts";
@@ -32,7 +32,12 @@ export function keepSpot({ id }: Work, spot: Spot): void {
 }
 
 /** Returns the function that stops it. */
-export function autosave({ store, session }: Workspace): () => void {
+export function autosave(workspace: Workspace): () => void {
+  const { store, session } = workspace;
+  const stopNaming = onRename(
+    () => workspace.work?.id,
+    (name) => name !== workspace.work?.scenario.title && workspace.type("title", name),
+  );
   const stopWork = store.subscribe(({ work, past, future }, before) => {
     if (!work) return;
     if (past !== before.past) keepUndo(WORKBENCH, work.id, { past, future });
@@ -53,6 +58,7 @@ export function autosave({ store, session }: Workspace): () => void {
     keepSpot(work, { at: anchorOf(step, run), selection });
   });
   return () => {
+    stopNaming();
     stopWork();
     stopSpot();
   };

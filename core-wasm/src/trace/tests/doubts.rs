@@ -46,3 +46,9 @@ fn columns_are_suggested_only_if_they_read_the_file() {
     assert!(refusal(file("store"), "{}").fix.contains("columns=bytes,op,offset,-"));
     assert!(!refusal(file("x7"), "{}").fix.contains("columns=bytes"));
 }
+
+#[test]
+fn a_tools_own_header_names_the_format_even_if_no_line_fits() {
+    let file = "device_id,opcode,offset,length,timestamp\n4,W,\"51,200\",512,1580000000000000\n";
+    refused(file, "{}", Some(2), "Column 3 is \"51,200\"");
+}

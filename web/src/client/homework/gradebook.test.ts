@@ -112,7 +112,7 @@ test("unclear columns are asked for, and can be named", async () => {
   expect(await points(twoLinks, { linkColumn: "3" })).toEqual(["ada 10"]);
   await expect(points(PLAIN, { idColumn: "name" })).rejects.toThrow(/no column `name`/);
   await expect(points("")).rejects.toThrow(/no table/);
-  await expect(points("PK\x03\x04")).rejects.toThrow(/as CSV/);
+  await expect(points("PK\x03\x04\x14\0")).rejects.toThrow(/as CSV/);
 });
 
 test("no cell of the marks is a formula", async () => {

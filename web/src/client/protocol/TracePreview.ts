@@ -5,6 +5,6 @@
  */
 export type TracePreview = { header: Array<string>, rows: Array<Array<string>>, 
 /**
- * A role for each column, guessed from the header; `-` where there is no guess.
+ * A role for each column, guessed from its name and values; `-` where there is no guess.
  */
 columns: Array<string>, };

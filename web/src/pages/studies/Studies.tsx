@@ -1,7 +1,18 @@
-import { ChevronDown, Download, FilePlus, FileUp, FolderOpen, Redo2, Undo2 } from "lucide-react";
-import { type ReactElement, useEffect } from "react";
+import {
+  ChevronDown,
+  Download,
+  FilePlus,
+  FileUp,
+  FolderOpen,
+  History,
+  Redo2,
+  Undo2,
+} from "lucide-react";
+import { type ReactElement, useEffect, useState } from "react";
 import { formatLink, STUDIES } from "../../client/link.ts";
 import { AppHeader } from "../../header/AppHeader.tsx";
+import { onRename } from "../../saved/saving.ts";
+import { SavedDialog } from "../../saved/SavedDialog.tsx";
 import { desk, linkTo, useCatalog } from "../../sweep/desk.ts";
 import { chooseTraces } from "../../traces/offer.ts";
 import { tellFilesToSend } from "../../traces/wanted.ts";
@@ -14,7 +25,7 @@ import { Editor } from "./Editor.tsx";
 import { Gallery } from "./Gallery.tsx";
 import { BroughtTraces, scriptsToRun } from "./Traces.tsx";
 import { followAddress } from "./work/address.ts";
-import { type Draft, edit, redo, undo, useDraft } from "./work/draft.ts";
+import { type Draft, edit, redo, retitle, undo, useDraft } from "./work/draft.ts";
 import { chooseFile, openFiles, saveStudy } from "./work/files.ts";
 import "../../sweep/sweep.css";
 import "./form/form.css";
@@ -27,6 +38,7 @@ function linkToSend({ study }: Draft): Promise<string> {
 
 export default function Studies(): ReactElement {
   useEffect(() => followAddress(), []);
+  useEffect(() => onRename(() => useDraft.getState().draft?.id, retitle), []);
   const { draft } = useDraft();
   const catalog = useCatalog();
   return (
@@ -43,6 +55,7 @@ export default function Studies(): ReactElement {
 function Toolbar({ draft }: { draft: Draft }): ReactElement {
   const { past, future } = useDraft();
   const { scenario } = draft.study;
+  const [showsSaved, setShowsSaved] = useState(false);
   return (
     <>
       <title>{`${scenario.title || "Study"} · Offchip`}</title>
@@ -62,6 +75,9 @@ function Toolbar({ draft }: { draft: Draft }): ReactElement {
         <MenuItem icon={FolderOpen} onSelect={chooseFile}>
           Open…
         </MenuItem>
+        <MenuItem icon={History} onSelect={() => setShowsSaved(true)}>
+          Saved work…
+        </MenuItem>
         <MenuItem icon={FileUp} onSelect={() => chooseTraces()}>
           Add a trace…
         </MenuItem>
@@ -69,6 +85,7 @@ function Toolbar({ draft }: { draft: Draft }): ReactElement {
           Save study
         </MenuItem>
       </Menu>
+      {showsSaved && <SavedDialog onClose={() => setShowsSaved(false)} />}
       <IconButton icon={Undo2} label="Undo" aria-disabled={past.length === 0} onClick={undo} />
       <IconButton icon={Redo2} label="Redo" aria-disabled={future.length === 0} onClick={redo} />
       <input

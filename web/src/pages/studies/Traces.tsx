@@ -5,6 +5,7 @@ import { InputError } from "../../client/problem.ts";
 import type { Catalog, Study } from "../../client/protocol/index.ts";
 import type { Plan } from "../../client/study/plan.ts";
 import { changeScripts, scriptsIn } from "../../client/study/scripts.ts";
+import { newId } from "../../saved/entry.ts";
 import { desk } from "../../sweep/desk.ts";
 import { useGiven } from "../../traces/library.ts";
 import { chooseTraces } from "../../traces/offer.ts";
@@ -12,7 +13,8 @@ import { OfferedTraces } from "../../traces/OfferedTraces.tsx";
 import { wantedBy } from "../../traces/wanted.ts";
 import { Button } from "../../ui/Button.tsx";
 import { useResult } from "../../ui/useResult.ts";
-import { edit } from "./work/draft.ts";
+import { openInNewEntry } from "./work/address.ts";
+import { edit, useDraft } from "./work/draft.ts";
 import { comparesTraces, withTrace } from "./work/trace.ts";
 
 const scriptsOf = ({ runs }: Plan): string[] => runs.map(({ scenario }) => scenario.script);
@@ -29,6 +31,14 @@ export async function scriptsToRun(study: Study): Promise<string[]> {
   }
 }
 
+/** Goes on in a copy, so that the study stays in the saved work with its own script. */
+function branch(changed: Study, title: string): void {
+  const { draft } = useDraft.getState();
+  if (!draft) return;
+  openInNewEntry({ id: newId(), study: draft.study, text: draft.text });
+  edit({ ...changed, scenario: { ...changed.scenario, title } });
+}
+
 export function BroughtTraces({
   study,
   catalog,
@@ -43,7 +53,11 @@ export function BroughtTraces({
       written={scriptsIn(study)}
       compares={comparesTraces(study)}
       takesAwaited
-      onNew={(trace) => edit(withTrace(study, trace, catalog))}
+      onNew={(trace) => {
+        const changed = withTrace(study, trace, catalog);
+        if (trace.placement === "alone") branch(changed, trace.reference.name);
+        else edit(changed);
+      }}
       onRewrite={(rewrite) => {
         if (scriptsIn(study).some((script) => rewrite(script) !== script))
           edit(changeScripts(study, rewrite));

@@ -80,6 +80,11 @@ export function edit(change: Partial<Study>): void {
   revise({ study, ahead: "form" }, typedIn ? Object.keys(change).join() : "");
 }
 
+export function retitle(title: string): void {
+  const scenario = useDraft.getState().draft?.study.scenario;
+  if (scenario && scenario.title !== title) edit({ scenario: { ...scenario, title } });
+}
+
 export function editChart(change: Partial<Study["chart"]>): void {
   const chart = useDraft.getState().draft?.study.chart;
   if (chart) edit({ chart: { ...chart, ...change } });

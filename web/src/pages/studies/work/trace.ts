@@ -22,13 +22,11 @@ export const comparesTraces = (study: Study): boolean =>
 /** The machine and its axes stay. Whatever chose the old script, or measured only it, goes. */
 function alone(before: Study, { reference, entry }: NewTrace, { settings }: Catalog): Study {
   let study = withOnlyScript(before, appendTraces("", [reference]));
-  const { scenario, chart } = study;
+  const { chart } = study;
   const isBlock = entry === "drive";
-  const title = /^(Untitled( study)?)?$/.test(scenario.title) ? reference.name : scenario.title;
   const suits = chart.metrics.length === 0 || chart.metrics.some(isAboutStorage) === isBlock;
   study = {
     ...study,
-    scenario: { ...scenario, title },
     chart: suits ? chart : { ...chart, metrics: [], label: "" },
   };
   const protection = settings.find(({ key }) => key === BLOCK_DEFAULTS.setting);
