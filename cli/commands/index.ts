@@ -1,4 +1,5 @@
 import type { Command } from "../command.ts";
+import { explain } from "./explain.ts";
 import { grade } from "./grade.ts";
 import { link } from "./link.ts";
 import { list } from "./list.ts";
@@ -13,6 +14,7 @@ import { trace } from "./trace.ts";
 export const COMMANDS: readonly Command[] = [
   serve,
   run,
+  explain,
   trace,
   sweep,
   reproduce,

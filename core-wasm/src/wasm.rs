@@ -73,6 +73,12 @@ pub fn analyse(scenario: &str) -> Result<Json, Json> {
 }
 
 #[wasm_bindgen]
+pub fn explain(scenario: &str, line: u32) -> Result<Json, Json> {
+    let explained = simulation::explain(&from_json(scenario)?, line);
+    Ok(to_json(&explained.map_err(|problems| to_json(&problems))?))
+}
+
+#[wasm_bindgen]
 pub fn security_matrix() -> Result<Json, Json> {
     Ok(to_json(&matrix::matrix().map_err(refusal)?))
 }
@@ -120,10 +126,12 @@ impl Simulation {
         to_json(&self.0.overview())
     }
 
-    pub fn frame(&mut self, step: f64, selection: &str) -> Json {
+    pub fn frame(&mut self, step: f64, selection: &str, by_keys: bool) -> Json {
         // A link can carry any selection; one that names nothing selects nothing.
         let selection: Option<Place> = from_json(selection).unwrap_or_default();
-        to_json(&self.0.frame(step as u64, selection.as_ref()))
+        let frame =
+            if by_keys { simulation::Simulation::key_frame } else { simulation::Simulation::frame };
+        to_json(&frame(&mut self.0, step as u64, selection.as_ref()))
     }
 
     pub fn find(&self, kind: &str, step: f64, forward: bool) -> Result<Option<f64>, Json> {

@@ -78,16 +78,22 @@ impl Attacker {
         }
     }
 
-    /// Puts a whole medium back, and says how many of its blocks that changes.
-    pub fn replay(&mut self, k: &Kernel, machine: &mut Machine, snapshot: &dyn Snapshot) -> u64 {
+    /// Puts a whole medium back. Gives how many blocks that changes, and what the first of them held.
+    pub fn replay(
+        &mut self,
+        k: &Kernel,
+        machine: &mut Machine,
+        snapshot: &dyn Snapshot,
+    ) -> (u64, Vec<(OffChip, Vec<u8>)>) {
         const MARKED: usize = 4096;
         let changed = snapshot.differences(machine);
-        let before: Vec<_> = changed.iter().take(MARKED).map(|block| block.read(machine)).collect();
+        let before: Vec<_> =
+            changed.iter().take(MARKED).map(|&block| (block, block.read(machine))).collect();
         snapshot.restore(k, machine);
-        for (&block, before) in changed.iter().zip(before) {
-            self.note_forgery(k, block, before, block.read(machine));
+        for (block, bytes) in &before {
+            self.note_forgery(k, *block, bytes.clone(), block.read(machine));
         }
-        changed.len() as u64
+        (changed.len() as u64, before)
     }
 
     fn note_forgery(&mut self, k: &Kernel, block: OffChip, before: Vec<u8>, forged: Vec<u8>) {

@@ -89,6 +89,21 @@ impl Thief<'_> {
         self.k.emit(EventKind::Attack, || attack(at, caption).from(from).label(label));
     }
 
+    /// `tell`, for bytes of a sector that the thief asks `gate` for.
+    fn tell_read(
+        &mut self,
+        gate: Option<Gate>,
+        (lba, cells): (u64, &[u8]),
+        shown: &str,
+        caption: String,
+    ) {
+        self.gains.edit(self.k).key = self.key.is_some();
+        self.k.emit(EventKind::Attack, || {
+            let draft = attack(THIEF, caption).from(buffered(lba)).label(shown);
+            self.drive.explain_gate(draft, gate, (lba, cells), ["in the buffer", "the thief gets"])
+        });
+    }
+
     fn leak(&self, from: Place, lba: u64, how: &str) -> Draft {
         let caption = format!("The thief reads {} in sector {lba}, {how}.", glimpse(self.text));
         attack(THIEF, caption).from(from).block(sector(lba))
@@ -202,11 +217,11 @@ impl Thief<'_> {
 
         let cells = self.drive.buffer_cells();
         let aimed = best_word(&cells, self.text, word);
-        let lba = aimed.as_ref().map(|aimed| aimed.lba);
         let mut got = match &aimed {
             Some(aimed) => aimed.bytes.clone(),
             None => cells.key.unwrap_or_default().to_vec(),
         };
+        let glitched = *self.drive.gate;
         self.drive.read_cells(self.k, &mut got);
         self.key = cells.key.filter(|key| *key == *got);
         let shown = glimpse(&got[..word.min(got.len())]);
@@ -214,7 +229,10 @@ impl Thief<'_> {
             "In that cycle the buffer gives out {}, {shown}; then the comparator restores the register.",
             counted(word as u64, "byte")
         );
-        self.tell(lba.map_or(BUFFER, buffered), THIEF, &shown, caption);
+        match &aimed {
+            Some(word) => self.tell_read(glitched, (word.lba, &word.bytes), &shown, caption),
+            None => self.tell(BUFFER, THIEF, &shown, caption),
+        }
         let Word { lba, text, .. } = aimed.filter(|_| is_open)?;
         if text.len() == self.text.len() {
             let how = "as it fits in the one word that the glitch let out";
@@ -244,7 +262,7 @@ impl Thief<'_> {
         };
         let caption =
             format!("The firmware dumps the buffer, where sector {lba} reads {shown}: {why}.");
-        self.tell(buffered(*lba), THIEF, &shown, caption);
+        self.tell_read(*self.drive.gate, (*lba, &self.drive.peek(*lba)), &shown, caption);
         if found.is_none() && dump.key.is_some() {
             self.key = dump.key;
             let caption = "The key was waiting in the buffer with its data, so the thief can now decrypt the medium.";

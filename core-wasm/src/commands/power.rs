@@ -1,7 +1,9 @@
 //! Cutting the power, and bringing it back.
 
+use super::attacks::{self, by_the_attacker};
 use super::disk::lost_metadata;
 use super::{Command, CommandSpec, Next, Parsed, Plan, Role, Verdict, announce, info, stateless};
+use crate::attacker::ATTACKER;
 use crate::drain::{BATTERY, Step};
 use crate::kernel::text::counted;
 use crate::kernel::{Draft, Moment, Time};
@@ -9,7 +11,8 @@ use crate::memory::parts::CORE;
 use crate::protocol::PowerPhase;
 use crate::protocol::{Outcome, Problem, Violation};
 use crate::scenario::Words;
-use crate::world::World;
+use crate::world::{Action, World};
+use std::rc::Rc;
 
 pub const COMMANDS: &[CommandSpec] = &[
     CommandSpec {
@@ -43,7 +46,7 @@ pub const COMMANDS: &[CommandSpec] = &[
             "Power",
             "after TIME crash",
             "after 500 ns crash",
-            "Arms a power cut inside the commands that follow. The program's commands from there to `recover` are skipped.",
+            "Arms a power cut inside the commands that follow. The program's commands from there to `recover` are skipped. In place of `crash`, a `tamper`, `splice`, `capture` or `replay` is timed likewise.",
         ),
         role: Role::Other,
         parse: after,
@@ -62,6 +65,15 @@ pub const COMMANDS: &[CommandSpec] = &[
 
 fn after(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let delay = words.time(plan.settings)?;
+    if let Some(attack) = attacks::timed(words, plan) {
+        let (attack, caption) = (attack?, format!("The attacker will strike {delay} from now."));
+        return stateless(by_the_attacker(ATTACKER, caption).label("armed"), move |world| {
+            let attack = attack.clone();
+            world.agenda.schedule(world.k.now + delay, Action::Timed(world.timed.len()));
+            world.timed.push(Rc::new(move |world| attack.clone().step(world).map(drop)));
+            Ok(Next::DONE)
+        });
+    }
     words.require("crash")?;
     plan.needs.power = true;
     stateless(

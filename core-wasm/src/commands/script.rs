@@ -12,6 +12,7 @@ use crate::protocol::{Analysis, Cue, Problem, Scenario, Site};
 use crate::scenario::{SCENARIO_LIMIT, Settings, Words, preset, remedy, too_long, units};
 use crate::setting_groups::SETTING_GROUPS;
 use crate::world::Needs;
+use crate::{drain, drive, storage};
 use std::collections::BTreeSet;
 
 const REAL_LLC_LIMIT: u64 = 128 << 20;
@@ -87,6 +88,17 @@ impl Script {
         script
     }
 
+    /// Whether a line only speaks or checks, and leaves the machine alone.
+    pub fn is_silent(&self, number: u32) -> bool {
+        let found = self.lines.binary_search_by_key(&number, |line| line.number);
+        found.is_ok_and(|at| {
+            let info = &self.lines[at].spec.info;
+            info.group == "Narration"
+                || info.name.starts_with("expect")
+                || info.name == "metrics reset"
+        })
+    }
+
     fn read(scenario: &Scenario) -> Self {
         let mut problems = Vec::new();
         let preset = preset::load(&scenario.preset)
@@ -125,7 +137,18 @@ impl Script {
         let notes = idle
             .map(|key| format!("`{key}` is ignored: it does not apply with the other settings."))
             .collect();
-        let analysis = Analysis { problems, notes, settings: states, traces };
+        let unused = [
+            (&drain::settings::SCHEME, needs.power),
+            (&storage::PROTECTION, needs.drive),
+            (&drive::settings::ENCRYPTION, needs.drive),
+            (&drive::settings::MODEL, needs.drive),
+        ];
+        let unused = unused
+            .iter()
+            .filter(|(setting, needed)| !needed && settings.choice(setting) == setting.default)
+            .map(|(setting, _)| setting.key)
+            .collect();
+        let analysis = Analysis { problems, notes, settings: states, traces, unused };
         Self {
             settings,
             keys: Keys { seed, fidelity, generation: 0 },

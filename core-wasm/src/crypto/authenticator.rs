@@ -1,4 +1,5 @@
-use super::{Keys, PadSeed, meter};
+use super::{Keys, PadSeed, key_operand, meter};
+use crate::protocol::{Operand, Operation, OperationKind};
 use siphasher::sip::SipHasher24;
 use std::hash::Hasher;
 
@@ -22,6 +23,17 @@ impl Authenticator {
     #[inline]
     pub fn mac(&self, seed: PadSeed, ciphertext: &[u8]) -> u64 {
         self.hash(&[ciphertext, &seed.bits().to_le_bytes()])
+    }
+
+    /// The hashing of `parts` that gave `output`, or nothing in `timing`.
+    pub fn explain(
+        &self,
+        kind: OperationKind,
+        parts: &[Operand],
+        output: Operand,
+    ) -> Vec<Operation> {
+        let inputs = self.keyed.map(|keyed| [&[key_operand(&keyed.key())], parts].concat());
+        inputs.map(|inputs| Operation::new(kind, inputs, output)).into_iter().collect()
     }
 }
 

@@ -14,13 +14,19 @@ pub use authenticator::Authenticator;
 pub use fidelity::Fidelity;
 pub use pad::{PadCipher, PadDomain, PadSeed};
 pub use units::{CryptoUnits, CryptoWork, HashUse, SETTINGS};
-pub use xts::{Xts, XtsSize};
+pub use xts::{Xts, XtsSize, XtsUnit};
 
 use crate::kernel::random::rng;
+use crate::protocol::{DataKind, Operand};
 use rand::Rng;
 
 /// The bitsliced AES takes as long over one block as over these four, so they go together.
 type Batch = [aes::Block; 4];
+
+fn key_operand(key: &[u8]) -> Operand {
+    let origin = "A secret of the part that computes. It never crosses a bus.";
+    Operand::new("key", DataKind::Control, key).secret().origin(origin)
+}
 
 /// The source of every key. They follow from the scenario's seed, so they keep no real secret.
 #[derive(Clone, Copy)]

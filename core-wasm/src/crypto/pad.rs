@@ -1,6 +1,7 @@
-use super::{Batch, Keys, meter};
+use super::{Batch, Keys, key_operand, meter};
 use crate::kernel::Kernel;
 use crate::kernel::bytes::xor;
+use crate::protocol::{DataKind, Operand, OperandField, Operation, OperationKind};
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use aes::{Aes128, Block};
 use std::rc::Rc;
@@ -30,28 +31,30 @@ impl PadSeed {
         let low = (self.domain as u64) << 59 | self.index << 21 | u64::from(self.minor) << 5;
         u128::from(self.major) << 64 | u128::from(low)
     }
+
+    /// As a MAC takes it.
+    pub fn operand(self, fields: Vec<OperandField>) -> Operand {
+        Operand::new("seed", DataKind::Counter, &self.bits().to_le_bytes()).fields(fields)
+    }
 }
 
 /// AES-128 in counter mode.
 #[derive(Clone)]
 pub struct PadCipher {
     aes: Option<Rc<Aes128>>,
-    key_name: u64,
+    key: [u8; 16],
 }
 
 impl PadCipher {
     pub fn new(keys: &Keys, purpose: &str) -> Self {
         let key = keys.derive::<16>(purpose);
-        Self {
-            aes: key.map(|key| Rc::new(Aes128::new(&key.into()))),
-            key_name: key.map_or(0, |key| u128::from_le_bytes(key) as u64),
-        }
+        Self { aes: key.map(|key| Rc::new(Aes128::new(&key.into()))), key: key.unwrap_or_default() }
     }
 
     #[inline]
     pub fn encrypt(&self, k: &mut Kernel, seed: PadSeed, bytes: &mut [u8]) {
         if let Some(log) = &mut k.pad_log {
-            log.push((self.key_name, seed.bits()));
+            log.push((u128::from_le_bytes(self.key) as u64, seed.bits()));
         }
         self.apply(seed, bytes);
     }
@@ -62,6 +65,38 @@ impl PadCipher {
         if let Some(aes) = &self.aes {
             apply_keystream(aes, seed.bits(), bytes);
         }
+    }
+
+    /// The making of a pad, or nothing in `timing`. `fields` say what the seed is made of.
+    pub fn explain_pad(
+        &self,
+        seed: PadSeed,
+        fields: Vec<OperandField>,
+        length: usize,
+    ) -> Option<Operation> {
+        self.aes.as_ref()?;
+        let blocks = (0..length as u128 / 16).map(|n| seed.bits().wrapping_add(n).to_be_bytes());
+        let blocks: Vec<u8> = blocks.flatten().collect();
+        let mut pad = vec![0; length];
+        self.apply(seed, &mut pad);
+        let pad = Operand::new("pad", DataKind::Control, &pad)
+            .secret()
+            .origin("AES makes it from the key and the seed, without the data.");
+        let seed = Operand::new("seed", DataKind::Counter, &blocks).fields(fields);
+        Some(Operation::new(OperationKind::Aes, [key_operand(&self.key), seed], pad))
+    }
+
+    /// The pad, and the XOR that turned `from` into `to`.
+    pub fn explain(
+        &self,
+        seed: PadSeed,
+        fields: Vec<OperandField>,
+        from: Operand,
+        to: Operand,
+    ) -> Vec<Operation> {
+        let Some(aes) = self.explain_pad(seed, fields, from.bytes.len()) else { return Vec::new() };
+        let xor = Operation::new(OperationKind::Xor, [aes.output.clone(), from], to);
+        vec![aes, xor]
     }
 }
 

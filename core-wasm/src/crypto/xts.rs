@@ -3,7 +3,8 @@
 //! The `xts-mode` crate hands AES one block at a time, which takes nearly four times as long. So
 //! the tweaks are applied here, and the tests hold the result to that crate's and to NIST's.
 
-use super::{Batch, Fidelity, Keys};
+use super::{Batch, Fidelity, Keys, key_operand};
+use crate::protocol::{DataKind, Home, Operand, Operation, OperationKind};
 use aes::cipher::consts::U16;
 use aes::cipher::{BlockCipherDecrypt, BlockCipherEncrypt, KeyInit};
 use aes::{Aes128, Aes256, Block};
@@ -32,17 +33,33 @@ impl XtsSize {
     }
 }
 
+/// A line or a sector, as an explanation names it, its key and the place of its ciphertext.
+pub struct XtsUnit {
+    pub tweak: u64,
+    pub name: String,
+    pub key: String,
+    pub home: Option<Home>,
+}
+
 /// Cheap to clone. It does nothing in `timing`.
 #[derive(Clone)]
 pub struct Xts(Option<Rc<dyn KeyPair>>);
 
+/// The two ciphers, and the key that they were made from.
+struct Keyed<C>(C, C, Vec<u8>);
+
 trait KeyPair {
+    fn key(&self) -> &[u8];
     fn first_tweak(&self, unit: u64) -> u128;
     fn encrypt(&self, batch: &mut Batch);
     fn decrypt(&self, batch: &mut Batch);
 }
 
-impl<C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt> KeyPair for (C, C) {
+impl<C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt> KeyPair for Keyed<C> {
+    fn key(&self) -> &[u8] {
+        &self.2
+    }
+
     fn first_tweak(&self, unit: u64) -> u128 {
         let mut batch: Batch = [u128::from(unit).to_le_bytes().into(); 4];
         self.1.encrypt_blocks(&mut batch);
@@ -89,9 +106,9 @@ impl Xts {
 
     /// Nothing, unless the key has 32 or 64 bytes.
     pub fn with_key(fidelity: Fidelity, key: &[u8]) -> Option<Self> {
-        fn pair<C: KeyInit>(key: &[u8]) -> Option<(C, C)> {
+        fn pair<C: KeyInit>(key: &[u8]) -> Option<Keyed<C>> {
             let (data, tweak) = key.split_at(key.len() / 2);
-            Some((C::new_from_slice(data).ok()?, C::new_from_slice(tweak).ok()?))
+            Some(Keyed(C::new_from_slice(data).ok()?, C::new_from_slice(tweak).ok()?, key.into()))
         }
         let keys: Rc<dyn KeyPair> = match pair::<Aes128>(key) {
             Some(keys) => Rc::new(keys),
@@ -113,6 +130,19 @@ impl Xts {
         if let Some(keys) = &self.0 {
             apply(&**keys, tweak, bytes, |batch| keys.decrypt(batch));
         }
+    }
+
+    /// The encryption of `plain` or the decryption that gave it, or nothing in `timing`.
+    pub fn explain(&self, kind: OperationKind, unit: XtsUnit, plain: Operand) -> Vec<Operation> {
+        let Some(keys) = &self.0 else { return Vec::new() };
+        let mut stored = Operand { home: unit.home, ..Operand::ciphertext(&plain.bytes) };
+        self.encrypt(unit.tweak, &mut stored.bytes);
+        let tweak = Operand::new("tweak", DataKind::Control, &u128::from(unit.tweak).to_le_bytes())
+            .text(unit.name)
+            .origin("Where the data lies, so that equal data differs from place to place.");
+        let is_encrypting = kind == OperationKind::XtsEncrypt;
+        let (from, to) = if is_encrypting { (plain, stored) } else { (stored, plain) };
+        vec![Operation::new(kind, [key_operand(keys.key()).text(unit.key), tweak, from], to)]
     }
 }
 

@@ -1,7 +1,7 @@
 //! Where a saved line belongs, and how such addresses are stored, eight to a block.
 
 use super::{Context, REGISTERS, tell};
-use crate::integrity::set_word;
+use crate::integrity::{set_word, word};
 use crate::kernel::Time;
 use crate::memory::{Block, Layout, Line, LineAddr, Region, ZERO_LINE};
 use crate::protocol::{DataKind, EventKind, Place};
@@ -107,6 +107,11 @@ pub struct Coalescer {
 impl Coalescer {
     pub fn new(first: Block) -> Self {
         Self { first, bytes: ZERO_LINE, words: 0 }
+    }
+
+    /// The words that wait for their block to fill.
+    pub fn waiting(&self) -> impl Iterator<Item = u64> {
+        (0..self.words % WORDS).map(|position| word(&self.bytes, position as usize))
     }
 
     /// Adds a word, and writes the block if that fills it or if it is the last.

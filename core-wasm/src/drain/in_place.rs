@@ -2,8 +2,7 @@
 
 use super::address::{Coalescer, Home, WORDS};
 use super::stages::DirtyLines;
-use super::{Context, REGISTERS, Registers, Stage, Staged, XOR, tell};
-use crate::crypto::{PadDomain, PadSeed};
+use super::{Context, REGISTERS, Registers, Stage, Staged, XOR, slot_pads, tell};
 use crate::integrity::word;
 use crate::kernel::{SparseMap, Time};
 use crate::memory::parts::CONTROLLER;
@@ -42,15 +41,6 @@ pub enum Cover {
 impl Cover {
     fn data(self) -> DataKind {
         if self == Self::None { DataKind::Plaintext } else { DataKind::Ciphertext }
-    }
-}
-
-fn slot_seed(context: &Context<'_, '_>, slot: u64) -> PadSeed {
-    PadSeed {
-        domain: PadDomain::CacheSlot,
-        index: slot,
-        major: context.persistent.registers.epoch,
-        minor: 0,
     }
 }
 
@@ -94,10 +84,18 @@ impl Save {
             Cover::SlotPad => {
                 let number =
                     (before.iter().map(|cache| cache.slots()).sum::<usize>() + cached.slot) as u64;
-                let seed = slot_seed(context, number);
+                let seed = slot_pads::seed(context.persistent, number);
                 context.persistent.cipher.encrypt(context.k, seed, &mut cached.bytes);
                 context.moved().xored_bytes += LINE_BYTES;
-                context.k.emit(EventKind::Evict, || tell::meets_slot_pad(line, slot, number));
+                context.k.emit(EventKind::Evict, || {
+                    let (persistent, is_spent) =
+                        (&*context.persistent, |n| self.list.get(n).is_some());
+                    let xor = slot_pads::explain(persistent, (number, line), &cached.bytes, true);
+                    let pads = slot_pads::rack(persistent, number, self.entries, is_spent);
+                    tell::meets_slot_pad(line, slot, number)
+                        .computes(format!("line {line}"), xor)
+                        .racks([pads])
+                });
                 (number, XOR)
             }
         };
@@ -148,7 +146,7 @@ impl Restore {
         line: LineAddr,
         level: usize,
     ) -> Time {
-        let seed = slot_seed(context, entry);
+        let seed = slot_pads::seed(context.persistent, entry);
         let (k, port) = context.port();
         let (mut bytes, mut ready) =
             port.device.read(k, at, line.block(), self.cover.data(), CONTROLLER);
@@ -157,7 +155,11 @@ impl Restore {
             ready = ready.max(pad.end);
             context.persistent.cipher.apply(seed, &mut bytes);
             context.k.emit(EventKind::Cipher, || {
-                tell::slot_pad_remade(line, entry, seed.major).busy(pad)
+                let operations =
+                    slot_pads::explain(context.persistent, (entry, line), &bytes, false);
+                tell::slot_pad_remade(line, entry, seed.major)
+                    .busy(pad)
+                    .computes(format!("line {line}"), operations)
             });
         }
         Home::Data { line, level }.restore(context, ready, &bytes)

@@ -11,6 +11,7 @@ mod metrics;
 mod power;
 mod schemes;
 pub mod settings;
+mod slot_pads;
 mod stages;
 mod tell;
 mod vault;
@@ -20,6 +21,7 @@ pub use in_place::listed_lines;
 pub use ledger::Figures;
 pub use power::{Power, Step};
 pub use schemes::{Scheme, chosen, setting_groups};
+pub use tell::{CUT, FLAT};
 pub use vault::{REGIONS, Seal};
 
 use crate::crypto::{Authenticator, PadCipher};

@@ -7,6 +7,10 @@ use crate::memory::parts::{AES, CONTROLLER, MEMORY};
 use crate::memory::{Layout, LineAddr};
 use crate::protocol::{DataKind, Place};
 
+/// The labels of the events that begin a drain, and that end one unfinished.
+pub const CUT: &str = "power cut";
+pub const FLAT: &str = "battery flat";
+
 fn power(label: &str, caption: String) -> Draft {
     Draft::new(BATTERY, DataKind::Control, caption).label(label)
 }
@@ -20,7 +24,7 @@ pub fn cut(scheme: &Scheme, dirty: u64, queued: u64, is_unrecovered: bool) -> Dr
         (_, _, true) => format!("The power fails; the battery must keep the chip running, AES too, until {dirty} are safe."),
         _ => format!("The power fails; the battery must carry {dirty} to memory, and does not feed the AES engine."),
     };
-    power("power cut", caption.replace("1 dirty line are", "1 dirty line is"))
+    power(CUT, caption.replace("1 dirty line are", "1 dirty line is"))
 }
 
 pub fn dark(figures: &Figures, is_flat: bool, lost_lines: u64, lost_writes: u64) -> Draft {
@@ -32,13 +36,13 @@ pub fn dark(figures: &Figures, is_flat: bool, lost_lines: u64, lost_writes: u64)
     );
     match (is_flat, lost_lines + lost_writes) {
         (true, _) if figures.energy() == 0.0 => power(
-            "battery flat",
+            FLAT,
             format!(
                 "The battery is too small for even the first step of the drain: {lost} are lost."
             ),
         ),
         (true, _) => power(
-            "battery flat",
+            FLAT,
             format!(
                 "The battery is flat after {time} and {energy}, so the drain stops where it is: {lost} are lost."
             ),
@@ -98,7 +102,7 @@ pub fn meets_slot_pad(line: LineAddr, slot: Place, number: u64) -> Draft {
     let caption = format!(
         "Line {line} is XORed with the pad of its cache slot, {number}, which was made at boot, so AES needs no power."
     );
-    Draft::new(XOR, DataKind::Plaintext, caption)
+    Draft::new(XOR, DataKind::Ciphertext, caption)
         .from(slot)
         .block(line.place())
         .label(line.to_string())
@@ -108,7 +112,9 @@ pub fn slot_pad_remade(line: LineAddr, number: u64, epoch: u64) -> Draft {
     let caption = format!(
         "The address buffer says that line {line} came from slot {number}, so AES makes that slot's pad of epoch {epoch} again."
     );
-    Draft::new(AES, DataKind::Counter, caption).block(line.place()).label(format!("slot {number}"))
+    Draft::new(AES, DataKind::Plaintext, caption)
+        .block(line.place())
+        .label(format!("slot {number}"))
 }
 
 pub fn restored(layout: &Layout, home: Home, slot: Option<Place>) -> Draft {

@@ -1,6 +1,7 @@
 //! The circuit that makes the write buffer an access-control memory (FESSD §3.1).
 
 use super::settings::{ACM_REDUNDANT, ACM_WORD};
+use crate::protocol::{DataKind, Operand, Operation};
 use crate::scenario::Settings;
 
 #[derive(Clone, Copy)]
@@ -66,6 +67,21 @@ impl Gate {
             self.code = code;
         }
         open
+    }
+
+    /// The comparator's work.
+    pub fn explain(&self) -> Vec<Operation> {
+        let code = |name, bytes: &[u8]| Operand::new(name, DataKind::Control, bytes);
+        let stored = code("stored code", &self.code.to_le_bytes())
+            .origin("It survives a power cut, and no firmware can read it.");
+        let offered = match self.offered {
+            Some(offered) => code("offered code", &offered.to_le_bytes()),
+            None => code("offered code", &[]).text("none"),
+        };
+        vec![Operation::compare(
+            stored,
+            offered.origin("The host sends it. A power cut clears it."),
+        )]
     }
 
     /// A fault in the first matching register.

@@ -5,6 +5,7 @@
 //! Only the buffer's background flush needs actions of its own: see [`Drive::take_wake`].
 
 mod buffer;
+mod explain;
 mod firmware;
 mod fixed;
 pub mod flash;

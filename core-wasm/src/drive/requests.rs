@@ -8,8 +8,8 @@ use super::tell::{self, Encrypting};
 use super::{Drive, Encryption};
 use crate::crypto::Fidelity;
 use crate::kernel::bytes::is_zero;
-use crate::kernel::{Kernel, Span, Time};
-use crate::protocol::{DataKind, EventKind, Place};
+use crate::kernel::{Draft, Kernel, Span, Time};
+use crate::protocol::{DataKind, EventKind, OperationKind, Place};
 
 fn length(span: Span) -> Time {
     span.end - span.start
@@ -62,7 +62,8 @@ impl Drive {
         self.stats.edit(k).read_hits += piece.count();
         let encrypted = self.encryption == Encryption::EncryptedBuffer;
         k.emit(EventKind::Hit, || {
-            tell::read_hit(piece, self.kind(piece, encrypted), encrypted).busy(span)
+            let draft = tell::read_hit(piece, self.kind(piece, encrypted), encrypted).busy(span);
+            self.through_gate(draft, piece, ["in the buffer", "to the host"])
         });
         let cost = Cost { buffer: length(span), ..Cost::default() };
         if encrypted { self.decrypt(k, span.end, piece, cost) } else { (span.end, cost) }
@@ -145,7 +146,8 @@ impl Drive {
         self.buffer.put(k, piece, kept, span.end);
         k.emit(if replaced > 0 { EventKind::Hit } else { EventKind::Fill }, || {
             let data = self.kind(piece, encrypts);
-            tell::buffered(piece, data, self.encryption, replaced > 0).from(from).busy(span)
+            let draft = tell::buffered(piece, data, self.encryption, replaced > 0).from(from);
+            self.through_gate(draft.busy(span), piece, ["from the host", "in the buffer"])
         });
         span.end
     }
@@ -178,14 +180,23 @@ impl Drive {
         kept.iter_mut().for_each(|kept| kept.encrypt(self.cipher.as_ref()));
         let span = self.aes.book(k, at, self.aes_time * piece.count());
         self.stats.edit(k).aes_sectors += piece.count();
-        k.emit(EventKind::Cipher, || tell::encrypted(piece, kept, why, span));
+        k.emit(EventKind::Cipher, || {
+            let draft = tell::encrypted(piece, kept, why, span);
+            let Some(first) = kept.first() else { return draft };
+            let plain = first.decrypted(self.cipher.as_ref());
+            self.explain_cipher(draft, OperationKind::XtsEncrypt, first.lba, &plain)
+        });
         (span.end, AES)
     }
 
     fn decrypt(&mut self, k: &mut Kernel, at: Time, piece: Piece, cost: Cost) -> (Time, Cost) {
         let span = self.aes.book(k, at, self.aes_time * piece.count());
         self.stats.edit(k).aes_sectors += piece.count();
-        k.emit(EventKind::Cipher, || tell::decrypted(piece, self.kind(piece, false), span));
+        k.emit(EventKind::Cipher, || {
+            let (draft, lba) =
+                (tell::decrypted(piece, self.kind(piece, false), span), piece.lowest());
+            self.explain_cipher(draft, OperationKind::XtsDecrypt, lba, &self.peek(lba))
+        });
         (span.end, Cost { aes: length(span), ..cost })
     }
 
@@ -205,6 +216,11 @@ impl Drive {
     fn access(&self, at: Time, piece: Piece, other: Place) -> Access {
         let data = self.kind(piece, self.encryption != Encryption::None);
         Access { at, piece, other, data }
+    }
+
+    fn through_gate(&self, draft: Draft, piece: Piece, names: [&str; 2]) -> Draft {
+        let (gate, lba) = (self.gate.filter(|_| self.fidelity == Fidelity::Real), piece.lowest());
+        self.explain_gate(draft, gate, (lba, &self.peek(lba)), names)
     }
 
     fn kind(&self, piece: Piece, encrypted: bool) -> DataKind {

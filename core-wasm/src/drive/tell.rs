@@ -60,7 +60,7 @@ pub fn buffered(piece: Piece, data: DataKind, encryption: Encryption, replaces: 
             "The access code matches, so the buffer takes {name} and its key with no encryption, and the write is acknowledged at once."
         ),
     };
-    about(piece, in_buffer(piece.lowest()), data, caption)
+    about(piece, in_buffer(piece.lowest()), data, caption).message("buffers it")
 }
 
 pub fn buffer_full(piece: Piece, capacity: u64) -> Draft {
@@ -113,19 +113,22 @@ pub fn encrypted(piece: Piece, kept: &[Kept], why: Encrypting, span: Span) -> Dr
     let result = result.map_or(String::new(), |kept| format!(" to {}", glimpse(&kept.bytes[..])));
     let took = span.end - span.start;
     let caption = format!("The drive encrypts {}{result} in {took}, {waiting}.", name(piece));
-    about(piece, AES, DataKind::Ciphertext, caption).from(from).busy(span)
+    about(piece, AES, DataKind::Ciphertext, caption).message("encrypts").from(from).busy(span)
 }
 
 pub fn decrypted(piece: Piece, data: DataKind, span: Span) -> Draft {
     let took = span.end - span.start;
     let caption = format!("The drive decrypts {} in {took}, while the read waits.", name(piece));
-    about(piece, PORT, data, caption).from(AES).busy(span)
+    about(piece, PORT, data, caption).message("decrypts").from(AES).busy(span)
 }
 
 pub fn read_in_place(Access { piece, other, data, .. }: Access, span: Span) -> Draft {
     let caption =
         format!("The drive reads {} from its medium in {}.", name(piece), span.end - span.start);
-    about(piece, other, data, caption).from(sector(piece.lowest())).busy(span)
+    about(piece, other, data, caption)
+        .message("reads the medium")
+        .from(sector(piece.lowest()))
+        .busy(span)
 }
 
 /// Where a write to the medium sets out.
@@ -137,5 +140,8 @@ pub fn written_in_place(access: Access, span: Span) -> Draft {
     let Access { piece, data, .. } = access;
     let caption =
         format!("The drive writes {} to its medium in {}.", name(piece), span.end - span.start);
-    about(piece, sector(piece.lowest()), data, caption).from(source(&access)).busy(span)
+    about(piece, sector(piece.lowest()), data, caption)
+        .message("writes the medium")
+        .from(source(&access))
+        .busy(span)
 }

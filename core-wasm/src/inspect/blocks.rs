@@ -154,8 +154,9 @@ fn data_line(scene: &Scene<'_>, line: LineAddr) -> Inspection {
     }
     inspection.fields("State", fields);
     if is_programs {
-        inspection.action("Read", format!("{}read {line}", scene.physically()));
-        inspection.action("Flush", format!("{}flush {line}", scene.physically()));
+        inspection.action("Read", scene.as_host(format!("read {line}")));
+        inspection.action("Flush", scene.as_host(format!("flush {line}")));
+        inspection.typed_action("Write", scene.as_host(format!("write {line} \"\"")));
         offer_attacks(scene, &mut inspection, &format!("data {line}"));
     }
     inspection

@@ -8,7 +8,7 @@ use crate::protocol::{ControllerView, Field, Inspection, Place};
 
 fn root(scene: &Scene<'_>) -> Option<String> {
     let root = scene.metadata()?.root.as_ref()?;
-    Some(if scene.world.is_real() { digest(*root.at(scene.moment)) } else { "—".into() })
+    Some(if scene.world.is_real() { digest(*root.at(scene.moment)) } else { "not computed".into() })
 }
 
 pub fn controller(scene: &Scene<'_>) -> ControllerView {

@@ -11,6 +11,7 @@ use std::ops::Range;
 
 const WHOLE_LINES: u64 = 256;
 const WHOLE_LEAVES: u64 = 32;
+const GLIMPSE: usize = 4;
 const NEIGHBOURS: u64 = 8;
 
 fn concerned_blocks(scene: &Scene<'_>) -> impl Iterator<Item = Block> {
@@ -36,9 +37,15 @@ impl Focus {
     fn new(scene: &Scene<'_>, map: Option<&MetadataMap>) -> Self {
         let in_use = line_in_use(scene);
         let line = in_use.unwrap_or(LineAddr(0));
+        // A path is lit only by the script line that uses it.
+        let now = scene.events.last().map(|event| event.line);
+        let mut own = scene.events.iter().filter(|event| Some(event.line) == now);
+        let is_idle = own.all(|event| {
+            event.block.as_ref().is_none_or(|block| scene.layout().block_at(block).is_none())
+        });
         // A line on its way to or from Horus's vault uses none of its own metadata.
         let Some(map) = map.filter(|_| !super::power::bypasses_metadata(scene)) else {
-            return Self { line, blocks: Vec::new(), is_idle: in_use.is_none() };
+            return Self { line, blocks: Vec::new(), is_idle: is_idle || in_use.is_none() };
         };
         let latest = concerned_blocks(scene).next().and_then(|block| map.meta(block));
         let paths = |line: LineAddr| {
@@ -55,7 +62,7 @@ impl Focus {
         // An evicted block may belong to another line altogether.
         let strayed = latest.filter(|latest| !paths(line).contains(latest));
         let line = strayed.map_or(line, |meta| LineAddr(map.lines_under(meta).start));
-        Self { line, blocks: paths(line), is_idle: in_use.is_none() && latest.is_none() }
+        Self { line, blocks: paths(line), is_idle }
     }
 }
 
@@ -85,7 +92,18 @@ impl Rows<'_> {
             place: scene.layout().place(block),
             label: scene.layout().name(block),
             value: if scene.world.is_real() || block.region == Region::Counter {
-                value(&outside.bytes)
+                match outside.bytes.iter().zip(&outside.genuine).position(|(a, b)| a != b) {
+                    // What is shown must have the byte that changed.
+                    Some(at @ GLIMPSE..)
+                        if block.region == Region::Data && as_text(&outside.bytes).is_none() =>
+                    {
+                        format!(
+                            "…{}…",
+                            hex(&outside.bytes[at.min(LINE_BYTES as usize - GLIMPSE)..][..GLIMPSE])
+                        )
+                    }
+                    _ => value(&outside.bytes),
+                }
             } else {
                 String::new()
             },
@@ -101,7 +119,8 @@ impl Rows<'_> {
 
     fn data(&self) -> BlockRow {
         let (info, total) = (Region::Data.info(), self.scene.layout().lines(Region::Data));
-        let value = |bytes: &[u8]| as_text(bytes).map_or_else(|| hex(&bytes[..4]), str::to_owned);
+        let value =
+            |bytes: &[u8]| as_text(bytes).map_or_else(|| hex(&bytes[..GLIMPSE]), str::to_owned);
         let cell = |line| {
             self.cell(LineAddr(line).block(), line..line + 1, line == self.focus.line.0, value)
         };
@@ -136,8 +155,12 @@ impl Rows<'_> {
             } else {
                 0
             };
-            let value = |bytes: &[u8]| match (meta, self.scene.metadata()) {
-                (Meta::Node(_), Some(metadata)) => short_digest(metadata.hash(meta, bytes)),
+            let value = |bytes: &[u8]| match (meta, &map.shape) {
+                (Meta::Node(_), Some(shape)) => {
+                    let hashes =
+                        (0..shape.arity().min(NEIGHBOURS) as usize).map(|at| word(bytes, at));
+                    hashes.map(short_digest).collect::<Vec<_>>().join(" ")
+                }
                 (Meta::Counter(_), _) => map.format.get(bytes, position).to_string(),
                 _ => short_digest(word(bytes, position)),
             };

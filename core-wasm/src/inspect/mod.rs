@@ -3,13 +3,18 @@
 pub mod blocks;
 pub mod caches;
 mod chip;
+mod close_up;
 mod cloud;
 mod drive;
+mod hint;
+pub mod key_steps;
 pub mod loot;
 mod memory;
-mod power;
+pub mod power;
 pub mod sections;
+mod sequence;
 mod storage;
+mod taint;
 
 use crate::kernel::Moment;
 use crate::memory::metadata::Metadata;
@@ -36,6 +41,9 @@ pub struct Scene<'a> {
     pub moment: Moment,
     /// The latest events, ending with this step's.
     pub events: &'a [Event],
+    /// Events from further back, ending with the one that the figures are about. While a lesson
+    /// only speaks, that is the point of the last line that did something.
+    pub history: &'a [Event],
 }
 
 impl<'a> Scene<'a> {
@@ -55,6 +63,13 @@ impl<'a> Scene<'a> {
         self.world.machine.memory.controller.scheme.features
     }
 
+    /// The part of `history` that belongs to its last script line.
+    fn line_so_far(&self) -> &'a [Event] {
+        let line = self.history.last().map(|event| event.line);
+        let before = self.history.iter().rposition(|event| Some(event.line) != line);
+        &self.history[before.map_or(0, |at| at + 1)..]
+    }
+
     pub fn inspect(&self, place: &Place) -> Option<Inspection> {
         INSPECTORS.iter().find_map(|inspect| inspect(self, place))
     }
@@ -69,22 +84,30 @@ impl<'a> Scene<'a> {
     }
 }
 
-pub fn frame(world: &World, step: u64, selection: Option<&Place>) -> Frame {
-    let moment = Moment(step);
-    let events = world.k.recorder.events_until(moment);
-    let scene = Scene { world, moment, events: &events };
+/// The frame of a scene, but for its drain, which takes other runs.
+pub fn frame(scene: &Scene<'_>, selection: Option<&Place>) -> Frame {
     let stage = StageView {
-        caches: caches::data_caches(&scene),
-        controller: chip::controller(&scene),
-        memory: memory::view(&scene),
-        storage: storage::view(&scene),
-        drive: drive::view(&scene),
-        power: power::view(&scene),
-        attacker: loot::view(&scene),
-        keys: cloud::keys::view(&scene),
-        vms: cloud::vms::view(&scene, selection),
-        picture: cloud::picture::view(&scene),
+        caches: caches::data_caches(scene),
+        controller: chip::controller(scene),
+        memory: memory::view(scene),
+        storage: storage::view(scene),
+        drive: drive::view(scene),
+        power: power::view(scene),
+        attacker: loot::view(scene),
+        keys: cloud::keys::view(scene),
+        vms: cloud::vms::view(scene, selection),
+        picture: cloud::picture::view(scene),
     };
     let inspection = selection.and_then(|place| scene.inspect(place)).or_else(|| scene.subject());
-    Frame { step, events, stage, metrics: world.metric_values(moment), inspection }
+    Frame {
+        step: scene.moment.0,
+        events: scene.events.into(),
+        stage,
+        metrics: scene.world.metric_values(scene.moment),
+        inspection,
+        close_up: close_up::view(scene),
+        sequence: sequence::view(scene),
+        drain: Vec::new(),
+        hint: hint::view(scene),
+    }
 }

@@ -3,12 +3,14 @@
 use super::blocks::Outside;
 use super::sections::field;
 use super::{Scene, loot};
-use crate::drain::{Figures, Home, Power, REGIONS, Seal, WORDS};
+use crate::drain::{Figures, Home, Power, REGIONS, Seal, WORDS, XOR};
 use crate::integrity::word;
 use crate::kernel::text::{capitalised, digest, grouped, hex, joules, short_digest};
-use crate::memory::{Block, Region};
+use crate::memory::{Block, Region, Traffic};
 use crate::protocol::PowerPhase;
-use crate::protocol::{BlockCell, BlockRow, Field, Inspection, Place, PowerView, VaultRow};
+use crate::protocol::{
+    BlockCell, BlockRow, EventKind, Field, Inspection, Place, PowerView, VaultRow,
+};
 
 const MOST_DRAWN: u64 = 24;
 
@@ -43,7 +45,14 @@ fn registers(scene: &Scene<'_>) -> Vec<Field> {
         Seal::Tree if scene.layout().lines(Region::Vault) == 0 => Vec::new(),
         Seal::Tree => vec![
             field("Lines", grouped(registers.vault_lines)),
-            field("Root", short_digest(registers.vault_root)),
+            field(
+                "Root",
+                if registers.vault_root == 0 {
+                    "none".into()
+                } else {
+                    short_digest(registers.vault_root)
+                },
+            ),
         ],
         _ => vec![
             field("DC", grouped(registers.drain_counter)),
@@ -60,14 +69,9 @@ fn row(scene: &Scene<'_>, region: Region) -> VaultRow {
     let (drain, recovery) = figures(scene);
     let written = drain.map_or(0, |drain| drain.traffic.writes[region as usize]).min(total);
     let read = recovery.map_or(0, |recovery| recovery.traffic.reads[region as usize]);
-    let in_use = if power(scene).registers(scene.moment).unrecovered {
-        written.saturating_sub(read)
-    } else {
-        0
-    };
     let focus = concerned
         .find(|block| block.region == region)
-        .map_or(in_use.saturating_sub(1), |block| block.index);
+        .map_or(written.saturating_sub(read + 1), |block| block.index);
     let first = focus / WORDS * WORDS;
     let cell = |index| {
         let block = Block::new(region, index);
@@ -103,8 +107,24 @@ fn row(scene: &Scene<'_>, region: Region) -> VaultRow {
             total,
             cells: shown.map(cell).collect(),
         },
-        in_use,
+        written,
+        read: read.min(written),
     }
+}
+
+/// Going back as far as the pads were made.
+fn spent_pads(scene: &Scene<'_>) -> Vec<Place> {
+    let at_the_pads = scene.history.iter().rev().filter(|event| event.at == XOR);
+    let spending = at_the_pads.take_while(|event| event.kind == EventKind::Evict);
+    spending.filter_map(|event| event.from.clone()).collect()
+}
+
+/// The memory requests of the drain so far, by region, unless the mains are on.
+pub fn drain_requests(scene: &Scene<'_>) -> Option<(Traffic, u64)> {
+    let (power, (drain, _)) = (power(scene), figures(scene));
+    let is_out = matches!(power.phase.at(scene.moment), PowerPhase::Draining | PowerPhase::Off);
+    let drain = drain.filter(|_| is_out && power.scheme.saves_caches)?;
+    Some((drain.traffic, *power.dirty_lines.at(scene.moment)))
 }
 
 pub(super) fn view(scene: &Scene<'_>) -> Option<PowerView> {
@@ -116,6 +136,7 @@ pub(super) fn view(scene: &Scene<'_>) -> Option<PowerView> {
         feeds_caches: power.scheme.saves_caches,
         feeds_aes: power.scheme.powers_aes,
         has_slot_pads: power.scheme.has_slot_pads,
+        spent_pads: spent_pads(scene),
         battery_j: Some(power.battery).filter(|battery| battery.is_finite()),
         used_j: drain.filter(|_| recovery.is_none()).map_or(0.0, |drain| drain.energy()),
         is_flat: *power.went_flat.at(scene.moment) && recovery.is_none(),

@@ -51,10 +51,20 @@ impl Inspection {
     }
 
     pub fn action(&mut self, label: &str, script: String) {
-        self.actions.push(ScriptAction { label: label.into(), script, attack: false });
+        self.actions.push(ScriptAction {
+            label: label.into(),
+            script,
+            attack: false,
+            typed: false,
+        });
+    }
+
+    /// An action whose script has `""` where the user's text goes.
+    pub fn typed_action(&mut self, label: &str, script: String) {
+        self.actions.push(ScriptAction { label: label.into(), script, attack: false, typed: true });
     }
 
     pub fn attack(&mut self, label: impl Into<String>, script: String) {
-        self.actions.push(ScriptAction { label: label.into(), script, attack: true });
+        self.actions.push(ScriptAction { label: label.into(), script, attack: true, typed: false });
     }
 }

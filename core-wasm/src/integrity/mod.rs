@@ -3,8 +3,10 @@
 //! The tree knows its shape and its hashes. It fetches nothing: it names the nodes that a check
 //! needs, and its owner, who keeps the root register, brings them at once or later.
 
+mod explain;
 mod shape;
 
+pub use explain::{TREE_SUBJECT, root_operand};
 pub use shape::{Node, TreeShape};
 
 use crate::crypto::Authenticator;

@@ -1,5 +1,5 @@
 use super::{Span, Time, text};
-use crate::protocol::{Check, DataKind, Outcome, Place};
+use crate::protocol::{Check, Computation, DataKind, Operation, Outcome, Place, Rack};
 
 /// An event as an engine tells it. The recorder adds its step and script line.
 #[derive(Clone)]
@@ -14,6 +14,8 @@ pub struct Draft {
     pub(super) span: Option<Span>,
     pub(super) check: Option<Check>,
     pub(super) outcome: Option<Outcome>,
+    pub(super) message: Option<String>,
+    pub(super) computation: Option<Computation>,
 }
 
 impl Draft {
@@ -29,6 +31,8 @@ impl Draft {
             span: None,
             check: None,
             outcome: None,
+            message: None,
+            computation: None,
         }
     }
 
@@ -41,7 +45,7 @@ impl Draft {
     }
 
     pub fn label(self, label: impl Into<String>) -> Self {
-        Self { label: label.into(), ..self }
+        Self { label: label.into().replace(text::UNCOMPUTED, "hash"), ..self }
     }
 
     /// Without this or `busy`, the event takes the time of the one before it.
@@ -54,13 +58,32 @@ impl Draft {
     }
 
     pub fn check(self, subject: impl Into<String>, computed: u64, expected: u64) -> Self {
+        let digest =
+            |value| if computed | expected == 0 { String::new() } else { text::digest(value) };
         let check = Check {
             subject: subject.into(),
-            computed: text::digest(computed),
-            expected: text::digest(expected),
+            computed: digest(computed),
+            expected: digest(expected),
             passed: computed == expected,
         };
         Self { check: Some(check), ..self }
+    }
+
+    pub fn message(self, message: impl Into<String>) -> Self {
+        Self { message: Some(message.into()), ..self }
+    }
+
+    pub fn computes(self, subject: impl Into<String>, operations: Vec<Operation>) -> Self {
+        let computation = Computation { subject: subject.into(), operations, racks: Vec::new() };
+        Self { computation: Some(computation), ..self }
+    }
+
+    /// Comes after `computes`.
+    pub fn racks(mut self, racks: impl IntoIterator<Item = Rack>) -> Self {
+        if let Some(computation) = &mut self.computation {
+            computation.racks.extend(racks);
+        }
+        self
     }
 
     pub fn outcome(self, outcome: Outcome) -> Self {

@@ -8,6 +8,7 @@ pub mod heap;
 mod journal;
 mod machine_check;
 mod metrics;
+mod operand;
 pub mod random;
 mod recorder;
 mod resource;

@@ -132,6 +132,8 @@ impl Recorder {
             caption: draft.caption.replace("….", "…"),
             check: draft.check,
             outcome: draft.outcome,
+            message: draft.message,
+            computation: draft.computation,
         };
         self.window.push_back((event, draft.time.is_some()));
     }
@@ -139,6 +141,12 @@ impl Recorder {
     #[inline(always)]
     pub fn is_journalling(&self) -> bool {
         self.journalling
+    }
+
+    /// Whether an event within the next window's length could be wanted whole.
+    #[inline(always)]
+    pub fn may_be_heard(&self) -> bool {
+        self.steps + WINDOW >= self.first_heard
     }
 
     pub fn steps(&self) -> u64 {
@@ -174,8 +182,17 @@ impl Recorder {
     }
 
     pub fn events_until(&self, moment: Moment) -> Vec<Event> {
+        Self::timed(self.window_until(moment))
+    }
+
+    /// Those of the latest unit, however many.
+    pub fn unit_events(&self) -> Vec<Event> {
+        Self::timed(self.window.iter().filter(|entry| entry.0.step > self.steps_before_unit))
+    }
+
+    fn timed<'a>(entries: impl Iterator<Item = &'a (Event, bool)>) -> Vec<Event> {
         let mut events: Vec<Event> = Vec::new();
-        for (event, is_timed) in self.window_until(moment) {
+        for (event, is_timed) in entries {
             let before = events.last().filter(|before| !is_timed && before.unit == event.unit);
             events.push(Event { time_ns: before.unwrap_or(event).time_ns, ..event.clone() });
         }

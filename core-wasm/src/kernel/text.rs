@@ -14,13 +14,19 @@ pub fn digest(value: u64) -> String {
     hex(&value.to_le_bytes())
 }
 
+/// Stands for the zero that `timing` has in place of every hash.
+pub const UNCOMPUTED: &str = "(not computed)";
+
 pub fn short_digest(value: u64) -> String {
-    hex(&value.to_le_bytes()[..2])
+    if value == 0 { UNCOMPUTED.into() } else { hex(&value.to_le_bytes()[..2]) }
 }
 
 /// Two digests, cut short but never so short that different ones look equal.
 pub fn digest_pair(a: u64, b: u64) -> (String, String) {
-    let bytes = if a == b { 2 } else { ((a ^ b).trailing_zeros() as usize / 8 + 1).max(2) };
+    if a == b {
+        return (short_digest(a), short_digest(b));
+    }
+    let bytes = ((a ^ b).trailing_zeros() as usize / 8 + 1).max(2);
     (hex(&a.to_le_bytes()[..bytes]), hex(&b.to_le_bytes()[..bytes]))
 }
 

@@ -16,6 +16,10 @@ use std::ops::Range;
 pub struct Board {
     pub submissions: BTreeMap<u64, Command>,
     pub completions: BTreeMap<u64, Completion>,
+    /// The command that the drive fetched last. It stays in its entry, behind the head.
+    pub fetched: Option<(u64, Command)>,
+    /// The head and the tail of the submission ring in use, then of the completion ring.
+    pub ends: [[u64; 2]; 2],
 }
 
 /// Counts and summed times of the driver's commands.

@@ -73,7 +73,9 @@ impl Controller {
         let asked = bus.fabric.link.ask(bus.k, bus.k.now);
         let Ok(outbound) = gate.read(bus, asked, address, &mut entry) else { return };
         let crossing = bus.fabric.link.send_out(bus.k, outbound.ready, DataKind::Control, &entry);
-        bus.fabric.board.edit(bus.k).submissions.remove(&map.entry_number(queue, position));
+        let board = bus.fabric.board.edit(bus.k);
+        board.fetched = board.submissions.remove_entry(&map.entry_number(queue, position));
+        board.ends[0][0] = map.next_entry(queue, position);
         let (command, beneath) = (Command::decode(&entry), bus.beneath());
         bus.k.emit(EventKind::Transfer, || {
             crossing.onto(tell::fetched(&map, (queue, position), command, beneath))

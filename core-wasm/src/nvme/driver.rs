@@ -85,7 +85,9 @@ impl Driver {
             .store(done, map.submission(number, position), &command.encode())
             .or(Err(Fault::RingFailedCheck))?;
         let entry = map.entry_number(number, position);
-        bus.fabric.board.edit(bus.k).submissions.insert(entry, command);
+        let board = bus.fabric.board.edit(bus.k);
+        board.submissions.insert(entry, command);
+        board.ends[0][1] = map.next_entry(number, position);
         let beneath = bus.beneath();
         bus.k.emit(EventKind::Transfer, || {
             tell::submitted(&map, (number, position), command, beneath).time(done)
@@ -129,7 +131,9 @@ impl Driver {
         let head = ((queue.reaped % map.entries()) as u32).to_le_bytes();
         bus.fabric.link.send_out(bus.k, done, DataKind::Control, &head);
         bus.fabric.spent.edit(bus.k).in_flight += done - rung;
-        bus.fabric.board.edit(bus.k).completions.remove(&map.entry_number(number, position));
+        let board = bus.fabric.board.edit(bus.k);
+        board.completions.remove(&map.entry_number(number, position));
+        board.ends[1][0] = map.next_entry(number, position);
         let beneath = bus.beneath();
         let reaped = || tell::reaped(&map, (number, position), completion, beneath).time(done);
         match completion.status.is_refusal() {

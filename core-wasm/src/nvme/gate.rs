@@ -80,7 +80,9 @@ impl Direct {
         let map = bus.fabric.map;
         let position = (address - map.completion(queue, 0)) / COMPLETION_BYTES;
         let number = map.entry_number(queue, position);
-        bus.fabric.board.edit(bus.k).completions.insert(number, completion);
+        let board = bus.fabric.board.edit(bus.k);
+        board.completions.insert(number, completion);
+        board.ends[1][1] = map.next_entry(queue, position);
         bus.schedule(done, Step::Interrupt { queue });
         map.completion_place(queue, position)
     }

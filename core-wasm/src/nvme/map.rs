@@ -101,6 +101,11 @@ impl HostMap {
         queue as u64 * self.entries() + position
     }
 
+    /// The number of the entry after one, round its ring.
+    pub fn next_entry(&self, queue: usize, position: u64) -> u64 {
+        self.entry_number(queue, (position + 1) % self.entries())
+    }
+
     pub fn submission_place(&self, queue: usize, position: u64) -> Place {
         Place::at(SUBMISSION_RING, self.entry_number(queue, position))
     }

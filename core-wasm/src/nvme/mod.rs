@@ -20,7 +20,7 @@ pub use entry::{COMMAND_BYTES, COMPLETION_BYTES, Command, Completion, Opcode, St
 pub use gate::{Deferred, Direct, Gate, Outbound, Packet, Posted};
 pub use link::{Crossing, Link, Probe};
 pub use map::HostMap;
-pub use tell::sectors as sector_range;
+pub use tell::{carried, sectors as sector_range};
 
 pub use crate::drive::Sector;
 use crate::drive::parts::PORT as DRIVE;

@@ -39,14 +39,21 @@ pub fn submitted(map: &HostMap, entry: Entry, command: Command, beneath: Beneath
         "The driver puts a 64 B command, {tag}, in the submission ring: “{}”{beneath}.",
         order(command)
     );
-    control(place.clone(), caption).from(DRIVER).block(place).label(tag)
+    let message = match command.opcode {
+        Opcode::Flush => format!("{tag}: flush"),
+        opcode => format!("{tag}: {} {}", opcode.name(), sectors(command.lba, command.sectors)),
+    };
+    control(place.clone(), caption).from(DRIVER).block(place).label(tag).message(message)
 }
 
 pub fn doorbell(tail: u64) -> Draft {
     let caption = format!(
         "The driver rings the doorbell: it tells the drive only that the ring's tail is now {tail}."
     );
-    control(DRIVE, caption).from(DRIVER).label("doorbell")
+    control(DRIVE, caption)
+        .from(DRIVER)
+        .label("doorbell")
+        .message(format!("doorbell: tail is {tail}"))
 }
 
 pub fn fetched(
@@ -60,7 +67,10 @@ pub fn fetched(
         Err(status) => ("?".into(), format!("no command: {}", status.name())),
     };
     let caption = format!("The drive fetches the entry by DMA, and finds {found}{beneath}.");
-    control(DRIVE, caption).from(map.submission_place(queue, position)).label(label)
+    control(DRIVE, caption)
+        .from(map.submission_place(queue, position))
+        .message(format!("the drive fetches {label}"))
+        .label(label)
 }
 
 pub fn list_fetched(list: &Range<u64>, beneath: Beneath) -> Draft {
@@ -68,7 +78,16 @@ pub fn list_fetched(list: &Range<u64>, beneath: Beneath) -> Draft {
         "The buffer has more than two pages, so the drive fetches the PRP list that names the other {}{beneath}.",
         (list.end - list.start) / 8
     );
-    control(DRIVE, caption).from(Place::part(SUBMISSION_RING)).label("PRP list")
+    control(DRIVE, caption).from(Place::part(SUBMISSION_RING)).label("PRP list").message("PRP list")
+}
+
+/// A packet's bytes in a few words.
+pub fn carried(data: DataKind, bytes: &[u8]) -> String {
+    match (data, glimpse(bytes)) {
+        (DataKind::Plaintext, text) => format!("DMA: {text}"),
+        (_, text) if text == "zeros" => "DMA: ciphertext".into(),
+        (_, text) => format!("DMA: ciphertext {text}"),
+    }
 }
 
 /// What a probe on the link makes of a packet.
@@ -89,8 +108,13 @@ pub fn packet_in(fabric: &Fabric, packet: Packet<'_>, beneath: Beneath) -> Draft
     );
     let to = fabric.map.buffer_place(address);
     let label = to.index.map_or("DMA".into(), |slot| fabric.map.slot_tag(slot as usize));
-    crossing
-        .onto(Draft::new(to.clone(), fabric.on_link, caption).from(DRIVE).block(to).label(label))
+    crossing.onto(
+        Draft::new(to.clone(), fabric.on_link, caption)
+            .from(DRIVE)
+            .block(to)
+            .label(label)
+            .message(carried(fabric.on_link, bytes)),
+    )
 }
 
 pub fn packet_out(fabric: &Fabric, packet: Packet<'_>, beneath: Beneath) -> Draft {
@@ -100,7 +124,8 @@ pub fn packet_out(fabric: &Fabric, packet: Packet<'_>, beneath: Beneath) -> Draf
         bytes.len(),
         probed(fabric.on_link, bytes)
     );
-    crossing.onto(Draft::new(DRIVE, fabric.on_link, caption))
+    crossing
+        .onto(Draft::new(DRIVE, fabric.on_link, caption).message(carried(fabric.on_link, bytes)))
 }
 
 pub fn posted(map: &HostMap, posted: Posted, to: Place, beneath: Beneath) -> Draft {
@@ -108,7 +133,13 @@ pub fn posted(map: &HostMap, posted: Posted, to: Place, beneath: Beneath) -> Dra
     let caption = format!(
         "The drive writes a 16 B completion for {tag} into the completion ring, and interrupts the core{beneath}."
     );
-    posted.crossing.onto(control(to.clone(), caption).from(DRIVE).block(to).label(tag))
+    posted.crossing.onto(
+        control(to.clone(), caption)
+            .from(DRIVE)
+            .block(to)
+            .message(format!("{tag} is done"))
+            .label(tag),
+    )
 }
 
 pub fn reaped(map: &HostMap, entry: Entry, completion: Completion, beneath: Beneath) -> Draft {
@@ -125,7 +156,10 @@ pub fn reaped(map: &HostMap, entry: Entry, completion: Completion, beneath: Bene
             format!("The driver reads that {tag} failed, with the status “{}”.", status.name()),
         ),
     };
-    Draft::new(DRIVER, data, caption).from(map.completion_place(entry.0, entry.1)).label(tag)
+    Draft::new(DRIVER, data, caption)
+        .from(map.completion_place(entry.0, entry.1))
+        .message(format!("the driver sees {tag}"))
+        .label(tag)
 }
 
 pub fn fault(fault: Fault) -> Draft {

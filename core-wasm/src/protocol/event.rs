@@ -1,3 +1,4 @@
+use super::Computation;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use ts_rs::TS;
@@ -114,7 +115,7 @@ impl Outcome {
     }
 }
 
-/// Two values that the hardware compared, as hex.
+/// Two values that the hardware compared, as hex. In `timing` both are empty.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[ts(export)]
 pub struct Check {
@@ -163,4 +164,10 @@ pub struct Event {
     pub caption: String,
     pub check: Option<Check>,
     pub outcome: Option<Outcome>,
+    /// What it tells another party, for the sequence diagram.
+    #[serde(skip)]
+    pub message: Option<String>,
+    /// A frame sends these in its close-up.
+    #[serde(skip)]
+    pub computation: Option<Computation>,
 }

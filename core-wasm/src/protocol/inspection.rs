@@ -49,4 +49,6 @@ pub struct ScriptAction {
     pub label: String,
     pub script: String,
     pub attack: bool,
+    /// The user types a text, which goes in place of the `""` in the script.
+    pub typed: bool,
 }

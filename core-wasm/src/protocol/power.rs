@@ -1,4 +1,4 @@
-use super::{BlockRow, Field};
+use super::{BlockRow, Field, Place};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -23,6 +23,8 @@ pub struct PowerView {
     pub feeds_caches: bool,
     pub feeds_aes: bool,
     pub has_slot_pads: bool,
+    /// The cache slots whose pads this drain has used.
+    pub spent_pads: Vec<Place>,
     /// Null is unlimited.
     pub battery_j: Option<f64>,
     /// What the drain has taken, until the mains return.
@@ -44,6 +46,7 @@ pub struct PowerView {
 pub struct VaultRow {
     /// Every block if they are few, or else the neighbours of the one in use.
     pub blocks: BlockRow,
-    /// Blocks that the drain has written and recovery has yet to read.
-    pub in_use: u64,
+    /// Blocks that the latest drain has written, and that its recovery has read.
+    pub written: u64,
+    pub read: u64,
 }

@@ -86,6 +86,7 @@ pub struct Progress {
 
 /// The run so far at a glance, for the scrubber and the charts.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 #[ts(export)]
 pub struct Overview {
     pub lines: Vec<LineStart>,
@@ -97,6 +98,8 @@ pub struct Overview {
     /// The block requests, once one has ended.
     pub requests: Option<super::RequestHistory>,
     pub misreads: Vec<Misread>,
+    /// Those of the lines before the first long one.
+    pub key_steps: Vec<super::KeyStep>,
 }
 
 /// A script line in which the program accepted bad data, whether or not the line has an outcome.

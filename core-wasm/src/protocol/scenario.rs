@@ -42,6 +42,8 @@ pub struct Analysis {
     pub settings: BTreeMap<String, SettingState>,
     /// The names in the script's `trace` lines.
     pub traces: Vec<String>,
+    /// Schemes left at their defaults, for hardware that the script does not use.
+    pub unused: Vec<&'static str>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

@@ -47,6 +47,8 @@ pub struct Shelf {
     pub part: &'static str,
     pub total: u64,
     pub items: Vec<ShelfItem>,
+    /// Of a ring: the next entry to be taken, and the next to be filled.
+    pub ends: Option<[u64; 2]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

@@ -1,9 +1,11 @@
+use super::{CloseUp, DrainLane, Hint, Sequence};
 use super::{DataKind, Event, Inspection, KeysView, MetricValues, PictureView, Place, VmsView};
 use serde::Serialize;
 use ts_rs::TS;
 
 /// Everything on screen at one step.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 #[ts(export)]
 pub struct Frame {
     /// 0 is the machine at boot, before any event.
@@ -14,6 +16,11 @@ pub struct Frame {
     pub metrics: MetricValues,
     /// The selected place or, with none selected, what the step concerns.
     pub inspection: Option<Inspection>,
+    pub close_up: Option<CloseUp>,
+    pub sequence: Option<Sequence>,
+    /// From a power cut until the power returns: this drain, then its alternative.
+    pub drain: Vec<DrainLane>,
+    pub hint: Option<Hint>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -125,7 +132,7 @@ pub struct BlockCell {
     /// As in `SlotView`.
     pub label: String,
     /// A glimpse of its off-chip bytes: text or hex for data, "major:minor" of the line in use
-    /// for counters, the first digits of a hash for the others.
+    /// for counters, the first digits of a MAC, or of the hashes that a node holds.
     pub value: String,
     /// The tree node that holds its hash.
     pub parent: Option<Place>,

@@ -4,23 +4,30 @@
 //! second run restores the checkpoint before it and replays, listening only to the last events.
 
 mod checkpoints;
+mod drains;
+mod explain;
 mod report;
 mod run;
 mod samples;
 mod seek;
+mod story;
 
+pub use explain::explain;
 pub use run::Run;
 
 use crate::commands::script::Script;
-use crate::inspect;
-use crate::kernel::heap;
+use crate::inspect::{self, Scene};
+use crate::kernel::{Moment, WINDOW, heap};
 use crate::protocol::{
     Analysis, EventKind, Frame, LineStart, Overview, Place, Problem, Progress, Report, Scenario,
 };
 use checkpoints::Checkpoints;
+use drains::Drains;
 use samples::Samples;
 use seek::Cursor;
+use std::cell::OnceCell;
 use std::rc::Rc;
+use story::Story;
 
 pub fn analyse(scenario: &Scenario) -> Analysis {
     Script::compile(scenario).analysis
@@ -31,12 +38,16 @@ pub struct Simulation {
     checkpoints: Checkpoints,
     samples: Samples,
     cursor: Cursor,
+    /// Empty unless it is seekable.
+    story: OnceCell<Story>,
+    drains: Option<Drains>,
 }
 
 impl Simulation {
     /// Without `seekable` it keeps no checkpoints or samples, and every seek replays from boot.
     pub fn load(scenario: &Scenario, seekable: bool) -> Result<Self, Vec<Problem>> {
-        Self::of(Script::compile(scenario), seekable)
+        let drains = seekable.then(|| Drains::new(scenario));
+        Ok(Self { drains, ..Self::of(Script::compile(scenario), seekable)? })
     }
 
     pub fn of(script: Script, seekable: bool) -> Result<Self, Vec<Problem>> {
@@ -46,7 +57,9 @@ impl Simulation {
         let heap_before = heap::bytes();
         let head = Run::new(Rc::new(script));
         let checkpoints = Checkpoints::new(seekable, heap::bytes().saturating_sub(heap_before));
-        Ok(Self { head, checkpoints, samples: Samples::new(seekable), cursor: Cursor::default() })
+        let story = if seekable { OnceCell::new() } else { Story::default().into() };
+        let (samples, cursor) = (Samples::new(seekable), Cursor::default());
+        Ok(Self { head, checkpoints, samples, cursor, story, drains: None })
     }
 
     /// Takes the first pass at most `units` further.
@@ -94,17 +107,45 @@ impl Simulation {
             samples: self.samples.until(&self.head),
             requests: self.head.world.io.history.view(),
             misreads: self.head.world.findings.misreads.clone(),
+            key_steps: self
+                .story
+                .get_or_init(|| Story::of(self.head.script.clone()))
+                .key_steps
+                .clone(),
         }
     }
 
     /// A step beyond the first pass gives the latest one.
     pub fn frame(&mut self, step: u64, selection: Option<&Place>) -> Frame {
-        let step = step.min(self.head.steps());
-        inspect::frame(
-            &self.cursor.seek(&self.head, &self.checkpoints, step).world,
-            step,
-            selection,
-        )
+        self.frame_telling(step, selection, false)
+    }
+
+    /// Like `frame`, but at the end of a line its events end with that line's last key step.
+    pub fn key_frame(&mut self, step: u64, selection: Option<&Place>) -> Frame {
+        self.frame_telling(step, selection, true)
+    }
+
+    fn frame_telling(&mut self, step: u64, selection: Option<&Place>, by_keys: bool) -> Frame {
+        let (step, script) = (step.min(self.head.steps()), &self.head.script);
+        let story = self.story.get_or_init(|| Story::of(script.clone()));
+        let world = &self.cursor.seek(&self.head, &self.checkpoints, step).world;
+        let (moment, told) = (Moment(step), story.events.get(..step as usize));
+        let window =
+            if told.is_none() { world.k.recorder.events_until(moment) } else { Vec::new() };
+        let all = told.unwrap_or(&window);
+        // Without the bookkeeping that ends a line.
+        let until_told = |end: usize| {
+            let last = all[..end].last().map_or(0, |event| event.step);
+            &all[..end.saturating_sub((last - story.told_at(last)) as usize)]
+        };
+        let latest = if by_keys { until_told(all.len()) } else { all };
+        let doing =
+            all.iter().rposition(|event| !script.is_silent(event.line)).map_or(0, |at| at + 1);
+        let history = if doing < all.len() { until_told(doing) } else { latest };
+        let events = &latest[latest.len().saturating_sub(WINDOW as usize)..];
+        let scene = Scene { world, moment, events, history };
+        let drain = self.drains.as_ref().map(|drains| drains.lanes(&scene, told));
+        Frame { drain: drain.unwrap_or_default(), ..inspect::frame(&scene, selection) }
     }
 
     /// The nearest step of a kind after `step`, or before it.

@@ -111,6 +111,7 @@ impl Run {
             Action::Script => self.step_script()?,
             Action::Drive => machine.drive.wake(k),
             Action::Storage(action) => self.world.step_storage(action),
+            Action::Timed(number) => self.world.timed[number].clone()(&mut self.world)?,
         }
         if let Some(time) = self.world.machine.drive.take_wake() {
             self.world.agenda.schedule(time, Action::Drive);

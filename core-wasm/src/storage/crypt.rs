@@ -4,11 +4,12 @@ use super::host::{Host, Job, Shift};
 use super::protection::{Features, Mapper, Move, Parts, Scheme};
 use super::settings::{CRYPT_HANDOFF, CRYPT_RATE};
 use super::tell;
-use crate::crypto::{Keys, Xts, XtsSize};
+use crate::crypto::{Keys, Xts, XtsSize, XtsUnit};
 use crate::drive::DiskBoot;
+use crate::drive::parts::sector;
 use crate::kernel::Time;
 use crate::nvme::{Bus, SECTOR_BYTES, Sector};
-use crate::protocol::{Choice, EventKind, Promise};
+use crate::protocol::{Choice, EventKind, Home, Operand, Operation, OperationKind, Promise};
 use crate::scenario::Settings;
 use std::rc::Rc;
 
@@ -32,6 +33,8 @@ pub struct Crypt {
     xts: Xts,
     byte_ps: f64,
     handoff: Time,
+    /// Where on the drive a sector lies.
+    pub place: fn(u64) -> u64,
 }
 
 /// One pass of a core over a job's buffer.
@@ -49,6 +52,7 @@ impl Crypt {
             xts: Xts::new(keys, "dm-crypt", XtsSize::Aes256),
             byte_ps: 1e12 / settings.quantity(&CRYPT_RATE),
             handoff: settings.time(&CRYPT_HANDOFF),
+            place: |lba| lba,
         }
     }
 
@@ -90,8 +94,28 @@ impl Crypt {
         let until = bus.store_buffer(loaded, buffer, &bytes)?.max(now + cipher + extra) + handoff;
         let span = host.work(bus.k, core, Shift { until, slot: job.slot, is_cipher: true });
         let beneath = bus.beneath();
-        bus.k.emit(EventKind::Cipher, || tell::ciphered(job, core, &bytes, span, handoff, beneath));
+        bus.k.emit(EventKind::Cipher, || {
+            let draft = tell::ciphered(job, core, &bytes, span, handoff, beneath);
+            draft.computes(format!("sector {}", job.lba), self.explain(job, &bytes[..SECTOR_BYTES]))
+        });
         Ok(until)
+    }
+
+    /// The pass that gave `result`, for a job's first sector.
+    fn explain(&self, job: &Job, result: &[u8]) -> Vec<Operation> {
+        let (name, mut plain) = (format!("sector {}", job.lba), Operand::plaintext(result));
+        let kind = if job.is_write() {
+            self.xts.decrypt(job.lba, &mut plain.bytes);
+            OperationKind::XtsEncrypt
+        } else {
+            OperationKind::XtsDecrypt
+        };
+        let home = Some(Home::new(sector((self.place)(job.lba)), &name, 0));
+        self.xts.explain(
+            kind,
+            XtsUnit { tweak: job.lba, name, key: "disk key".into(), home },
+            plain,
+        )
     }
 }
 

@@ -31,7 +31,7 @@ pub fn filled(job: &Job, bytes: &[u8], beneath: Beneath) -> Draft {
         sector_range(job.lba, job.sectors)
     );
     let draft = Draft::new(buffer(job), DataKind::Plaintext, caption);
-    draft.from(core(job.core)).block(buffer(job)).label("data")
+    draft.from(core(job.core)).block(buffer(job)).label("data").message("fills the buffer")
 }
 
 pub fn consumed(job: &Job, bytes: &[u8], beneath: Beneath) -> Draft {
@@ -41,7 +41,7 @@ pub fn consumed(job: &Job, bytes: &[u8], beneath: Beneath) -> Draft {
         glimpse(&bytes[..SECTOR_BYTES])
     );
     let draft = Draft::new(core(job.core), DataKind::Plaintext, caption);
-    draft.from(buffer(job)).block(buffer(job)).label("data")
+    draft.from(buffer(job)).block(buffer(job)).label("data").message("loads the buffer")
 }
 
 pub fn ciphered(
@@ -64,8 +64,8 @@ pub fn ciphered(
         span.end - span.start,
     );
     Draft::new(core(number), data, caption)
-        .from(buffer(job))
         .block(buffer(job))
         .label("XTS")
+        .message(format!("{verb} with XTS"))
         .busy(span)
 }

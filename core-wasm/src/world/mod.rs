@@ -11,7 +11,7 @@ use crate::memory::settings::OVERLAP;
 use crate::memory::{Line, LineAddr, ZERO_LINE};
 use crate::observer::Observer;
 use crate::picture::Gallery;
-use crate::protocol::{EventKind, MetricInfo, MetricValues, Misread, Outcome, Violation};
+use crate::protocol::{EventKind, MetricInfo, MetricValues, Misread, Outcome, Problem, Violation};
 use crate::scenario::Settings;
 use block_io::BlockIo;
 use std::collections::BTreeSet;
@@ -25,7 +25,12 @@ pub enum Action {
     /// The drive flushes its buffer in the background.
     Drive,
     Storage(crate::storage::Action),
+    /// One of `World::timed`.
+    Timed(usize),
 }
+
+/// An attack that the script has set for a time.
+pub type Timed = Rc<dyn Fn(&mut World) -> Result<(), Problem>>;
 
 /// What the script has found so far. Lines count from 1.
 #[derive(Clone, Default)]
@@ -85,6 +90,7 @@ pub struct World {
     pub gallery: Gallery,
     pub findings: Findings,
     pub outage: Outage,
+    pub timed: Vec<Timed>,
     pub needs: Rc<Needs>,
     /// How many values the workloads have made up.
     payloads: u64,
@@ -105,6 +111,7 @@ impl World {
             gallery: Gallery::default(),
             findings: Findings::default(),
             outage: Outage::default(),
+            timed: Vec::new(),
             needs: Rc::new(needs.clone()),
             payloads: 0,
             alarms_before_reset: Tracked::default(),

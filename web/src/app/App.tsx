@@ -1,5 +1,5 @@
 import { type ReactElement, Suspense, useEffect } from "react";
-import { formatLink, WORKBENCH } from "../client/link.ts";
+import { formatLink, HOME, WORKBENCH } from "../client/link.ts";
 import { AppHeader } from "../header/AppHeader.tsx";
 import { PagesContext } from "../header/pages.ts";
 import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
@@ -35,7 +35,7 @@ function MissingPage(): ReactElement {
       <main className="placeholder">
         <h1>There is no page called “{useCurrentPage().slice(0, 40)}”</h1>
         <p>The link may have been cut short. Copy the whole of it again.</p>
-        <a href={formatLink({ page: WORKBENCH })}>Go to the workbench</a>
+        <a href={formatLink({ page: HOME })}>Go to the home page</a>
       </main>
     </>
   );

@@ -1,15 +1,16 @@
 import { type ComponentType, lazy } from "react";
 import type { PageName } from "../header/pages.ts";
-import Workbench from "../pages/workbench/Workbench.tsx";
+import { Home } from "../pages/home/Home.tsx";
 
 interface Page extends PageName {
   View: ComponentType;
 }
 
-/** Every page, in the header's order. Only the front page comes with the shell. */
+/** Every page, in the header's order. Only the home page comes with the shell. */
 // prettier-ignore
 export const PAGES: Page[] = [
-  { path: "workbench", label: "Workbench", View: Workbench },
+  { path: "", View: Home },
+  { path: "workbench", label: "Workbench", View: lazy(() => import("../pages/workbench/Workbench.tsx")) },
   { path: "lessons", label: "Lessons", View: lazy(() => import("../pages/lessons/LessonsPage.tsx")) },
   { path: "glossary", View: lazy(() => import("../pages/lessons/glossary/GlossaryPage.tsx")) },
   { path: "compare", label: "Compare", View: lazy(() => import("../pages/compare/Compare.tsx")) },

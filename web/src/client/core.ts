@@ -4,6 +4,7 @@ import type {
   Assignment,
   Catalog,
   EventKind,
+  Explanation,
   Frame,
   MatrixTable,
   Overview,
@@ -29,6 +30,8 @@ export interface Core {
   parsePaper(text: string): Paper;
   parseAssignment(text: string): Assignment;
   analyse(scenario: ScenarioInit): Analysis;
+  /** What one script line computes, on real bytes. */
+  explain(scenario: ScenarioInit, line: number): Explanation;
   /** Runs every bundled attack against every scheme. */
   securityMatrix(): MatrixTable[];
   /** Compresses text into characters that are safe in a link's fragment. */
@@ -46,8 +49,8 @@ export interface Simulation {
   advance(units: number): Progress;
   report(): Report;
   overview(): Overview;
-  /** Any step that the first pass has reached. */
-  frame(step: number, selection: Place | null): Frame;
+  /** Any step that the first pass has reached. With `byKeys`, a line's end tells its last key step. */
+  frame(step: number, selection: Place | null, byKeys?: boolean): Frame;
   /** The nearest step of that kind after or before `step`. */
   find(kind: EventKind, step: number, direction: "next" | "previous"): number | null;
   free(): void;

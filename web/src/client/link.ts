@@ -26,6 +26,7 @@ export interface Link {
   readonly params?: Readonly<Record<string, string>>;
 }
 
+export const HOME = "";
 export const WORKBENCH = "workbench";
 export const COMPARE = "compare";
 export const STUDIES = "studies";

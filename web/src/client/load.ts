@@ -23,6 +23,7 @@ export async function loadCore(module: BufferSource | URL | string): Promise<Cor
     parsePaper: (text) => reply(() => wasm.parse_paper(text)),
     parseAssignment: (text) => reply(() => wasm.parse_assignment(text)),
     analyse: (scenario) => reply(() => wasm.analyse(json(scenario))),
+    explain: (scenario, line) => reply(() => wasm.explain(json(scenario), line)),
     securityMatrix: () => reply(() => wasm.security_matrix()),
     pack: (text) => call(() => wasm.pack(text)),
     unpack: (packed) => call(() => wasm.unpack(packed)),
@@ -38,7 +39,8 @@ function wrap(simulation: wasm.Simulation): Simulation {
     advance: (units) => reply(() => simulation.advance(units)),
     report: () => reply(() => simulation.report()),
     overview: () => reply(() => simulation.overview()),
-    frame: (step, selection) => reply(() => simulation.frame(step, JSON.stringify(selection))),
+    frame: (step, selection, byKeys = false) =>
+      reply(() => simulation.frame(step, JSON.stringify(selection), byKeys)),
     find: (kind, step, direction) =>
       call(() => simulation.find(JSON.stringify(kind), step, direction === "next")) ?? null,
     free: () => simulation.free(),

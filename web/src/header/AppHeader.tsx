@@ -1,6 +1,6 @@
 import { Presentation, SunMoon } from "lucide-react";
 import { lazy, type ReactElement, type ReactNode, Suspense, use } from "react";
-import { formatLink } from "../client/link.ts";
+import { formatLink, HOME } from "../client/link.ts";
 import { UpdateButton } from "../offline/UpdateButton.tsx";
 import { PRESENT } from "../present/present.ts";
 import type { MakeLink } from "../present/sharing.tsx";
@@ -41,10 +41,10 @@ export function AppHeader({ children, makeLink, showTools }: AppHeaderProps): Re
   const listed = use(PagesContext).filter(({ label }) => label);
   return (
     <header className="app-header">
-      <span className="brand">
+      <a className="brand" href={formatLink({ page: HOME })}>
         <img src="./icon.svg" alt="" width={24} height={24} />
         Offchip
-      </span>
+      </a>
       {listed.length > 1 && (
         <nav aria-label="Pages">
           {listed.map(({ path, label }) => (

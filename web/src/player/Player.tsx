@@ -3,6 +3,7 @@ import type { ReactElement } from "react";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { later, laterMenu } from "../ui/later.tsx";
 import { Caption } from "./Caption.tsx";
+import { KeySteps } from "./KeySteps.tsx";
 import { OutcomeBanner } from "./OutcomeBanner.tsx";
 import { Scrubber, StepReadout } from "./Scrubber.tsx";
 import { SpeedSelect, Transport } from "./Transport.tsx";
@@ -26,6 +27,7 @@ export function Player({ showTimeline, onToggleTimeline }: PlayerProps): ReactEl
         <Caption />
         <OutcomeBanner />
       </div>
+      <KeySteps />
       <div className="player-controls">
         <Transport />
         <Scrubber />

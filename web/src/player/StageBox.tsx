@@ -8,7 +8,9 @@ import { RunBar } from "./RunBar.tsx";
 import "./session-stage.css";
 
 /** The session's frame on the stage, with the state of its run above it. It fills a `.session-stage`. */
-export function StageBox(props: Pick<StageProps, "stepMs" | "highlight">): ReactElement {
+export function StageBox(
+  props: Omit<StageProps, "frame" | "selection" | "onSelect">,
+): ReactElement {
   const session = useSession();
   const frame = useSessionState((state) => state.frame);
   const selection = useSessionState((state) => state.selection);

@@ -34,8 +34,8 @@ export function transportShortcuts(session: Session): Record<Move, Shortcut> {
   };
   return {
     play: { keys: ["Space", "K"], label: "Play or pause", run: () => session.togglePlay() },
-    forward: { keys: ["→"], label: "Step forward", run: () => session.stepBy(1) },
-    back: { keys: ["←"], label: "Step back", run: () => session.stepBy(-1) },
+    forward: { keys: ["→"], label: "Step forward", run: () => session.stepOnce("next") },
+    back: { keys: ["←"], label: "Step back", run: () => session.stepOnce("previous") },
     nextLine: { keys: ["Shift+→"], label: "Next line", run: () => session.stepLine("next") },
     previousLine: {
       keys: ["Shift+←"],

@@ -6,6 +6,7 @@ import { Scrubber } from "../player/Scrubber.tsx";
 import { SessionStage } from "../player/SessionStage.tsx";
 import { Transport } from "../player/Transport.tsx";
 import { useSession, useSessionState } from "../session/context.ts";
+import type { Hands } from "../session/hands.ts";
 import { currentLine, lastStep } from "../session/state.ts";
 import { Prose } from "../ui/Prose.tsx";
 import { useShortcuts } from "../ui/shortcuts.ts";
@@ -14,7 +15,7 @@ import { clickerShortcuts } from "./clicker.tsx";
 import "./show.css";
 
 /** A session's stage and caption alone: for a projector or, with controls, for another site's page. */
-export function Show({ title }: { title: string }): ReactElement {
+export function Show({ title, hands }: { title: string; hands?: Hands }): ReactElement {
   const session = useSession();
   const embedded = useView() === "embed";
   const command = useSessionState(
@@ -35,7 +36,7 @@ export function Show({ title }: { title: string }): ReactElement {
         <h1>{title || "Offchip"}</h1>
         {!/^\s*say\b/i.test(command ?? "") && <code>{command}</code>}
       </div>
-      <SessionStage />
+      <SessionStage hands={hands} />
       <div className="show-foot">
         {problem ? (
           <p className="problem" role="alert">

@@ -6,7 +6,7 @@ import { Menu } from "../ui/Menu.tsx";
 import { type Shortcut, useShortcuts } from "../ui/shortcuts.ts";
 import { ThemeMenu } from "../ui/ThemeMenu.tsx";
 import { inView, setFullScreen, setView } from "../ui/view.ts";
-import { BACK_KEYS, NEXT_KEYS } from "./clicker.tsx";
+import { BACK_KEYS, NEXT_KEYS, useClickerPastPopups } from "./clicker.tsx";
 import { type MakeLink, PictureItems, useLinkDialogs } from "./sharing.tsx";
 import "./show-bar.css";
 
@@ -94,6 +94,7 @@ function PresentBar({
     { keys: ["Esc"], label: "Stop presenting", run: leave },
   ];
   useShortcuts(keys, { first: true });
+  useClickerPastPopups();
   const moves = [
     { keys: NEXT_KEYS, label: "Next" },
     { keys: BACK_KEYS, label: "Back" },

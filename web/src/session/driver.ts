@@ -81,6 +81,11 @@ export class Driver {
     inBackground(this.#draw());
   }
 
+  setKeyed(keyed: boolean): void {
+    this.#set({ keyed });
+    inBackground(this.#draw());
+  }
+
   /** Frees the worker. A later `load` starts another. */
   close(): void {
     this.#endWorker();
@@ -183,8 +188,8 @@ export class Driver {
       return;
     }
     const step = target ?? (goal ? 0 : Math.min(this.state.step, run.progress.steps));
-    const { selection } = this.state;
-    const frame = await this.connection.call((core) => core.runner.frame(step, selection));
+    const { selection, keyed } = this.state;
+    const frame = await this.connection.call((core) => core.runner.frame(step, selection, keyed));
     if (loaded !== this.#loaded) return;
     const loading = this.#switching;
     // The user has gone elsewhere meanwhile.
@@ -201,13 +206,16 @@ export class Driver {
     try {
       for (;;) {
         const loaded = this.#loaded;
-        const { step, selection, run } = this.state;
+        const { step, selection, run, keyed } = this.state;
         if (!loaded || loaded.scenario !== run?.scenario || step > run.progress.steps) return;
         if (this.#goal !== null && step > 0) return;
-        const frame = await this.connection.call((core) => core.runner.frame(step, selection));
+        const frame = await this.connection.call((core) =>
+          core.runner.frame(step, selection, keyed),
+        );
         if (loaded !== this.#loaded) continue;
         this.#set({ frame });
-        if (step === this.state.step && selection === this.state.selection) return;
+        const now = this.state;
+        if (step === now.step && selection === now.selection && keyed === now.keyed) return;
       }
     } finally {
       this.#drawing = false;

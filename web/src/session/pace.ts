@@ -1,12 +1,18 @@
 // How long playback stays on a step, and where it goes next.
+import { keyStepsAt, nextKeyStep } from "./key-steps.ts";
 import { type Scene, type SceneLine, sceneAt, type Stretch } from "./scenes.ts";
 import { NORMAL_SPEED, stepMsAt } from "./speed.ts";
 import type { SessionState } from "./state.ts";
+
+type Extent = Parameters<typeof sceneAt>[0];
 
 export interface Pace {
   speed: number;
   /** As a lesson plays: past `expect` lines, and quickly through the middle of a long command. */
   abridged: boolean;
+  keyed: boolean;
+  /** The length of the caption on screen. */
+  words?: number;
   /** For reduced motion: a hurried stretch is one jump, and not a flicker. */
   calm: boolean;
 }
@@ -29,6 +35,12 @@ export const MS_PER_WORD = 280;
 /** A lesson's narration stays on screen, so its scene need not wait until all of it is read. */
 const LONGEST_LEAD_IN_MS = 2_500;
 
+/** A key step's caption is read beside its picture, more quickly than narration. */
+const MS_PER_CAPTION_WORD = 210;
+const USUAL_WORDS = 20;
+/** How long a hurried line rests on its last key step. */
+const GLANCE_MS = 700;
+
 export const wordsIn = (text: string): number => text.split(/\s+/).length;
 
 function hurriedPart({ first, last, hurried }: SceneLine, abridged: boolean): Stretch | null {
@@ -49,7 +61,15 @@ export function stepAfter(scene: Scene | undefined, step: number): number {
   return Math.max(step + 1, command?.first ?? 0);
 }
 
-export function beatAt(run: Parameters<typeof sceneAt>[0], step: number, pace: Pace): Beat {
+/** A hurried line that has key steps goes straight to its last. */
+function nextStop(run: Extent, scene: Scene | undefined, step: number, pace: Pace): number {
+  const next = pace.abridged ? stepAfter(scene, step) : step + 1;
+  if (!pace.keyed || keyStepsAt(run, next).length === 0) return next;
+  const command = scene?.commands.find(({ last }) => last >= next);
+  return command?.hurried ? command.last : nextKeyStep(run, next - 1);
+}
+
+export function beatAt(run: Extent, step: number, pace: Pace): Beat {
   const stepMs = stepMsAt(pace.speed);
   // Steps that come faster than the screen can draw are taken several at a time.
   if (stepMs < SHORTEST_TICK_MS) {
@@ -57,11 +77,18 @@ export function beatAt(run: Parameters<typeof sceneAt>[0], step: number, pace: P
     return { waitMs: SHORTEST_TICK_MS, next, hurried: true };
   }
   const scene = sceneAt(run, step);
-  const next = pace.abridged ? stepAfter(scene, step) : step + 1;
+  const next = nextStop(run, scene, step, pace);
   if (scene?.spoken && step === scene.first) {
     return { waitMs: stayOnWords(scene, pace), next, hurried: false };
   }
   const command = scene?.commands.find(({ first, last }) => first <= step && step <= last);
+  if (pace.keyed && keyStepsAt(run, step).length > 0) {
+    const reading = Math.max(
+      stepMs,
+      ((pace.words ?? USUAL_WORDS) * MS_PER_CAPTION_WORD) / pace.speed,
+    );
+    return { waitMs: command?.hurried ? GLANCE_MS / pace.speed : reading, next, hurried: false };
+  }
   const stretch = command && hurriedPart(command, pace.abridged);
   if (!stretch || step < stretch.first || step > stretch.last) {
     return { waitMs: stepMs, next, hurried: false };
@@ -75,9 +102,10 @@ export function beatAt(run: Parameters<typeof sceneAt>[0], step: number, pace: P
   };
 }
 
-export function beatOf({ run, step, speed, abridged }: SessionState): Beat | null {
+export function beatOf({ run, step, frame, speed, abridged, keyed }: SessionState): Beat | null {
+  const words = wordsIn(frame?.events.at(-1)?.caption ?? "");
   const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  return run && beatAt(run, step, { speed, abridged, calm });
+  return run && beatAt(run, step, { speed, abridged, keyed, words, calm });
 }
 
 /** Steps are passing too quickly to follow. */

@@ -2,6 +2,7 @@ import { lineStep, type Position, stepAt } from "../client/position.ts";
 import type { EventKind, Scenario } from "../client/protocol/index.ts";
 import type { Direction } from "../worker/runner.ts";
 import { Driver, type LoadOptions } from "./driver.ts";
+import { nextKeyStep, previousKeyStep } from "./key-steps.ts";
 import { beatOf } from "./pace.ts";
 import { isAtEnd, isComputing, type SessionState } from "./state.ts";
 import { type Move, Turns } from "./turns.ts";
@@ -10,6 +11,11 @@ export type { LoadOptions } from "./driver.ts";
 
 const RETRY_MS = 30;
 const RUN_AFTER_TYPING_MS = 300;
+
+export function stepFrom({ run, step, keyed }: SessionState, direction: Direction): number {
+  if (run && keyed) return (direction === "next" ? nextKeyStep : previousKeyStep)(run, step);
+  return step + (direction === "next" ? 1 : -1);
+}
 
 /**
  * One scenario being run and watched, with a worker of its own. A page may hold several.
@@ -25,9 +31,9 @@ export class Session extends Driver {
   #stopAt = Infinity;
   #typingPause: ReturnType<typeof setTimeout> | undefined;
 
-  constructor({ abridged = false } = {}) {
+  constructor({ abridged = false, keyed = false } = {}) {
     super();
-    this.store.setState({ abridged });
+    this.store.setState({ abridged, keyed });
     this.store.subscribe(({ playing, speed, arriving }, before) => {
       if (playing === before.playing && speed === before.speed && arriving === before.arriving)
         return;
@@ -83,8 +89,9 @@ export class Session extends Driver {
     this.inTurn(() => this.rest(choose(this.state)));
   }
 
-  stepBy(steps: number): void {
-    this.seekFrom(({ step }) => step + steps);
+  /** One step, or one key step. */
+  stepOnce(direction: Direction): void {
+    this.seekFrom((state) => stepFrom(state, direction));
   }
 
   stepLine(direction: Direction): void {
@@ -175,11 +182,14 @@ export class Session extends Driver {
     if (this.state.playing) this.store.setState({ playing: false });
   }
 
-  #wind(waitMs = beatOf(this.state)?.waitMs): void {
+  /** A caption's length is known only once its frame has come, so the wait is looked at again. */
+  #wind(waitMs = RETRY_MS, since = performance.now()): void {
     clearTimeout(this.#clock);
     this.#clock = setTimeout(() => {
       const beat = beatOf(this.state);
-      if (!beat || this.behind) return this.#wind(RETRY_MS);
+      if (!beat || this.behind) return this.#wind(RETRY_MS, since);
+      const left = since + beat.waitMs - performance.now();
+      if (left > 1) return this.#wind(left, since);
       this.show(Math.min(beat.next, this.#stopAt));
       if (isAtEnd(this.state) || this.state.step >= this.#stopAt) this.#halt();
       else this.#wind();

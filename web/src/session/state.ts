@@ -47,6 +47,8 @@ export interface SessionState {
   speed: number;
   /** Playback keeps to what a lesson shows: see `Pace`. */
   abridged: boolean;
+  /** Stepping and playback go by key steps, and leave out the bookkeeping. */
+  keyed: boolean;
   /** Why the worker died, once restarting it has not helped. */
   fault: string | null;
 }
@@ -64,6 +66,7 @@ export const INITIAL_STATE: SessionState = {
   playing: false,
   speed: NORMAL_SPEED,
   abridged: false,
+  keyed: false,
   fault: null,
 };
 

@@ -1,9 +1,10 @@
 import { useSyncExternalStore } from "react";
-import { WORKBENCH } from "../client/link.ts";
+import { HOME, WORKBENCH } from "../client/link.ts";
 
 /** The page that the address names. Unlike `parseLink`, this also reads a damaged link. */
 export function currentPage(): string {
-  return /^#\/([^/?]+)/.exec(location.hash)?.[1] ?? WORKBENCH;
+  const isBare = /^#?\/?$/.test(location.hash) && !new URLSearchParams(location.search).has("view");
+  return isBare ? HOME : (/^#\/([^/?]+)/.exec(location.hash)?.[1] ?? WORKBENCH);
 }
 
 /** Calls back on Back, Forward, a followed link and a pasted one. */

@@ -56,8 +56,8 @@ export class Runner {
     return { overview: this.#loaded().overview(), report: this.#loaded().report() };
   }
 
-  frame(step: number, selection: Place | null): Frame {
-    return this.#loaded().frame(step, selection);
+  frame(step: number, selection: Place | null, byKeys = false): Frame {
+    return this.#loaded().frame(step, selection, byKeys);
   }
 
   find(kind: EventKind, step: number, direction: Direction): number | null {

@@ -2,6 +2,8 @@ import { createStore, type StoreApi } from "zustand/vanilla";
 import type { Scenario } from "../client/protocol/index.ts";
 import type { ScenarioContent } from "../saved/entry.ts";
 import type { Undo } from "../saved/undo.ts";
+import { Hands } from "../session/hands.ts";
+import { appendLines } from "../session/placement.ts";
 import { type LoadOptions, Session } from "../session/session.ts";
 
 /** A scenario under a name that lasts through its edits, for history entries and autosaves. */
@@ -27,12 +29,14 @@ export function runsAlike(a: Scenario | undefined, b: Scenario | undefined): boo
 
 /** The scenario being edited, with its undo history and the session that runs it. */
 export class Workspace {
-  readonly session = new Session();
+  readonly session = new Session({ keyed: true });
   readonly store: StoreApi<WorkspaceState> = createStore<WorkspaceState>(() => ({
     work: null,
     past: [],
     future: [],
   }));
+
+  readonly hands = new Hands(this.session, (script, options) => this.edit({ script }, options));
 
   #burst = { field: "", endsAt: 0 };
 
@@ -74,8 +78,14 @@ export class Workspace {
 
   /** Adds lines at the end of the script, and plays from the first of them. */
   append(lines: string): void {
-    const { script, line } = withLines(this.work?.scenario.script ?? "", lines);
-    this.edit({ script }, { at: { line, offset: 0 }, play: true });
+    const { script, at } = appendLines(this.work?.scenario.script ?? "", lines);
+    this.edit({ script }, { at, play: true });
+  }
+
+  /** Makes lines happen at the step on screen. While the script is refused, there is no such step. */
+  act(lines: string): void {
+    if (this.session.state.review?.problems.length) this.append(lines);
+    else this.hands.act(lines);
   }
 
   undo(): void {
@@ -111,10 +121,4 @@ export class Workspace {
   #run(options: LoadOptions): void {
     if (this.work) this.session.load(this.work.scenario, options);
   }
-}
-
-/** The script with lines added at its end, and the number of the first of them. */
-export function withLines(script: string, lines: string): { script: string; line: number } {
-  const before = script.trim() === "" ? "" : `${script.trimEnd()}\n`;
-  return { script: `${before}${lines.trimEnd()}\n`, line: before.split("\n").length };
 }

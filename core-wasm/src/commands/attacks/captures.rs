@@ -1,11 +1,11 @@
 //! Copying bytes, and later replaying or comparing them.
 
-use super::{by_the_attacker, strike};
-use crate::attacker::{ATTACKER, Capture, Loot};
+use super::{by_the_attacker, explain, strike};
+use crate::attacker::{ATTACKER, Capture, Extent, Loot};
 use crate::commands::targets::Target;
 use crate::commands::{Parsed, Plan, Verdict, stateless};
 use crate::kernel::text::{counted, hex, quoted, suggestion};
-use crate::protocol::{Outcome, Place, Problem};
+use crate::protocol::{DataKind, Operand, Operation, OperationKind, Outcome, Place, Problem};
 use crate::scenario::Words;
 use crate::world::World;
 
@@ -32,7 +32,7 @@ pub(super) fn capture(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
                 "A copy of {of} is put aside as “{name}”; nothing changes, so nothing can notice."
             );
             let kept = world.attacker.keep(&world.k, Capture { name: name.clone(), of, loot });
-            strike(world, from, kept, "copy", caption)
+            strike(world, from, kept, "copy", caption, ("", Vec::new()))
         },
     )
 }
@@ -69,22 +69,43 @@ pub(super) fn replay(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         .label("replay"),
         move |world| {
             let (number, Capture { of, loot, .. }) = find_capture(world, &name)?;
-            let (place, changed) = match loot {
+            let (place, changed, operations) = match loot {
                 Loot::Bytes(aim, bytes) => {
-                    let changed = aim.read(&world.machine) != bytes;
+                    let before = aim.read(&world.machine);
                     world.attacker.overwrite(&world.k, &mut world.machine, &aim.extents, &bytes);
-                    (aim.place, u64::from(changed))
+                    (
+                        aim.place,
+                        u64::from(before != bytes),
+                        explain::replaced(world, &aim.extents, &before),
+                    )
                 }
-                Loot::Whole(snapshot) => (
-                    snapshot.place(),
-                    world.attacker.replay(&world.k, &mut world.machine, &*snapshot),
-                ),
+                Loot::Whole(snapshot) => {
+                    let (changed, marked) =
+                        world.attacker.replay(&world.k, &mut world.machine, &*snapshot);
+                    let extents = marked
+                        .iter()
+                        .map(|(block, bytes)| Extent { block: *block, bytes: 0..bytes.len() });
+                    let before: Vec<u8> =
+                        marked.iter().flat_map(|(_, bytes)| bytes).copied().collect();
+                    (
+                        snapshot.place(),
+                        changed,
+                        explain::replaced(world, &extents.collect::<Vec<_>>(), &before),
+                    )
+                }
             };
             let caption = format!(
                 "The old copy of {of} goes back, which changes {}; what is on chip stays as it is.",
                 counted(changed, "block")
             );
-            strike(world, Place::at("attacker", number as u64), place, "replay", caption)
+            strike(
+                world,
+                Place::at("attacker", number as u64),
+                place,
+                "replay",
+                caption,
+                (&format!("the old copy of {of}"), operations),
+            )
         },
     )
 }
@@ -106,6 +127,18 @@ pub(super) fn compare(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
                 (Loot::Whole(a), Loot::Whole(b)) => (a.equals(&**b), None),
                 _ => (false, None),
             };
+            let operations = xor.as_ref().map(|xor| {
+                let inputs = [&a, &b].map(|capture| match &capture.loot {
+                    Loot::Bytes(aim, bytes) => {
+                        let copy = explain::operand(format!("“{}”", capture.name), aim.extents[0].block, &bytes[..xor.len()]);
+                        Some(copy.origin(format!("The attacker's copy of {}.", capture.of)))
+                    }
+                    Loot::Whole(_) => None,
+                });
+                let origin = "Zero wherever the two agree. If they share a pad, it is the XOR of their texts.";
+                let xor = Operand::new("their XOR", DataKind::Control, xor).marked().origin(origin);
+                vec![Operation::new(OperationKind::Xor, inputs.into_iter().flatten().collect::<Vec<_>>(), xor)]
+            });
             let caption = match xor {
                 _ if equal => format!(
                     "{both} are equal, byte for byte, which the attacker sees without any key."
@@ -122,7 +155,9 @@ pub(super) fn compare(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
             };
             Ok(Verdict::end(
                 if equal { Outcome::Equal } else { Outcome::Different },
-                by_the_attacker(ATTACKER, caption).block(ATTACKER),
+                by_the_attacker(ATTACKER, caption)
+                    .block(ATTACKER)
+                    .computes("two captures", operations.unwrap_or_default()),
             ))
         },
     )

@@ -1,6 +1,6 @@
 //! Changing blocks: flipping bits, and swapping two.
 
-use super::{by_the_attacker, strike};
+use super::{by_the_attacker, explain, strike};
 use crate::attacker::{ATTACKER, Extent};
 use crate::commands::targets::{Locate, Target};
 use crate::commands::{Parsed, Plan, stateless};
@@ -35,7 +35,8 @@ pub(super) fn tamper(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
             );
             *byte ^= mask;
             world.attacker.overwrite(&world.k, &mut world.machine, &aim.extents, &bytes);
-            strike(world, ATTACKER, aim.place, "flip", caption)
+            let operations = explain::flip(world, &aim, &bytes, (position as usize, mask));
+            strike(world, ATTACKER, aim.place, "flip", caption, (&aim.name, operations))
         },
     )
 }
@@ -77,7 +78,9 @@ pub(super) fn splice(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
                 b.name,
                 if sealed { ", each with its own MAC" } else { "" }
             );
-            strike(world, b.place, a.place, "swap", caption)
+            let operations = explain::replaced(world, &extents[0], &bytes[0]);
+            let subject = format!("{} in place of {}", b.name, a.name);
+            strike(world, b.place, a.place, "swap", caption, (&subject, operations))
         },
     )
 }

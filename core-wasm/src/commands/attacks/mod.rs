@@ -1,6 +1,7 @@
 //! What the attacker does to the bytes off chip.
 
 mod captures;
+mod explain;
 mod forge;
 mod scan;
 
@@ -9,7 +10,7 @@ pub use scan::sought_text;
 use super::{CommandSpec, Next, Parsed, Plan, Role, info};
 use crate::attacker::ATTACKER;
 use crate::kernel::Draft;
-use crate::protocol::{DataKind, EventKind, Place, Problem};
+use crate::protocol::{DataKind, EventKind, Operation, Place, Problem};
 use crate::scenario::Words;
 use crate::world::World;
 use captures::{capture, compare, replay};
@@ -69,6 +70,14 @@ pub const COMMANDS: &[CommandSpec] = &[
     ),
 ];
 
+/// Reads an attack that has no outcome, and so can be made in the midst of another command.
+pub fn timed(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Option<Parsed> {
+    let is_silent = |spec: &&CommandSpec| spec.role == Role::Forgery || spec.info.name == "capture";
+    let spec = COMMANDS.iter().filter(is_silent).find(|spec| words.accept(spec.info.name))?;
+    words.usage = spec.info.usage;
+    Some(plan.require_real(spec.info.name).and_then(|()| (spec.parse)(words, plan)))
+}
+
 pub fn by_the_attacker(at: Place, caption: impl Into<String>) -> Draft {
     Draft::new(at, DataKind::Attack, caption)
 }
@@ -79,10 +88,15 @@ fn strike(
     at: Place,
     label: &str,
     caption: String,
+    (subject, operations): (&str, Vec<Operation>),
 ) -> Result<Next, Problem> {
     let block = if at.part == ATTACKER.part { from.clone() } else { at.clone() };
     world.k.emit(EventKind::Attack, || {
-        by_the_attacker(at, caption).from(from).block(block).label(label)
+        by_the_attacker(at, caption)
+            .from(from)
+            .block(block)
+            .label(label)
+            .computes(subject, operations)
     });
     Ok(Next::DONE)
 }

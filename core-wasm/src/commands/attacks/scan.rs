@@ -1,13 +1,15 @@
 //! Searching for a text.
 
-use super::by_the_attacker;
-use crate::attacker::{ATTACKER, find_in_memory};
+use super::{by_the_attacker, explain};
+use crate::attacker::{ATTACKER, OffChip, find_in_memory};
 use crate::commands::{Parsed, Plan, Verdict, stateless};
 use crate::drive::parts::sector;
 use crate::kernel::text::glimpse;
 use crate::memory::parts::MEMORY;
-use crate::protocol::{Outcome, Problem};
+use crate::memory::{Block, Region};
+use crate::protocol::{DataKind, Operand, Outcome, Problem};
 use crate::scenario::Words;
+use crate::world::World;
 
 const SHORTEST_SCAN: usize = 4;
 const LONGEST_SCAN: usize = 512;
@@ -60,14 +62,50 @@ pub(super) fn scan(words: &mut Words<'_>, plan: &mut Plan<'_>, everywhere: bool)
                 let caption = format!("{shown} lies in sector {lba}, for whoever asks the drive.");
                 by_the_attacker(ATTACKER, caption).from(sector(lba)).block(sector(lba))
             });
-            Ok(match in_memory.or(on_a_bus).or(on_disk) {
-                Some(leak) => Verdict::end(Outcome::Leaked, leak),
-                None => Verdict::end(
-                    Outcome::Hidden,
-                    by_the_attacker(ATTACKER, format!("{shown} is nowhere in {scope}."))
-                        .from(MEMORY),
+            let operations =
+                explain::search(&text, haystacks(world, &text, everywhere).into_iter());
+            let (outcome, draft) = match in_memory.or(on_a_bus).or(on_disk) {
+                Some(leak) => (Outcome::Leaked, leak),
+                None => {
+                    let caption = format!("{shown} is nowhere in {scope}.");
+                    (Outcome::Hidden, by_the_attacker(ATTACKER, caption).from(MEMORY))
+                }
+            };
+            Ok(Verdict::end(
+                outcome,
+                draft.computes(
+                    if everywhere { "all that is off chip" } else { "memory" },
+                    operations,
                 ),
-            })
+            ))
         },
     )
+}
+
+/// Where the text lies or was seen; or else the first blocks that the program wrote.
+fn haystacks(world: &World, text: &[u8], everywhere: bool) -> Vec<Operand> {
+    let (machine, device) = (&world.machine, world.machine.device());
+    let seen = world.k.wiretap.sighting(text).filter(|_| everywhere);
+    let on_disk = || machine.drive.find(text).filter(|_| everywhere).map(OffChip::Sector);
+    let found = find_in_memory(machine, text).map(OffChip::Memory);
+    let blocks = match (found, seen) {
+        (None, Some(seen)) => {
+            return vec![Operand::new(format!("on the {}", seen.bus), DataKind::Plaintext, text)];
+        }
+        _ => found.or_else(on_disk).map(|block| vec![block]),
+    };
+    let written = || {
+        let is_programs = |block: &Block| match block.region {
+            Region::Data => block.index < device.layout.program_lines(),
+            region => region == Region::Vault,
+        };
+        let lines = device.store.image().blocks().filter(is_programs).map(OffChip::Memory);
+        let sectors = machine.drive.written().into_iter().filter(|_| everywhere).take(1);
+        lines.take(2).chain(sectors.map(OffChip::Sector)).collect()
+    };
+    let operand = |block| {
+        let home = explain::home(world, block, 0);
+        explain::operand(&home.name, block, &block.read(machine)).home(home)
+    };
+    blocks.unwrap_or_else(written).into_iter().map(operand).collect()
 }

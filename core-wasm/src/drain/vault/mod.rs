@@ -1,5 +1,6 @@
 //! The vault: a reserved region that takes saved lines in sequence, with their addresses.
 
+mod explain;
 mod reader;
 mod small_tree;
 mod tell;
@@ -8,8 +9,8 @@ mod writer;
 pub use reader::Reader;
 pub use writer::{Contents, Writer};
 
-use super::Context;
 use super::address::WORDS;
+use super::{Context, Persistent};
 use crate::crypto::{HashUse, PadDomain, PadSeed};
 use crate::kernel::{Span, Time};
 use crate::memory::{Layout, Line, Region};
@@ -50,7 +51,11 @@ impl Seal {
 
 /// A line's drain counter follows from its position: DC − eDC + position.
 fn seed(context: &Context<'_, '_>, position: u64) -> PadSeed {
-    let registers = &context.persistent.registers;
+    seed_in(context.persistent, position)
+}
+
+fn seed_in(persistent: &Persistent, position: u64) -> PadSeed {
+    let registers = &persistent.registers;
     let major = registers.drain_counter - registers.vault_lines + position;
     PadSeed { domain: PadDomain::Vault, index: 0, major, minor: 0 }
 }

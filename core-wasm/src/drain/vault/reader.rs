@@ -1,13 +1,14 @@
+use super::explain::{self, VaultWork};
 use super::small_tree::SmallTree;
 use super::{Seal, line_mac, mac_of_macs, seed, tell};
 use crate::drain::address::{Home, WORDS};
 use crate::drain::settings::RECOVERY;
-use crate::drain::{Context, REGISTERS, Shutdown, Stage, Staged};
+use crate::drain::{Context, Persistent, REGISTERS, Shutdown, Stage, Staged};
 use crate::integrity::word;
 use crate::kernel::{Draft, Failure, Time};
 use crate::memory::parts::CONTROLLER;
-use crate::memory::{Block, Line, Region};
-use crate::protocol::{DataKind, EventKind, Violation};
+use crate::memory::{Block, Hierarchy, Line, Region};
+use crate::protocol::{DataKind, EventKind, Operand, Operation, Violation};
 
 /// A line that has been read and is not yet trusted.
 #[derive(Clone)]
@@ -40,9 +41,10 @@ fn compare(
     at: Time,
     computed: u64,
     expected: u64,
-    draft: impl FnOnce() -> Draft,
+    draft: impl FnOnce(&Persistent, &Hierarchy) -> Draft,
 ) -> Result<(), Failure> {
-    let checked = context.k.check(Violation::Vault, computed == expected, || draft().time(at));
+    let draft = || draft(context.persistent, context.ports.memory).time(at);
+    let checked = context.k.check(Violation::Vault, computed == expected, draft);
     checked.map_err(Failure::at(at))
 }
 
@@ -74,28 +76,56 @@ impl Reader {
             let (mac, hashed) = line_mac(context, arrived.max(known), position, &bytes, address);
             self.held.push(Held { position, address, bytes, mac });
             done = done.max(hashed.end);
+            let explained = |persistent: &Persistent, memory: &Hierarchy| {
+                let work = VaultWork { persistent, position };
+                let address =
+                    explain::address(address, memory.controller.layout(), memory.caches.len());
+                (work.subject(), work.mac(&bytes, address, mac))
+            };
             if self.seal == Seal::Macs {
-                compare(context, hashed.end, mac, stored(position), || {
-                    tell::line_checked(position, mac, stored(position)).busy(hashed)
+                compare(context, hashed.end, mac, stored(position), |persistent, memory| {
+                    let (subject, ours) = explained(persistent, memory);
+                    let operations =
+                        Operation::checked(ours, explain::stored_mac(position, stored(position)));
+                    tell::line_checked(position, mac, stored(position))
+                        .busy(hashed)
+                        .computes(subject, operations)
                 })?;
                 done = done.max(self.release(context, hashed.end)?);
                 continue;
             }
-            context.k.emit(EventKind::Hash, || tell::held(position, mac).busy(hashed));
+            context.k.emit(EventKind::Hash, || {
+                let (subject, operations) = explained(context.persistent, context.ports.memory);
+                tell::held(position, mac).busy(hashed).computes(subject, operations)
+            });
             if self.seal == Seal::Tree {
                 let root;
                 (done, root) = self.tree.push(context, done, mac, position + 1 == lines);
                 let Some(root) = root else { continue };
                 let kept = context.persistent.registers.vault_root;
-                compare(context, done, root, kept, || tell::root_checked(root, kept))?;
+                compare(context, done, root, kept, |_, _| {
+                    let roots = [("computed now", root), ("root on chip", kept)];
+                    let [ours, theirs] =
+                        roots.map(|(name, root)| Operand::word(name, DataKind::Tree, root));
+                    let compared = vec![Operation::compare(ours, theirs)];
+                    tell::root_checked(root, kept).computes("the vault's MACs", compared)
+                })?;
                 done = self.release(context, done)?;
             }
         }
         if self.seal == Seal::MacsOfMacs {
             let macs: Vec<u64> = self.held.iter().rev().map(|held| held.mac).collect();
             let (mac, hashed) = mac_of_macs(context, done, &macs);
-            compare(context, hashed.end, mac, stored(group), || {
-                tell::group_checked(group, macs.len() as u64, mac, stored(group)).busy(hashed)
+            compare(context, hashed.end, mac, stored(group), |persistent, _| {
+                let ours = explain::mac_of_macs(persistent, &macs, mac);
+                let operations =
+                    Operation::checked(ours, explain::stored_mac(group, stored(group)));
+                let tray =
+                    explain::mac_tray("MAC tray", macs.iter().copied(), true, "is checked as one");
+                tell::group_checked(group, macs.len() as u64, mac, stored(group))
+                    .busy(hashed)
+                    .computes("the vault's MACs", operations)
+                    .racks([tray])
             })?;
             done = self.release(context, hashed.end)?;
         }
@@ -113,7 +143,8 @@ impl Reader {
                 context.persistent.cipher.apply(seed, &mut bytes);
                 let (k, port) = context.port();
                 let pad = port.units.aes(k, k.now);
-                k.emit(EventKind::Cipher, || tell::decrypted(position, seed.major).busy(pad));
+                let work = VaultWork { persistent: context.persistent, position };
+                context.k.emit(EventKind::Cipher, || tell::decrypted(&work, &bytes).busy(pad));
                 ready = ready.max(pad.end);
             }
             let memory = &context.ports.memory;

@@ -1,4 +1,4 @@
-use super::{mac_of_macs, tell};
+use super::{explain, mac_of_macs, tell};
 use crate::drain::Context;
 use crate::drain::address::WORDS;
 use crate::kernel::Time;
@@ -36,7 +36,10 @@ impl SmallTree {
             (hash, span) = mac_of_macs(context, at, &children);
             at = span.end;
             context.k.emit(EventKind::Hash, || {
-                tell::folded(children.len(), hash, "a node of the small tree").busy(span)
+                let operations = explain::mac_of_macs(context.persistent, &children, hash);
+                tell::folded(children.len(), hash, "a node of the small tree")
+                    .busy(span)
+                    .computes("the vault's MACs", operations)
             });
         }
         (at, Some(hash))

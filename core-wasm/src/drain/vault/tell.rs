@@ -1,12 +1,13 @@
 //! The events of the vault.
 
 use super::Seal;
+use super::explain::VaultWork;
 use crate::drain::REGISTERS;
 use crate::drain::address::{Home, WORDS};
 use crate::kernel::Draft;
 use crate::kernel::text::{capitalised, counted, digest_pair, grouped, short_digest};
 use crate::memory::parts::{AES, CONTROLLER, HASH};
-use crate::memory::{Layout, Region};
+use crate::memory::{Layout, Line, Region};
 use crate::protocol::{DataKind, Place};
 
 fn line(position: u64) -> Place {
@@ -40,30 +41,36 @@ pub fn leaves(layout: &Layout, seal: Seal, home: Home, from: Place, position: u6
         .label(home.name(layout))
 }
 
-pub fn encrypted(position: u64, counter: u64) -> Draft {
+pub fn encrypted(work: &VaultWork<'_>, stored: &Line) -> Draft {
     let caption = format!(
-        "AES encrypts it under drain counter {}, which is kept on chip and never repeats.",
-        grouped(counter)
+        "The pad for V{} comes from drain counter {} ({}), which is on chip and never repeats.",
+        work.position,
+        grouped(work.counter()),
+        work.sum()
     );
     Draft::new(AES, DataKind::Ciphertext, caption)
-        .block(line(position))
-        .label(format!("DC {counter}"))
+        .block(line(work.position))
+        .label("XOR")
+        .computes(work.subject(), work.cipher(stored, true))
 }
 
-pub fn decrypted(position: u64, counter: u64) -> Draft {
+pub fn decrypted(work: &VaultWork<'_>, plain: &Line) -> Draft {
     let caption = format!(
-        "V{position} is decrypted under drain counter {}, which follows from its position, DC and eDC.",
-        grouped(counter)
+        "V{} is decrypted under drain counter {} ({}).",
+        work.position,
+        grouped(work.counter()),
+        work.sum()
     );
     Draft::new(AES, DataKind::Plaintext, caption)
-        .block(line(position))
-        .label(format!("DC {counter}"))
+        .block(line(work.position))
+        .label("XOR")
+        .computes(work.subject(), work.cipher(plain, false))
 }
 
 pub fn sealed(position: u64, mac: u64) -> Draft {
     let mac = short_digest(mac);
     let caption = format!(
-        "MAC {mac} binds V{position} to its address and its drain counter, and waits in a register for seven more."
+        "MAC {mac} binds V{position} to its address and its drain counter, and waits in a tray that holds eight."
     );
     Draft::new(REGISTERS, DataKind::Mac, caption).from(HASH).block(line(position)).label(mac)
 }
@@ -73,7 +80,7 @@ pub fn folded(count: usize, hash: u64, into: &str) -> Draft {
     Draft::new(
         HASH,
         DataKind::Tree,
-        format!("The register's {} fold into {hash}, {into}.", counted(count as u64, "MAC")),
+        format!("The tray's {} fold into {hash}, {into}.", counted(count as u64, "MAC")),
     )
     .from(REGISTERS)
     .label(hash)

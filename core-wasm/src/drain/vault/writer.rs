@@ -1,3 +1,4 @@
+use super::explain::{self, VaultWork};
 use super::small_tree::SmallTree;
 use super::{Seal, line_mac, mac_of_macs, seed, tell};
 use crate::drain::address::{Coalescer, Home, WORDS};
@@ -6,8 +7,11 @@ use crate::drain::{Context, GuestLine, Stage, Staged};
 use crate::kernel::Time;
 use crate::memory::parts::{AES, CONTROLLER};
 use crate::memory::{Block, LINE_BYTES, Line, Region, to_line};
-use crate::protocol::{DataKind, EventKind, Place};
+use crate::protocol::{DataKind, EventKind, Place, Rack};
 use std::rc::Rc;
+
+const LEAVES: &str = "leaves as one write";
+const FOLDS: &str = "folds into one MAC";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Contents {
@@ -126,17 +130,51 @@ impl Writer {
             context.persistent.cipher.encrypt(context.k, seed, &mut bytes);
             let (k, port) = context.port();
             let pad = port.units.aes(k, ready);
-            k.emit(EventKind::Cipher, || tell::encrypted(position, seed.major).busy(pad));
+            let work = VaultWork { persistent: context.persistent, position };
+            context.k.emit(EventKind::Cipher, || tell::encrypted(&work, &bytes).busy(pad));
             (ready, data, from) = (pad.end, DataKind::Ciphertext, AES);
         }
         let (mac, hashed) = line_mac(context, ready, position, &bytes, home.word());
-        context.k.emit(EventKind::Hash, || tell::sealed(position, mac).busy(hashed));
+        context.k.emit(EventKind::Hash, || {
+            let (memory, work) =
+                (&context.ports.memory, VaultWork { persistent: context.persistent, position });
+            let named =
+                |word| explain::address(word, memory.controller.layout(), memory.caches.len());
+            let addresses = self.addresses.waiting().chain([home.word()]).map(|word| named(word).1);
+            tell::sealed(position, mac)
+                .busy(hashed)
+                .computes(work.subject(), work.mac(&bytes, named(home.word()), mac))
+                .racks(self.trays(addresses.collect(), mac, is_last))
+        });
         let (k, port) = context.port();
         let queued =
             port.device.write(k, ready, Block::new(Region::Vault, position), &bytes, data, from);
         let listed = self.addresses.push(context, ready, home.word(), is_last);
         let sealed = self.keep_mac(context, hashed.end, mac, is_last);
         queued.max(listed.max(sealed).unwrap_or(queued))
+    }
+
+    /// The registers, once they have taken a line's address and `mac`.
+    fn trays(&self, addresses: Vec<String>, mac: u64, is_last: bool) -> Vec<Rack> {
+        let mut trays =
+            vec![explain::tray("Address tray", DataKind::Control, addresses, is_last, LEAVES)];
+        let with_own = |macs: Vec<u64>| macs.into_iter().chain([mac]);
+        match self.seal {
+            Seal::Macs => trays.push(explain::mac_tray(
+                "MAC tray",
+                with_own(self.macs.waiting().collect()),
+                is_last,
+                LEAVES,
+            )),
+            Seal::MacsOfMacs => trays.push(explain::mac_tray(
+                "MAC tray",
+                with_own(self.group.clone()),
+                is_last,
+                FOLDS,
+            )),
+            Seal::Tree => {}
+        }
+        trays
     }
 
     /// Gives a time if the drain has to wait for it.
@@ -156,8 +194,17 @@ impl Writer {
                 }
                 let (mac, span) = mac_of_macs(context, at, &self.group);
                 context.k.emit(EventKind::Hash, || {
+                    let macs =
+                        explain::mac_tray("MAC tray", self.group.iter().copied(), is_last, FOLDS);
+                    let stored = self.macs.waiting().chain([mac]);
+                    let stored = explain::mac_tray("Second tray", stored, is_last, LEAVES);
                     tell::folded(self.group.len(), mac, "the one MAC that is stored for them")
                         .busy(span)
+                        .computes(
+                            "the vault's MACs",
+                            explain::mac_of_macs(context.persistent, &self.group, mac),
+                        )
+                        .racks([macs, stored])
                 });
                 self.group.clear();
                 self.macs.push(context, span.end, mac, is_last)

@@ -21,7 +21,7 @@ pub fn read(flash: &Flash, Access { piece, other, data, at }: Access, span: Span
         flash.describe(physical),
         span.end - span.start
     );
-    about(piece, other, data, caption).from(flash_page(physical)).busy(span)
+    about(piece, other, data, caption).message("reads flash").from(flash_page(physical)).busy(span)
 }
 
 pub fn merged(flash: &Flash, access: &Access, rest: Piece, old: u64, span: Span) -> Draft {
@@ -44,6 +44,7 @@ pub fn programmed(flash: &Flash, access: &Access, old: u64, new: u64, span: Span
         old / flash.geometry.block_pages
     );
     about(whole, flash_page(new), access.data, caption)
+        .message("programs flash")
         .from(source(access))
         .block(flash_page(new))
         .busy(span)

@@ -50,9 +50,17 @@ impl<'a> Scene<'a> {
         owners.chain(tags).collect()
     }
 
-    /// What a script needs before a command that takes a physical address.
-    pub fn physically(&self) -> &'static str {
-        if self.world.needs.vms.is_empty() { "" } else { "as hypervisor\n" }
+    /// Lines that run a command on a physical address, and leave whoever runs now in charge.
+    pub fn as_host(&self, command: String) -> String {
+        match self.tables().vms.is_empty() {
+            true if !matches!(self.actor(), Actor::Vm(_)) => command,
+            _ => self.as_actor(Actor::Hypervisor.word(), command),
+        }
+    }
+
+    fn as_actor(&self, name: &str, command: String) -> String {
+        let now = self.actor().word();
+        if now == name { command } else { format!("as {name}\n{command}\nas {now}") }
     }
 
     fn has_key_ids(&self) -> bool {

@@ -82,15 +82,18 @@ fn page_view(scene: &Scene<'_>, run: Range<u64>, viewer: &Viewer, focus: LineAdd
 pub fn view(scene: &Scene<'_>, selection: Option<&Place>) -> PagesView {
     let selected = selection.and_then(|place| scene.layout().block_at(place));
     let selected = selected.filter(|block| block.region == Region::Data);
-    let focus = selected.map(|block| LineAddr(block.index)).or_else(|| line_in_use(scene));
-    let focus = focus.unwrap_or(LineAddr(0));
     let chosen = selection.filter(|place| place.part == "viewer").and_then(|place| place.index);
+    let kept = chosen
+        .and_then(viewers::chosen_line)
+        .filter(|line| line.0 < scene.layout().program_lines());
+    let selected = selected.map(|block| LineAddr(block.index)).or(kept);
+    let focus = selected.or_else(|| line_in_use(scene)).unwrap_or(LineAddr(0));
     let viewer = Viewer::numbered(scene, chosen);
     let pages = shown(scene, focus).into_iter();
     PagesView {
         pages: pages.map(|run| page_view(scene, run, &viewer, focus)).collect(),
         viewer: viewer.name().into(),
         line: focus.to_string(),
-        viewers: viewers::views(scene, focus, &viewer),
+        viewers: viewers::views(scene, focus, selected.is_some(), &viewer),
     }
 }

@@ -26,7 +26,8 @@ impl Viewer {
     }
 
     pub fn numbered(scene: &Scene<'_>, index: Option<u64>) -> Self {
-        let nth = |index| Self::all(scene).into_iter().nth(usize::try_from(index).ok()?);
+        let nth =
+            |index: u64| Self::all(scene).into_iter().nth((index % (1 << VIEWER_BITS)) as usize);
         index.and_then(nth).unwrap_or(Self(None))
     }
 
@@ -75,9 +76,24 @@ impl Viewer {
     }
 }
 
-pub fn views(scene: &Scene<'_>, line: LineAddr, chosen: &Viewer) -> Vec<ViewerView> {
+/// A viewer's place also holds the line that the user chose, above these bits, so that to pick a
+/// viewer is not to lose the line.
+const VIEWER_BITS: u32 = 20;
+const MOST_LINES: u64 = 1 << 32;
+
+pub fn chosen_line(index: u64) -> Option<LineAddr> {
+    (index >> VIEWER_BITS).checked_sub(1).map(LineAddr)
+}
+
+pub fn views(
+    scene: &Scene<'_>,
+    line: LineAddr,
+    is_chosen: bool,
+    chosen: &Viewer,
+) -> Vec<ViewerView> {
+    let kept = if is_chosen && line.0 < MOST_LINES { (line.0 + 1) << VIEWER_BITS } else { 0 };
     let view = |(viewer, index): (Viewer, u64)| ViewerView {
-        place: Place::at("viewer", index),
+        place: Place::at("viewer", kept | index),
         name: viewer.name().into(),
         key_id: viewer.alias(scene, line).filter(|_| scene.has_key_ids()).map(LineAddr::key_id),
         seen: viewer.sees(scene, line),
@@ -93,7 +109,8 @@ pub fn views(scene: &Scene<'_>, line: LineAddr, chosen: &Viewer) -> Vec<ViewerVi
 }
 
 pub(super) fn inspect(scene: &Scene<'_>, index: Option<u64>) -> Inspection {
-    let line = line_in_use(scene).unwrap_or(LineAddr(0));
+    let chosen = index.and_then(chosen_line).filter(|line| line.0 < scene.layout().program_lines());
+    let line = chosen.or_else(|| line_in_use(scene)).unwrap_or(LineAddr(0));
     let viewer = Viewer::numbered(scene, index);
     let summary = match &viewer.0 {
         _ if index.is_none() => "Choose a viewer to see all of memory as it would read it.",

@@ -104,7 +104,7 @@ pub(super) fn inspect_tables(scene: &Scene<'_>, index: Option<u64>) -> Inspectio
             field("Size", size(entry.lines * LINE_BYTES)),
         ],
     );
-    inspection.action("Read as this VM", format!("as {vm}\nread {guest}"));
+    inspection.action("Read as this VM", scene.as_actor(vm, format!("read {guest}")));
     inspection.action("Free", format!("page free {vm} {guest}"));
     inspection
 }

@@ -41,7 +41,17 @@ fn shelf(
     let items = (first..total.min(first + MOST_ITEMS)).map(|index| {
         item(Place::at(part, index), (DataKind::Control, String::new()), fill(index as usize))
     });
-    Shelf { part, total, items: items.collect() }
+    Shelf { part, total, items: items.collect(), ends: None }
+}
+
+fn ring(
+    scene: &Scene<'_>,
+    part: &'static str,
+    total: u64,
+    ends: [u64; 2],
+    fill: impl Fn(usize) -> Filling,
+) -> Shelf {
+    Shelf { ends: Some(ends), ..shelf(scene, part, total, fill) }
 }
 
 /// "R5", "W12" or "sync".
@@ -119,14 +129,16 @@ fn shield(scene: &Scene<'_>, storage: &Storage, shield: &Shield) -> ShieldView {
         }),
         buffer: shelf(scene, BLOCK_BUFFER, buffer.len() as u64, |entry| {
             let buffered = buffer[entry].as_ref()?;
-            Some((
-                DataKind::Ciphertext,
-                format!("S{}", buffered.lba),
-                format!("{}B", buffered.moved),
-            ))
+            let is_write = rows[buffered.row].as_ref()?.command.opcode == Opcode::Write;
+            let bytes = if is_write { SECTOR_BYTES } else { buffered.moved };
+            Some((DataKind::Ciphertext, format!("S{}", buffered.lba), format!("{bytes} B")))
         }),
         caches: caches.collect(),
-        root: digest(*metadata.root.at(scene.moment)),
+        root: if scene.world.is_real() {
+            digest(*metadata.root.at(scene.moment))
+        } else {
+            "not computed".into()
+        },
         memory_cache: metadata.memory_cache.as_ref().map(|cache| {
             shelf(scene, MemoryCache::PART, cache.slots, |slot| {
                 let block = cache.block_in(scene.moment, slot as u64)?;
@@ -178,11 +190,16 @@ pub fn view(scene: &Scene<'_>) -> Option<StorageView> {
                 dirty: false,
             })
         }),
-        submissions: shelf(scene, SUBMISSION_RING, entries, |entry| {
-            let command = board.submissions.get(&(entry as u64))?;
+        submissions: ring(scene, SUBMISSION_RING, entries, board.ends[0], |entry| {
+            let fetched = board
+                .fetched
+                .as_ref()
+                .filter(|fetched| fetched.0 == entry as u64 && jobs.iter().any(Option::is_some));
+            let command =
+                board.submissions.get(&(entry as u64)).or(fetched.map(|fetched| &fetched.1))?;
             Some((DataKind::Control, tag(entry, command.id), order(command.opcode, command.lba)))
         }),
-        completions: shelf(scene, COMPLETION_RING, entries, |entry| {
+        completions: ring(scene, COMPLETION_RING, entries, board.ends[1], |entry| {
             let completion = board.completions.get(&(entry as u64))?;
             let (data, value) = match completion.status {
                 Status::SUCCESS => (DataKind::Control, "done"),

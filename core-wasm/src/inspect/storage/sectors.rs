@@ -143,6 +143,7 @@ pub fn inspect(scene: &Scene<'_>, storage: &Storage, sector: u64) -> Option<Insp
                 inspection.bytes(&heading, &stored[..SHOWN], drive.host_kind(0), genuine);
             }
             inspection.action("Read", format!("disk read {lba}"));
+            inspection.typed_action("Write", format!("disk write {lba} \"\""));
             (inspection, format!("sector {lba}"))
         }
     };

@@ -3,7 +3,7 @@
 
 use super::{Access, Hierarchy, Patch};
 use crate::kernel::{Draft, Kernel, Time};
-use crate::memory::metadata::{Counter, Sealer};
+use crate::memory::metadata::{Counter, LineWork, Sealer};
 use crate::memory::parts::AES;
 use crate::memory::{Line, LineAddr};
 use crate::protocol::{DataKind, EventKind};
@@ -55,14 +55,26 @@ impl Hierarchy {
         &mut self,
         k: &mut Kernel,
         at: Time,
-        line: LineAddr,
-        counter: Counter,
-        purpose: &str,
+        (sealer, line, counter): (&Sealer, LineAddr, Counter),
+        plain: &Line,
+        stored: Option<&Line>,
     ) -> Time {
         let pad = self.controller.port.units.aes(k, at);
         k.emit(EventKind::Cipher, || {
+            let work = LineWork { sealer, layout: self.controller.layout(), line, counter };
+            let (purpose, data, mut operations) = match stored {
+                Some(stored) => ("encrypt", DataKind::Ciphertext, work.encryption(plain, stored)),
+                None => ("decrypt", DataKind::Plaintext, work.decryption(plain)),
+            };
+            // The ciphertext is in the cache, and not in memory.
+            for xor in operations.iter_mut().skip(1) {
+                let cached = if stored.is_some() { &mut xor.output } else { &mut xor.inputs[1] };
+                cached.name = "in the cache".into();
+                cached.home = None;
+            }
             let caption = format!("The caches hold only ciphertext, so the core waits for the pad of counter {counter} to {purpose} line {line}.");
-            Draft::new(AES, DataKind::Counter, caption).block(line.place()).label(format!("pad {counter}")).busy(pad)
+            let draft = Draft::new(AES, data, caption).block(line.place()).label("XOR").busy(pad);
+            draft.computes(work.subject(), operations)
         });
         pad.end
     }
@@ -81,13 +93,26 @@ impl Hierarchy {
             (access.ready == access.looked_up, access.looked_up.max(counters.known));
         counters.sealer.decrypt(line, counters.old, plain);
         if store.is_none_or(|(_, patch)| patch.len() < plain.len()) {
-            access.ready = access.ready.max(self.pad(k, start, line, counters.old, "decrypt"));
+            access.ready = access.ready.max(self.pad(
+                k,
+                start,
+                (&counters.sealer, line, counters.old),
+                plain,
+                None,
+            ));
         }
         if let Some((offset, patch)) = store {
-            let mut bytes = *plain;
-            bytes[offset..][..patch.len()].copy_from_slice(patch);
+            let mut patched = *plain;
+            patched[offset..][..patch.len()].copy_from_slice(patch);
+            let mut bytes = patched;
             counters.sealer.encrypt(k, line, counters.new, &mut bytes);
-            access.ready = access.ready.max(self.pad(k, start, line, counters.new, "encrypt"));
+            access.ready = access.ready.max(self.pad(
+                k,
+                start,
+                (&counters.sealer, line, counters.new),
+                &patched,
+                Some(&bytes),
+            ));
             if let Some(slot) = self.caches[0].find(line.0) {
                 self.store(k, slot, line, (0, &bytes));
             }

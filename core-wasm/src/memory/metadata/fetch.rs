@@ -3,11 +3,12 @@
 //! Most of a run's time goes here, so a block is known by its cache and its tag, which fit in
 //! registers, and becomes a `Meta` again only for a caption.
 
+use super::explain::TreeWork;
 use super::tell::Subject;
 use super::{Guard, Meta, Metadata};
 use crate::cache::{Entry, Slot};
 use crate::crypto::HashUse;
-use crate::integrity::word;
+use crate::integrity::{TREE_SUBJECT, root_operand, word};
 use crate::kernel::{Failure, Kernel, Time};
 use crate::memory::parts::{CONTROLLER, ROOT};
 use crate::memory::{Layout, Line, Port, ZERO_LINE};
@@ -39,6 +40,10 @@ type Anchor = (u64, Option<Slot>);
 impl Metadata {
     pub(super) fn subject<'a>(&self, layout: &'a Layout, meta: Meta) -> Subject<'a> {
         Subject { layout, block: self.map.block(meta), meta }
+    }
+
+    pub(super) fn tree_work<'a>(&'a self, layout: &'a Layout) -> TreeWork<'a> {
+        TreeWork { sealer: &self.sealer, layout }
     }
 
     #[inline(never)]
@@ -200,8 +205,15 @@ impl Metadata {
                 let parent = self.map.path(subject.meta).next();
                 let parent = parent.map(|(node, _)| self.subject(subject.layout, Meta::Node(node)));
                 let place = |slot| self.caches[Meta::NODE].place(slot);
+                let (work, cached) = (self.tree_work(subject.layout), trusted.flatten());
+                let holder =
+                    cached.map_or(above.as_flattened(), |slot| self.caches[Meta::NODE].bytes(slot));
+                let entry = work.entry(subject.meta, holder, cached.map(place));
+                let entry = entry.unwrap_or_else(|| root_operand(ROOT, expected, None));
+                let operations = work.check(subject.meta, block.as_flattened(), computed, entry);
                 let trusted = trusted.map(|slot| slot.map_or(ROOT, place));
-                subject.checked(parent, trusted.as_ref(), computed, expected).busy(hash).time(done)
+                let draft = subject.checked(parent, trusted.as_ref(), computed, expected);
+                draft.computes(TREE_SUBJECT, operations).busy(hash).time(done)
             })
             .map_err(Failure::at(done))?;
         }

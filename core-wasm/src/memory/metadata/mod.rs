@@ -9,6 +9,7 @@
 //! hash stays on chip beside the root, and checks end there, so its old copy cannot pass.
 
 mod counters;
+mod explain;
 mod fetch;
 mod flush;
 mod lending;
@@ -19,6 +20,7 @@ mod tell;
 mod update;
 
 pub use counters::{Counter, CounterFormat};
+pub use explain::LineWork;
 pub use fetch::Opened;
 pub use flush::FlushCursor;
 pub use lending::BLOCK_LINES;

@@ -12,17 +12,17 @@ use std::cell::RefCell;
 const BOOT_PADS_KEPT: usize = 64;
 
 pub struct Sealer {
-    cipher: PadCipher,
-    authenticator: Authenticator,
+    pub(super) cipher: PadCipher,
+    pub(super) authenticator: Authenticator,
     fidelity: Fidelity,
-    map: MetadataMap,
-    tree: Option<Tree>,
+    pub(super) map: MetadataMap,
+    pub(super) tree: Option<Tree>,
     /// Lines' first pads, by the low bits of their numbers. An untouched line needs its own three
     /// times: for its bytes, for their MAC and to be read.
     boot_pads: RefCell<[Option<(u64, Line)>; BOOT_PADS_KEPT]>,
 }
 
-fn seed(line: LineAddr, counter: Counter) -> PadSeed {
+pub(super) fn seed(line: LineAddr, counter: Counter) -> PadSeed {
     let Counter { major, minor } = counter;
     PadSeed { domain: PadDomain::Memory, index: line.index(), major, minor: minor.unwrap_or(0) }
 }
@@ -74,9 +74,13 @@ impl Sealer {
         if kind != Meta::MAC {
             return tree.hash(bytes);
         }
+        tree.hash(&self.change(number, bytes))
+    }
+
+    pub(super) fn change(&self, number: u64, macs: &[u8]) -> Line {
         let mut change = self.boot_macs(number);
-        xor(&mut change, bytes);
-        tree.hash(&change)
+        xor(&mut change, macs);
+        change
     }
 
     pub fn boot_root(&self) -> Option<u64> {

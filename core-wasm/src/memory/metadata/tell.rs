@@ -114,9 +114,8 @@ impl Subject<'_> {
             ),
         };
         let subject = format!("{} against {holder}", capitalised(&self.to_string()));
-        let at = trusted.cloned().or(parent.map(|parent| parent.place())).unwrap_or(ROOT);
-        self.event(at, DataKind::Tree, caption)
-            .from(self.place())
+        self.event(trusted.cloned().unwrap_or(HASH), DataKind::Tree, caption)
+            .from(if trusted.is_some() { HASH } else { CONTROLLER })
             .label(ours)
             .check(subject, computed, expected)
     }
@@ -138,7 +137,7 @@ impl Subject<'_> {
         };
         let subject = format!("{} against its hash on chip", capitalised(&self.to_string()));
         self.event(ROOT, DataKind::Tree, caption)
-            .from(self.place())
+            .from(HASH)
             .label(ours)
             .check(subject, computed, expected)
     }

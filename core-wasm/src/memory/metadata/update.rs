@@ -3,8 +3,9 @@
 use super::{Counter, Guard, Meta, Metadata};
 use crate::cache::Slot;
 use crate::crypto::HashUse;
+use crate::integrity::{TREE_SUBJECT, root_operand};
 use crate::kernel::{Kernel, Time};
-use crate::memory::parts::CONTROLLER;
+use crate::memory::parts::{CONTROLLER, ROOT};
 use crate::memory::{LINE_BYTES, Line, Port, to_line};
 use crate::protocol::{EventKind, Place};
 
@@ -14,6 +15,9 @@ pub struct Advance {
     /// After an overflow, the counters under which the block's other lines are still encrypted.
     pub old_block: Option<Line>,
 }
+
+/// A block's hash, and the bytes for its explanation.
+type Hashed = (u64, Option<Box<[u8]>>);
 
 impl Metadata {
     #[inline(always)]
@@ -55,12 +59,18 @@ impl Metadata {
                 done =
                     done.max(self.write_out(k, port, changed, meta, self.bytes(meta, slot), from));
             }
-            let hash = self.hash(meta, self.bytes(meta, slot));
+            let hashed = self.hashed(k, meta, self.bytes(meta, slot));
             let parent;
-            (changed, parent) = self.hash_into_parent(k, port, at, changed, meta, hash);
+            (changed, parent) = self.hash_into_parent(k, port, at, changed, meta, hashed);
             let Some(parent) = parent else { return done.max(changed) };
             (meta, slot) = parent;
         }
+    }
+
+    /// Opening its parent may evict a block, so its bytes are copied if someone is about to listen.
+    #[inline(always)]
+    fn hashed(&self, k: &Kernel, meta: Meta, bytes: &[u8]) -> Hashed {
+        (self.hash(meta, bytes), k.recorder.may_be_heard().then(|| bytes.into()))
     }
 
     /// Records a block's new hash one level up. The parent can be fetched from `at`, but hashing
@@ -72,15 +82,19 @@ impl Metadata {
         at: Time,
         changed: Time,
         meta: Meta,
-        hash: u64,
+        (hash, bytes): Hashed,
     ) -> (Time, Option<(Meta, Slot)>) {
         match self.map.guard(meta) {
             Guard::None => (changed, None),
             Guard::Root => {
                 let span = port.units.hash(k, changed, HashUse::TreeUpdate);
-                self.root.iter_mut().for_each(|root| root.set(k, hash));
+                let was = self.root.as_mut().map(|root| std::mem::replace(root.edit(k), hash));
                 k.emit(EventKind::Hash, || {
-                    self.subject(&port.device.layout, meta).hashed_into_root(hash).busy(span)
+                    let (layout, root) = (&port.device.layout, root_operand(ROOT, hash, was));
+                    let draft = self.subject(layout, meta).hashed_into_root(hash).busy(span);
+                    let work = self.tree_work(layout);
+                    let operations = bytes.map(|bytes| work.update(meta, &bytes, CONTROLLER, root));
+                    draft.computes(TREE_SUBJECT, operations.unwrap_or_default())
                 });
                 (span.end, None)
             }
@@ -104,8 +118,15 @@ impl Metadata {
                 k.emit(EventKind::Hash, || {
                     let (layout, slot) =
                         (&port.device.layout, self.cache(parent).place(opened.slot));
+                    let work = self.tree_work(layout);
+                    let entry =
+                        work.entry(meta, self.bytes(parent, opened.slot), Some(slot.clone()));
+                    let operations = bytes
+                        .zip(entry)
+                        .map(|(bytes, entry)| work.update(meta, &bytes, CONTROLLER, entry));
                     self.subject(layout, meta)
                         .hashed_into(self.subject(layout, parent), slot, hash, self.lazy)
+                        .computes(TREE_SUBJECT, operations.unwrap_or_default())
                         .busy(span)
                 });
                 (span.end.max(opened.verified), Some((parent, opened.slot)))
@@ -182,9 +203,9 @@ impl Metadata {
         let mut done = at;
         while !self.evicted.is_empty() {
             let (meta, bytes) = self.evicted.remove(0);
-            let hash = self.hash(meta, &bytes);
+            let hashed = self.hashed(k, meta, &bytes);
             let queued = self.write_out(k, port, at, meta, &bytes, CONTROLLER);
-            done = done.max(queued).max(self.hash_into_parent(k, port, at, at, meta, hash).0);
+            done = done.max(queued).max(self.hash_into_parent(k, port, at, at, meta, hashed).0);
         }
         done
     }

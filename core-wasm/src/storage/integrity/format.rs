@@ -2,8 +2,10 @@
 
 use crate::crypto::{Authenticator, Keys};
 use crate::drive::DiskBoot;
-use crate::integrity::{set_word, word};
+use crate::drive::parts::sector;
+use crate::integrity::{HASH_BYTES, set_word, word};
 use crate::nvme::{SECTOR_BYTES, Sector};
+use crate::protocol::{DataKind, Home, Operand, Operation, OperationKind};
 use crate::storage::crypt::Crypt;
 use std::ops::Range;
 
@@ -42,9 +44,14 @@ pub struct Header {
     pub tags: Vec<u64>,
 }
 
+fn interleaved(lba: u64) -> u64 {
+    lba / INTERLEAVE * STRIDE + lba % INTERLEAVE
+}
+
 impl Format {
-    pub fn new(crypt: Crypt, keys: &Keys, sectors: u64, entries: u64, longest: u64) -> Self {
+    pub fn new(mut crypt: Crypt, keys: &Keys, sectors: u64, entries: u64, longest: u64) -> Self {
         let authenticator = Authenticator::new(keys, "dm-integrity");
+        crypt.place = interleaved;
         Self { crypt, authenticator, sectors, entries, entry_sectors: 1 + longest.min(LONGEST_JOB) }
     }
 
@@ -53,7 +60,7 @@ impl Format {
     }
 
     pub fn data(&self, lba: u64) -> u64 {
-        lba / INTERLEAVE * STRIDE + lba % INTERLEAVE
+        interleaved(lba)
     }
 
     fn run_length(&self, run: u64) -> u64 {
@@ -87,6 +94,21 @@ impl Format {
     /// It covers no counter, so an old sector with its old tag is as good as the new.
     pub fn tag(&self, lba: u64, ciphertext: &[u8]) -> u64 {
         self.authenticator.hash(&[ciphertext, &lba.to_le_bytes()])
+    }
+
+    pub fn stored_tag(&self, name: &str, lba: u64, tag: u64) -> Operand {
+        let (holder, position) = self.tag_of(lba);
+        let home = Home::new(sector(holder), format!("tag sector {holder}"), position * HASH_BYTES);
+        Operand::word(name, DataKind::Mac, tag).home(home)
+    }
+
+    pub fn explain_tag(&self, lba: u64, ciphertext: &[u8], tag: Operand) -> Vec<Operation> {
+        let home = Home::new(sector(self.data(lba)), format!("sector {lba}"), 0);
+        let number = Operand::word("sector", DataKind::Control, lba)
+            .text(lba)
+            .origin("Its number. No counter goes in, so the tag cannot say when it was written.");
+        let parts = [Operand::ciphertext(ciphertext).home(home), number];
+        self.authenticator.explain(OperationKind::Mac, &parts, tag)
     }
 
     pub fn encode(&self, header: &Header) -> Sector {

@@ -17,7 +17,7 @@ use crate::cache::{Cache, Entry, Slot};
 use crate::integrity::{set_word, word};
 use crate::kernel::{Kernel, Time};
 use crate::nvme::{Bus, Opcode, SECTOR_BYTES, Transfer};
-use crate::protocol::{Choice, EventKind, Promise, Violation};
+use crate::protocol::{Choice, DataKind, EventKind, Operand, Operation, Promise, Violation};
 use crate::scenario::Settings;
 use format::LONGEST_JOB;
 use journal::Journal;
@@ -103,22 +103,42 @@ impl Integrity {
     /// Encrypts and tags a write, or checks and decrypts a read.
     fn cipher(&self, bus: &mut Bus<'_>, host: &mut Host, job: &mut Job, core: usize) -> Move {
         let extra = Time((job.bytes() as f64 * self.byte_ps) as u64);
-        let mut tags = Vec::new();
+        let (mut tags, mut first) = (Vec::new(), None);
         let pass = Pass { core, first: HEADROOM, extra };
         let done = self.format.crypt.pass(bus, host, job, pass, |bus, ciphertext| {
             let sectors = ciphertext.chunks(SECTOR_BYTES).zip(job.lba..);
             tags.extend(sectors.map(|(sector, lba)| self.format.tag(lba, sector)));
             if job.is_write() {
+                first = bus.k.recorder.may_be_heard().then(|| ciphertext[..SECTOR_BYTES].to_vec());
                 return true;
             }
             let wrong = tags.iter().zip(&job.tags).position(|(ours, stored)| ours != stored);
             let n = wrong.unwrap_or(0);
-            let checked = || tell::checked(job, core, n as u64, tags[n], job.tags[n]);
+            let checked = || {
+                let (lba, bytes) =
+                    (job.lba + n as u64, &ciphertext[n * SECTOR_BYTES..][..SECTOR_BYTES]);
+                let ours = self.format.explain_tag(
+                    lba,
+                    bytes,
+                    Operand::word("computed now", DataKind::Mac, tags[n]),
+                );
+                let operations = Operation::checked(
+                    ours,
+                    self.format.stored_tag("stored tag", lba, job.tags[n]),
+                );
+                tell::checked(job, core, n as u64, tags[n], job.tags[n])
+                    .computes(format!("sector {lba}"), operations)
+            };
             bus.k.check(Violation::Mac, wrong.is_none(), checked).is_ok()
         });
         job.tags = tags;
         if job.is_write() && done.is_ok() {
-            bus.k.emit(EventKind::Hash, || tell::tagged(job, core));
+            bus.k.emit(EventKind::Hash, || {
+                let tag = self.format.stored_tag("new tag", job.lba, job.tags[0]);
+                let operations = first.map(|bytes| self.format.explain_tag(job.lba, &bytes, tag));
+                tell::tagged(job, core)
+                    .computes(format!("sector {}", job.lba), operations.unwrap_or_default())
+            });
         }
         done.map_or_else(Move::Failed, Move::At)
     }

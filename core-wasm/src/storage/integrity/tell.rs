@@ -23,7 +23,7 @@ pub fn checked(job: &Job, number: usize, nth: u64, computed: u64, expected: u64)
             "Sector {lba} does not fit its tag: the core computes {ours}, but {stored} is stored."
         )
     };
-    Draft::new(core(number), DataKind::Mac, caption).from(buffer(job)).label("tag").check(
+    Draft::new(core(number), DataKind::Mac, caption).message("checks the tag").label("tag").check(
         "Sector against its tag",
         computed,
         expected,

@@ -3,6 +3,7 @@
 //! A bit in the memory's counter block says who owns each block. An owned block's LBA, counter and
 //! MAC lie in a line of protected memory, since the LBA may be rewritten while the block stays.
 
+use super::explain::subject;
 use super::sealer::{Seal, Sealer};
 use super::sectors::book_pads;
 use super::tell;
@@ -177,7 +178,10 @@ impl Hybrid {
         let (computed, expected) = self.sealer.macs(lba, seal, &bytes);
         let (hash, from) = (self.hash.book(k, arrived, self.hash_time), self.place(first));
         k.folding(false, |k| {
-            let checked = || tell::owned_checked(lba, computed, expected).from(from).busy(hash);
+            let checked = || {
+                let draft = tell::owned_checked(lba, computed, expected).from(from).busy(hash);
+                draft.computes(subject(lba), self.sealer.explain_mac_check(lba, seal, &bytes))
+            };
             k.check(Violation::Mac, computed == expected, checked)
         })
         .map_err(Failure::at(hash.end))?;
@@ -185,7 +189,9 @@ impl Hybrid {
         self.sealer.decrypt(lba, seal.counter, &mut bytes);
         self.handovers.edit(k).decrypted += 1;
         k.folding(false, |k| {
-            k.emit(EventKind::Cipher, || tell::decrypted(lba, seal, &bytes).busy(pads))
+            k.emit(EventKind::Cipher, || {
+                tell::decrypted(&self.sealer, lba, seal, &bytes).busy(pads)
+            })
         });
         Ok(Some(self.latch.insert(Latch {
             first,

@@ -9,10 +9,10 @@ use super::sealer::{Seal, Sealer};
 use super::tell_metadata as tell;
 use crate::cache::{Cache, Entry, Slot};
 use crate::drive::ZERO_SECTOR;
-use crate::integrity::{HASH_BYTES, Node, word};
+use crate::integrity::{HASH_BYTES, Node, TREE_SUBJECT, root_operand, word};
 use crate::kernel::{Kernel, Pool, Span, Time, Tracked};
 use crate::nvme::{Bus, Crossing, SECTOR_BYTES, Sector};
-use crate::protocol::{EventKind, Place, Violation};
+use crate::protocol::{EventKind, Operand, Place, Violation};
 use crate::scenario::Settings;
 use crate::storage::settings::{CMAC_CACHE, HASH_LATENCY, HASH_UNITS, TREE_CACHE};
 use std::collections::BTreeMap;
@@ -32,6 +32,14 @@ struct Arrival {
     verified: Time,
     /// Pro's cache in memory has the same bytes.
     is_in_memory: bool,
+}
+
+/// A block on the path of an update. Its bytes are kept only for someone who listens.
+struct Hashed {
+    block: Node,
+    hash: u64,
+    span: Span,
+    bytes: Option<Vec<u8>>,
 }
 
 /// The blocks of one level that a command needs, from the next onwards. Those that the chip lacks
@@ -165,7 +173,12 @@ impl Metadata {
             (self.sealer.tree.hash(bytes), self.book_hash(bus.k, crossing.arrival));
         let done = hash.end.max(known);
         let checked = bus.k.check(Violation::Tree, computed == expected, || {
+            let parent = anchor.index.map(|slot| self.caches[1].bytes(slot as Slot));
+            let above = parent.and_then(|bytes| self.sealer.entry(block, bytes, anchor.clone()));
+            let above = above.unwrap_or_else(|| root_operand(super::ROOT, expected, None));
+            let own = self.sealer.block_operand(block, bytes, None);
             tell::checked(&self.sealer, block, computed, expected)
+                .computes(TREE_SUBJECT, self.sealer.tree.explain_check(own, computed, above))
                 .from(anchor)
                 .busy(hash)
                 .time(done)
@@ -239,25 +252,48 @@ impl Metadata {
             self.arrivals[kind][slot] = arrival;
             let place = self.caches[kind].place(slot);
             match below {
-                Some(below) => self.tell_hashed(bus.k, below, place),
+                Some(below) => {
+                    let entry = |child| {
+                        self.sealer.entry(child, self.caches[kind].bytes(slot), place.clone())
+                    };
+                    self.tell_hashed(bus.k, below, place.clone(), entry);
+                }
                 None => bus.k.emit(EventKind::Update, || {
                     tell::sealed(&self.sealer, lba, seals, place).time(verified)
                 }),
             }
             let hash = self.sealer.tree.hash(self.caches[kind].bytes(slot));
             let span = self.book_hash(bus.k, done.max(verified));
+            let bytes = bus.k.recorder.may_be_heard().then(|| self.caches[kind].bytes(slot).into());
             (below, change, done) =
-                (Some((block, hash, span)), hash.to_le_bytes().into(), span.end);
+                (Some(Hashed { block, hash, span, bytes }), hash.to_le_bytes().into(), span.end);
         }
         if let Some(top) = below {
-            self.root.set(bus.k, top.1);
-            self.tell_hashed(bus.k, top, super::ROOT);
+            let (hash, was) = (top.hash, std::mem::replace(self.root.edit(bus.k), top.hash));
+            self.tell_hashed(bus.k, top, super::ROOT, |_| {
+                Some(root_operand(super::ROOT, hash, Some(was)))
+            });
         }
         Ok(done)
     }
 
-    fn tell_hashed(&self, k: &mut Kernel, (block, hash, span): (Node, u64, Span), to: Place) {
-        k.emit(EventKind::Hash, || tell::hashed(&self.sealer, block, hash, to).busy(span));
+    fn tell_hashed(
+        &self,
+        k: &mut Kernel,
+        Hashed { block, hash, span, bytes }: Hashed,
+        to: Place,
+        above: impl FnOnce(Node) -> Option<Operand>,
+    ) {
+        k.emit(EventKind::Hash, || {
+            let own =
+                bytes.map(|bytes| self.sealer.block_operand(block, &bytes, Some(super::ENGINE)));
+            let operations = own
+                .zip(above(block))
+                .map(|(own, above)| self.sealer.tree.explain_update(own, above));
+            tell::hashed(&self.sealer, block, hash, to)
+                .busy(span)
+                .computes(TREE_SUBJECT, operations.unwrap_or_default())
+        });
     }
 
     /// The kind and slot of each dirty block.

@@ -5,6 +5,7 @@
 //! block buffer, and holds the completion back until every check is done.
 
 mod commands;
+mod explain;
 mod hybrid;
 mod metadata;
 mod power;

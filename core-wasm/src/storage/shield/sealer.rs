@@ -55,14 +55,14 @@ impl Seal {
 
 /// The CMAC blocks are the tree's leaves. They follow the program's sectors, and the nodes them.
 pub struct Sealer {
-    cipher: PadCipher,
-    authenticator: Authenticator,
+    pub(super) cipher: PadCipher,
+    pub(super) authenticator: Authenticator,
     pub tree: Tree,
     pub sectors: u64,
     pub per_block: u64,
 }
 
-fn seed(lba: u64, counter: Counter) -> PadSeed {
+pub(super) fn seed(lba: u64, counter: Counter) -> PadSeed {
     PadSeed { domain: PadDomain::Storage, index: lba, major: counter.0, minor: 0 }
 }
 

@@ -1,5 +1,6 @@
 //! The logic block buffer: where packets become sectors, and sectors change key.
 
+use super::explain::subject;
 use super::table::Mapped;
 use super::{BLOCK_BUFFER, Hybrid, Seal, Shield, tell};
 use crate::drive::ZERO_SECTOR;
@@ -113,7 +114,12 @@ impl Shield {
         let hash = self.metadata.book_hash(bus.k, bus.k.now);
         let checked = bus.k.check(Violation::Mac, computed == expected, || {
             let draft = tell::checked(buffered.lba, seal, computed, expected);
-            draft.from(Place::at(BLOCK_BUFFER, entry as u64)).busy(hash)
+            let operations =
+                self.metadata.sealer.explain_mac_check(buffered.lba, seal, &buffered.bytes);
+            draft
+                .from(Place::at(BLOCK_BUFFER, entry as u64))
+                .busy(hash)
+                .computes(subject(buffered.lba), operations)
         });
         checked.map(|()| hash.end).or(Err(hash.end))
     }
@@ -139,7 +145,9 @@ impl Shield {
         }
         let pads = book_pads(bus.k, &mut bus.memory.controller.port, bus.k.now);
         self.metadata.sealer.decrypt(lba, seal.counter, &mut bytes);
-        bus.k.emit(EventKind::Cipher, || tell::decrypted(lba, seal, &bytes).busy(pads));
+        bus.k.emit(EventKind::Cipher, || {
+            tell::decrypted(&self.metadata.sealer, lba, seal, &bytes).busy(pads)
+        });
         let (mut rest, mut done) = (&bytes[..], checked.max(pads.end));
         for run in runs {
             let part;
@@ -204,9 +212,21 @@ impl Shield {
             (*buffered.bytes, buffered.ready, buffered.busy_until) = (bytes, ready, hash.end);
         }
         bus.k.emit(EventKind::Cipher, || {
-            tell::encrypted(at.lba, state.seal, seal, &bytes, entry).busy(pads)
+            let operations = self.metadata.sealer.explain_cipher(at.lba, counter, &bytes, true);
+            tell::encrypted(at.lba, state.seal, seal, &bytes, entry)
+                .busy(pads)
+                .computes(subject(at.lba), operations)
         });
-        bus.k.emit(EventKind::Hash, || tell::mac_made(at.lba, seal).busy(hash));
+        bus.k.emit(EventKind::Hash, || {
+            let sealer = &self.metadata.sealer;
+            let operations = sealer.explain_mac(
+                at.lba,
+                counter,
+                &bytes,
+                sealer.stored_mac("new MAC", at.lba, seal.mac),
+            );
+            tell::mac_made(at.lba, seal).busy(hash).computes(subject(at.lba), operations)
+        });
         Ok(())
     }
 

@@ -1,13 +1,16 @@
 //! The events of the interception engine.
 
+use super::explain::subject;
 use super::power::Unsaved;
+use super::sealer::Sealer;
 use super::table::Row;
 use super::{BLOCK_BUFFER, Buffered, ENGINE, REGION_TABLE, ROOT, Seal};
 use crate::drive::parts::{PORT, sector};
 use crate::kernel::text::{digest_pair, glimpse, grouped, short_digest};
 use crate::kernel::{Draft, Time};
 use crate::nvme::{
-    BUFFER, Beneath, Command, HostMap, Opcode, Packet, SUBMISSION_RING, Sector, sector_range,
+    BUFFER, Beneath, Command, HostMap, Opcode, Packet, SUBMISSION_RING, Sector, carried,
+    sector_range,
 };
 use crate::protocol::{DataKind, Place};
 
@@ -20,7 +23,7 @@ fn buffer(entry: usize) -> Place {
 }
 
 fn about(lba: u64, at: Place, data: DataKind, caption: String) -> Draft {
-    Draft::new(at, data, caption).block(sector(lba)).label(format!("LBA {lba}"))
+    Draft::new(at, data, caption).block(sector(lba)).label(format!("S{lba}"))
 }
 
 pub fn learnt(map: &HostMap, number: usize, command: Command, beneath: Beneath) -> Draft {
@@ -37,7 +40,8 @@ pub fn learnt(map: &HostMap, number: usize, command: Command, beneath: Beneath) 
     let caption = format!(
         "The region table says that this address is a submission ring, so the engine reads the entry too: {tag} {lesson}{beneath}."
     );
-    let draft = Draft::new(table(number), DataKind::Control, caption);
+    let draft = Draft::new(table(number), DataKind::Control, caption)
+        .message(format!("the engine notes {tag}"));
     draft.from(Place::part(SUBMISSION_RING)).block(table(number)).label(tag)
 }
 
@@ -63,11 +67,13 @@ pub fn gathered(map: &HostMap, entry: usize, buffered: &Buffered, packet: Packet
         buffered.moved
     );
     let draft = about(buffered.lba, buffer(entry), DataKind::Ciphertext, caption);
-    packet.crossing.onto(draft.from(PORT).label(tag))
+    packet.crossing.onto(
+        draft.from(PORT).label(tag).message(carried(DataKind::Ciphertext, &buffered.bytes[..])),
+    )
 }
 
 fn mac_check(lba: u64, caption: String, computed: u64, expected: u64) -> Draft {
-    let draft = about(lba, ENGINE, DataKind::Mac, caption).label("MAC");
+    let draft = about(lba, ENGINE, DataKind::Mac, caption).label("MAC").message("checks the MAC");
     draft.check("Sector against its MAC", computed, expected)
 }
 
@@ -86,14 +92,18 @@ pub fn checked(lba: u64, seal: Seal, computed: u64, expected: u64) -> Draft {
     mac_check(lba, caption, computed, expected)
 }
 
-pub fn decrypted(lba: u64, seal: Seal, plain: &Sector) -> Draft {
+pub fn decrypted(sealer: &Sealer, lba: u64, seal: Seal, plain: &Sector) -> Draft {
     let caption = format!(
         "The storage key's pad for sector {} and counter {} decrypts it on chip: {}.",
         grouped(lba),
         seal.counter,
         glimpse(plain)
     );
-    about(lba, ENGINE, DataKind::Plaintext, caption).label("XOR")
+    let operations = sealer.explain_cipher(lba, seal.counter, plain, false);
+    about(lba, ENGINE, DataKind::Plaintext, caption)
+        .label("XOR")
+        .message("decrypts")
+        .computes(subject(lba), operations)
 }
 
 pub fn landed(lba: u64, to: Place, encrypts: bool, beneath: Beneath) -> Draft {
@@ -105,7 +115,8 @@ pub fn landed(lba: u64, to: Place, encrypts: bool, beneath: Beneath) -> Draft {
         false => (DataKind::Plaintext, "goes in the clear, as memory has no protection,"),
     };
     let caption = format!("Sector {} {how} on the way to its buffer{beneath}.", grouped(lba));
-    about(lba, to.clone(), data, caption).from(ENGINE).block(to)
+    let message = if encrypts { "under memory's key" } else { "in the clear" };
+    about(lba, to.clone(), data, caption).from(ENGINE).block(to).message(message)
 }
 
 pub fn adopted(lba: u64, entry: usize, to: Place, beneath: Beneath) -> Draft {
@@ -113,7 +124,10 @@ pub fn adopted(lba: u64, entry: usize, to: Place, beneath: Beneath) -> Draft {
         "Sector {} goes to memory as it is, with no change of key; its ownership bit now says “storage”{beneath}.",
         grouped(lba)
     );
-    about(lba, to.clone(), DataKind::Ciphertext, caption).from(buffer(entry)).block(to)
+    about(lba, to.clone(), DataKind::Ciphertext, caption)
+        .from(buffer(entry))
+        .block(to)
+        .message("as it came; bit set")
 }
 
 pub fn owned_checked(lba: u64, computed: u64, expected: u64) -> Draft {
@@ -135,6 +149,7 @@ pub fn converted(block: Place) -> Draft {
         .from(ENGINE)
         .block(block)
         .label("convert")
+        .message("back under memory's key")
 }
 
 pub fn taken(lba: u64, plain: &Sector, from: Option<Place>, beneath: Beneath) -> Draft {
@@ -143,7 +158,9 @@ pub fn taken(lba: u64, plain: &Sector, from: Option<Place>, beneath: Beneath) ->
         grouped(lba),
         glimpse(plain)
     );
-    about(lba, ENGINE, DataKind::Plaintext, caption).from(from.unwrap_or(Place::part(BUFFER)))
+    about(lba, ENGINE, DataKind::Control, caption)
+        .from(from.unwrap_or(Place::part(BUFFER)))
+        .message("takes the buffer")
 }
 
 pub fn encrypted(lba: u64, old: Seal, new: Seal, ciphertext: &Sector, entry: usize) -> Draft {
@@ -154,7 +171,7 @@ pub fn encrypted(lba: u64, old: Seal, new: Seal, ciphertext: &Sector, entry: usi
         new.counter,
         glimpse(ciphertext)
     );
-    about(lba, buffer(entry), DataKind::Ciphertext, caption).from(ENGINE)
+    about(lba, buffer(entry), DataKind::Ciphertext, caption).from(ENGINE).message("encrypts")
 }
 
 pub fn mac_made(lba: u64, seal: Seal) -> Draft {
@@ -164,7 +181,7 @@ pub fn mac_made(lba: u64, seal: Seal) -> Draft {
         grouped(lba),
         seal.counter
     );
-    about(lba, ENGINE, DataKind::Mac, caption).label(mac)
+    about(lba, ENGINE, DataKind::Mac, caption).label(mac).message("makes the MAC")
 }
 
 pub fn held(map: &HostMap, number: usize, row: &Row) -> Draft {
@@ -176,7 +193,11 @@ pub fn held(map: &HostMap, number: usize, row: &Row) -> Draft {
     };
     let caption =
         format!("The drive says that {tag} is done, but the engine holds the completion {until}.");
-    Draft::new(table(number), DataKind::Control, caption).from(PORT).block(table(number)).label(tag)
+    Draft::new(table(number), DataKind::Control, caption)
+        .from(PORT)
+        .block(table(number))
+        .message(format!("{tag} is done"))
+        .label(tag)
 }
 
 pub fn released(
@@ -191,7 +212,11 @@ pub fn released(
     let caption = format!(
         "After {waited}, the engine lets the completion of {tag} into the ring{how}, and the interrupt follows{beneath}."
     );
-    Draft::new(to.clone(), DataKind::Control, caption).from(table(number)).block(to).label(tag)
+    Draft::new(to.clone(), DataKind::Control, caption)
+        .from(table(number))
+        .block(to)
+        .message(format!("{tag} is released"))
+        .label(tag)
 }
 
 pub fn resolved(lba: u64, is_new: bool) -> Draft {

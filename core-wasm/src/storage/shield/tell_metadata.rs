@@ -26,6 +26,10 @@ pub fn data(block: Node) -> DataKind {
     if block.level == 0 { DataKind::Counter } else { DataKind::Tree }
 }
 
+fn kind_name(block: Node) -> &'static str {
+    if block.level == 0 { "counters and MACs" } else { "tree node" }
+}
+
 fn about(sealer: &Sealer, block: Node, at: Place, caption: String) -> Draft {
     let draft = Draft::new(at, data(block), capitalised(&caption));
     draft.block(sector(sealer.home(block))).label(name(block))
@@ -54,7 +58,7 @@ pub fn arrived(sealer: &Sealer, block: Node) -> Draft {
         describe(block),
         sealer.home(block)
     );
-    about(sealer, block, ENGINE, caption).from(PORT)
+    about(sealer, block, ENGINE, caption).from(PORT).message(kind_name(block))
 }
 
 pub fn checked(sealer: &Sealer, block: Node, computed: u64, expected: u64) -> Draft {
@@ -69,7 +73,9 @@ pub fn checked(sealer: &Sealer, block: Node, computed: u64, expected: u64) -> Dr
         ),
     };
     let subject = format!("{} against {above}", name(block));
-    about(sealer, block, ENGINE, caption).check(subject, computed, expected)
+    about(sealer, block, ENGINE, caption)
+        .message("checks the tree")
+        .check(subject, computed, expected)
 }
 
 pub fn filled(sealer: &Sealer, block: Node, slot: Place) -> Draft {
@@ -79,7 +85,7 @@ pub fn filled(sealer: &Sealer, block: Node, slot: Place) -> Draft {
 
 pub fn written_back(sealer: &Sealer, block: Node) -> Draft {
     let caption = format!("{} is dirty, so the engine writes it to the drive.", describe(block));
-    about(sealer, block, PORT, caption)
+    about(sealer, block, PORT, caption).message(kind_name(block))
 }
 
 pub fn dropped(sealer: &Sealer, block: Node, slot: Place) -> Draft {
@@ -118,6 +124,7 @@ pub fn hashed(sealer: &Sealer, block: Node, hash: u64, to: Place) -> Draft {
         .from(ENGINE)
         .block(sector(sealer.home(block)))
         .label(hash)
+        .message("updates the tree")
 }
 
 pub fn in_memory(
@@ -132,7 +139,7 @@ pub fn in_memory(
         let caption = format!(
             "{block_name} is in protected memory, which memory's own tree vouches for: no drive read and no storage tree{beneath}."
         );
-        return about(sealer, block, ENGINE, caption).from(slot);
+        return about(sealer, block, ENGINE, caption).from(slot).message(kind_name(block));
     }
     let caption = format!("{block_name} is not in the cache in memory either{beneath}.");
     about(sealer, block, slot, caption).label("miss")
@@ -143,5 +150,5 @@ pub fn kept(sealer: &Sealer, block: Node, slot: Place, beneath: Beneath) -> Draf
         "{} leaves the chip for the cache in protected memory, far nearer than the drive{beneath}.",
         describe(block)
     );
-    about(sealer, block, slot, caption)
+    about(sealer, block, slot, caption).message("keeps the evicted block")
 }

@@ -17,4 +17,8 @@ settings: { [key in string]: SettingState },
 /**
  * The names in the script's `trace` lines.
  */
-traces: Array<string>, };
+traces: Array<string>, 
+/**
+ * Schemes left at their defaults, for hardware that the script does not use.
+ */
+unused: Array<string>, };

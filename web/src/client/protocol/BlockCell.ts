@@ -8,7 +8,7 @@ export type BlockCell = { place: Place,
 label: string, 
 /**
  * A glimpse of its off-chip bytes: text or hex for data, "major:minor" of the line in use
- * for counters, the first digits of a hash for the others.
+ * for counters, the first digits of a MAC, or of the hashes that a node holds.
  */
 value: string, 
 /**

@@ -3,4 +3,8 @@
 /**
  * A button that adds lines to the script.
  */
-export type ScriptAction = { label: string, script: string, attack: boolean, };
+export type ScriptAction = { label: string, script: string, attack: boolean, 
+/**
+ * The user types a text, which goes in place of the `""` in the script.
+ */
+typed: boolean, };

@@ -4,4 +4,8 @@ import type { ShelfItem } from "./ShelfItem.ts";
 /**
  * Numbered places of one part: all of a few, or else the neighbours of the one in use.
  */
-export type Shelf = { part: string, total: number, items: Array<ShelfItem>, };
+export type Shelf = { part: string, total: number, items: Array<ShelfItem>, 
+/**
+ * Of a ring: the next entry to be taken, and the next to be filled.
+ */
+ends: [number, number] | null, };

@@ -7,6 +7,6 @@ export type VaultRow = {
  */
 blocks: BlockRow, 
 /**
- * Blocks that the drain has written and recovery has yet to read.
+ * Blocks that the latest drain has written, and that its recovery has read.
  */
-inUse: number, };
+written: number, read: number, };

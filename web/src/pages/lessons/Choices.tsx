@@ -1,5 +1,6 @@
-import { Check, X } from "lucide-react";
+import { Check, RotateCcw, X } from "lucide-react";
 import type { ReactElement } from "react";
+import { Button } from "../../ui/Button.tsx";
 import type { Answer } from "./answers.ts";
 import "./narration.css";
 
@@ -9,6 +10,7 @@ interface ChoicesProps {
   /** The run has reached the answer. */
   revealed: boolean;
   onPick: (choice: string) => void;
+  onRetry: () => void;
 }
 
 function verdictOn({ answer, picked, revealed }: ChoicesProps): string {
@@ -44,9 +46,16 @@ export function Choices(props: ChoicesProps): ReactElement {
           );
         })}
       </div>
-      <p className="choices-verdict" role="status" aria-label="Answer">
-        {verdictOn(props)}
-      </p>
+      <div className="choices-verdict">
+        <p role="status" aria-label="Answer">
+          {verdictOn(props)}
+        </p>
+        {revealed && (
+          <Button tone="quiet" icon={RotateCcw} onClick={props.onRetry}>
+            Try again
+          </Button>
+        )}
+      </div>
     </>
   );
 }

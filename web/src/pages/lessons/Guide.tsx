@@ -29,6 +29,7 @@ interface GuideProps {
   picks: Picks;
   moves: Moves;
   onPick: (answer: Answer, choice: string) => void;
+  onRetry: (answer: Answer) => void;
 }
 
 const MOST_COMMANDS = 4;
@@ -56,16 +57,12 @@ export function Guide(props: GuideProps): ReactElement {
     const [box, present] = [story.current, now.current];
     if (box && present) box.scrollTop = revealed ? box.scrollHeight : present.offsetTop;
   }, [scene, isOver, answer, revealed]);
-  // On a phone the page itself scrolls, and new words are at its top.
-  useEffect(() => {
-    window.scrollTo(0, 0);
-  }, [scene, isOver]);
 
   return (
     <section className="guide panel" aria-label="Lesson">
       <div className="guide-head">
         <a className="eyebrow" href={formatLink({ page: LESSONS })}>
-          {chapter ? `All lessons / ${chapter.title}` : "All lessons"}
+          All lessons{chapter && <span> / {chapter.title}</span>}
         </a>
         <h1>{lesson.scenario.title || "Untitled lesson"}</h1>
         {variant && (
@@ -102,6 +99,7 @@ export function Guide(props: GuideProps): ReactElement {
               {...{ answer, revealed }}
               picked={picks[answer.question.line]}
               onPick={(choice) => onPick(answer, choice)}
+              onRetry={() => props.onRetry(answer)}
             />
           )}
           {scene && <Readouts keys={scene.metrics} />}

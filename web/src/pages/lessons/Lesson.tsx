@@ -6,20 +6,23 @@ import { AppHeader } from "../../header/AppHeader.tsx";
 import { SessionStage } from "../../player/SessionStage.tsx";
 import { BACK_KEYS, NEXT_KEYS } from "../../present/clicker.tsx";
 import { useSession, useSessionState } from "../../session/context.ts";
-import { anchorOnScreen, isAtEnd, problemsOf, type SessionState } from "../../session/state.ts";
+import type { Hands } from "../../session/hands.ts";
+import { anchorOnScreen, isAtEnd, problemsOf } from "../../session/state.ts";
 import { Prose } from "../../ui/Prose.tsx";
 import { useShortcuts } from "../../ui/shortcuts.ts";
 import { useView } from "../../ui/view.ts";
 import { type Answer, scoreOf } from "./answers.ts";
 import { linkInto, type OpenLesson } from "./arrival.ts";
+import { Experiment } from "./Experiment.tsx";
 import { Guide } from "./Guide.tsx";
 import { LessonTools } from "./LessonTools.tsx";
 import { lessonScenes, Moves } from "./moves.ts";
 import { PartDetails } from "./PartDetails.tsx";
 import { keepProgress, markFinished, type Picks, readProgress } from "./progress.ts";
 import { StepBar } from "./StepBar.tsx";
-import { Summary } from "./Summary.tsx";
+import { scrollSummary, Summary } from "./Summary.tsx";
 import { useAnswers } from "./useAnswers.ts";
+import { useExperiment } from "./useExperiment.ts";
 import { type Running, useLessonRun } from "./useLessonRun.ts";
 
 interface LessonProps {
@@ -38,6 +41,7 @@ export function Lesson({ lesson, lessons }: LessonProps): ReactElement {
   const refusal = problem && describeProblem(problem);
   const title = lesson.scenario.title || "Untitled lesson";
   const session = useSession();
+  const { hands, lines, leave } = useExperiment(running?.scenario);
   const pauseAndLink = (): Promise<string> => {
     session.pause();
     const link = linkInto(lesson, lesson.variant, anchorOnScreen(session.state));
@@ -49,8 +53,10 @@ export function Lesson({ lesson, lessons }: LessonProps): ReactElement {
       <AppHeader makeLink={pauseAndLink}>
         {running && <LessonTools lesson={lesson} running={running} />}
       </AppHeader>
-      {running && isReady && !refusal ? (
-        <Playing {...{ lesson, lessons, running }} />
+      {lines ? (
+        <Experiment {...{ title, lines, hands }} onLeave={leave} />
+      ) : running && isReady && !refusal ? (
+        <Playing {...{ lesson, lessons, running, hands }} />
       ) : (
         <main className="placeholder">
           <h1>{title}</h1>
@@ -69,16 +75,12 @@ export function Lesson({ lesson, lessons }: LessonProps): ReactElement {
   );
 }
 
-/** Virtual machines, or a drive beside a battery, take more room than a phone's screen has. */
-const isCrowded = ({ frame }: SessionState): boolean =>
-  Boolean(frame?.stage.vms ?? (frame?.stage.drive && frame.stage.power));
-
-function Playing({ lesson, lessons, running }: LessonProps & { running: Running }): ReactElement {
+function Playing(props: LessonProps & { running: Running; hands: Hands }): ReactElement {
+  const { lesson, lessons, running, hands } = props;
   const session = useSession();
   const run = useSessionState((state) => state.run);
   const isOver = useSessionState((state) => state.step > 0 && isAtEnd(state));
   const isDrawing = useSessionState(({ step, frame, playing }) => !playing && frame?.step !== step);
-  const crowded = useSessionState(isCrowded);
   const scenes = useMemo(() => lessonScenes(run, Boolean(running.variant)), [run, running]);
   const moves = useMemo(() => new Moves(session, scenes), [session, scenes]);
   const scene = useSessionState(({ step }) => scenes.findLast(({ first }) => first <= step));
@@ -95,6 +97,12 @@ function Playing({ lesson, lessons, running }: LessonProps & { running: Running 
     keep({ ...picks, [question.line]: choice });
     session.playTo(scene.last);
   };
+  const retry = ({ question }: Answer): void => {
+    keep(
+      Object.fromEntries(Object.entries(picks).filter(([line]) => Number(line) !== question.line)),
+    );
+    if (scene) session.seek(scene.first);
+  };
   const restart = (): void => {
     keep({});
     session.seek(0);
@@ -108,8 +116,16 @@ function Playing({ lesson, lessons, running }: LessonProps & { running: Running 
   // Outside a show, the up and down arrows are left to scroll.
   const isShow = useView() === "present";
   useShortcuts([
-    { keys: isShow ? NEXT_KEYS : ["→", "PageDown"], label: "Next", run: () => moves.next() },
-    { keys: isShow ? BACK_KEYS : ["←", "PageUp"], label: "Back", run: () => moves.back() },
+    {
+      keys: isShow ? NEXT_KEYS : ["→", "PageDown"],
+      label: "Next",
+      run: () => (isOver && scrollSummary(1)) || moves.next(),
+    },
+    {
+      keys: isShow ? BACK_KEYS : ["←", "PageUp"],
+      label: "Back",
+      run: () => (isOver && scrollSummary(-1)) || moves.back(),
+    },
     { keys: ["Shift+→", "."], label: "Step forward", run: () => moves.stepForward() },
     { keys: ["Shift+←", ","], label: "Step back", run: () => moves.stepBack() },
     { keys: ["Space", "K"], label: "Play or pause", run: () => isOver || moves.togglePlay() },
@@ -121,23 +137,19 @@ function Playing({ lesson, lessons, running }: LessonProps & { running: Running 
   ]);
 
   return (
-    <main
-      className="lesson"
-      data-over={isOver || undefined}
-      data-crowded={crowded || undefined}
-      aria-busy={isDrawing}
-    >
+    <main className="lesson" data-over={isOver || undefined} aria-busy={isDrawing}>
       <Guide
         {...{ lesson, lessons, scenes, answers, picks, moves, isOver }}
         variant={running.variant}
         scene={isOver ? undefined : scene}
         onPick={pick}
+        onRetry={retry}
       />
       {isOver ? (
         <Summary {...{ lesson, running, picks }} answers={answers ?? []} onRestart={restart} />
       ) : (
         <>
-          <SessionStage />
+          <SessionStage hands={hands} hints={false} />
           <StepBar scene={scene} moves={moves} />
           <PartDetails />
         </>

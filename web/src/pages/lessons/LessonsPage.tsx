@@ -18,7 +18,7 @@ import { useFragment } from "./useFragment.ts";
 import "./lessons.css";
 
 export default function LessonsPage(): ReactElement {
-  const [session] = useState(() => new Session({ abridged: true }));
+  const [session] = useState(() => new Session({ abridged: true, keyed: true }));
   const { fragment, visit } = useFragment();
   const [shown, setShown] = useState<{ visit: number; what: Arrival | Problem } | null>(null);
   useEffect(() => () => session.close(), [session]);

@@ -1,6 +1,7 @@
 import { ChevronLeft, ChevronRight, Pause, Play, RotateCcw } from "lucide-react";
 import type { ReactElement } from "react";
 import { Caption } from "../../player/Caption.tsx";
+import { KeySteps } from "../../player/KeySteps.tsx";
 import { OutcomeBanner } from "../../player/OutcomeBanner.tsx";
 import { SpeedSelect } from "../../player/Transport.tsx";
 import { useSessionState } from "../../session/context.ts";
@@ -50,16 +51,8 @@ export function StepBar({ scene, moves }: { scene?: Scene; moves: Moves }): Reac
           shortcut="."
           onClick={() => moves.stepForward()}
         />
-        <p className="muted">
-          {command && (
-            <>
-              <code>{command.text}</code>
-              <span>
-                {step - command.first + 1} of {command.last - command.first + 1}
-              </span>
-            </>
-          )}
-        </p>
+        <code className="muted">{command?.text}</code>
+        <KeySteps />
         <SpeedSelect />
       </div>
     </section>

@@ -18,6 +18,14 @@ interface SummaryProps {
   onRestart: () => void;
 }
 
+/** Turns a page of it, for a clicker. False if there is no more that way. */
+export function scrollSummary(direction: 1 | -1): boolean {
+  const box = document.querySelector(".summary");
+  const before = box?.scrollTop;
+  box?.scrollBy(0, direction * box.clientHeight * 0.8);
+  return box?.scrollTop !== before;
+}
+
 export function Summary({
   lesson,
   running,

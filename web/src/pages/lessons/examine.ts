@@ -40,7 +40,7 @@ export function answersIn({ connection, state }: Session, run: Run): Promise<Ans
 
 /** The time to read, answer and watch every scene, without skipping. */
 export function minutesOf(run: Run): number {
-  const pace = { speed: NORMAL_SPEED, abridged: true, calm: false };
+  const pace = { speed: NORMAL_SPEED, abridged: true, keyed: true, calm: false };
   let ms = 0;
   for (const { spoken, first, last } of scenesOf(run)) {
     ms += LOOKING_MS + wordsIn(spoken?.text ?? "") * MS_PER_WORD;

@@ -1,4 +1,5 @@
 // Moving through a lesson. Its opening is step 0, and its summary is the run's closing step.
+import { nextKeyStep, previousKeyStep } from "../../session/key-steps.ts";
 import { stepAfter } from "../../session/pace.ts";
 import { type Scene, scenesOf } from "../../session/scenes.ts";
 import type { Session } from "../../session/session.ts";
@@ -62,7 +63,10 @@ export class Moves {
 
   stepForward(): void {
     const [scene, step] = [this.#scene, this.#step];
-    if (scene && step < scene.last) return this.#session.seek(stepAfter(scene, step));
+    if (scene && step < scene.last) {
+      const [{ run, keyed }, next] = [this.#session.state, stepAfter(scene, step)];
+      return this.#session.seek(run && keyed ? nextKeyStep(run, next - 1) : next);
+    }
     const following = this.#scenes.find(({ first }) => first > step);
     this.#session.seek(following?.first ?? lastStep(this.#session.state));
   }
@@ -70,7 +74,9 @@ export class Moves {
   stepBack(): void {
     const [scene, step] = [this.#scene, this.#step];
     if (!scene || step === scene.first || step > scene.last) return this.back();
-    const command = scene.commands.findLast(({ first }) => first < step);
-    this.#session.seek(command ? Math.min(step - 1, command.last) : scene.first);
+    const { run, keyed } = this.#session.state;
+    const before = run && keyed ? previousKeyStep(run, step) : step - 1;
+    const command = scene.commands.findLast(({ first }) => first <= before);
+    this.#session.seek(command ? Math.min(before, command.last) : scene.first);
   }
 }

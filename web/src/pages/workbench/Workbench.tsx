@@ -6,6 +6,7 @@ import { SessionStage } from "../../player/SessionStage.tsx";
 import { StrideButton } from "../../present/clicker.tsx";
 import { Show } from "../../present/Show.tsx";
 import { SessionContext } from "../../session/context.ts";
+import { STAGE_KEYS } from "../../stage/keys.ts";
 import { DropZone } from "../../ui/DropZone.tsx";
 import { ErrorBoundary } from "../../ui/ErrorBoundary.tsx";
 import { KeyHelp } from "../../ui/KeyHelp.tsx";
@@ -70,7 +71,11 @@ export default function Workbench(): ReactElement {
         <AppHeader makeLink={pauseAndLink} showTools={<StrideButton />}>
           <Toolbar makeLink={pauseAndLink} />
         </AppHeader>
-        {view === "page" ? <Bench workspace={workspace} /> : <Show title={title} />}
+        {view === "page" ? (
+          <Bench workspace={workspace} />
+        ) : (
+          <Show title={title} hands={workspace.hands} />
+        )}
       </SessionContext>
     </WorkspaceContext>
   );
@@ -89,13 +94,18 @@ function Bench({ workspace }: { workspace: Workspace }): ReactElement {
       <main className="workbench">
         <h1 className="visually-hidden">Workbench</h1>
         {showScenario && <ScenarioPanel />}
-        <SessionStage />
+        <SessionStage hands={workspace.hands} />
         {showDetails && <DetailsPanel />}
         <Player showTimeline={showTimeline} onToggleTimeline={() => toggle("timeline")} />
         <DropZone onDrop={(files) => openFiles(workspace, files)} />
       </main>
       <OfferedTrace />
-      {dialog === "keys" && <KeyHelp groups={keys} onClose={() => showDialog(null)} />}
+      {dialog === "keys" && (
+        <KeyHelp
+          groups={{ ...keys, Stage: Object.values(STAGE_KEYS) }}
+          onClose={() => showDialog(null)}
+        />
+      )}
       {dialog === "settings" && (
         <ErrorBoundary>
           <SettingsDialog onClose={() => showDialog(null)} />

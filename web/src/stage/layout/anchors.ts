@@ -118,11 +118,22 @@ function joined(wires: readonly Wire[]): Point[] {
   });
 }
 
+/** The attacker has a probe on every bus, so its way never leads through the chip. */
+function belowChip({ gap }: Diagram, start: Rect, end: Rect): Point[] {
+  const lane = bottom(gap) - 3;
+  const leg = (box: Rect): Point[] =>
+    [box.y < lane ? bottom(box) : box.y, lane].map((y) => ({ x: centre(box).x, y }));
+  return simplify([...leg(start), ...leg(end).reverse()]);
+}
+
 /** The way from one place to another; empty if either is nowhere on the stage. */
 export function route(diagram: Diagram, from: Place, to: Place): Point[] {
   const [start, end] = [locate(diagram, from), locate(diagram, to)];
   if (!start || !end || start.box === end.box) return [];
   const wires = wiresBetween(diagram.wires, terminalOf(diagram, from), terminalOf(diagram, to));
+  const crossesChip = wires.some(({ look }) => look === "bus");
+  if (crossesChip && [from.part, to.part].includes("attacker"))
+    return belowChip(diagram, start.box, end.box);
   const [first, last] = [wires[0], wires.at(-1)];
   if (!first || !last) return start.isBlock && end.isBlock ? direct(start.box, end.box) : [];
   const outward = extend(joined(wires), last, end);

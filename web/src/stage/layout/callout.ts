@@ -35,7 +35,7 @@ export function isSmall({ width, height }: Rect): boolean {
 function obstaclesOf({ cells, labels, heat, panels }: Diagram): Obstacle[] {
   return [
     ...cells.map(({ box, tone, onPath }) => ({ box, weight: onPath ? 4 : CELL_WEIGHTS[tone] })),
-    ...labels.map((text) => ({ box: inset(labelBox(text), -2), weight: 1.6 })),
+    ...labels.map((text) => ({ box: inset(labelBox(text), -2), weight: 4 })),
     ...panels.filter(({ box }) => isSmall(box)).map(({ box }) => ({ box, weight: 0.12 })),
     ...heatMaps(heat).map(([, squares]) => ({
       box: squares.map(({ box }) => box).reduce(union),
@@ -44,16 +44,17 @@ function obstaclesOf({ cells, labels, heat, panels }: Diagram): Obstacle[] {
   ];
 }
 
-/** `keepClear` are boxes that it must not hide if it can help it; `way` is a trail. */
+/** `keepClear` are boxes that it must not hide if it can help it; `way` is a trail. It stays in `area`. */
 export function placeCallout(
   diagram: Diagram,
   size: Size,
   target: Rect,
   keepClear: readonly Rect[],
   way: readonly Point[],
+  area: Rect,
 ): Rect {
   const aim = centre(target);
-  const limits = inset(diagram.bounds, size.width / 2 + 2, size.height / 2 + 2);
+  const limits = inset(area, size.width / 2 + 2, size.height / 2 + 2);
   const stride = { x: Math.max(STEP, size.width / 12), y: Math.max(STEP / 2, size.height / 6) };
   const reach = around(aim, {
     width: 2 * REACH * stride.x + size.width,

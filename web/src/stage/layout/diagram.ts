@@ -1,14 +1,14 @@
 // From a frame and a viewport to everything that stands still on the stage.
 import type { Frame } from "../../client/protocol/index.ts";
-import { merge, type Figure, type Wire, type WholeFigure } from "../figure.ts";
+import { merge, type Figure, type Stroke, type Wire, type WholeFigure } from "../figure.ts";
 import type { Part, Scene, StageModule } from "../parts/part.ts";
 import { label } from "../shapes/label.ts";
 import { namePlate } from "../shapes/panel.ts";
 import { floorplan } from "./floorplan.ts";
 import { furnishGap, type Bus } from "./gap.ts";
-import { rect, type Rect } from "./geometry.ts";
+import { bottom, centre, rect, type Rect } from "./geometry.ts";
 import type { Viewport } from "./viewport.ts";
-import { connect } from "./wires.ts";
+import { connect, roundedPath } from "./wires.ts";
 
 export interface Diagram extends WholeFigure {
   readonly bounds: Rect;
@@ -18,6 +18,8 @@ export interface Diagram extends WholeFigure {
   /** For each `Place.part` that lies within a part, that part's id. */
   readonly holders: ReadonlyMap<string, string>;
   readonly unpowered: readonly string[];
+  /** The box of each part, by its id. */
+  readonly parts: ReadonlyMap<string, Rect>;
 }
 
 interface Drawn {
@@ -50,13 +52,30 @@ function linkOf({ part, box, figure }: Drawn, all: readonly Drawn[]): Bus[] {
   return [{ wire, names: part.link?.names ?? [] }];
 }
 
+/** The tree's last edge, from its top node across the boundary to the root register. */
+function rootEdge({ panels, cells }: WholeFigure, gap: Rect): Stroke[] {
+  const root = panels.find(({ place }) => place.part === "root")?.box;
+  const top = cells.find(({ place }) => place.part === "node");
+  if (!root || !top) return [];
+  const [from, to, turn] = [centre(top.box).x, centre(root).x, bottom(gap) - 4];
+  const corners = [
+    [from, top.box.y],
+    [from, turn],
+    [to, turn],
+    [to, bottom(root)],
+  ];
+  const path = roundedPath(corners.map(([x = 0, y = 0]) => ({ x, y })));
+  return [{ path, look: "edge", kind: "tree", strong: true, proves: top.place }];
+}
+
 export function drawDiagram(
   modules: readonly StageModule[],
   frame: Frame,
   viewport: Viewport,
   watched: readonly string[] = [],
+  attention: Omit<Scene, "frame" | "shape" | "watched"> = {},
 ): Diagram {
-  const scene = { frame, shape: viewport.shape, watched };
+  const scene = { ...attention, frame, shape: viewport.shape, watched };
   const parts = partsOf(modules, scene);
   const { placed, ...areas } = floorplan(parts, viewport);
   const drawn: Drawn[] = [];
@@ -83,6 +102,8 @@ export function drawDiagram(
   return {
     ...figure,
     ...areas,
+    strokes: [...figure.strokes, ...rootEdge(figure, areas.gap)],
+    parts: new Map(placed.map(([{ id }, box]) => [id, box])),
     cells: figure.cells.map((cell) =>
       modules.reduce((soFar, { decorate }) => decorate?.(soFar, scene) ?? soFar, cell),
     ),

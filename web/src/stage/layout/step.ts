@@ -5,7 +5,7 @@ import type { Alarm, Story } from "../story.ts";
 import { locate, route } from "./anchors.ts";
 import { isSmall, placeCallout } from "./callout.ts";
 import type { Diagram } from "./diagram.ts";
-import { around, centre, clamp, rect, type Point, type Rect } from "./geometry.ts";
+import { around, bottom, centre, clamp, rect, type Point, type Rect } from "./geometry.ts";
 import { shorten, textWidth, TITLE } from "./text.ts";
 
 export const TAG_TEXT = 13;
@@ -51,7 +51,7 @@ function boxesOf(diagram: Diagram, places: readonly (Place | null)[]): Rect[] {
 function tagText({ cells }: Diagram, { kind, label, check, block, from, at }: Event): string {
   if (check) {
     const [computed, expected] = [check.computed.slice(0, 4), check.expected.slice(0, 4)];
-    return check.passed ? `✓ ${computed} = ${expected}` : "";
+    return !check.passed ? "" : computed === "" ? "✓ passes" : `✓ ${computed} = ${expected}`;
   }
   if (kind === "evict" && !label.includes(kind)) return `evict ${label}`;
   const line =
@@ -65,12 +65,31 @@ function tagText({ cells }: Diagram, { kind, label, check, block, from, at }: Ev
     : label;
 }
 
-function layAlarm(diagram: Diagram, { check, from, at, block }: Alarm): AlarmLayout {
+/** As much of the window as lies on the same side of the trust boundary as a box. */
+function sideOf({ chip, bounds }: Diagram, seen: Rect, box: Rect): Rect {
+  const isOnChip = centre(box).y < bottom(chip);
+  const top = Math.max(seen.y, isOnChip ? chip.y : bottom(chip));
+  return rect(
+    seen.x,
+    top,
+    seen.width,
+    Math.min(bottom(seen), bottom(isOnChip ? chip : bounds)) - top,
+  );
+}
+
+function layAlarm(diagram: Diagram, { check, from, at, block }: Alarm, seen: Rect): AlarmLayout {
   const targets = boxesOf(diagram, [at, block]);
-  const aim = rect(centre(targets[0] ?? diagram.gap).x, centre(diagram.gap).y, 0, 0);
+  const aim = targets[0] ?? diagram.chip;
   const width = clamp(textWidth(check.subject, TITLE) + 36, ALARM_SIZE.width, 320);
   const way = from ? route(diagram, from, at) : [];
-  const box = placeCallout(diagram, { ...ALARM_SIZE, width }, aim, targets, way);
+  const box = placeCallout(
+    diagram,
+    { ...ALARM_SIZE, width },
+    aim,
+    targets,
+    way,
+    sideOf(diagram, seen, diagram.chip),
+  );
   return { check, values: differingDigits(check.computed, check.expected), box, targets };
 }
 
@@ -79,9 +98,9 @@ function arrowBox(way: readonly Point[]): Rect[] {
   return way.slice(-1).map((tip) => around(tip, { width: 10, height: 10 }));
 }
 
-export function layStep(diagram: Diagram, story: Story): StepLayout {
+export function layStep(diagram: Diagram, story: Story, seen = diagram.bounds): StepLayout {
   const { event } = story;
-  const alarm = story.alarm && layAlarm(diagram, story.alarm);
+  const alarm = story.alarm && layAlarm(diagram, story.alarm, seen);
   if (!event || event.kind === "end") return { way: [], tag: null, alarm };
 
   const way = event.from ? route(diagram, event.from, event.at) : [];
@@ -91,17 +110,23 @@ export function layStep(diagram: Diagram, story: Story): StepLayout {
     ...boxesOf(diagram, [event.at]),
     ...arrowBox(way),
   ];
-  const text = shorten(tagText(diagram, event), Math.min(260, diagram.bounds.width - 40), TAG_TEXT);
+  const text = shorten(tagText(diagram, event), Math.min(260, seen.width - 40), TAG_TEXT);
   if (!target || text === "") return { way, tag: null, alarm };
 
   const size = { width: textWidth(text, TAG_TEXT) + 18, height: 22 };
-  const keepClear = [...boxesOf(diagram, [event.at]), ...related, ...arrowBox(way)];
+  const own = locate(diagram, event.at);
+  const keepClear = [
+    ...(own?.isBlock ? [own.box] : boxesOf(diagram, [event.at])),
+    ...related,
+    ...arrowBox(way),
+  ];
   const box = placeCallout(
     diagram,
     size,
     target,
     [...keepClear, ...(alarm ? [alarm.box] : [])],
     way,
+    sideOf(diagram, seen, target),
   );
   return { way, tag: { text, box, target }, alarm };
 }

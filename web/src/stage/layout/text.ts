@@ -40,3 +40,14 @@ export function shorten(text: string, width: number, size = SMALL, face: Face = 
   }
   return "";
 }
+
+/** The text in lines that fit, broken at its spaces. */
+export function wrap(text: string, width: number, size = SMALL): string[] {
+  const lines: string[] = [];
+  for (const word of text.split(" ")) {
+    const longer = `${lines.at(-1)} ${word}`;
+    if (lines.length > 0 && textWidth(longer, size) <= width) lines[lines.length - 1] = longer;
+    else lines.push(word);
+  }
+  return lines;
+}

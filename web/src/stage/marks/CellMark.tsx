@@ -34,11 +34,11 @@ function Words({ cell }: { readonly cell: Cell }): ReactElement | null {
     );
   }
   return (
-    <text x={x} y={stacked ? y - 6 : y} fontSize={size}>
+    <text x={x} y={stacked ? y - (size + 1) / 2 : y} fontSize={size}>
       <tspan className="stage-cell-name">{label}</tspan>
       {/* Keeps the two words apart for assistive software. */}
       <tspan fontSize={0}> </tspan>
-      <tspan {...(stacked ? { x, dy: 12 } : { dx: 5 })}>{value}</tspan>
+      <tspan {...(stacked ? { x, dy: size + 1 } : { dx: 5 })}>{value}</tspan>
     </text>
   );
 }

@@ -4,10 +4,10 @@ import type { Place } from "../../client/protocol/index.ts";
 import { heatMaps, placeKey, wholePart, type Target } from "../figure.ts";
 import { locate } from "../layout/anchors.ts";
 import type { Diagram } from "../layout/diagram.ts";
+import { inset, type Rect } from "../layout/geometry.ts";
 import type { Story } from "../story.ts";
 import { CellMark } from "./CellMark.tsx";
 import { HeatMap } from "./HeatMap.tsx";
-import { Legend } from "./Legend.tsx";
 import { PanelMark } from "./PanelMark.tsx";
 import { LabelMark, WireMark } from "./plain.tsx";
 import type { TargetState } from "./target.ts";
@@ -19,11 +19,13 @@ interface Props {
   readonly tabStop: string | null;
   /** Painted above the wires and blocks, and below their titles. */
   readonly trail: ReactElement | null;
+  /** The boxes of parts that the scene does not use. */
+  readonly faded: readonly Rect[];
 }
 
 const ENGINES: Readonly<Record<string, string>> = { AES: "aes", Hash: "hash" };
 
-export function Machine({ diagram, story, selection, tabStop, trail }: Props): ReactElement {
+export function Machine({ diagram, story, selection, tabStop, trail, faded }: Props): ReactElement {
   const { event, verdicts } = story;
   const here = event && event.kind !== "end" ? locate(diagram, event.at) : null;
   // The engine that does the work lights up too, wherever its result goes.
@@ -69,7 +71,9 @@ export function Machine({ diagram, story, selection, tabStop, trail }: Props): R
         {diagram.labels.map((label, index) => (
           <LabelMark key={index} label={label} />
         ))}
-        <Legend diagram={diagram} />
+        {faded.map((box, index) => (
+          <rect key={index} className="stage-faded" {...inset(box, -1)} rx={7} />
+        ))}
         {diagram.unpowered.map((part) => {
           const box = locate(diagram, wholePart(part))?.box;
           return box && <rect key={part} className="stage-unpowered" {...box} rx={7} />;

@@ -80,7 +80,7 @@ export function stub(id: string, box: Rect, hub: Point): Wire {
   return { from: id, to: ID, points, look: level ? "trace" : "stub" };
 }
 
-function contents(view: ControllerView, box: Rect, inHand: Figure): Figure {
+function contents(view: ControllerView, hasQueue: boolean, box: Rect, inHand: Figure): Figure {
   const upper = view.caches.map((cache): Unit => ({
     id: cache.part,
     share: { grow: 1 },
@@ -102,7 +102,10 @@ function contents(view: ControllerView, box: Rect, inHand: Figure): Figure {
   const lane: Unit = { id: ID, share: { min: bare ? 14 : 1 }, draw: () => ({}) };
   const row = (units: Unit[], at: Rect): [Unit, Rect][] =>
     arrange(at, "across", GAP - 2, units, (unit) => unit.share);
-  const placed = [...row(upper, top), ...row([...lower, lane, writeQueue(view)], base)];
+  const placed = [
+    ...row(upper, top),
+    ...row([...lower, lane, ...(hasQueue ? [writeQueue(view)] : [])], base),
+  ];
   const laneBox = placed.find(([unit]) => unit === lane)?.[1] ?? base;
   const hub = bare
     ? centre(laneBox)
@@ -113,8 +116,11 @@ function contents(view: ControllerView, box: Rect, inHand: Figure): Figure {
 }
 
 export const controller: StageModule = {
-  parts: ({ frame: { stage, events } }) => {
-    const view = stage.controller;
+  parts: ({ frame: { stage, events }, introduced }) => {
+    const isKnown = ({ part }: { part: string }): boolean => introduced?.includes(part) ?? true;
+    const view = { ...stage.controller, caches: stage.controller.caches.filter(isKnown) };
+    // A controller with nothing else in it keeps its queue.
+    const hasQueue = isKnown({ part: "queue" }) || !view.hasAes;
     const heading = { part: ID, titles: TITLES, notes: [view.protection], look: "group" } as const;
     return [
       {
@@ -127,7 +133,12 @@ export const controller: StageModule = {
         holds: ["counter-cache", "mac-cache", "tree-cache", "aes", "hash", "root", "queue"],
         draw: (box) =>
           titledPanel(heading, box, (inside, besideTitle) =>
-            contents(view, inside, tray("in hand", waitingAt(ID, events), besideTitle)),
+            contents(
+              view,
+              hasQueue,
+              inside,
+              tray("passing through", waitingAt(ID, events), besideTitle),
+            ),
           ),
       },
     ];

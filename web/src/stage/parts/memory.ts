@@ -6,7 +6,7 @@ import { label, labelBox } from "../shapes/label.ts";
 import { titledPanel } from "../shapes/panel.ts";
 import { wholeMemory } from "../shapes/wholeMemory.ts";
 import { zoomedMemory } from "../shapes/zoomedMemory.ts";
-import type { StageModule } from "./part.ts";
+import type { Scene, StageModule } from "./part.ts";
 
 /** The bytes of the line in use, which its own cell is often too small to show. */
 function lineInUse({ rows }: MemoryView, box: Rect): Figure {
@@ -21,10 +21,10 @@ function lineInUse({ rows }: MemoryView, box: Rect): Figure {
   return name.text === "" ? {} : { labels: [name, value] };
 }
 
-function blocks(view: MemoryView, inside: Rect): Figure {
+function blocks(view: MemoryView, inside: Rect, scene: Scene): Figure {
   // Blocks travel in the lane below the title.
   const [, box] = cutTop(inside, inside.height > 150 ? 3 : 0);
-  return view.whole ? wholeMemory(view.rows, box) : zoomedMemory(view, box);
+  return view.whole ? wholeMemory(view.rows, box, scene) : zoomedMemory(view, box);
 }
 
 /** The side of the box that the bus leaves free: the right one, if it is wide enough. */
@@ -36,8 +36,8 @@ function clearOf(bus: Point | undefined, box: Rect): Rect {
 }
 
 export const memory: StageModule = {
-  parts: ({ frame: { stage } }) => {
-    const view = stage.memory;
+  parts: (scene) => {
+    const view = scene.frame.stage.memory;
     const heading = { part: "memory", titles: [view.label, "Memory"], notes: [view.size] };
     return [
       {
@@ -49,7 +49,7 @@ export const memory: StageModule = {
         holds: ["data", "counter", "mac", "node"],
         draw: (box, inlet) =>
           titledPanel(heading, box, (inside, besideTitle) =>
-            merge([blocks(view, inside), lineInUse(view, clearOf(inlet, besideTitle))]),
+            merge([blocks(view, inside, scene), lineInUse(view, clearOf(inlet, besideTitle))]),
           ),
       },
     ];

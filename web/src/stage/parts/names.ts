@@ -1,4 +1,5 @@
 import type { Frame } from "../../client/protocol/index.ts";
+import { PICTURES } from "../choice.ts";
 import { drawDiagram } from "../layout/diagram.ts";
 import { viewportFor } from "../layout/viewport.ts";
 import { MODULES } from "./registry.ts";
@@ -17,7 +18,7 @@ export function partsOnStage(frame: Frame): string[] {
     const { panels, cells } = drawDiagram(MODULES, frame, ROOMY, watched);
     return [...panels, ...cells].map(({ place }) => place.part);
   });
-  return [...new Set(drawn)];
+  return [...new Set([...drawn, ...PICTURES])];
 }
 
 /** Those of `names` that `show` will find nowhere in the run that `frame` is from. */

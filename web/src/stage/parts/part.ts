@@ -1,11 +1,22 @@
-import type { Frame } from "../../client/protocol/index.ts";
+import type { Frame, Place } from "../../client/protocol/index.ts";
 import type { Cell, Figure } from "../figure.ts";
 import type { Point, Rect, Share } from "../layout/geometry.ts";
 
 /** `tall` stacks the chip's parts, for a phone; `flat` puts them in one row, for a low box. */
 export type Shape = "wide" | "tall" | "flat";
 
-export interface Scene {
+/** What a lesson's scene is concerned with. */
+export interface Attention {
+  /** The parts that it has come to so far. Others that can be left out, are. */
+  readonly introduced?: readonly string[] | undefined;
+  /** The parts that this scene uses. The others fade. */
+  readonly involved?: readonly string[] | undefined;
+}
+
+export interface Scene extends Attention {
+  readonly selection?: Place | null;
+  /** Idle blocks are drawn too. */
+  readonly detailed?: boolean;
   readonly frame: Frame;
   readonly shape: Shape;
   /** The parts that a lesson speaks of or the user has selected. They should not be folded away. */

@@ -1,7 +1,7 @@
 // Power loss: the battery with the drain's registers, the vault, and the parts that go dark.
 import type { PowerView, VaultRow } from "../../client/protocol/index.ts";
 import { formatNumber, formatValue } from "../../ui/format.ts";
-import { merge, wholePart, type Figure } from "../figure.ts";
+import { merge, placeKey, wholePart, type Cell, type Figure } from "../figure.ts";
 import {
   arrange,
   bestColumns,
@@ -103,11 +103,13 @@ function supply(view: PowerView, inside: Rect): Figure {
   return merge(placed.map(([row, at]) => row.draw(at)));
 }
 
-function vaultRow({ blocks, inUse }: VaultRow, box: Rect): Figure {
+function vaultRow({ blocks, written, read }: VaultRow, box: Rect): Figure {
   const short = blocks.label.replace(/^Vault (.)/, (_, first: string) => first.toUpperCase());
   const [head, rest] = cutTop(box, Math.min(LINE, box.height / 2));
   const [name, count] = cutLeft(head, Math.min(64, head.width / 2));
-  const [used, total] = [formatNumber(inUse), formatNumber(blocks.total)];
+  const [all, back] = [formatNumber(written), formatNumber(read)];
+  const tally =
+    read > 0 ? [`${back} of ${all} read back`, `${back} read`] : [`${all} written`, all];
   const isWindow = blocks.cells.length < blocks.total;
   const [bar, area] = cutTop(rest, isWindow ? Math.min(11, rest.height / 3) : 0);
   const [cells, gap] = [blocks.cells.length, 2];
@@ -116,8 +118,8 @@ function vaultRow({ blocks, inUse }: VaultRow, box: Rect): Figure {
   const grid = { count: slots, columns: bestColumns(area, slots, { width: 30, height: 15 }), gap };
   return merge([
     regionName(blocks, [short, `${short.slice(0, 4)}.`], name),
-    { labels: [label(count, [`${used} of ${total}`, used], { align: "end" })] },
-    isWindow ? meter(blocks.part, inset(bar, 0, 2), inUse / blocks.total, "vault") : {},
+    { labels: [label(count, tally, { align: "end" })] },
+    isWindow ? meter(blocks.part, inset(bar, 0, 2), written / blocks.total, "vault") : {},
     { cells: blocks.cells.map((cell, n) => blockCell(blocks, cell, gridCell(area, grid, n))) },
   ]);
 }
@@ -172,4 +174,18 @@ function unpowered({ frame: { stage } }: Scene): string[] {
   ];
 }
 
-export const power: StageModule = { parts, unpowered };
+/** Under Sepencr each slot of the data caches has a pad, until the drain spends it. */
+function decorate(cell: Cell, { frame: { stage } }: Scene): Cell {
+  if (!stage.power?.hasSlotPads || !stage.caches.some(({ part }) => part === cell.place.part))
+    return cell;
+  const isSpent = stage.power.spentPads.some((slot) => placeKey(slot) === placeKey(cell.place));
+  const value = isSpent ? "spent" : "pad";
+  return {
+    ...cell,
+    value,
+    prefer: cell.label ? "label" : "value",
+    name: `${cell.name}, its pad ${isSpent ? "spent" : "ready"}`,
+  };
+}
+
+export const power: StageModule = { parts, unpowered, decorate };

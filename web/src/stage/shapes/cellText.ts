@@ -31,9 +31,11 @@ export function cellText({ box, label = "", value = "", prefer, round, tone }: C
   const brief = isHash ? value.slice(0, 4) : value;
   if (label !== "" && value !== "") {
     const line = `${label} ${brief}`;
-    if (fits(`${line} `)) return { ...plain, label, value: brief, size: sizeFor(line) };
+    if (fits(`${line} `) && box.height < 36)
+      return { ...plain, label, value: brief, size: sizeFor(line) };
+    const size = box.height >= 36 ? sizeFor(value.length > label.length ? value : label) : SMALL;
     if (box.height >= 25 && fits(label) && fits(brief)) {
-      return { ...plain, label, value: fits(value) ? value : brief, stacked: true };
+      return { ...plain, label, value: fits(value) ? value : brief, stacked: true, size };
     }
   }
   const pressed = (text: string): Pick<CellText, "pressedTo"> =>

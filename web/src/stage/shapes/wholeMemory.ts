@@ -1,7 +1,8 @@
-// A memory small enough to draw every block. Each block stands above the lines that it protects.
+// A memory small enough to draw every block. Each block stands above the lines that it protects,
+// unless few lines are in use: those then get the room, and the rest are folded away.
 import { groups, mean, min, pairs, sort } from "d3";
-import type { BlockCell, BlockRow } from "../../client/protocol/index.ts";
-import { merge, placeKey, type Cell, type Figure } from "../figure.ts";
+import type { BlockCell, BlockRow, Place } from "../../client/protocol/index.ts";
+import { merge, placeKey, wholePart, type Cell, type Figure, type Panel } from "../figure.ts";
 import {
   around,
   arrange,
@@ -17,11 +18,18 @@ import {
   type Share,
 } from "../layout/geometry.ts";
 import { AISLE, blockCell, regionName, treeEdges } from "./blocks.ts";
+import { label } from "./label.ts";
 
 const GAP = 3;
-const NODE_WIDTH = 76;
+const NODE_WIDTH = 128;
+const MOST_FOLDED = 11;
 const TEXT_HEIGHT = 12.5;
 const LINES_PER_COLUMN = 16;
+
+interface Detail {
+  readonly detailed?: boolean | undefined;
+  readonly selection?: Place | null | undefined;
+}
 
 /** A horizontal band: the whole tree, the data, or rows of metadata that lie side by side. */
 interface Band {
@@ -43,8 +51,9 @@ function bandsOf(rows: readonly BlockRow[]): Band[] {
   return bands.filter((band) => band.rows.length > 0);
 }
 
-function shareOf({ role, rows }: Band): Share {
+function shareOf({ role, rows }: Band, isFolded: boolean): Share {
   if (role === "tree") return { min: 15 * rows.length, grow: rows.length };
+  if (isFolded) return role === "data" ? { min: 30, grow: 1.3 } : { min: 16, grow: 0.6 };
   return role === "data" ? { min: 14, grow: 2.9 } : { min: 14, grow: 0.43 };
 }
 
@@ -71,6 +80,54 @@ function dataCells(row: BlockRow, groupSize: number, box: Rect): Cell[] {
   return row.cells.map((block, line) =>
     blockCell(row, block, gridCell(groupBox(Math.floor(line / groupSize)), grid, line % groupSize)),
   );
+}
+
+/** The lines that are in use, unless they are too many to give each its bytes. */
+function linesInUse(
+  rows: readonly BlockRow[],
+  { detailed, selection }: Detail,
+): BlockCell[] | null {
+  const isUsed = ({ written, tampered, outdated, onPath, place }: BlockCell): boolean =>
+    written ||
+    tampered ||
+    outdated ||
+    onPath ||
+    (!!selection && placeKey(selection) === placeKey(place));
+  const used = rows.at(-1)?.cells.filter(isUsed) ?? [];
+  return detailed || used.length > MOST_FOLDED ? null : used;
+}
+
+function foldedData(
+  row: BlockRow,
+  used: readonly BlockCell[],
+  area: Rect,
+): Required<Pick<Figure, "cells" | "panels" | "labels">> {
+  const count = used.length + 1;
+  const columns = Math.min(
+    Math.max(count, 2),
+    Math.max(2, Math.floor(area.width / (count > 4 ? 96 : 150))),
+  );
+  const box = { ...area, height: Math.min(area.height, 52 * Math.ceil(count / columns)) };
+  const cellBox = (index: number): Rect => gridCell(box, { count, columns, gap: GAP }, index);
+  const others = `${row.total - used.length}${used.length > 0 ? " other" : ""} lines`;
+  const rest = cellBox(used.length);
+  return {
+    cells: used.map((block, index) => blockCell(row, block, cellBox(index))),
+    panels: [
+      {
+        place: wholePart(row.part),
+        box: rest,
+        name: `${others}. Select to show them all`,
+        look: "region",
+        kind: row.data,
+      },
+    ],
+    labels: [
+      label(rest, [`${others}, unused`, others, `+${row.total - used.length}`], {
+        align: "middle",
+      }),
+    ],
+  };
 }
 
 /** Levels from the bottom up, each node centred over its children. */
@@ -113,8 +170,11 @@ function names({ role, rows }: Band, box: Rect): Figure[] {
   });
 }
 
-export function wholeMemory(rows: readonly BlockRow[], box: Rect): Figure {
-  const bands = arrange(box, "down", GAP + 1, bandsOf(rows), shareOf);
+export function wholeMemory(rows: readonly BlockRow[], box: Rect, detail: Detail): Figure {
+  const used = linesInUse(rows, detail);
+  const bands = arrange(box, "down", GAP + 1, bandsOf(rows), (band) =>
+    shareOf(band, used !== null),
+  );
   const gutter = bands.length > 1 ? 64 : 0;
   const blocks = rows.flatMap((row) => row.cells);
   const finest = min(
@@ -128,12 +188,13 @@ export function wholeMemory(rows: readonly BlockRow[], box: Rect): Figure {
 
   const metadata = cellsOf("metadata", (band, field) => metadataCells(band.rows, field));
   const tree = cellsOf("tree", (band, field) => treeCells(band.rows, blocks, metadata, field));
-  const data = cellsOf("data", (band, field) =>
-    band.rows.flatMap((row) => dataCells(row, finest ?? LINES_PER_COLUMN, field)),
-  );
+  const [dataRow, dataBox] = [rows.at(-1), cutLeft(bands.at(-1)?.[1] ?? box, gutter)[1]];
+  const folded = dataRow && used && foldedData(dataRow, used, dataBox);
+  const data =
+    folded?.cells ?? (dataRow ? dataCells(dataRow, finest ?? LINES_PER_COLUMN, dataBox) : []);
   // Blocks travel round a tree; without one they go straight down beside their own column.
   const aisleOf = (cell: Cell): number => {
-    if (tree.length > 0) return box.x + gutter - AISLE;
+    if (tree.length > 0 || (folded && gutter > 0)) return box.x + gutter - AISLE;
     const { x } = centre(cell.box);
     return (metadata.find((above) => right(above.box) > x) ?? cell).box.x - GAP / 2;
   };
@@ -144,5 +205,8 @@ export function wholeMemory(rows: readonly BlockRow[], box: Rect): Figure {
   const rowNames = bands.flatMap(([band, bandBox]) =>
     gutter === 0 ? [] : names(band, cutLeft(bandBox, gutter)[0]),
   );
-  return merge([...rowNames, { cells, strokes: treeEdges(blocks, cells) }]);
+  // The folded lines stand for the region, in place of its name.
+  const isOwn = ({ place }: Panel): boolean => !folded || place.part !== "data";
+  const named = rowNames.map((name) => ({ ...name, panels: name.panels?.filter(isOwn) ?? [] }));
+  return merge([...named, { ...folded, cells, strokes: treeEdges(blocks, cells) }]);
 }

@@ -1,14 +1,15 @@
 import { X } from "lucide-react";
-import type { ReactElement } from "react";
-import type { Section } from "../../client/protocol/index.ts";
+import { type ReactElement, useState } from "react";
+import type { ScriptAction, Section } from "../../client/protocol/index.ts";
 import { useSession, useSessionState } from "../../session/context.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { Prose } from "../../ui/Prose.tsx";
 import { useWorkspace } from "../context.ts";
+import { quote } from "../try/usage.ts";
 
 export function Inspector(): ReactElement {
   const workspace = useWorkspace();
-  return <Inspection onAction={(script) => workspace.append(script)} />;
+  return <Inspection onAction={(script) => workspace.act(script)} />;
 }
 
 /** Without `onAction`, it offers nothing that would change the script. */
@@ -39,15 +40,8 @@ export function Inspection({ onAction }: { onAction?: (script: string) => void }
       </div>
       {onAction && inspection.actions.length > 0 && (
         <div className="inspector-actions">
-          {inspection.actions.map(({ label, script, attack }) => (
-            <Button
-              key={label}
-              tone={attack ? "attack" : "plain"}
-              title={`Adds to the script:\n${script}`}
-              onClick={() => onAction(script)}
-            >
-              {label}
-            </Button>
+          {inspection.actions.map((action) => (
+            <Action key={action.label} action={action} onAction={onAction} />
           ))}
         </div>
       )}
@@ -58,6 +52,45 @@ export function Inspection({ onAction }: { onAction?: (script: string) => void }
         </div>
       ))}
     </div>
+  );
+}
+
+interface ActionProps {
+  action: ScriptAction;
+  onAction: (script: string) => void;
+}
+
+function Action({ action: { label, script, attack, typed }, onAction }: ActionProps): ReactElement {
+  const [text, setText] = useState("");
+  if (typed) {
+    return (
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          onAction(script.replace('""', () => quote(text)));
+        }}
+      >
+        <input
+          aria-label={`${label}: the text`}
+          placeholder="Type a message"
+          required
+          value={text}
+          onChange={({ target }) => setText(target.value)}
+        />
+        <Button type="submit">{label}</Button>
+      </form>
+    );
+  }
+  return (
+    <Button
+      tone={attack ? "attack" : "plain"}
+      title={`Adds to the script, at this step:\n${script}`}
+      // The focus stays where it was, so that Space goes on meaning play or pause.
+      onMouseDown={(event) => event.preventDefault()}
+      onClick={({ detail }) => detail < 2 && onAction(script)}
+    >
+      {label}
+    </Button>
   );
 }
 

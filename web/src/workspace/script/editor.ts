@@ -8,6 +8,7 @@ import { problemsOf, type SessionState } from "../../session/state.ts";
 import type { Workspace } from "../workspace.ts";
 import { completeFrom } from "./completion.ts";
 import { highlighting, marksField, setMarks } from "./decorations.ts";
+import { folding, foldNarration } from "./folding.ts";
 import { marksOf, sameMarks } from "./marks.ts";
 
 const fromWorkspace = Annotation.define<true>();
@@ -35,6 +36,7 @@ export function mountEditor(
       placeholder("Type a command, or use the buttons below."),
       highlighting(catalog),
       marksField,
+      folding,
       extension,
       autocompletion({ override: [completeFrom(catalog)], icons: false }),
       tooltips({ position: "fixed", parent: parent.closest("main") ?? parent }),
@@ -70,10 +72,14 @@ export function mountEditor(
     view.dispatch(setDiagnostics(view.state, diagnostics));
   };
   show(session.state);
+  foldNarration(view, catalog);
 
   const stops = [
     session.store.subscribe(show),
-    workspace.store.subscribe(({ work }) => replaceText(view, work?.scenario.script ?? "")),
+    workspace.store.subscribe(({ work }, before) => {
+      replaceText(view, work?.scenario.script ?? "");
+      if (work?.id !== before.work?.id) foldNarration(view, catalog);
+    }),
   ];
   return () => {
     for (const stop of stops) stop();

@@ -1,12 +1,12 @@
 import { Fragment, type ReactElement, useEffect, useId, useRef, useState } from "react";
 import type { CommandInfo, Problem } from "../../client/protocol/index.ts";
+import { appendLines } from "../../session/placement.ts";
 import { useSessionState } from "../../session/context.ts";
 import { Button } from "../../ui/Button.tsx";
 import { plainText } from "../../ui/format.ts";
 import { Prose } from "../../ui/Prose.tsx";
 import { inBackground } from "../../worker/connection.ts";
 import { useWorkspace } from "../context.ts";
-import { withLines } from "../workspace.ts";
 import { suggestFrom } from "./suggest.ts";
 import { type Blank, formOf } from "./usage.ts";
 
@@ -55,7 +55,7 @@ export default function CommandForm({ commands, first, onAdd }: CommandFormProps
   const submit = async (): Promise<void> => {
     const scenario = workspace.work?.scenario;
     if (!scenario) return;
-    const { script, line: number } = withLines(scenario.script, line);
+    const { script, first: number } = appendLines(scenario.script, line);
     const { problems } = await workspace.session.connection.call((core) =>
       core.analyse({ ...scenario, script }),
     );

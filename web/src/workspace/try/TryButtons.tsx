@@ -44,7 +44,7 @@ function Try({
   const tone = button.attack ? "attack" : "plain";
   const add = (line: string): void => {
     setOpen(false);
-    workspace.append(line);
+    workspace.act(line);
   };
   if (commands.length === 1 && first.usage === first.name) {
     return (

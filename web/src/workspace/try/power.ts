@@ -1,49 +1,40 @@
 // The script lines that cut the power at the step on screen, and that bring it back.
 import type { Frame, LineStart } from "../../client/protocol/index.ts";
-import { withLines } from "../workspace.ts";
+import { appendLines, insertLines, type Placed, timeInside } from "../../session/placement.ts";
 
-/** A changed script, and the step of its line from which to play on. */
-export interface PowerEdit {
-  script: string;
-  at: { line: number; offset: number };
-}
+type PowerEdit = Pick<Placed, "script" | "at">;
 
-function insert(script: string, before: number, lines: string): string {
-  return script
-    .split("\n")
-    .toSpliced(before - 1, 0, lines)
-    .join("\n");
-}
+const ARMS = /^\s*after\b.*\bcrash\s*(#.*)?$/i;
+const RECOVERS = /^\s*recover\b/i;
 
 export function isUnpowered(frame: Frame | null): boolean {
   const phase = frame?.stage.power?.phase;
   return phase === "draining" || phase === "off";
 }
 
-function atTheEnd(script: string, lines: string): PowerEdit {
-  const added = withLines(script, lines);
-  return { script: added.script, at: { line: added.line, offset: 0 } };
+/** Between two boots the power fails once, so a new cut takes the place of one that is armed. */
+function withoutOtherCuts({ script, first, at }: Placed): PowerEdit {
+  const lines = script.split("\n");
+  const from = lines.findLastIndex((text, index) => index < first && RECOVERS.test(text));
+  const until = lines.findIndex((text, index) => index >= first && RECOVERS.test(text));
+  const stays = (text: string, index: number): boolean =>
+    index === first - 1 || index < from || (until >= 0 && index > until) || !ARMS.test(text);
+  const line = lines.slice(0, at.line - 1).filter(stays).length + 1;
+  return { script: lines.filter(stays).join("\n"), at: { ...at, line } };
 }
 
 export function cutPower(script: string, frame: Frame, lines: LineStart[]): PowerEdit {
-  const event = frame.events.at(-1);
-  const start = lines.find(({ line }) => line === event?.line);
-  if (!event || !start) return atTheEnd(script, "crash");
-  const reached = Math.max(...frame.events.map(({ timeNs }) => timeNs), start.timeNs);
-  // A cut that is due at a unit's start comes before it, so it is set just after the present.
-  const delay = Math.floor(reached - start.timeNs) + 1;
-  return {
-    script: insert(script, start.line, `after ${String(delay)} ns crash`),
-    at: { line: start.line + 1, offset: event.step - start.step },
-  };
+  const start = lines.find(({ line }) => line === frame.events.at(-1)?.line);
+  return withoutOtherCuts(
+    start ? timeInside(script, frame, start, "crash") : appendLines(script, "crash"),
+  );
 }
 
 export function restorePower(script: string, frame: Frame, lines: LineStart[]): PowerEdit {
   const line = frame.events.at(-1)?.line ?? 0;
   const next = lines.find((start) => start.step > frame.step);
-  if (line === 0) return atTheEnd(script, "recover\naudit");
-  if (next && /^\s*recover\b/i.test(script.split("\n")[next.line - 1] ?? "")) {
+  if (next && line > 0 && RECOVERS.test(script.split("\n")[next.line - 1] ?? "")) {
     return { script, at: { line: next.line, offset: 0 } };
   }
-  return { script: insert(script, line + 1, "recover\naudit"), at: { line: line + 1, offset: 0 } };
+  return insertLines(script, line > 0 ? line + 1 : Infinity, "recover\naudit");
 }

@@ -6,7 +6,7 @@ use super::{Features, Fetched, Protection, Scheme, chosen};
 use crate::crypto::{HashUse, Keys};
 use crate::integrity::word;
 use crate::kernel::{Failure, Kernel, Time};
-use crate::memory::metadata::{Advance, Counter, Metadata};
+use crate::memory::metadata::{Advance, Counter, LineWork, Metadata};
 use crate::memory::parts::{AES, CONTROLLER};
 use crate::memory::{BootImage, Layout, Line, LineAddr, Port, ZERO_LINE};
 use crate::protocol::{Choice, DataKind, EventKind, Promise, Violation};
@@ -79,6 +79,10 @@ struct Known {
 }
 
 impl CounterMode {
+    fn work<'a>(&'a self, port: &'a Port, line: LineAddr, counter: Counter) -> LineWork<'a> {
+        LineWork { sealer: &self.metadata.sealer, layout: &port.device.layout, line, counter }
+    }
+
     fn read_checked(
         &mut self,
         k: &mut Kernel,
@@ -105,7 +109,7 @@ impl CounterMode {
         known: Known,
     ) -> Result<(Line, Time), Failure> {
         let pad = port.units.aes(k, known.since);
-        k.emit(EventKind::Cipher, || tell::pad(line, known.counter).busy(pad));
+        k.emit(EventKind::Cipher, || tell::pad(&self.work(port, line, known.counter)).busy(pad));
         let mut bytes = ZERO_LINE;
         let arrived = port.device.read_into(
             k,
@@ -124,7 +128,11 @@ impl CounterMode {
             ready = ready.max(hash.end).max(opened.verified);
             let from = self.metadata.cache(block).place(opened.slot);
             let checked = k.check(Violation::Mac, computed == expected, || {
-                tell::mac_checked(line, computed, expected).from(from).busy(hash).time(ready)
+                let work = self.work(port, line, known.counter);
+                tell::mac_checked(&work, &bytes, computed, expected)
+                    .from(from)
+                    .busy(hash)
+                    .time(ready)
             });
             if let Err(violation) = checked {
                 self.metadata.distrust(k, block, opened.slot);
@@ -132,7 +140,9 @@ impl CounterMode {
             }
         }
         self.metadata.sealer.decrypt(line, known.counter, &mut bytes);
-        k.emit(EventKind::Cipher, || tell::decrypted(line, &bytes).time(ready));
+        k.emit(EventKind::Cipher, || {
+            tell::decrypted(&self.work(port, line, known.counter), &bytes).time(ready)
+        });
         Ok((bytes, ready))
     }
 
@@ -148,7 +158,9 @@ impl CounterMode {
         let mut bytes = *plain;
         self.metadata.sealer.encrypt(k, line, known.counter, &mut bytes);
         let pad = port.units.aes(k, known.since);
-        k.emit(EventKind::Cipher, || tell::encrypted(line, known.counter, plain, &bytes).busy(pad));
+        k.emit(EventKind::Cipher, || {
+            tell::encrypted(&self.work(port, line, known.counter), plain, &bytes).busy(pad)
+        });
         let queued = port.device.write(k, pad.end, line.block(), &bytes, DataKind::Ciphertext, AES);
 
         let Some((block, position)) = self.metadata.map.mac_of(line) else { return Ok(queued) };
@@ -157,7 +169,8 @@ impl CounterMode {
         let hash = port.units.hash(k, pad.end, HashUse::DataMac);
         self.metadata.set_word(k, block, opened.slot, position, mac);
         k.emit(EventKind::Hash, || {
-            tell::mac_made(line, mac, self.metadata.cache(block).place(opened.slot)).busy(hash)
+            let slot = self.metadata.cache(block).place(opened.slot);
+            tell::mac_made(&self.work(port, line, known.counter), &bytes, mac, slot).busy(hash)
         });
         let made = hash.end.max(opened.verified);
         Ok(queued.max(self.metadata.commit(k, port, made, block, opened.slot)))
@@ -182,7 +195,13 @@ impl CounterMode {
         if let Some(old) = old_block {
             let page = self.metadata.map.lines_under(block);
             k.emit(EventKind::Overflow, || {
-                tell::overflowed(line, before, counter, page.end - page.start, place)
+                tell::overflowed(
+                    &self.work(port, line, counter),
+                    before,
+                    &old,
+                    page.end - page.start,
+                    place,
+                )
             });
             for (position, other) in
                 page.map(LineAddr).enumerate().filter(|(_, other)| other.0 != line.index())
@@ -191,7 +210,9 @@ impl CounterMode {
                     continue;
                 }
                 let known = Known { counter: format.get(&old, position), since: opened.verified };
-                k.emit(EventKind::Request, || tell::reencrypting(other, known.counter, counter));
+                k.emit(EventKind::Request, || {
+                    tell::reencrypting(&self.work(port, other, counter), known.counter, &old)
+                });
                 let moved =
                     self.load(k, port, known.since, other, known).and_then(|(bytes, since)| {
                         self.store(k, port, other, Known { counter, since }, &bytes)
@@ -202,7 +223,9 @@ impl CounterMode {
                 }));
             }
         } else {
-            k.emit(EventKind::Update, || tell::advanced(line, before, counter, place).time(done));
+            k.emit(EventKind::Update, || {
+                tell::advanced(&self.work(port, line, counter), before, place).time(done)
+            });
         }
         // The counter has moved on, so the tree must learn of it even if the store fails.
         let stored = self.store(k, port, line, Known { counter, since: opened.verified }, plain);

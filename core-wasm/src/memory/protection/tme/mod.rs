@@ -152,7 +152,7 @@ impl Protection for Tme {
         if encrypted {
             // Unlike a counter's pad, XTS needs the data before it can begin.
             let span = port.units.aes(k, ready);
-            k.emit(EventKind::Cipher, || tell::decrypted(line, &bytes).busy(span));
+            k.emit(EventKind::Cipher, || tell::decrypted(&self.table, line, &bytes).busy(span));
             ready = span.end;
         }
         Fetched { bytes: Ok(bytes), ready }
@@ -178,7 +178,7 @@ impl Protection for Tme {
         }
         let bytes = self.table.encrypted(line, *plain);
         let span = port.units.aes(k, at);
-        k.emit(EventKind::Cipher, || tell::encrypted(line, plain, &bytes).busy(span));
+        k.emit(EventKind::Cipher, || tell::encrypted(&self.table, line, plain, &bytes).busy(span));
         Ok(port.device.write(k, span.end, line.block(), &bytes, DataKind::Ciphertext, AES))
     }
 

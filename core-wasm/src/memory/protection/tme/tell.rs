@@ -1,11 +1,13 @@
 //! The events of the key table and of AES-XTS.
 
-use super::{Exemption, KEY_TABLE, KeyMode, key_place};
+use super::keys::tweak;
+use super::{Exemption, KEY_TABLE, KeyMode, KeyTable, key_place};
+use crate::crypto::XtsUnit;
 use crate::kernel::Draft;
 use crate::kernel::text::glimpse;
 use crate::memory::parts::{AES, CONTROLLER, CORE};
 use crate::memory::{Line, LineAddr, ZERO_LINE};
-use crate::protocol::DataKind;
+use crate::protocol::{DataKind, Home, Operand, OperationKind};
 
 fn at_the_key(line: LineAddr, caption: String) -> Draft {
     Draft::new(key_place(line.key_id()), DataKind::Control, caption)
@@ -31,8 +33,33 @@ pub fn exempt(line: LineAddr, exemption: Exemption) -> Draft {
     at_the_key(line, format!("Line {line} skips AES, because {reason}.")).label(label)
 }
 
-fn through_xts(line: LineAddr, data: DataKind, caption: String) -> Draft {
-    Draft::new(AES, data, caption).from(key_place(line.key_id())).block(line.place()).label("XTS")
+/// `data` is what comes out.
+fn through_xts(
+    table: &KeyTable,
+    line: LineAddr,
+    plain: &Line,
+    data: DataKind,
+    caption: String,
+) -> Draft {
+    let is_read = data == DataKind::Plaintext;
+    let kind = if is_read { OperationKind::XtsDecrypt } else { OperationKind::XtsEncrypt };
+    let subject = format!("line {}", line.with_key(0));
+    let unit = XtsUnit {
+        tweak: tweak(line),
+        name: line.with_key(0).to_string(),
+        key: match line.key_id() {
+            0 => "platform key".into(),
+            key_id => format!("key of KeyID {key_id}"),
+        },
+        home: Some(Home::new(line.place(), &subject, 0)),
+    };
+    let operations =
+        table.key_for(line).map(|xts| xts.explain(kind, unit, Operand::plaintext(plain)));
+    Draft::new(AES, data, caption)
+        .from(key_place(line.key_id()))
+        .block(line.place())
+        .label("XTS")
+        .computes(subject, operations.unwrap_or_default())
 }
 
 fn key_name(line: LineAddr) -> String {
@@ -42,17 +69,17 @@ fn key_name(line: LineAddr) -> String {
     }
 }
 
-pub fn decrypted(line: LineAddr, plain: &Line) -> Draft {
+pub fn decrypted(table: &KeyTable, line: LineAddr, plain: &Line) -> Draft {
     let caption = format!(
         "Only now, with the data here, can XTS decrypt line {} under {}; it gives {} and checks nothing.",
         line.with_key(0),
         key_name(line),
         glimpse(plain)
     );
-    through_xts(line, DataKind::Plaintext, caption)
+    through_xts(table, line, plain, DataKind::Plaintext, caption)
 }
 
-pub fn encrypted(line: LineAddr, plain: &Line, cipher: &Line) -> Draft {
+pub fn encrypted(table: &KeyTable, line: LineAddr, plain: &Line, cipher: &Line) -> Draft {
     let change = match *cipher {
         ZERO_LINE => "the line into ciphertext".into(),
         _ => format!("{} into {}", glimpse(plain), glimpse(cipher)),
@@ -62,7 +89,7 @@ pub fn encrypted(line: LineAddr, plain: &Line, cipher: &Line) -> Draft {
         key_name(line),
         line.with_key(0)
     );
-    through_xts(line, DataKind::Ciphertext, caption)
+    through_xts(table, line, plain, DataKind::Ciphertext, caption)
 }
 
 pub fn programmed(key_id: u16, mode: KeyMode) -> Draft {

@@ -59,6 +59,10 @@ export class TaskBench extends Workspace {
     this.edit({ script: this.template.script(filled) }, { at: { line, offset: 0 }, play: true });
   }
 
+  override act(lines: string): void {
+    this.append(lines);
+  }
+
   /** The form clears a setting to choose the preset's value, which here must override the task's. */
   override changeSettings(values: Record<string, string | null>): void {
     const { settings } = this.session.state.review?.analysis ?? {};

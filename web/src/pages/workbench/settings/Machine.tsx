@@ -22,7 +22,10 @@ export function Machine(): ReactElement {
   const problems = useSessionState(useShallow(problemsOf));
 
   const shown = (catalog?.settings ?? []).filter(
-    ({ key, primary }) => primary && analysis?.settings[key]?.applies !== false,
+    ({ key, primary }) =>
+      primary &&
+      analysis?.settings[key]?.applies !== false &&
+      (key in set || !analysis?.unused.includes(key)),
   );
   const fields = ["preset", ...shown.map(({ key }) => key)];
   const homeless = problems.filter(

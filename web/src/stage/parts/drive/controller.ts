@@ -88,7 +88,7 @@ function gate(matching: readonly boolean[]): Unit {
   const body = (inside: Rect): Figure => {
     if (inside.height < 26) return { labels: [label(inside, [state], style)] };
     const [upper, lower] = cutTop(inside, inside.height / 2);
-    const register = label(upper, [`match ${bits}`, `m=${bits}`, bits], { face: "mono" });
+    const register = label(upper, [`match ${bits}`, bits], { face: "mono" });
     return { labels: [register, label(lower, [state], style)] };
   };
   return {

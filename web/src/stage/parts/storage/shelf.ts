@@ -27,17 +27,28 @@ export function shelfCells({ items }: Shelf, name: string, box: Rect): Cell[] {
   return itemCells(items, name, box, bestColumns(box, items.length, IDEAL));
 }
 
+/** A ring's free entries say where its head and its tail are. */
+function withEnds({ items, ends }: Shelf): ShelfItem[] {
+  return items.map((item) => {
+    const [label = "", value = ""] = ["head", "tail"].filter(
+      (_, end) => ends?.[end] === item.place.index,
+    );
+    return item.filled || label === "" ? item : { ...item, label, value };
+  });
+}
+
 /** A titled box of numbered places. `titles` are its name and ever shorter forms of it. */
 export function shelfPanel(
   shelf: Shelf,
   titles: readonly [string, ...string[]],
   box: Rect,
   body = (inside: Rect): Figure => ({
-    cells: itemCells(shelf.items, titles[0], inside, shelf.items.length),
+    cells: itemCells(withEnds(shelf), titles[0], inside, shelf.items.length),
   }),
 ): Figure {
-  const { part, items, total } = shelf;
-  const notes =
+  const { part, items, total, ends } = shelf;
+  const some =
     items.length < total ? [`${String(items.length)} of ${total.toLocaleString("en")}`] : [];
+  const notes = ends ? [`head ${ends[0]}, tail ${ends[1]}`] : some;
   return titledPanel({ part, titles, notes }, box, body);
 }

@@ -1,0 +1,225 @@
+//! Which few of a script line's events tell it. They are chosen by their kinds and places alone,
+//! so a new scheme has key steps without saying so.
+
+use crate::kernel::text::capitalised;
+use crate::memory::{Layout, Region};
+use crate::protocol::{DataKind, Event, EventKind, KeyStep, Place};
+
+const FEWEST: usize = 3;
+const MOST: usize = 6;
+
+/// What an event is to the line that it belongs to. When there are too many, the last kinds go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Result,
+    Alarm,
+    Attack,
+    Power,
+    Overflow,
+    Hold,
+    Trays,
+    Store,
+    Buffer,
+    Erase,
+    Move,
+    Encrypt,
+    Decrypt,
+    Dma,
+    CheckMac,
+    CheckTree,
+    UpdateTree,
+    Write,
+    Restore,
+    Translate,
+    PickKey,
+    MakeMac,
+    Pad,
+    Count,
+    Fetch,
+    Submit,
+    Complete,
+    Doorbell,
+    Hit,
+    Miss,
+    Evict,
+    Change,
+    TakeCommand,
+}
+
+impl Role {
+    /// It belongs to fetching a block, which a write does only on its way.
+    pub fn reads(self) -> bool {
+        use Role::*;
+        matches!(self, Fetch | Pad | Decrypt | CheckMac | CheckTree)
+    }
+
+    /// It tells where a computation's data comes from or goes, so the close-up stays.
+    pub fn keeps_close_up(self) -> bool {
+        matches!(self, Self::Fetch | Self::Write | Self::Trays | Self::Result)
+    }
+}
+
+fn is_medium(place: &Place) -> bool {
+    ["data", "vault", "sector", "flash-page"].contains(&&*place.part)
+}
+
+pub fn role(event: &Event) -> Option<Role> {
+    use {DataKind as D, EventKind as E, Role::*};
+    let (at, from) = (&*event.at.part, event.from.as_ref().map_or("", |from| &from.part));
+    let is_data = matches!(event.data, D::Plaintext | D::Ciphertext);
+    Some(match (event.kind, event.data, from, at) {
+        (E::Result, ..) if event.outcome.is_some() => Result,
+        (E::Command | E::Result | E::End, ..) => return None,
+        (E::Alarm, ..) => Alarm,
+        (E::Attack, ..) => Attack,
+        (E::Power, ..) => Power,
+        (E::Overflow, ..) => Overflow,
+        (E::Cipher, D::Counter, ..) => Pad,
+        (E::Cipher, D::Plaintext, ..) => Decrypt,
+        (E::Cipher, ..) | (_, _, _, "xor") => Encrypt,
+        (E::Check, D::Mac, ..) => CheckMac,
+        (E::Check, D::Tree | D::Counter, ..) => CheckTree,
+        (E::Hash, D::Tree, _, "hash") => Trays,
+        (E::Hash, D::Mac, ..) => MakeMac,
+        (E::Hash, ..) => UpdateTree,
+        (E::Update, D::Counter, _, "counter-cache") if event.block.is_some() => Count,
+        (E::Update, D::Plaintext, "core", _) => Store,
+        (_, _, "drain-registers", "queue") => Trays,
+        (_, _, "driver", "submission-ring") => Submit,
+        (_, _, "driver", "drive-port") => Doorbell,
+        (_, _, "submission-ring", "drive-port") => TakeCommand,
+        (_, _, "drive-port", "region-table") => Hold,
+        (.., "completion-ring") => Complete,
+        (_, _, "flash-page", "flash-page") => Move,
+        (E::Update, _, _, "flash-block") => Erase,
+        (E::Hit | E::Fill, _, "drive-buffer", _) | (E::Hit | E::Fill, _, _, "drive-buffer") => {
+            Buffer
+        }
+        (E::Transfer, ..) if is_data && is_medium(&event.at) => Write,
+        (E::Transfer, ..) if is_data && event.from.as_ref().is_some_and(is_medium) => Fetch,
+        (E::Transfer, _, "drive-port", _) | (E::Transfer, _, _, "drive-port") if is_data => Dma,
+        (E::Transfer, _, "block-buffer" | "storage-engine", "io-buffer") => Dma,
+        (E::Transfer, _, _, "page-table") => Translate,
+        (E::Transfer, _, _, "keys") => PickKey,
+        (E::Hit, D::Plaintext, ..) | (E::Hit, _, "cmac-memory", _) => Hit,
+        (E::Miss, D::Plaintext, ..) => Miss,
+        (E::Evict, D::Plaintext, _, "controller") | (E::Evict, _, _, "cmac-memory") => Evict,
+        (E::Fill, D::Plaintext, "controller", _) => Restore,
+        (E::Update, _, _, "keys" | "page-table" | "actor" | "drain-registers") => Change,
+        _ => return None,
+    })
+}
+
+fn name(event: &Event, role: Role) -> String {
+    use Role::*;
+    let from = event.from.as_ref().map_or("", |from| &from.part);
+    let name = match role {
+        Attack if event.at.part == "drive-thief" => match from {
+            "drive-gate" => "Read the code",
+            "drive-buffer" => "Read the buffer",
+            _ => "Read the medium",
+        },
+        Change if event.at.part == "drain-registers" => "Note on chip",
+        Attack | Power | Change => return capitalised(&event.label),
+        Result => "Result",
+        Alarm => "Alarm",
+        Overflow => "Overflow",
+        Hold => "Hold",
+        Trays if event.kind == EventKind::Hash => "Fold the MACs",
+        Trays => "A tray leaves",
+        Store => "Store",
+        Buffer => "Buffer",
+        Erase => "Erase",
+        Move => "Move pages",
+        Encrypt => "Encrypt",
+        Decrypt => "Decrypt",
+        Dma if event.at.part == "io-buffer" && from != "drive-port" => "Into memory",
+        Dma => "DMA",
+        CheckMac => "Check the MAC",
+        CheckTree => "Check the tree",
+        UpdateTree => "Update the tree",
+        Write => "Write out",
+        Restore => "Restore",
+        Translate => "Translate",
+        PickKey => "Pick the key",
+        MakeMac => "Make the MAC",
+        Pad => "Make the pad",
+        Count => "Count",
+        Fetch => "Fetch",
+        Submit => "Command",
+        Complete => "Completion",
+        Doorbell => "Doorbell",
+        TakeCommand => "Drive takes it",
+        Hit => "Hit",
+        Miss => "Miss",
+        Evict => "Leave the cache",
+    };
+    name.into()
+}
+
+/// A line's events that have a role, without memory's work for the system's own lines.
+fn candidates<'a>(events: &'a [Event], layout: &Layout) -> Vec<(&'a Event, Role)> {
+    let (mut unit, mut is_system) = (0, false);
+    let concerns_the_program = |event: &&Event| {
+        if std::mem::replace(&mut unit, event.unit) != event.unit {
+            is_system = false;
+        }
+        let Some(block) = event.block.as_ref().and_then(|block| layout.block_at(block)) else {
+            return true;
+        };
+        if block.region == Region::Data {
+            is_system = block.index >= layout.program_lines();
+        }
+        !is_system || event.kind == EventKind::Alarm
+    };
+    events.iter().filter(concerns_the_program).filter_map(|e| Some((e, role(e)?))).collect()
+}
+
+/// The key steps of one line, given all its events. Of many accesses they tell the first.
+pub fn of_line(events: &[Event], layout: &Layout) -> Vec<KeyStep> {
+    let Some((first, last)) = events.first().zip(events.last()) else { return Vec::new() };
+    let mut all = candidates(events, layout);
+    let has = |wanted: &[Role]| all.iter().any(|(_, role)| wanted.contains(role));
+    let (writes, ends, missed) =
+        (has(&[Role::Store, Role::Encrypt]), has(&[Role::Result]), has(&[Role::Miss]));
+    all.retain(|(_, role)| match role {
+        Role::Restore => !missed,
+        _ => !(role.reads() && writes && !ends),
+    });
+
+    let mut chosen: Vec<(&Event, Role, String)> = Vec::new();
+    let mut previous = String::new();
+    for (event, role) in all {
+        let name = name(event, role);
+        let is_run = std::mem::replace(&mut previous, name.clone()) == name;
+        // A climb through the tree is told by its end, and anything else by its beginning.
+        let climbs = matches!(role, Role::CheckTree | Role::UpdateTree | Role::Restore);
+        match chosen.iter().position(|known| known.2 == name) {
+            None => chosen.push((event, role, name)),
+            Some(at) if is_run && climbs && at + 1 == chosen.len() => chosen[at].0 = event,
+            Some(_) => {}
+        }
+    }
+    while chosen.len() > MOST {
+        let weakest = chosen.iter().enumerate().max_by_key(|(at, key)| (key.1, *at));
+        chosen.remove(weakest.map_or(0, |(at, _)| at));
+    }
+    if chosen.is_empty() {
+        chosen.push((last, Role::Result, "Done".into()));
+    } else if chosen.len() < FEWEST && first.block.is_some() {
+        chosen.insert(0, (first, Role::Result, capitalised(&first.label)));
+    }
+    let count = chosen.len();
+    let key_step = |(number, (event, _, name)): (usize, (&Event, Role, String))| KeyStep {
+        step: if number + 1 == count { last.step } else { event.step },
+        line: event.line,
+        name,
+        parts: [Some(&event.at), event.from.as_ref()]
+            .into_iter()
+            .flatten()
+            .map(|place| place.part.to_string())
+            .collect(),
+        told: event.step,
+    };
+    chosen.into_iter().enumerate().map(key_step).collect()
+}

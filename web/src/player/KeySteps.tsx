@@ -1,0 +1,37 @@
+import type { ReactElement } from "react";
+import { useShallow } from "zustand/react/shallow";
+import { useSession, useSessionState } from "../session/context.ts";
+import { keyStepsAt } from "../session/key-steps.ts";
+import "./key-steps.css";
+
+/** The key steps of the script line on screen, and the way to its bookkeeping. */
+export function KeySteps(): ReactElement {
+  const session = useSession();
+  const step = useSessionState(({ frame }) => frame?.step ?? 0);
+  const keyed = useSessionState((state) => state.keyed);
+  const keys = useSessionState(useShallow(({ run }) => (run ? keyStepsAt(run, step) : [])));
+  const first = useSessionState(
+    ({ run }) => run?.overview.lines.findLast((line) => line.step <= step)?.step,
+  );
+  const count = (keys.at(-1)?.step ?? 0) - (first ?? 0) + 1;
+  const current = keys.findLast((key) => key.step <= step);
+  return (
+    <div className="key-steps" role="group" aria-label="Key steps">
+      {keys.map((key, index) => (
+        <button
+          key={key.step}
+          type="button"
+          aria-current={key === current && "step"}
+          onClick={() => session.seek(key.step)}
+        >
+          <b>{index + 1}</b> <span>{key.name}</span>
+        </button>
+      ))}
+      {(!keyed || count > keys.length + 1) && (
+        <button type="button" className="key-steps-all" onClick={() => session.setKeyed(!keyed)}>
+          {keyed ? `All ${count} steps` : "Key steps only"}
+        </button>
+      )}
+    </div>
+  );
+}
