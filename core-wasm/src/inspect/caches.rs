@@ -4,8 +4,8 @@ use super::Scene;
 use super::sections::field;
 use crate::cache::{Cache, Entry};
 use crate::kernel::Moment;
-use crate::kernel::text::{grouped, size};
-use crate::memory::{Block, LineAddr};
+use crate::kernel::text::{as_text, grouped, hex, size};
+use crate::memory::{Block, LineAddr, Region};
 use crate::protocol::{CacheContents, CacheView, DataKind, Inspection, Place, SlotView};
 use crate::vm;
 
@@ -68,7 +68,8 @@ pub fn summary(cache: &Cache, moment: Moment, purpose: &str) -> Inspection {
 }
 
 pub fn slot_view(scene: &Scene<'_>, block: Block, data: DataKind, dirty: bool) -> SlotView {
-    SlotView { label: scene.layout().name(block), block: scene.layout().place(block), data, dirty }
+    let (label, block) = (scene.layout().name(block), scene.layout().place(block));
+    SlotView { label, text: String::new(), block, data, dirty }
 }
 
 /// The block of memory that a tag stands for in one of the memory's caches.
@@ -82,7 +83,12 @@ fn tagged(scene: &Scene<'_>, cache: &Cache, tag: u64) -> Block {
 
 fn memory_cache(scene: &Scene<'_>, cache: &Cache) -> CacheView {
     view(cache, scene.moment, |entry| {
-        let slot = slot_view(scene, tagged(scene, cache, entry.tag), cache.spec.data, entry.dirty);
+        let (block, then) = (tagged(scene, cache, entry.tag), cache.at(scene.moment));
+        let mut slot = slot_view(scene, block, cache.spec.data, entry.dirty);
+        if let Some((at, _)) = then.find(entry.tag).filter(|_| block.region == Region::Data) {
+            let bytes = then.bytes(at);
+            slot.text = as_text(bytes).map_or_else(|| hex(&bytes[..4]), Into::into);
+        }
         match LineAddr(entry.tag) {
             line if line.key_id() == 0 => slot,
             line => SlotView { label: vm::tell::tag(line), ..slot },

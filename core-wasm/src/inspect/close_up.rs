@@ -31,9 +31,9 @@ fn anchor(events: &[Event]) -> Option<usize> {
         return None;
     }
     let moves_on = |event: &Event| match role(event).filter(|_| work(event).is_none()) {
-        Some(Role::Attack | Role::Power | Role::Store) => true,
+        Some(Role::Power | Role::Store) => true,
         Some(Role::Restore) => events.iter().any(|event| event.kind == EventKind::Power),
-        Some(Role::Dma | Role::Complete | Role::Submit) => !is_result,
+        Some(Role::Attack | Role::Dma | Role::Complete | Role::Submit) => !is_result,
         _ => false,
     };
     let recent = events.iter().enumerate().rev().take_while(|(_, event)| !moves_on(event));
@@ -44,7 +44,9 @@ fn anchor(events: &[Event]) -> Option<usize> {
     };
     let own = recent.clone().find(|(_, work)| role(now).is_some() && is_its_own(work));
     let of_data = || recent.clone().find(|(_, work)| is_result && work.subject != TREE_SUBJECT);
-    own.or_else(of_data).or_else(|| recent.next()).map(|(at, _)| at)
+    let moves_data = matches!(role(now), Some(Role::Fetch | Role::Write));
+    let found = own.or_else(of_data).or_else(|| recent.next());
+    found.filter(|(_, work)| !moves_data || work.subject != TREE_SUBJECT).map(|(at, _)| at)
 }
 
 /// The block that a rung of the tree hashes, and the one that holds that hash.

@@ -1,12 +1,17 @@
 //! Which few of a script line's events tell it. They are chosen by their kinds and places alone,
 //! so a new scheme has key steps without saying so.
 
+use crate::integrity::TREE_SUBJECT;
 use crate::kernel::text::capitalised;
 use crate::memory::{Layout, Region};
 use crate::protocol::{DataKind, Event, EventKind, KeyStep, Place};
 
 const FEWEST: usize = 3;
 const MOST: usize = 6;
+/// The picture, as `show` names it.
+const CLOSE_UP: &str = "close-up";
+
+type Chosen<'a> = (&'a Event, Role, String);
 
 /// What an event is to the line that it belongs to. When there are too many, the last kinds go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -175,8 +180,36 @@ fn candidates<'a>(events: &'a [Event], layout: &Layout) -> Vec<(&'a Event, Role)
     events.iter().filter(concerns_the_program).filter_map(|e| Some((e, role(e)?))).collect()
 }
 
+fn parts(event: &Event) -> impl Iterator<Item = &str> {
+    let own =
+        [Some(&event.at), event.from.as_ref()].into_iter().flatten().map(|place| &*place.part);
+    let is_on_medium =
+        own.clone().any(|part| ["sector", "flash-page", "flash-block"].contains(&part));
+    own.chain(is_on_medium.then_some("drive-media"))
+}
+
+/// The key step that a line comes to rest on, if its scene `shows` what one of them is about.
+fn point(chosen: &[Chosen<'_>], shows: &[String]) -> Option<usize> {
+    let has = |wanted| chosen.iter().any(|(_, role, _)| *role == wanted);
+    let wants_work = shows.iter().any(|name| name == CLOSE_UP);
+    // A result stays, but for a boot's, which says less than the work before it.
+    if has(Role::Result) && !(wants_work && has(Role::Power)) || has(Role::Alarm) {
+        return None;
+    }
+    let rank = |(_, (event, ..)): &(usize, &Chosen<'_>)| {
+        let work = event.computation.as_ref();
+        (
+            parts(event).any(|part| shows.iter().any(|name| name == part)),
+            wants_work && work.is_some(),
+            work.is_none_or(|work| work.subject != TREE_SUBJECT),
+        )
+    };
+    let best = chosen.iter().enumerate().max_by_key(rank)?;
+    matches!(rank(&best), (true, ..) | (_, true, _)).then_some(best.0)
+}
+
 /// The key steps of one line, given all its events. Of many accesses they tell the first.
-pub fn of_line(events: &[Event], layout: &Layout) -> Vec<KeyStep> {
+pub fn of_line(events: &[Event], layout: &Layout, shows: &[String]) -> Vec<KeyStep> {
     let Some((first, last)) = events.first().zip(events.last()) else { return Vec::new() };
     let mut all = candidates(events, layout);
     let has = |wanted: &[Role]| all.iter().any(|(_, role)| wanted.contains(role));
@@ -187,7 +220,7 @@ pub fn of_line(events: &[Event], layout: &Layout) -> Vec<KeyStep> {
         _ => !(role.reads() && writes && !ends),
     });
 
-    let mut chosen: Vec<(&Event, Role, String)> = Vec::new();
+    let mut chosen: Vec<Chosen<'_>> = Vec::new();
     let mut previous = String::new();
     for (event, role) in all {
         let name = name(event, role);
@@ -201,24 +234,30 @@ pub fn of_line(events: &[Event], layout: &Layout) -> Vec<KeyStep> {
         }
     }
     while chosen.len() > MOST {
-        let weakest = chosen.iter().enumerate().max_by_key(|(at, key)| (key.1, *at));
+        let is_shown = |event| parts(event).any(|part| shows.iter().any(|name| name == part));
+        let weakest = chosen.iter().enumerate().max_by_key(|(at, (event, role, _))| {
+            (*role > Role::Power && !is_shown(event), *role, *at)
+        });
         chosen.remove(weakest.map_or(0, |(at, _)| at));
     }
     if chosen.is_empty() {
-        chosen.push((last, Role::Result, "Done".into()));
+        // What such a line does on its way is for the system's own lines.
+        let told = if events.iter().any(|event| role(event).is_some()) { first } else { last };
+        chosen.push((told, Role::Change, "Done".into()));
     } else if chosen.len() < FEWEST && first.block.is_some() {
-        chosen.insert(0, (first, Role::Result, capitalised(&first.label)));
+        chosen.insert(0, (first, Role::Change, capitalised(&first.label)));
+    }
+    if let Some(point) = point(&chosen, shows).filter(|at| at + 1 < chosen.len()) {
+        let again = chosen[point].clone();
+        chosen.pop_if(|(event, ..)| event.step == last.step);
+        chosen.extend((point + 1 < chosen.len()).then_some(again));
     }
     let count = chosen.len();
-    let key_step = |(number, (event, _, name)): (usize, (&Event, Role, String))| KeyStep {
+    let key_step = |(number, (event, _, name)): (usize, Chosen<'_>)| KeyStep {
         step: if number + 1 == count { last.step } else { event.step },
         line: event.line,
         name,
-        parts: [Some(&event.at), event.from.as_ref()]
-            .into_iter()
-            .flatten()
-            .map(|place| place.part.to_string())
-            .collect(),
+        parts: parts(event).map(Into::into).collect(),
         told: event.step,
     };
     chosen.into_iter().enumerate().map(key_step).collect()

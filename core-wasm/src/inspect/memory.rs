@@ -110,6 +110,8 @@ impl Rows<'_> {
             parent: None,
             first_line: lines.start,
             lines: lines.end - lines.start,
+            clear: block.region == Region::Data
+                && as_text(&outside.bytes).is_some_and(|text| !text.is_empty()),
             written: outside.written,
             tampered: outside.is_tampered(),
             outdated: queued || cached(scene, block).iter().any(|copy| copy.1.dirty),

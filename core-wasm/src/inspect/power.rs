@@ -77,6 +77,7 @@ fn row(scene: &Scene<'_>, region: Region) -> VaultRow {
         let block = Block::new(region, index);
         let outside = Outside::of(scene, block);
         BlockCell {
+            clear: false,
             place: layout.place(block),
             label: layout.name(block),
             value: if scene.world.is_real() && outside.written {

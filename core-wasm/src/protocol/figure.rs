@@ -8,7 +8,8 @@ use ts_rs::TS;
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[ts(export)]
 pub struct KeyStep {
-    /// A line's last key step stands at its end, when all the bookkeeping is done.
+    /// A line's last key step stands at its end, when all the bookkeeping is done. It repeats an
+    /// earlier one if that is the point of a lesson's scene.
     pub step: u64,
     pub line: u32,
     pub name: String,

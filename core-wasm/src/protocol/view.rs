@@ -72,6 +72,8 @@ pub enum CacheContents {
 pub struct SlotView {
     /// The block's short name: "0x40", "C3", "M7", "T2.1".
     pub label: String,
+    /// What a data line holds: its text, or its first bytes.
+    pub text: String,
     pub block: Place,
     pub data: DataKind,
     pub dirty: bool,
@@ -139,6 +141,8 @@ pub struct BlockCell {
     /// The data lines that it holds or protects.
     pub first_line: u64,
     pub lines: u64,
+    /// It is a data line that holds readable text.
+    pub clear: bool,
     /// Changed since boot.
     pub written: bool,
     /// Its bytes are the attacker's.

@@ -4,7 +4,7 @@ use super::Run;
 use crate::commands::script::Script;
 use crate::inspect::key_steps;
 use crate::kernel::Listener;
-use crate::protocol::{Event, KeyStep};
+use crate::protocol::{Cue, Event, KeyStep};
 use std::rc::Rc;
 
 /// The story ends before the first line with more steps than this. It has no key steps.
@@ -43,7 +43,9 @@ impl Story {
 
     fn add(&mut self, line: Vec<Event>, run: &Run) {
         if !run.script.is_silent(line[0].line) {
-            self.key_steps.extend(key_steps::of_line(&line, &run.world.machine.device().layout));
+            let (layout, shows) =
+                (&run.world.machine.device().layout, shown(&run.script.cues, line[0].line));
+            self.key_steps.extend(key_steps::of_line(&line, layout, &shows));
         }
         self.events.extend(line);
     }
@@ -53,4 +55,18 @@ impl Story {
         let found = self.key_steps.binary_search_by_key(&step, |key| key.step);
         found.map_or(step, |at| self.key_steps[at].told)
     }
+}
+
+/// What the scene that a line belongs to shows.
+fn shown(cues: &[Cue], of_line: u32) -> Vec<String> {
+    let mut shown = Vec::new();
+    for cue in cues {
+        match cue {
+            Cue::Say { line, .. } | Cue::Ask { line, .. } if *line > of_line => break,
+            Cue::Say { .. } | Cue::Ask { .. } => shown.clear(),
+            Cue::Show { parts, .. } => shown.extend(parts.iter().cloned()),
+            Cue::Hurry { .. } | Cue::Variant { .. } => {}
+        }
+    }
+    shown
 }

@@ -100,6 +100,9 @@ fn shield_metrics(
     let help = "Those hits as a share of the misses on chip.";
     out.add("storage.memory_cache.hit_rate", "Hit rate in memory", help, Unit::Share, rate);
     let counts = hybrid.map(|hybrid| *hybrid.handovers.at(moment));
+    let decrypted = work.map(|work| work.decrypted + counts.map_or(0, |c| c.decrypted));
+    let help = "By D-Shield, as they arrive or on demand.";
+    out.count("storage.decrypted", "Sectors decrypted", help, decrypted);
     let handovers = [
         (
             "adopted",

@@ -1,3 +1,4 @@
+import former from "../../../scenarios/former-sentences.txt?raw";
 import { byName } from "./names.ts";
 
 const FILES = import.meta.glob<string>("../../../scenarios/lessons/*.toml", {
@@ -8,3 +9,6 @@ const FILES = import.meta.glob<string>("../../../scenarios/lessons/*.toml", {
 
 /** Each bundled lesson's file, by its name without ".toml". */
 export const LESSON_TEXTS = byName(FILES);
+
+/** Every sentence that a link may name. */
+export const NAMED_TEXTS = [...LESSON_TEXTS.values(), former];

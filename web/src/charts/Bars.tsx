@@ -2,7 +2,18 @@ import { type ReactElement, use } from "react";
 import type { Datum } from "../client/study/chart.ts";
 import { formatQuantity } from "../client/study/quantity.ts";
 import { InkContext, textWidth } from "./ink.ts";
-import { Block, Diamond, Gap, hueOf, type PlotProps, round, Whisker, xAt, yAt } from "./marks.tsx";
+import {
+  Block,
+  Diamond,
+  Gap,
+  hueOf,
+  type PlotProps,
+  PublishedLabel,
+  round,
+  Whisker,
+  xAt,
+  yAt,
+} from "./marks.tsx";
 
 const WIDEST_EMS = 5;
 
@@ -46,12 +57,17 @@ export function Bars({
     const published = isLabelled(index) ? publishedAt(datum) : undefined;
     const diamond = published && y(published.value);
     const [low, high] = datum.y && !stacked ? [y(datum.y.low), y(datum.y.high)] : [end, end];
-    const clearance = high - (diamond ?? Infinity);
-    const near = diamond !== undefined && Math.abs(clearance) < 0.5 * em;
-    // Lifted over a higher diamond, our value would be read as the paper's.
-    const blocked = clearance >= 0.5 * em && clearance < 1.5 * em;
-    const labelAt =
-      end > floor ? low + 1.1 * em : (near ? Math.min(high, diamond - 0.4 * em) : high) - 0.35 * em;
+    // Near each other, the two numbers stand above both marks, the greater on top.
+    const isNear = diamond !== undefined && diamond > high - 1.9 * em;
+    const lower = isNear ? Math.min(high, diamond - 0.45 * em) - 0.3 * em : high - 0.35 * em;
+    const upper = isNear ? lower - 1.05 * em : (diamond ?? 0) - 0.7 * em;
+    const [ours, theirs] = (diamond ?? 0) > high + 0.5 ? [upper, lower] : [lower, upper];
+    const labelAt = end > floor ? low + 1.1 * em : ours;
+    const paper =
+      published &&
+      [`paper ${published.text}`, published.text].find(
+        (text) => textWidth(text, size) <= (across > 1 ? pitch : band),
+      );
     return (
       <>
         {Number.isFinite(end) ? (
@@ -65,7 +81,7 @@ export function Bars({
               {...{ index, id }}
             />
             <Whisker x={middle} low={low} high={high} stroke={colour("text")} />
-            {labelsFit && isLabelled(index) && !blocked && (
+            {labelsFit && isLabelled(index) && (
               <text x={middle} y={round(labelAt)} textAnchor="middle" fontSize={round(size)}>
                 {label(top(datum, index))}
               </text>
@@ -78,6 +94,7 @@ export function Bars({
         {diamond !== undefined && (
           <Diamond x={middle} y={diamond} derived={Boolean(published?.derived)} />
         )}
+        {paper && Number.isFinite(theirs) && <PublishedLabel x={middle} y={theirs} text={paper} />}
       </>
     );
   }

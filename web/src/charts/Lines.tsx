@@ -9,6 +9,7 @@ import {
   hueOf,
   Marker,
   type PlotProps,
+  PublishedLabel,
   Whisker,
   xAt,
   yAt,
@@ -54,6 +55,14 @@ export function Lines({
                       y={y(published.value)}
                       stroke={hue}
                       derived={Boolean(published.derived)}
+                    />
+                  )}
+                  {published && (
+                    <PublishedLabel
+                      x={across + 0.4 * em}
+                      y={y(published.value) + (index % 2 ? 1.5 : -0.8) * em}
+                      anchor={across > box.x + 5 * em ? "end" : "middle"}
+                      text={published.text}
                     />
                   )}
                   {datum.y && drawable(datum) ? (

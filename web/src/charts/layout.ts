@@ -55,7 +55,9 @@ function valuesShown(chart: ChartData, overlay: Overlay | undefined): number[] {
   // A length must start at zero; a line of ratios may start at its baseline.
   const floor = log ? [] : chart.kind === "lines" ? [parity ?? 0] : [0];
   const values = [...(chart.kind === "stacked" ? stacks : own), ...laid];
-  const headroom = chart.kind === "lines" ? [] : values.map((value) => value * (log ? 1.2 : 1.07));
+  // A published value adds a line of text above its bar.
+  const room = (log ? 1.2 : 1.07) ** (overlay?.published.length ? 2.5 : 1);
+  const headroom = chart.kind === "lines" ? [] : values.map((value) => value * room);
   return [...values, ...headroom, ...floor, ...(parity === null ? [] : [parity])];
 }
 

@@ -31,11 +31,14 @@ export const DASHES = [undefined, "7 3", "2 3", "9 3 2 3"];
 const [RISING, FALLING] = ["M-1 1l2-2M0 8l8-8M7 9l2-2", "M-1 7l2 2M0 0l8 8M7-1l2 2"];
 export const HATCHES = ["", RISING, "M3 4h2", FALLING, "M4 0v8", RISING + FALLING, "M0 4h8"];
 
-/** A part that is one kind of data keeps that kind's colour; the rest take the hues left over. */
+/** The first part of each kind of data has that kind's colour; the rest take the hues left over. */
 export function hueOf(series: readonly Series[], index: number): string {
   const free = HUES.filter((hue) => !series.some(({ kind }) => kind === hue));
-  const rank = series.slice(0, index).filter(({ kind }) => !kind).length;
-  return series[index]?.kind ?? free[rank % free.length] ?? "control";
+  const own = series.map(({ kind }, at) =>
+    series.findIndex((one) => one.kind === kind) === at ? kind : null,
+  );
+  const rank = own.slice(0, index).filter((kind) => !kind).length;
+  return own[index] ?? free[rank % free.length] ?? "control";
 }
 
 export const round = (length: number): number => Math.round(length * 100) / 100;
@@ -67,6 +70,28 @@ export function Diamond(props: At & { stroke?: string; derived?: boolean }): Rea
       stroke={stroke ?? colour("text")}
       strokeWidth={1.75}
     />
+  );
+}
+
+/** The paper's value in words, in a style that ours never has. */
+export function PublishedLabel({
+  x,
+  y,
+  text,
+  anchor = "middle",
+}: At & { text: string; anchor?: "middle" | "end" }): ReactElement {
+  const { em, colour } = use(InkContext);
+  return (
+    <text
+      x={round(x)}
+      y={round(y)}
+      textAnchor={anchor}
+      fontSize={round(0.88 * em)}
+      fontStyle="italic"
+      fill={colour("text-muted")}
+    >
+      {text}
+    </text>
   );
 }
 

@@ -84,11 +84,11 @@ function logScale(low: number, high: number, unit: Unit, count: number): Scale {
   const every = Math.ceil(marked.length / (count + 3));
   const label = (value: number): string =>
     unit === "count" ? tickNumber(value, value) : formatQuantity(value, unit);
+  // Bars stand on the floor, so it always says what it is.
+  const above = marked.filter((value, n) => n % every === 0 && scale(value) > 0.25 / count);
   return {
     place: (value) => (value > 0 ? scale(value) : NaN),
-    ticks: marked.flatMap((value, n) =>
-      n % every ? [] : { at: scale(value), label: label(value) },
-    ),
+    ticks: [round[0] ?? low, ...above].map((value) => ({ at: scale(value), label: label(value) })),
     suffix: "",
   };
 }

@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import outline from "../../../scenarios/course.json";
-import { LESSON_TEXTS } from "../bundled/lessons.ts";
-import { unpackScenario } from "../client/link.ts";
+import { LESSON_TEXTS, NAMED_TEXTS } from "../bundled/lessons.ts";
+import { packScenario, unpackScenario } from "../client/link.ts";
 import { loadCore } from "../client/load.ts";
 import { Phrasebook } from "../client/narration.ts";
+import { PICTURES } from "../client/pictures.ts";
 import { advanceToStop, runScenario } from "../client/run.ts";
 import { answersOf, ladder } from "../pages/lessons/answers.ts";
 import { findTerms, TERMS } from "../pages/lessons/glossary/terms.ts";
@@ -19,7 +20,7 @@ import { COURSE } from "./course.ts";
 
 const core = await loadCore(readFileSync("core-wasm/pkg/offchip_core_bg.wasm"));
 const { metrics } = core.catalog();
-const phrasebook = new Phrasebook(core, LESSON_TEXTS.values());
+const phrasebook = new Phrasebook(core, NAMED_TEXTS);
 const LESSON_STAGE = viewportFor({ width: 900, height: 560 });
 const lesson = (name) => core.parseScenario(LESSON_TEXTS.get(name)!).scenario;
 
@@ -33,7 +34,7 @@ async function examine(scenario) {
   const undrawn = scenesOf(run).flatMap(({ parts, last }) => {
     if (parts.length === 0) return [];
     const { panels, cells } = drawDiagram(MODULES, frameAt(last), LESSON_STAGE, parts);
-    const drawn = [...panels, ...cells].map(({ place }) => place.part);
+    const drawn = [...PICTURES, ...[...panels, ...cells].map(({ place }) => place.part)];
     return [...parts.filter((part) => !drawn.includes(part)), ...unknownParts(parts, frameAt(0))];
   });
   simulation.free();
@@ -92,6 +93,14 @@ test("a short link runs the same where its sentences are unknown", () => {
   }
 });
 
+test("every sentence that a released link can name is still known", () => {
+  const names = readFileSync("frozen/format-1/vocabulary/sentence-names.txt", "utf8");
+  const script = names.replace(/^(?=.)/gm, "say ~lesson:");
+  const opened = phrasebook.unpack(packScenario(core, { ...STARTER, script })).scenario.script;
+  expect(opened).toContain("A pad must never repeat");
+  expect(opened).not.toMatch(/reworded|~lesson/);
+});
+
 test("a lesson's lines change no result", () => {
   const script = STARTER.script.replace(/^(say|ask|show|hurry|variant)\b.*/gm, "");
   expect(runScenario(core, { ...STARTER, script }).digest).toBe(runScenario(core, STARTER).digest);
@@ -109,7 +118,7 @@ test("the first example reaches its attack within a quarter of a minute", async 
   const attack = scenesOf(run).find(({ commands }) => commands[0]?.text.startsWith("replay"))!;
   let ms = 0;
   for (let step = 0; step < attack.first;) {
-    const beat = beatAt(run, step, { speed: 1, abridged: false, calm: false });
+    const beat = beatAt(run, step, { speed: 1, abridged: false, keyed: true, calm: false });
     [ms, step] = [ms + beat.waitMs, beat.next];
   }
   expect(ms).toBeLessThan(15_000);

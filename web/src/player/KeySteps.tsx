@@ -14,22 +14,33 @@ export function KeySteps(): ReactElement {
     ({ run }) => run?.overview.lines.findLast((line) => line.step <= step)?.step,
   );
   const count = (keys.at(-1)?.step ?? 0) - (first ?? 0) + 1;
-  const current = keys.findLast((key) => key.step <= step);
+  const current = keys.findLast((key) => key.step <= step)?.name;
+  const listed = keys.filter((key, at) => keys.findIndex(({ name }) => name === key.name) === at);
   return (
     <div className="key-steps" role="group" aria-label="Key steps">
-      {keys.map((key, index) => (
-        <button
-          key={key.step}
-          type="button"
-          aria-current={key === current && "step"}
-          onClick={() => session.seek(key.step)}
-        >
-          <b>{index + 1}</b> <span>{key.name}</span>
-        </button>
-      ))}
+      {listed.length > 1 &&
+        listed.map(({ name, step }, index) => (
+          <button
+            key={step}
+            type="button"
+            title={name}
+            aria-current={name === current && "step"}
+            onClick={() => session.seek(step)}
+          >
+            <b>{index + 1}</b> <span>{name}</span>
+          </button>
+        ))}
       {(!keyed || count > keys.length + 1) && (
         <button type="button" className="key-steps-all" onClick={() => session.setKeyed(!keyed)}>
-          {keyed ? `All ${count} steps` : "Key steps only"}
+          {keyed ? (
+            <>
+              All {count} <span>steps</span>
+            </>
+          ) : (
+            <>
+              Key <span>steps only</span>
+            </>
+          )}
         </button>
       )}
     </div>

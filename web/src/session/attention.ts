@@ -1,4 +1,5 @@
 // What a lesson has introduced by a scene, and what that scene uses.
+import { PICTURES } from "../client/pictures.ts";
 import type { Scene } from "./scenes.ts";
 import { scenesOf } from "./scenes.ts";
 import type { Run } from "./state.ts";
@@ -26,6 +27,8 @@ export function attentionIn(run: Extent, scene: Scene): Attention | null {
   if (scenes.some(({ commands }) => commands.some(({ last }) => last > lastTold))) return null;
   return {
     introduced: scenes.flatMap((one) => partsOf(run, one)),
-    involved: scene.parts.length > 0 ? partsOf(run, scene) : undefined,
+    involved: scene.parts.some((part) => !PICTURES.includes(part))
+      ? partsOf(run, scene)
+      : undefined,
   };
 }

@@ -25,10 +25,11 @@
 // resize any part (`adjust`), flag any cell (`decorate`) and darken parts (`unpowered`). A region
 // of memory with a box of its own, such as a vault, links to `controller` and so shares the bus.
 import { type ReactElement, useMemo, useState } from "react";
+import type { Picture } from "../client/pictures.ts";
 import type { Frame, Place } from "../client/protocol/index.ts";
 import { useShortcuts } from "../ui/shortcuts.ts";
 import { useSize } from "../ui/useSize.ts";
-import { choosePicture, type Picture, picturesOf, plateOf } from "./choice.ts";
+import { choosePicture, picturesOf, plateOf } from "./choice.ts";
 import { wholePart } from "./figure.ts";
 import { STAGE_KEYS } from "./keys.ts";
 import { locate } from "./layout/anchors.ts";

@@ -3,7 +3,7 @@ import { LocateFixed, ZoomIn, ZoomOut } from "lucide-react";
 import type { ReactElement } from "react";
 import type { DataKind } from "../client/protocol/index.ts";
 import { IconButton } from "../ui/Button.tsx";
-import type { Picture } from "./choice.ts";
+import type { Picture } from "../client/pictures.ts";
 import type { Diagram } from "./layout/diagram.ts";
 import { centre, type Rect } from "./layout/geometry.ts";
 import { COLOURS, type Key, STATES } from "./notation.ts";

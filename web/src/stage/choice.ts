@@ -1,14 +1,10 @@
 // Which picture a step gets.
+import { type Picture, PICTURES } from "../client/pictures.ts";
 import type { Frame } from "../client/protocol/index.ts";
 import type { Size } from "./layout/geometry.ts";
 import { layCloseUp } from "./plates/close-up.ts";
 import type { Plate } from "./plates/plate.ts";
 import { laySequence } from "./plates/sequence.ts";
-
-export type Picture = "machine" | "close-up" | "messages";
-
-/** Names that `show` takes besides those of parts. */
-export const PICTURES: readonly string[] = ["machine", "close-up", "messages"] satisfies Picture[];
 
 export function picturesOf({ closeUp, sequence }: Frame): Picture[] {
   return [
@@ -46,7 +42,8 @@ export function choosePicture(
   const pictures = picturesOf(frame);
   if (chosen && pictures.includes(chosen)) return chosen;
   const named = shows.find((name) => pictures.includes(name as Picture)) as Picture | undefined;
-  if (named) return named;
+  // Between two messages, what is computed gets its own picture.
+  if (named) return named === "messages" && frame.closeUp?.fresh ? "close-up" : named;
   const parts = shows.filter((name) => !PICTURES.includes(name));
   if (parts.length > 0 && parts.length === shows.length)
     return partsIn(frame).some((part) => parts.includes(part)) ? "close-up" : "machine";

@@ -24,11 +24,11 @@ export interface Service extends Omit<Core, "load" | "traces"> {
 async function start(): Promise<Service & ProxyMarked> {
   const core = await loadCore(wasmUrl);
   const phrasebook = onDemand(async () => {
-    const [{ Phrasebook }, { LESSON_TEXTS }] = await Promise.all([
+    const [{ Phrasebook }, { NAMED_TEXTS }] = await Promise.all([
       import("../client/narration.ts"),
       import("../bundled/lessons.ts"),
     ]);
-    return new Phrasebook(core, LESSON_TEXTS.values());
+    return new Phrasebook(core, NAMED_TEXTS);
   });
   return proxy({
     ...core,

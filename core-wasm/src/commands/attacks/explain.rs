@@ -3,11 +3,12 @@
 use crate::attacker::{Aim, Extent, OffChip};
 use crate::drive::parts::sector;
 use crate::kernel::text::as_text;
-use crate::memory::Region;
-use crate::protocol::{DataKind, Home, Operand, Operation, OperationKind};
+use crate::memory::{LINE_BYTES, LineAddr, Region};
+use crate::protocol::{DataKind, Home, Operand, OperandField, Operation, OperationKind};
 use crate::world::World;
 
 const MOST_BLOCKS: usize = 3;
+const MOST_COUNTERS: usize = 1;
 
 /// Bytes that lie, or lay, off chip.
 pub fn operand(name: impl Into<String>, block: OffChip, bytes: &[u8]) -> Operand {
@@ -38,7 +39,32 @@ fn pair(world: &World, extent: &Extent, before: &[u8], after: &[u8]) -> [Operand
         changed: changed.collect(),
         ..operand("now", extent.block, after)
     };
-    [was, now.home(home)]
+    let [old, new] = counters(world, extent, [before, after]);
+    [was.fields(old), now.home(home).fields(new)]
+}
+
+/// The counters in which two versions of a whole counter block differ.
+fn counters(world: &World, extent: &Extent, versions: [&[u8]; 2]) -> [Vec<OperandField>; 2] {
+    let metadata = world.machine.memory.controller.protection.metadata();
+    let (Some(metadata), OffChip::Memory(block)) = (metadata, extent.block) else {
+        return Default::default();
+    };
+    let map = &metadata.map;
+    let is_whole = block.region == Region::Counter && extent.bytes.len() == LINE_BYTES as usize;
+    let lines = map.meta(block).filter(|_| is_whole).map_or(0..0, |meta| map.lines_under(meta));
+    let differ = |&(at, _): &(usize, u64)| {
+        map.format.get(versions[0], at) != map.format.get(versions[1], at)
+    };
+    versions.map(|bytes| {
+        let field = |(at, line)| {
+            OperandField::new(
+                format!("counter of {}", LineAddr(line)),
+                DataKind::Counter,
+                map.format.get(bytes, at),
+            )
+        };
+        lines.clone().enumerate().filter(differ).take(MOST_COUNTERS).map(field).collect()
+    })
 }
 
 pub fn flip(

@@ -4,6 +4,7 @@ use super::{by_the_attacker, explain};
 use crate::attacker::{ATTACKER, OffChip, find_in_memory};
 use crate::commands::{Parsed, Plan, Verdict, stateless};
 use crate::drive::parts::sector;
+use crate::kernel::Moment;
 use crate::kernel::text::glimpse;
 use crate::memory::parts::MEMORY;
 use crate::memory::{Block, Region};
@@ -62,8 +63,9 @@ pub(super) fn scan(words: &mut Words<'_>, plan: &mut Plan<'_>, everywhere: bool)
                 let caption = format!("{shown} lies in sector {lba}, for whoever asks the drive.");
                 by_the_attacker(ATTACKER, caption).from(sector(lba)).block(sector(lba))
             });
-            let operations =
-                explain::search(&text, haystacks(world, &text, everywhere).into_iter());
+            let places =
+                world.k.recorder.may_be_heard().then(|| haystacks(world, &text, everywhere));
+            let operations = explain::search(&text, places.into_iter().flatten());
             let (outcome, draft) = match in_memory.or(on_a_bus).or(on_disk) {
                 Some(leak) => (Outcome::Leaked, leak),
                 None => {
@@ -82,7 +84,7 @@ pub(super) fn scan(words: &mut Words<'_>, plan: &mut Plan<'_>, everywhere: bool)
     )
 }
 
-/// Where the text lies or was seen; or else the first blocks that the program wrote.
+/// Where the text lies or was seen; or else the blocks that the program wrote, those that hide it first.
 fn haystacks(world: &World, text: &[u8], everywhere: bool) -> Vec<Operand> {
     let (machine, device) = (&world.machine, world.machine.device());
     let seen = world.k.wiretap.sighting(text).filter(|_| everywhere);
@@ -99,7 +101,12 @@ fn haystacks(world: &World, text: &[u8], everywhere: bool) -> Vec<Operand> {
             Region::Data => block.index < device.layout.program_lines(),
             region => region == Region::Vault,
         };
-        let lines = device.store.image().blocks().filter(is_programs).map(OffChip::Memory);
+        let mut lines: Vec<Block> = device.store.image().blocks().filter(is_programs).collect();
+        lines.sort_by_cached_key(|block| {
+            let truth = world.observer.memory.latest(Moment::NOW, block.index);
+            u64::from(truth.is_none_or(|bytes| memchr::memmem::find(bytes, text).is_none()))
+        });
+        let lines = lines.into_iter().map(OffChip::Memory);
         let sectors = machine.drive.written().into_iter().filter(|_| everywhere).take(1);
         lines.take(2).chain(sectors.map(OffChip::Sector)).collect()
     };

@@ -144,7 +144,7 @@ impl Writer {
             tell::sealed(position, mac)
                 .busy(hashed)
                 .computes(work.subject(), work.mac(&bytes, named(home.word()), mac))
-                .racks(self.trays(addresses.collect(), mac, is_last))
+                .racks(self.trays(position, addresses.collect(), mac, is_last))
         });
         let (k, port) = context.port();
         let queued =
@@ -155,9 +155,9 @@ impl Writer {
     }
 
     /// The registers, once they have taken a line's address and `mac`.
-    fn trays(&self, addresses: Vec<String>, mac: u64, is_last: bool) -> Vec<Rack> {
-        let mut trays =
-            vec![explain::tray("Address tray", DataKind::Control, addresses, is_last, LEAVES)];
+    fn trays(&self, position: u64, addresses: Vec<String>, mac: u64, is_last: bool) -> Vec<Rack> {
+        let name = format!("Address tray, for VA{}", position / WORDS);
+        let mut trays = vec![explain::tray(&name, DataKind::Control, addresses, is_last, LEAVES)];
         let with_own = |macs: Vec<u64>| macs.into_iter().chain([mac]);
         match self.seal {
             Seal::Macs => trays.push(explain::mac_tray(

@@ -115,6 +115,7 @@ fn shield(scene: &Scene<'_>, storage: &Storage, shield: &Shield) -> ShieldView {
     let caches = metadata.caches.iter().map(|cache| {
         caches::view(cache, scene.moment, |entry| SlotView {
             label: metadata.sealer.block_at(entry.tag).map(block_name).unwrap_or_default(),
+            text: String::new(),
             block: sector(entry.tag),
             data: cache.spec.data,
             dirty: entry.dirty,
@@ -185,6 +186,7 @@ pub fn view(scene: &Scene<'_>) -> Option<StorageView> {
         tag_cache: storage.integrity().map(|integrity| {
             caches::view(&integrity.cache, moment, |entry| SlotView {
                 label: "tags".into(),
+                text: String::new(),
                 block: sector(entry.tag),
                 data: DataKind::Mac,
                 dirty: false,

@@ -25,6 +25,7 @@ pub struct Work {
     pub writes: [u64; 2],
     pub hashes: u64,
     pub stalls: u64,
+    pub decrypted: u64,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -125,7 +125,7 @@ impl Shield {
     }
 
     fn land(
-        &self,
+        &mut self,
         bus: &mut Bus<'_>,
         checked: Time,
         entry: usize,
@@ -145,6 +145,7 @@ impl Shield {
         }
         let pads = book_pads(bus.k, &mut bus.memory.controller.port, bus.k.now);
         self.metadata.sealer.decrypt(lba, seal.counter, &mut bytes);
+        self.metadata.work.edit(bus.k).decrypted += 1;
         bus.k.emit(EventKind::Cipher, || {
             tell::decrypted(&self.metadata.sealer, lba, seal, &bytes).busy(pads)
         });

@@ -115,7 +115,8 @@ pub fn landed(lba: u64, to: Place, encrypts: bool, beneath: Beneath) -> Draft {
         false => (DataKind::Plaintext, "goes in the clear, as memory has no protection,"),
     };
     let caption = format!("Sector {} {how} on the way to its buffer{beneath}.", grouped(lba));
-    let message = if encrypts { "under memory's key" } else { "in the clear" };
+    let message =
+        format!("S{lba}, {}", if encrypts { "under memory's key" } else { "in the clear" });
     about(lba, to.clone(), data, caption).from(ENGINE).block(to).message(message)
 }
 

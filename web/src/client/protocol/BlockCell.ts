@@ -20,6 +20,10 @@ parent: Place | null,
  */
 firstLine: number, lines: number, 
 /**
+ * It is a data line that holds readable text.
+ */
+clear: boolean, 
+/**
  * Changed since boot.
  */
 written: boolean, 

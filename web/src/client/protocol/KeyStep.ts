@@ -5,7 +5,8 @@
  */
 export type KeyStep = { 
 /**
- * A line's last key step stands at its end, when all the bookkeeping is done.
+ * A line's last key step stands at its end, when all the bookkeeping is done. It repeats an
+ * earlier one if that is the point of a lesson's scene.
  */
 step: number, line: number, name: string, 
 /**

@@ -6,4 +6,8 @@ export type SlotView = {
 /**
  * The block's short name: "0x40", "C3", "M7", "T2.1".
  */
-label: string, block: Place, data: DataKind, dirty: boolean, };
+label: string, 
+/**
+ * What a data line holds: its text, or its first bytes.
+ */
+text: string, block: Place, data: DataKind, dirty: boolean, };

@@ -105,6 +105,11 @@ export function overlayOf({ published, marks, plan }: PlannedFigure, chart: Char
         return { at: ticks, value: valueOf(row.value), text: row.value, derived: row.derived };
       }),
     ),
-    marks: marks.map((mark) => at(onLine(mark), () => ({ ...mark, value: valueOf(mark.value) }))),
+    marks: marks.map((mark) =>
+      at(onLine(mark), () => ({
+        label: mark.label.includes(mark.value) ? mark.label : `${mark.label} ${mark.value}`,
+        value: valueOf(mark.value),
+      })),
+    ),
   };
 }

@@ -27,7 +27,7 @@ export function StepBar({ scene, moves }: { scene?: Scene; moves: Moves }): Reac
           <Caption />
         ) : (
           <p className="caption step-hint" data-kind="control">
-            Each step of the machine is explained here as it runs.
+            {step <= 1 && "Each step of the machine is explained here as it runs."}
           </p>
         )}
         <OutcomeBanner />

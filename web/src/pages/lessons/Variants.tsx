@@ -19,6 +19,9 @@ interface Finding {
   value: string;
 }
 
+const BATTERY = "battery";
+const DIED = "Dies before the drain is done";
+
 /** What a run gave, or why it was refused. */
 type Findings = Finding[] | string;
 
@@ -40,6 +43,9 @@ async function findingsOf(session: Session, run: Run): Promise<Finding[]> {
     if (value === undefined) continue;
     findings.push({ key, heading: nameOf(metric, metrics), value: formatValue(value, unit) });
   }
+  const flat = run.report.metrics["drain.battery.flat"];
+  if (findings.length > 0 && flat !== undefined)
+    findings.push({ key: BATTERY, heading: "The battery", value: flat ? DIED : "Lasts" });
   if (findings.length > 0) return findings;
   return run.report.results.slice(-3).map(({ line, command, outcome }) => {
     return { key: `line ${line}`, heading: `\`${command}\``, value: OUTCOME_WORDS[outcome] };
@@ -73,7 +79,11 @@ export function Variants({ lesson }: { lesson: OpenLesson }): ReactElement | nul
   const rows = useFindings(lesson.scenario, variants);
   if (variants.length === 0) return null;
   const all = rows.flatMap((row) => (typeof row === "string" ? [] : row));
-  const columns = all.filter((one, index) => all.findIndex(({ key }) => key === one.key) === index);
+  const hasDeath = all.some(({ value }) => value === DIED);
+  const columns = all.filter(
+    (one, index) =>
+      all.findIndex(({ key }) => key === one.key) === index && (hasDeath || one.key !== BATTERY),
+  );
   const valueIn = (row: Findings | undefined, column: Finding): string | undefined =>
     typeof row === "string" ? undefined : row?.find(({ key }) => key === column.key)?.value;
   return (

@@ -1,5 +1,4 @@
 // Which part of the machine's diagram is on screen.
-import type { Place } from "../../client/protocol/index.ts";
 import { wholePart } from "../figure.ts";
 import type { Story } from "../story.ts";
 import { locate } from "./anchors.ts";
@@ -25,13 +24,12 @@ export function windowAt({ bounds }: Diagram, size: Size, { x, y }: Point): Rect
   );
 }
 
-/** What the step is about, the most important first. A step of words is about the parts that it shows. */
+/** What the step is about, the most important first. Words and results are about the parts that are shown. */
 export function actionOf(diagram: Diagram, { event }: Story, shows: readonly string[]): Rect[] {
   const isWords =
     !event || event.kind === "end" || (event.kind === "command" && event.label === "");
-  const places: (Place | null)[] = isWords
-    ? shows.map(wholePart)
-    : [event.at, event.from, event.block, ...shows.map(wholePart)];
+  const [shown, own] = [shows.map(wholePart), isWords ? [] : [event.at, event.from, event.block]];
+  const places = event?.kind === "result" && !event.check ? [...shown, ...own] : [...own, ...shown];
   return places.flatMap((place) => (place && locate(diagram, place)?.box) ?? []);
 }
 

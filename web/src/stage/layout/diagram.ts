@@ -6,9 +6,9 @@ import { label } from "../shapes/label.ts";
 import { namePlate } from "../shapes/panel.ts";
 import { floorplan } from "./floorplan.ts";
 import { furnishGap, type Bus } from "./gap.ts";
-import { bottom, centre, rect, type Rect } from "./geometry.ts";
+import { bottom, centre, rect, right, type Rect } from "./geometry.ts";
 import type { Viewport } from "./viewport.ts";
-import { connect, roundedPath } from "./wires.ts";
+import { connect, roundedPath, simplify } from "./wires.ts";
 
 export interface Diagram extends WholeFigure {
   readonly bounds: Rect;
@@ -57,14 +57,19 @@ function rootEdge({ panels, cells }: WholeFigure, gap: Rect): Stroke[] {
   const root = panels.find(({ place }) => place.part === "root")?.box;
   const top = cells.find(({ place }) => place.part === "node");
   if (!root || !top) return [];
-  const [from, to, turn] = [centre(top.box).x, centre(root).x, bottom(gap) - 4];
+  const [from, to, turn] = [centre(top.box).x, centre(root).x, bottom(gap) - 3];
+  const attacker = panels.find(({ place }) => place.part === "attacker")?.box;
+  const isInTheWay = attacker && to > attacker.x - 6 && to < right(attacker) + 6;
+  const across = isInTheWay ? attacker.x - 8 : to;
   const corners = [
     [from, top.box.y],
     [from, turn],
-    [to, turn],
+    [across, turn],
+    [across, gap.y + 3],
+    [to, gap.y + 3],
     [to, bottom(root)],
   ];
-  const path = roundedPath(corners.map(([x = 0, y = 0]) => ({ x, y })));
+  const path = roundedPath(simplify(corners.map(([x = 0, y = 0]) => ({ x, y }))));
   return [{ path, look: "edge", kind: "tree", strong: true, proves: top.place }];
 }
 

@@ -95,8 +95,12 @@ export function floorplan(parts: readonly Part[], viewport: Viewport): Floorplan
   const most = height * (shape === "tall" ? 0.48 : 0.41);
 
   const stage = inset(rect(0, 0, width, height), MARGIN);
-  const [chip, below] = cutTop(stage, Math.min(stretched + headingHeight + 7, most));
-  const [gap, outside] = cutTop(below, clamp(height * 0.085, 26, 48));
+  const gapHeight = clamp(height * 0.085, 26, 48);
+  const enough = max(inZone("off-chip"), (part) => part.enough ?? Infinity) ?? Infinity;
+  const spared = Math.min(stage.height - gapHeight - enough, height * 0.6);
+  const usual = Math.min(stretched + headingHeight + 7, most);
+  const [chip, below] = cutTop(stage, Math.max(usual, spared));
+  const [gap, outside] = cutTop(below, gapHeight);
   const [chipHeading, rest] = cutTop(inset(chip, 8, 0), headingHeight);
   const [inside] = cutTop(rest, rest.height - 7);
   const onChip =

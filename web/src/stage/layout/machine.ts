@@ -31,8 +31,9 @@ export function layMachine(
   look: Look,
 ): MachineLayout {
   const { shows, selection, zoom, introduced } = look;
-  const { vms, drive, storage, power, picture } = frame.stage;
-  const extras = [vms, vms, drive, storage, storage?.shield, power?.vault[0], picture].filter(
+  const { vms, drive, storage, power, picture, memory } = frame.stage;
+  const tree = memory.rows.find(({ part }) => part === "node");
+  const extras = [tree, vms, vms, drive, storage, storage?.shield, power?.vault[0], picture].filter(
     Boolean,
   ).length;
   const viewport = viewportFor(pixels, zoom, extras);

@@ -5,13 +5,25 @@ import type { Alarm, Story } from "../story.ts";
 import { locate, route } from "./anchors.ts";
 import { isSmall, placeCallout } from "./callout.ts";
 import type { Diagram } from "./diagram.ts";
-import { around, bottom, centre, clamp, rect, type Point, type Rect } from "./geometry.ts";
+import {
+  around,
+  bottom,
+  centre,
+  clamp,
+  cutTop,
+  overlapArea,
+  rect,
+  right,
+  type Point,
+  type Rect,
+} from "./geometry.ts";
 import { shorten, textWidth, TITLE } from "./text.ts";
 
 export const TAG_TEXT = 13;
 export const ALARM_DIGITS = 20;
 const ALARM_SIZE = { width: 252, height: 68 };
 const SHOWN_DIGITS = 8;
+const LINE_BYTES = 64;
 
 export interface Tag {
   readonly text: string;
@@ -48,6 +60,8 @@ function boxesOf(diagram: Diagram, places: readonly (Place | null)[]): Rect[] {
   return places.flatMap((place) => (place && locate(diagram, place)?.box) ?? []).filter(isSmall);
 }
 
+const addressOf = ({ index }: Place): string => `0x${((index ?? 0) * LINE_BYTES).toString(16)}`;
+
 function tagText({ cells }: Diagram, { kind, label, check, block, from, at }: Event): string {
   if (check) {
     const [computed, expected] = [check.computed.slice(0, 4), check.expected.slice(0, 4)];
@@ -56,7 +70,8 @@ function tagText({ cells }: Diagram, { kind, label, check, block, from, at }: Ev
   if (kind === "evict" && !label.includes(kind)) return `evict ${label}`;
   const line =
     block?.part === "data" && cells.find(({ place }) => placeKey(place) === placeKey(block));
-  if (!line) return label;
+  if (!line)
+    return kind === "attack" && block?.part === "data" ? `${label} ${addressOf(block)}` : label;
   // What a line looks like on the bus is the point of most lessons.
   const onBus = kind === "transfer" && [from?.part, at.part].includes("data");
   if (onBus && line.value) return `${label} · ${line.value}`;
@@ -68,12 +83,13 @@ function tagText({ cells }: Diagram, { kind, label, check, block, from, at }: Ev
 /** As much of the window as lies on the same side of the trust boundary as a box. */
 function sideOf({ chip, bounds }: Diagram, seen: Rect, box: Rect): Rect {
   const isOnChip = centre(box).y < bottom(chip);
-  const top = Math.max(seen.y, isOnChip ? chip.y : bottom(chip));
+  const side = isOnChip ? chip : cutTop(bounds, bottom(chip))[1];
+  const [x, y] = [Math.max(seen.x, side.x), Math.max(seen.y, side.y)];
   return rect(
-    seen.x,
-    top,
-    seen.width,
-    Math.min(bottom(seen), bottom(isOnChip ? chip : bounds)) - top,
+    x,
+    y,
+    Math.min(right(seen), right(side)) - x,
+    Math.min(bottom(seen), bottom(side)) - y,
   );
 }
 
@@ -111,7 +127,7 @@ export function layStep(diagram: Diagram, story: Story, seen = diagram.bounds): 
     ...arrowBox(way),
   ];
   const text = shorten(tagText(diagram, event), Math.min(260, seen.width - 40), TAG_TEXT);
-  if (!target || text === "") return { way, tag: null, alarm };
+  if (!target || text === "" || overlapArea(target, seen) === 0) return { way, tag: null, alarm };
 
   const size = { width: textWidth(text, TAG_TEXT) + 18, height: 22 };
   const own = locate(diagram, event.at);

@@ -10,7 +10,7 @@ export interface Viewport extends Size {
 
 /** The size at which each shape has room for everything; a larger box magnifies it. */
 const ROOMY: Record<Shape, Size> = {
-  wide: { width: 720, height: 440 },
+  wide: { width: 620, height: 420 },
   tall: { width: 390, height: 600 },
   flat: { width: 720, height: 440 },
 };
@@ -35,9 +35,9 @@ function shapeOf({ width, height }: Size): Shape {
 
 export function viewportFor(pixels: Size, zoom = 1, extras = 0): Viewport {
   const shape = shapeOf(pixels);
+  const roomy = extras > 0 && shape === "wide" ? ROOMY.flat : ROOMY[shape];
   const least = (side: keyof Size): number => LEAST[shape][side] + extras * EXTRA[shape][side];
-  const ratio = (side: keyof Size): number =>
-    pixels[side] / Math.max(ROOMY[shape][side], least(side));
+  const ratio = (side: keyof Size): number => pixels[side] / Math.max(roomy[side], least(side));
   // Some of a large box goes to detail, and most of it to larger type. Zoom gives half to each.
   const magnified = Math.max(1, Math.min(ratio("width"), ratio("height"))) ** 0.85;
   const extent = (side: keyof Size): number =>

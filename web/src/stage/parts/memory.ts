@@ -4,7 +4,7 @@ import { cutLeft, cutTop, right, type Point, type Rect } from "../layout/geometr
 import { shorten, TITLE } from "../layout/text.ts";
 import { label, labelBox } from "../shapes/label.ts";
 import { titledPanel } from "../shapes/panel.ts";
-import { wholeMemory } from "../shapes/wholeMemory.ts";
+import { enoughFor, wholeMemory } from "../shapes/wholeMemory.ts";
 import { zoomedMemory } from "../shapes/zoomedMemory.ts";
 import type { Scene, StageModule } from "./part.ts";
 
@@ -45,6 +45,7 @@ export const memory: StageModule = {
         zone: "off-chip",
         titles: heading.titles,
         share: { min: 200, grow: 3 },
+        enough: view.whole ? enoughFor(view.rows, scene) : undefined,
         link: { to: "controller", names: ["Memory bus", "Bus"] },
         holds: ["data", "counter", "mac", "node"],
         draw: (box, inlet) =>

@@ -1,5 +1,5 @@
 import type { Frame } from "../../client/protocol/index.ts";
-import { PICTURES } from "../choice.ts";
+import { PICTURES } from "../../client/pictures.ts";
 import { drawDiagram } from "../layout/diagram.ts";
 import { viewportFor } from "../layout/viewport.ts";
 import { MODULES } from "./registry.ts";

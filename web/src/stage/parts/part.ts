@@ -40,6 +40,8 @@ export interface Part {
   readonly share: Share;
   /** The height that it would like. Parts on the chip, and all on a tall stage, get it if there is room. */
   readonly height?: number;
+  /** Off chip, the height beyond which it has nothing more to show. The chip gets the rest. */
+  readonly enough?: number | undefined;
   /** The part towards the core to which it is wired. A wire that leaves the chip is a bus. */
   readonly link?: { readonly to: string; readonly names?: readonly string[] };
   /** Other `Place.part`s that lie in it, and fall back to its box when they are not drawn. */

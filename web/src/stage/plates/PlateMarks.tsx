@@ -154,7 +154,7 @@ export function PlateMarks({ plate, hands }: { plate: Plate; hands?: Hands }): R
           <rect key={index} className={className} {...box} rx={11} />
         );
       })}
-      <g aria-hidden>
+      <g className="plate-words" aria-hidden>
         {plate.lines.map((line, index) => (
           <LineMark key={index} line={line} />
         ))}

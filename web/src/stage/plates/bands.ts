@@ -212,6 +212,11 @@ function bandOf(sheet: Sheet, operation: Operation, next: Operation | undefined)
       return through(sheet, operation, gate, [valueChip({ ...first, name: "match register" })]);
     }
     case "replace":
+      if (output.fields.length > 0) {
+        const now = chipsOf(output).map((chip) => ({ ...chip, title: "now", changed: true }));
+        const links = [{ chips: chipsOf(first) }, { chips: now }];
+        return flow(links, Math.min(columns.x, x + width - 200), width);
+      }
       return stacked([
         windowNote(output, columns, own, "differ"),
         byteRow(first, columns, { start: own, faint: true }),

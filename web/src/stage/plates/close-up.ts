@@ -15,15 +15,18 @@ const BETWEEN = 12;
 /** From this width on, AES stands beside its pad. */
 const WIDE = 600;
 const BESIDE_ROWS = 208;
-/** A box of this size shows a read with its MAC, and a larger one magnifies it. */
-const USUAL = { width: 680, height: 340 };
+/** Boxes of these sizes show a read with its MAC, and a larger one magnifies it. */
+const USUAL = [
+  { width: 680, height: 340 },
+  { width: 540, height: 404 },
+];
 
 const operandsOf = ({ operations }: CloseUp): Operand[] =>
   operations.flatMap(({ inputs, output }) => [...inputs, output]);
 
 function sheetIn(closeUp: CloseUp, area: Rect): Sheet {
   const { x, width } = inset(area, area.width < WIDE ? 7 : PADDING, 0);
-  const hasBeside = closeUp.side === "chip" && area.width >= WIDE;
+  const hasBeside = area.width >= WIDE && closeUp.operations.some(({ kind }) => kind === "aes");
   const left = hasBeside ? BESIDE_ROWS : 0;
   const columns = columnsIn(x + left, width - left, area.width < WIDE ? 78 : hasBeside ? 96 : 150);
   const long = [...operandsOf(closeUp), ...closeUp.exhibits.map(({ value }) => value)].filter(
@@ -109,7 +112,10 @@ function describe({ subject, operations }: CloseUp): string {
 
 /** As large as it can be with everything shown, and never below its natural size. */
 export function layCloseUp(closeUp: CloseUp, pixels: Size): Plate {
-  const largest = Math.max(1, Math.min(pixels.width / USUAL.width, pixels.height / USUAL.height));
+  const ratios = USUAL.map(({ width, height }) =>
+    Math.min(pixels.width / width, pixels.height / height),
+  );
+  const largest = Math.max(1, ...ratios);
   const at = (scale: number, mayDrop: boolean): Plate | null => {
     const bounds = rect(0, 0, pixels.width / scale, pixels.height / scale);
     const marks = compose(closeUp, inset(bounds, MARGIN), mayDrop);

@@ -22,7 +22,7 @@ export function blockCell(row: BlockRow, block: BlockCell, box: Rect): Cell {
     place,
     box,
     name: `${row.label}, ${block.label}: ${value}`,
-    kind: row.data,
+    kind: block.clear ? "plaintext" : row.data,
     tone: changed ? "filled" : "idle",
     label: named ? block.label : "",
     value: quiet || (isData && !changed) ? "" : value,

@@ -34,8 +34,9 @@ export function cellText({ box, label = "", value = "", prefer, round, tone }: C
     if (fits(`${line} `) && box.height < 36)
       return { ...plain, label, value: brief, size: sizeFor(line) };
     const size = box.height >= 36 ? sizeFor(value.length > label.length ? value : label) : SMALL;
-    if (box.height >= 25 && fits(label) && fits(brief)) {
-      return { ...plain, label, value: fits(value) ? value : brief, stacked: true, size };
+    const part = isHash || prefer === "label" ? brief : shorten(value, room, SMALL, "mono");
+    if (box.height >= 25 && fits(label) && part !== "" && fits(part)) {
+      return { ...plain, label, value: fits(value) ? value : part, stacked: true, size };
     }
   }
   const pressed = (text: string): Pick<CellText, "pressedTo"> =>

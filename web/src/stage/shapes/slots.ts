@@ -22,8 +22,16 @@ export function slotGrid(holder: Holder, slots: readonly (SlotView | null)[], bo
     const cell = { place: { part: holder.part, index }, box: gridCell(box, grid, index) };
     const name = `${holder.label}, slot ${String(index)}: ${slot?.label ?? "empty"}`;
     if (!slot) return { ...cell, name, kind: holder.data, tone: "empty" };
-    const { data: kind, label, dirty } = slot;
-    return { ...cell, name, kind, tone: "filled", label, dirty };
+    const { data: kind, label, text, dirty } = slot;
+    return {
+      ...cell,
+      name: `${name} ${text}`.trim(),
+      kind,
+      tone: "filled",
+      label,
+      value: text,
+      dirty,
+    };
   });
   return { cells };
 }

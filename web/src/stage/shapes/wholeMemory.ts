@@ -107,7 +107,8 @@ function foldedData(
     Math.max(count, 2),
     Math.max(2, Math.floor(area.width / (count > 4 ? 96 : 150))),
   );
-  const box = { ...area, height: Math.min(area.height, 52 * Math.ceil(count / columns)) };
+  const height = Math.min(area.height, 52 * Math.ceil(count / columns));
+  const box = around(centre(area), { ...area, height });
   const cellBox = (index: number): Rect => gridCell(box, { count, columns, gap: GAP }, index);
   const others = `${row.total - used.length}${used.length > 0 ? " other" : ""} lines`;
   const rest = cellBox(used.length);
@@ -168,6 +169,12 @@ function names({ role, rows }: Band, box: Rect): Figure[] {
     const short = { node: "Tree", counter: "Counters", mac: "MACs", data: "Data" }[row.part];
     return regionName(row, [short ?? row.label], nameBox);
   });
+}
+
+/** The height that it can use, once its data is folded and if it has no tree. */
+export function enoughFor(rows: readonly BlockRow[], detail: Detail): number | undefined {
+  const isLow = linesInUse(rows, detail) && rows.every(({ part }) => part !== "node");
+  return isLow ? 104 + 36 * (rows.length - 1) : undefined;
 }
 
 export function wholeMemory(rows: readonly BlockRow[], box: Rect, detail: Detail): Figure {

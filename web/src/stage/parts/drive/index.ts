@@ -3,7 +3,7 @@ import type { DriveView } from "../../../client/protocol/index.ts";
 import { merge, type Figure, type Wire } from "../../figure.ts";
 import { centre, clamp, cutLeft, cutTop, type Rect } from "../../layout/geometry.ts";
 import { namePlate, titledPanel } from "../../shapes/panel.ts";
-import type { Part, StageModule } from "../part.ts";
+import type { Part, Scene, StageModule } from "../part.ts";
 import { CONTROLLER, controllerOf, PORT } from "./controller.ts";
 import { MEDIA, mediaOf } from "./media.ts";
 import { sightsOf, THIEF } from "./sights.ts";
@@ -18,10 +18,10 @@ const GAP = 7;
 /** The least width in which the thief's view stands beside the controller. */
 const WIDTH_FOR_SIGHTS = 470;
 
-function contents(view: DriveView, box: Rect): Figure {
+function contents(view: DriveView, box: Rect, scene: Scene): Figure {
   // A controller that has only its port leaves the room to the medium.
   const bare = view.encryption === "none" && !view.buffer && !view.sights;
-  const [top, below] = cutTop(box, clamp(box.height * (bare ? 0.2 : 0.44), bare ? 24 : 44, 104));
+  const [top, below] = cutTop(box, clamp(box.height * (bare ? 0.2 : 0.44), bare ? 24 : 44, 128));
   const mediaBox = cutTop(below, GAP)[1];
   const sights = box.width >= WIDTH_FOR_SIGHTS ? view.sights : null;
   const [left, right] = cutLeft(top, sights ? clamp(box.width * 0.4, 205, 300) : 0);
@@ -39,7 +39,7 @@ function contents(view: DriveView, box: Rect): Figure {
   }
   return merge([
     controller.figure,
-    mediaOf(view.media, mediaBox),
+    mediaOf(view.media, mediaBox, scene),
     sights ? sightsOf(sights, left) : {},
     { wires },
   ]);
@@ -55,8 +55,8 @@ function bypassed(part: Part): Part {
 
 export const drive: StageModule = {
   adjust: (part, { frame: { stage } }) => (stage.drive?.alone ? bypassed(part) : part),
-  parts: ({ frame: { stage } }) => {
-    const view = stage.drive;
+  parts: (scene) => {
+    const view = scene.frame.stage.drive;
     if (!view) return [];
     const titles = [view.media.kind === "flash" ? "Flash drive" : "Drive", "Drive"];
     const locked = view.unlocked || view.encryption === "none" ? "" : " · locked";
@@ -69,7 +69,7 @@ export const drive: StageModule = {
         share: { min: view.sights ? WIDTH_FOR_SIGHTS + 16 : 300, grow: 4 },
         link: { to: "controller", names: ["PCIe"] },
         holds: HELD,
-        draw: (box) => titledPanel(heading, box, (inside) => contents(view, inside)),
+        draw: (box) => titledPanel(heading, box, (inside) => contents(view, inside, scene)),
       },
     ];
   },

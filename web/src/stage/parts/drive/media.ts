@@ -5,7 +5,7 @@ import type {
   FlashBlockView,
   FlashPackageView,
 } from "../../../client/protocol/index.ts";
-import { merge, type Cell, type Figure } from "../../figure.ts";
+import { merge, placeKey, type Cell, type Figure } from "../../figure.ts";
 import {
   arrange,
   bestColumns,
@@ -16,12 +16,14 @@ import {
 } from "../../layout/geometry.ts";
 import { label } from "../../shapes/label.ts";
 import { titledPanel } from "../../shapes/panel.ts";
+import type { Scene } from "../part.ts";
 import { pageBar } from "./art.tsx";
 import { driveCell } from "./cells.ts";
 
 export const MEDIA = "drive-media";
 const NAMED_CELL = { width: 26, height: 14 };
 const LINE = 14;
+const MOST_FOLDED = 16;
 
 function grid(cells: readonly DriveCell[], box: Rect, ideal: Size, name: string): Cell[] {
   const count = cells.length;
@@ -67,14 +69,48 @@ function zoomedPackage(view: FlashPackageView, number: number, box: Rect): Figur
   ]);
 }
 
-export function mediaOf(view: DriveMediaView, box: Rect): Figure {
+/** The sectors that are written or in use, if they are few. The others are folded away. */
+function sectorsOf(sectors: readonly DriveCell[], box: Rect, scene: Scene): Figure {
+  const { frame, selection, detailed } = scene;
+  const line = frame.events.findLast(({ kind }) => kind !== "command" && kind !== "end")?.line;
+  const places = frame.events
+    .filter((event) => event.line === line)
+    .flatMap(({ at, from, block }) => [at, from, block]);
+  const inUse = new Set([...places, selection].flatMap((place) => (place ? placeKey(place) : [])));
+  const used = sectors.filter(
+    ({ state, tampered, place }) => state !== "untouched" || tampered || inUse.has(placeKey(place)),
+  );
+  if (detailed || selection?.part === MEDIA || used.length > MOST_FOLDED)
+    return { cells: grid(sectors, box, NAMED_CELL, "Medium") };
+  const [rest, room] = cutTop(box, box.height < 3 * LINE ? 0 : LINE);
+  const columns = Math.max(
+    1,
+    Math.floor(box.width / 92),
+    Math.ceil(used.length / Math.max(1, Math.floor(room.height / LINE))),
+  );
+  const height = Math.min(room.height, 44 * Math.ceil(used.length / columns));
+  const shape = { count: used.length, columns, gap: 3 };
+  return {
+    cells: used.map((cell, index) =>
+      driveCell(cell, gridCell({ ...room, height }, shape, index), "Medium"),
+    ),
+    labels: [
+      label(rest, [
+        `${sectors.length - used.length} unused sectors are not drawn`,
+        `+${sectors.length - used.length}`,
+      ]),
+    ],
+  };
+}
+
+export function mediaOf(view: DriveMediaView, box: Rect, scene: Scene): Figure {
   if (view.kind === "fixed") {
     const { sectors, total } = view;
     const all = `${total.toLocaleString("en")} sectors`;
     const notes = sectors.length < total ? [`${String(sectors.length)} of ${all}`] : [all];
-    return titledPanel({ part: MEDIA, titles: ["Medium"], notes }, box, (inside) => ({
-      cells: grid(sectors, inside, NAMED_CELL, "Medium"),
-    }));
+    return titledPanel({ part: MEDIA, titles: ["Medium"], notes }, box, (inside) =>
+      sectorsOf(sectors, inside, scene),
+    );
   }
   const { packages, whole } = view;
   const count = `${String(packages.length)} package${packages.length === 1 ? "" : "s"}`;

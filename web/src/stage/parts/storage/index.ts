@@ -5,6 +5,7 @@ import { cutLeft, cutTop, inset, rect, type Rect, type Share } from "../../layou
 import { shorten, SMALL } from "../../layout/text.ts";
 import { label, labelBox } from "../../shapes/label.ts";
 import { namePlate, titledPanel } from "../../shapes/panel.ts";
+import { DRIVE_PARTS } from "../drive/index.ts";
 import type { Part, Scene, StageModule } from "../part.ts";
 import { HOST, hostPart } from "./host.ts";
 import { PORT, portPart } from "./port.ts";
@@ -58,12 +59,15 @@ function probed(drive: Part, view: StorageView): Part {
 
 function withRings(memory: Part, view: StorageView, subject: Subject, scene: Scene): Part {
   const { stage } = scene.frame;
+  const isAboutDrive =
+    subject === "disk" && scene.watched.some((part) => DRIVE_PARTS.includes(part));
   const heading = { part: memory.id, titles: memory.titles, notes: [stage.controller.protection] };
   return {
     ...memory,
     // On a phone the rings make do with one row, so that the drive has room.
     ...(scene.shape === "tall" &&
       subject === "disk" && { height: view.owners.length > 0 ? 76 : 58, share: { grow: 0.6 } }),
+    ...(scene.shape !== "tall" && isAboutDrive && { share: { min: 150 } }),
     holds: [...(memory.holds ?? []), ...partsInMemory(view)],
     draw: (box, inlet) => {
       if (subject === "disk")
