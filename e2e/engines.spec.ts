@@ -20,10 +20,13 @@ for (const [name, engine] of Object.entries(ENGINES)) {
     await engine.visit(new URL(baseURL), async (tab) => {
       const text = () => tab.evaluate(() => document.body.textContent);
       await tab.goto(baseURL);
+      await expect.poll(text).toContain("“balance=900”");
+      await tab.click('//a[normalize-space()="Workbench"]');
       await expect.poll(text).toMatch(/Step \d+ of [1-9]/);
       await tab.click('//button[@aria-label="Go to the end"]');
       await expect.poll(text).toContain("The script ends");
 
+      await tab.click('//button[normalize-space()="Machine"]');
       await expect.poll(() => tab.evaluate(offCentre)).not.toEqual([]);
       expect(Math.max(...(await tab.evaluate(offCentre)))).toBeLessThan(1.5);
 
@@ -35,7 +38,7 @@ for (const [name, engine] of Object.entries(ENGINES)) {
 
 test("a browser that is too old is told which will do", async ({ page }) => {
   await page.addInitScript(() => (WebAssembly.validate = () => false));
-  await page.goto("./");
+  await page.goto("./#/workbench");
   await expect(page.getByRole("heading")).toHaveText("Offchip cannot run in this browser");
   await expect(page.getByRole("main")).toContainText("Firefox 121, Safari 16.4");
   await expect(page.getByRole("button")).toHaveCount(0);

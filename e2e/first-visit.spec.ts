@@ -1,9 +1,8 @@
 import { expect } from "@playwright/test";
 import { test } from "./workbench.ts";
 
-/** The page, its code and styles, the icon, the browser check, the worker and the core. */
-const FIRST_FILES =
-  /\/(|icon\.svg|browser-check\.js|assets\/(index|worker|refusals|offchip_core_bg)-.*)$/;
+/** The panels, the editor, the menus and the fonts. */
+const LATER_FILES = /(Panel|Editor|Menu|menus|Timeline)-|woff2$/;
 
 for (const viewport of [
   { width: 1280, height: 720 },
@@ -17,10 +16,10 @@ for (const viewport of [
     let letThrough;
     const gate = new Promise((resolve) => (letThrough = resolve));
     await page.route(
-      ({ pathname }) => !FIRST_FILES.test(pathname),
+      ({ pathname }) => LATER_FILES.test(pathname),
       (route) => gate.then(() => route.continue()),
     );
-    await page.goto("./");
+    await page.goto("./#/workbench");
     await bench.loaded();
     await page.keyboard.press("a");
     await expect(bench.stage).toContainText("≠");

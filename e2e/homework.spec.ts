@@ -76,7 +76,7 @@ test("an assignment goes from its author to a student, and on to marks", async (
   await expectAccessible(page);
   await bench.button("Start this task again").click();
   await bench.tryButton("Attack…").click();
-  await bench.button("Add and play").click();
+  await bench.button("Add and run").click();
   await expect(bench.script).toContainText(`tamper data ${account}`);
   await expect(verdict).toContainText("Solved");
   const early = await handIn();

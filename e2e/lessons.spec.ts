@@ -67,9 +67,9 @@ test("a lesson goes to the workbench, is changed, shared briefly, and leads back
   await student.reachQuestion();
   const question = await student.narration.textContent();
   await page.getByRole("link", { name: "Open in the workbench" }).first().click();
-  await expect(bench.script).toContainText("The spy reads its own page");
+  await expect(bench.script).toContainText("peek 0x100");
   await bench.tryButton("Read").click();
-  await bench.button("Add and play").click();
+  await bench.button("Add and run").click();
   const file = await bench.download("Save scenario");
   const link = await bench.share();
   expect(link.length).toBeLessThan(1000);
@@ -185,9 +185,8 @@ test.describe("on a phone", () => {
     for (const name of ["d-shield-intercepts", "stolen-drive"]) {
       await page.goto(`./#/lessons/${name}?step=8`);
       await bench.expectStep(8);
-      await expect(bench.stage.locator('[data-place="drive-media"]')).toBeInViewport({
-        ratio: 0.99,
-      });
+      for (const part of [bench.stage, bench.caption])
+        await expect(part).toBeInViewport({ ratio: 0.99 });
       expect(await page.evaluate(() => document.documentElement.scrollHeight)).toBe(760);
     }
   });

@@ -53,7 +53,7 @@ async function expectStored(bench: Workbench) {
 }
 
 test("after one visit, everything works with the host gone", async ({ page, bench, host }) => {
-  await bench.open(host.address);
+  await bench.open(`${host.address}#/workbench`);
   await expectStored(bench);
   const first = (ending: string) => host.requests.findIndex((url) => url.endsWith(ending));
   expect(first("service-worker.js")).toBeGreaterThan(first(".wasm"));
@@ -98,14 +98,14 @@ test("an update waits for the lecture, and keeps the work", async ({
   bench,
   host,
 }) => {
-  await bench.open(host.address);
+  await bench.open(`${host.address}#/workbench`);
   await expectStored(bench);
   await bench.title.fill("My lecture");
   await bench.choose("Present", "Present full screen");
 
   release(host.folder, "second");
   const other = new Workbench(await context.newPage());
-  await other.open(host.address);
+  await other.open(`${host.address}#/workbench`);
   await checkForUpdate(other.page);
   await other.button("Update").click();
   await expect(other.notices).toContainText("open in another tab");
@@ -126,7 +126,7 @@ test("an update waits for the lecture, and keeps the work", async ({
   await expect(bench.button("Update")).toBeVisible();
   await expect(async () => {
     await page.goto("about:blank");
-    await page.goto(host.address);
+    await page.goto(`${host.address}#/workbench`);
     expect(await releaseOf(page)).toBe("third");
   }).toPass();
 });

@@ -20,7 +20,7 @@ test("a student cuts the power, tampers with the vault, recovers and sees the al
   await expect(bench.details).toContainText("line 0x40");
   await bench.button("Flip a bit").click();
   await expect(bench.script).toContainText("tamper vault 0");
-  await bench.expectEnd();
+  await expect(page.getByRole("status", { name: "Hint" })).toContainText("until the power is back");
   await bench.tryButton("Restore power").click();
   await expect(bench.outcome).toContainText("Alarm");
   await bench.expectEnd();

@@ -79,6 +79,7 @@ test("on small projectors every caption is large and on screen", async ({ page, 
     await page.goto("about:blank");
     await page.goto(link);
     await bench.expectStep(0);
+    await page.keyboard.press("d");
     const misfits = await page.evaluate(async (steps) => {
       const found = [];
       for (let step = 1; step <= steps; step++) {
@@ -127,6 +128,9 @@ test("a saved stage looks as it does on screen, without the page's styles", asyn
   await bench.button("Go to the end").click();
   await expect(bench.outcome).toContainText("Alarm");
   // The file has a margin, where the page has other things.
+  await page
+    .locator(".stage-tools, .stage-key")
+    .evaluateAll((all) => all.forEach(({ style }) => (style.opacity = "0")));
   const box = (await bench.stage.locator("svg[data-step]").boundingBox())!;
   const clip = { x: box.x - 8, y: box.y - 8, width: box.width + 16, height: box.height + 16 };
   const screen = await pixelsOf(page, "image/png", await page.screenshot({ clip }), 240);

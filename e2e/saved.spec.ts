@@ -34,7 +34,7 @@ test("a study's form keeps the text's comments and mistakes", async ({ bench, pa
   const text = "# Why\nformat = 1\nscript = 'read 0'\nseeds = 2 # few\n";
   await bench.button("Text").click();
   await file.fill(`${text}oops`);
-  await page.getByLabel("Title").fill("Lost?");
+  await bench.title.fill("Lost?");
   await bench.button("Form").click();
   await expect(seeds).toBeDisabled();
   await bench.button("Mend it").click();

@@ -44,6 +44,7 @@ test("a click selects a block and leaves the arrow keys to the player", async ({
 
 test("a block travels, unless motion is reduced", async ({ bench, page }) => {
   await openAtEnd(bench);
+  await bench.showEveryStepOfTheMachine();
   await page.evaluate(() => {
     const { animate } = Element.prototype;
     Element.prototype.animate = function (...options) {

@@ -25,6 +25,7 @@ test("a read can be followed from the doorbell to the held completion", async ({
   await expectAtEnd(bench, /Correct data/);
   await bench.slider.press("Home");
   await bench.expectStep(0);
+  await bench.showEveryStepOfTheMachine();
 
   await stepTo(bench, "rings the doorbell");
   await expect(place(bench, "submission-ring:0")).toHaveAccessibleName(/#0 R5/);

@@ -80,7 +80,7 @@ test("Horus's scheme and its worst case are reached by clicks", async ({ bench, 
     .click();
   await expect(bench.setting("On power loss")).toHaveValue("horus-slm");
   await bench.tryButton("More…").click();
-  await bench.button("Add and play").click();
+  await bench.button("Add and run").click();
   await expect(bench.script).toContainText("fill sparse");
 });
 

@@ -20,6 +20,7 @@ test("a mistyped setting is named, with the nearest real one", async ({ bench, p
 
 test("a bad script line is marked, and the last good run stays", async ({ bench, page }) => {
   await bench.seek(3);
+  await bench.showEveryStepOfTheMachine();
   await bench.script.fill(`${SCRIPT}\nraed 0x80`);
   const alert = page.getByRole("alert");
   await expect(alert).toContainText("script line 3, column 1");

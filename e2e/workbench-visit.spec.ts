@@ -30,11 +30,11 @@ test("a student plays, steps back, tampers, sees the alarm, changes a setting an
   ]) {
     await bench.tryButton(button).click();
     if (command) await page.getByLabel("Command").selectOption({ label: command });
-    await bench.button("Add and play").click();
+    await bench.button("Add and run").click();
     await expect(bench.script).toContainText(command ?? button.toLowerCase());
   }
   await expect(bench.outcome).toContainText("Alarm");
-  await expect(bench.button("Replay")).toBeVisible();
+  await expect(bench.stage).toContainText("≠");
 
   await page.keyboard.press("Shift+A");
   const values = page.getByRole("region", { name: "Checks" }).getByRole("definition");
@@ -47,6 +47,7 @@ test("a student plays, steps back, tampers, sees the alarm, changes a setting an
 
   await page.keyboard.press("ArrowLeft");
   await bench.expectStep((await bench.steps()) - 1);
+  await page.keyboard.press("c");
   await bench.stage.locator('[data-place="aes"]').click();
   await expect(bench.details.getByRole("heading", { level: 2 })).toContainText("AES");
   const link = await bench.share();
@@ -171,6 +172,7 @@ test("a dead worker is replaced, and the run carries on where it was", async ({ 
   await bench.openScenario("Sturdy", STORE);
   await expect(bench.caption).toContainText("Press Play");
   await bench.seek(5);
+  await bench.showEveryStepOfTheMachine();
   const replaced = page.waitForEvent("worker");
   await page.workers()[0].evaluate(() => reportError(new Error("out of memory")));
   await replaced;
@@ -199,7 +201,7 @@ for (const colorScheme of ["light", "dark"] as const) {
     await page.getByRole("tab", { name: "Metrics" }).click();
     await expect(page.getByRole("img", { name: /over the run/ })).toBeVisible();
     await bench.button("Attack…").click();
-    await expect(bench.button("Add and play")).toBeVisible();
+    await expect(bench.button("Add and run")).toBeVisible();
     await expectAccessible(page);
     await page.keyboard.press("Escape");
 

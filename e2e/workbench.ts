@@ -57,7 +57,7 @@ export class Workbench {
     return this.page.getByRole("region", { name: "Scenario" }).getByLabel(label, { exact: true });
   }
 
-  async open(address = "./") {
+  async open(address = "./#/workbench") {
     await this.page.goto(address);
     await expect(this.script).toBeVisible();
   }
@@ -71,6 +71,11 @@ export class Workbench {
   async expectEnd() {
     await this.loaded();
     await expect(this.caption).toContainText("The script ends");
+  }
+
+  async showEveryStepOfTheMachine() {
+    await this.slider.press("d");
+    await this.stage.getByRole("button", { name: "Machine", exact: true }).click();
   }
 
   async goToEnd() {

@@ -126,7 +126,7 @@ pub fn read_in_place(Access { piece, other, data, .. }: Access, span: Span) -> D
     let caption =
         format!("The drive reads {} from its medium in {}.", name(piece), span.end - span.start);
     about(piece, other, data, caption)
-        .message("reads the medium")
+        .message(format!("reads S{}", piece.lowest()))
         .from(sector(piece.lowest()))
         .busy(span)
 }
@@ -141,7 +141,7 @@ pub fn written_in_place(access: Access, span: Span) -> Draft {
     let caption =
         format!("The drive writes {} to its medium in {}.", name(piece), span.end - span.start);
     about(piece, sector(piece.lowest()), data, caption)
-        .message("writes the medium")
+        .message(format!("writes S{}", piece.lowest()))
         .from(source(&access))
         .busy(span)
 }

@@ -44,9 +44,13 @@ fn anchor(events: &[Event]) -> Option<usize> {
     };
     let own = recent.clone().find(|(_, work)| role(now).is_some() && is_its_own(work));
     let of_data = || recent.clone().find(|(_, work)| is_result && work.subject != TREE_SUBJECT);
-    let moves_data = matches!(role(now), Some(Role::Fetch | Role::Write));
+    let explains = |(at, work): &(usize, &Computation)| match role(now) {
+        Some(Role::Fetch | Role::Write) => work.subject != TREE_SUBJECT,
+        Some(Role::Trays) => now.from.as_ref() == Some(&events[*at].at),
+        _ => true,
+    };
     let found = own.or_else(of_data).or_else(|| recent.next());
-    found.filter(|(_, work)| !moves_data || work.subject != TREE_SUBJECT).map(|(at, _)| at)
+    found.filter(explains).map(|(at, _)| at)
 }
 
 /// The block that a rung of the tree hashes, and the one that holds that hash.

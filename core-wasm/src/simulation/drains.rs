@@ -10,11 +10,13 @@ use crate::protocol::{DrainLane, Event, EventKind, RequestRun, Scenario};
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+type Named = (&'static str, Story);
+
 /// The same script on the machines that a drain is compared with.
 pub struct Drains {
     scenario: Scenario,
     /// Each is run when first needed: this scheme and the other, with this battery and without limit.
-    others: [[OnceCell<Option<(&'static str, Story)>>; 2]; 2],
+    others: [[OnceCell<Option<Named>>; 2]; 2],
 }
 
 fn run_of(region: Region, count: u64) -> RequestRun {

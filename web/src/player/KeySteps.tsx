@@ -31,7 +31,12 @@ export function KeySteps(): ReactElement {
           </button>
         ))}
       {(!keyed || count > keys.length + 1) && (
-        <button type="button" className="key-steps-all" onClick={() => session.setKeyed(!keyed)}>
+        <button
+          type="button"
+          className="key-steps-all"
+          title="Key steps or all steps (D)"
+          onClick={() => session.setKeyed(!keyed)}
+        >
           {keyed ? (
             <>
               All {count} <span>steps</span>

@@ -1,9 +1,10 @@
 import { memo, type ReactElement } from "react";
 import type { Overview } from "../client/protocol/index.ts";
-import { useSession, useSessionState } from "../session/context.ts";
+import { useSessionState } from "../session/context.ts";
 import { currentLine, isComputing, lastStep } from "../session/state.ts";
 import { formatNumber, formatTime } from "../ui/format.ts";
 import { useSize } from "../ui/useSize.ts";
+import { useScrub } from "./useScrub.ts";
 import "./player.css";
 
 const TRACK = { y: 17, height: 8 };
@@ -11,8 +12,8 @@ const DIGIT_WIDTH = 7;
 
 /** The whole run as one bar, cut into script lines. A native slider lies over the drawing. */
 export function Scrubber(): ReactElement {
-  const session = useSession();
-  const step = useSessionState((state) => state.step);
+  const { ahead, move, release } = useScrub();
+  const step = useSessionState((state) => ahead ?? state.step);
   const line = useSessionState(currentLine);
   const steps = useSessionState(lastStep);
   const overview = useSessionState(({ run }) => run?.overview);
@@ -27,7 +28,9 @@ export function Scrubber(): ReactElement {
         min={0}
         max={steps}
         value={step}
-        onChange={(event) => session.seek(event.target.valueAsNumber)}
+        onChange={(event) => move(event.target.valueAsNumber)}
+        onPointerUp={release}
+        onKeyDown={release}
       />
       <svg ref={ref} aria-hidden>
         <rect className="scrubber-track" {...TRACK} width={width} rx={2} />

@@ -26,7 +26,16 @@ export function jumpShortcuts(session: Session, direction: Direction): Shortcut[
 }
 
 type Move =
-  "play" | "forward" | "back" | "nextLine" | "previousLine" | "start" | "end" | "faster" | "slower";
+  | "play"
+  | "detail"
+  | "forward"
+  | "back"
+  | "nextLine"
+  | "previousLine"
+  | "start"
+  | "end"
+  | "faster"
+  | "slower";
 
 export function transportShortcuts(session: Session): Record<Move, Shortcut> {
   const changeSpeed = (change: 1 | -1): void => {
@@ -36,6 +45,11 @@ export function transportShortcuts(session: Session): Record<Move, Shortcut> {
     play: { keys: ["Space", "K"], label: "Play or pause", run: () => session.togglePlay() },
     forward: { keys: ["→"], label: "Step forward", run: () => session.stepOnce("next") },
     back: { keys: ["←"], label: "Step back", run: () => session.stepOnce("previous") },
+    detail: {
+      keys: ["D"],
+      label: "Key steps or all steps",
+      run: () => session.setKeyed(!session.state.keyed),
+    },
     nextLine: { keys: ["Shift+→"], label: "Next line", run: () => session.stepLine("next") },
     previousLine: {
       keys: ["Shift+←"],

@@ -4,7 +4,7 @@ import type { Frame } from "../client/protocol/index.ts";
 import { notify } from "../ui/notices.ts";
 import { followHint, type Placed, placeLines } from "./placement.ts";
 import type { LoadOptions, Session } from "./session.ts";
-import { isComputing, isOutdated, type Run } from "./state.ts";
+import { isOutdated, type Run } from "./state.ts";
 
 /** Runs a changed script in the session. */
 export type Rewrite = (script: string, options: LoadOptions) => void;
@@ -48,7 +48,7 @@ export class Hands {
       const placed = placeLines(script, frame, extent, lines);
       this.#flip = lines.startsWith("tamper ") ? { lines, script: placed.script } : null;
       if (/^(tamper|splice|replay) /.test(lines)) this.#followAttack(placed);
-      else this.#playThrough(placed);
+      else this.#showThrough(placed);
     });
   }
 
@@ -56,29 +56,29 @@ export class Hands {
   takeHint(): void {
     this.atTheStep(({ scenario }, { hint, events }) => {
       const line = events.at(-1)?.line;
-      if (hint && line) this.#playThrough(followHint(this.#keep(scenario.script), line, hint));
+      if (hint && line) this.#showThrough(followHint(this.#keep(scenario.script), line, hint));
     });
   }
 
-  #playThrough({ script, at, last }: Placed): void {
+  /** Goes straight to the end of lines that have key steps to look back on, and plays longer ones. */
+  #showThrough({ script, at, last }: Placed): void {
     this.#rewrite(script, { at, play: false });
-    this.#playTo((run) => stepAt({ line: last, offset: "end" }, run) ?? Infinity);
+    const session = this.#session;
+    session.inTurn(() => {
+      const { run } = session.state;
+      const end = (run && stepAt({ line: last, offset: "end" }, run)) ?? Infinity;
+      if (run?.overview.keySteps.some(({ step }) => step === end)) session.seek(end);
+      else session.playTo(end);
+    });
   }
 
-  /** Plays on to its effect, unless a cache stands in the way: the hint then says so. */
+  /** Goes on to the next result, unless there is none or a cache stands in the way: the hint then says so. */
   #followAttack({ script, at, first, isMet }: Placed): void {
     this.#rewrite(script, { at: at.line === first ? { ...at, offset: "end" } : at, play: false });
     if (isMet) return;
-    this.#playTo((run) => {
-      const { state } = this.#session;
-      return state.frame?.hint?.before ? 0 : isComputing(state) ? Infinity : lastOfLines(run);
-    });
-  }
-
-  #playTo(choose: (run: Run) => number): void {
-    const session = this.#session;
-    session.inTurn(() => {
-      if (session.state.run) session.playTo(choose(session.state.run));
+    this.#session.seekFrom(({ run, frame, step }) => {
+      const result = run?.report.results.find((one) => one.step > step);
+      return result && !frame?.hint?.before ? result.step : step;
     });
   }
 }

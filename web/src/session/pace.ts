@@ -24,7 +24,9 @@ export interface Beat {
   hurried: boolean;
 }
 
-const SHORTEST_TICK_MS = 30;
+const SHORTEST_STEP_MS = 30;
+/** Nobody follows more pictures than this, and each one costs the page a frame. */
+export const FAST_TICK_MS = 100;
 const HURRIED_TICK_MS = 80;
 const TICKS_TO_A_STRETCH = 10;
 /** Of a long command, a lesson shows how it begins and how it ends. */
@@ -72,9 +74,9 @@ function nextStop(run: Extent, scene: Scene | undefined, step: number, pace: Pac
 export function beatAt(run: Extent, step: number, pace: Pace): Beat {
   const stepMs = stepMsAt(pace.speed);
   // Steps that come faster than the screen can draw are taken several at a time.
-  if (stepMs < SHORTEST_TICK_MS) {
-    const next = step + Math.round(SHORTEST_TICK_MS / stepMs);
-    return { waitMs: SHORTEST_TICK_MS, next, hurried: true };
+  if (stepMs < SHORTEST_STEP_MS) {
+    const next = step + Math.round(FAST_TICK_MS / stepMs);
+    return { waitMs: FAST_TICK_MS, next, hurried: true };
   }
   const scene = sceneAt(run, step);
   const next = nextStop(run, scene, step, pace);
@@ -112,6 +114,8 @@ export function beatOf({ run, step, frame, speed, abridged, keyed }: SessionStat
 export const isHurrying = (state: SessionState): boolean =>
   state.playing && beatOf(state)?.hurried === true;
 
-/** How long the step on screen has for its motion. */
+/** How long the step on screen has for its motion: no time, if another is already wanted. */
 export const stepMsOf = (state: SessionState): number =>
-  isHurrying(state) ? 0 : stepMsAt(state.playing ? state.speed : NORMAL_SPEED);
+  isHurrying(state) || state.frame?.step !== state.step
+    ? 0
+    : stepMsAt(state.playing ? state.speed : NORMAL_SPEED);

@@ -73,8 +73,9 @@ export function placeLines(
   const after = insertLines(script, lineAfter(script, start.line), lines);
   if (frame.step >= (starts[index + 1]?.step ?? end + 1) - 1) return after;
   // Nothing comes between the steps of a unit, so the line's first unit waits for the new lines.
-  const unit = frame.events.filter(({ unit }) => unit === event.unit);
-  if (unit.some(({ timeNs }) => timeNs <= start.timeNs)) return before;
+  const done = frame.events.filter(({ step }) => step > start.step);
+  if (done.length === frame.step - start.step && done.every(({ unit }) => unit === event.unit))
+    return before;
   return TIMED.test(lines) ? timeInside(script, frame, start, lines) : after;
 }
 

@@ -26,6 +26,8 @@ interface Props {
   readonly involved: readonly string[] | undefined;
   readonly camera: Camera;
   readonly duration: number;
+  /** It is gone before a label could be read. */
+  readonly fleeting: boolean;
   readonly onSelect: (place: Place | null) => void;
   readonly onCamera: (camera: Camera) => void;
   readonly onAttack: ((script: string) => void) | undefined;
@@ -37,7 +39,7 @@ function unusedBoxes({ parts, holders }: Diagram, used: readonly string[]): Rect
 }
 
 export function MachineView(props: Props): ReactElement {
-  const { frame, layout, selection, highlight, involved, camera, duration } = props;
+  const { frame, layout, selection, highlight, involved, camera, duration, fleeting } = props;
   const { diagram, story, size } = layout;
   const order = useMemo(() => focusOrder(diagram), [diagram]);
   const { tabStop, focused, handlers } = useRovingFocus(order, selection, props.onSelect);
@@ -50,8 +52,11 @@ export function MachineView(props: Props): ReactElement {
   );
   // The label keeps its place while the user pans.
   const step = useMemo(
-    () => layStep(diagram, story, windowOn(layout, null)),
-    [layout, diagram, story],
+    () =>
+      fleeting
+        ? { way: [], tag: null, alarm: null }
+        : layStep(diagram, story, windowOn(layout, null)),
+    [fleeting, layout, diagram, story],
   );
   const { width, height } = diagram.bounds;
   const share = rect(seen.x / width, seen.y / height, seen.width / width, seen.height / height);

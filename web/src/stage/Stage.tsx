@@ -72,7 +72,7 @@ export function Stage(props: StageProps): ReactElement {
   const [whole, outer] = useSize();
   const [box, pixels] = useSize();
   const modules = useModules(frame);
-  const [chosen, setChosen] = useState<Picture | null>(null);
+  const [chosen, setChosen] = useState<Picture | null>(selection && "machine");
   const [camera, setCamera] = useState(FOLLOWING);
   const [pointing, setPointing] = useState<{ step: number; value: Pointable | null }>();
   const pointed = pointing?.step === frame.step ? pointing.value : null;
@@ -159,6 +159,7 @@ export function Stage(props: StageProps): ReactElement {
             layout && (
               <MachineView
                 {...{ frame, layout, selection, highlight, involved, camera, duration, onAttack }}
+                fleeting={stepMs === 0}
                 onSelect={props.onSelect}
                 onCamera={setCamera}
               />

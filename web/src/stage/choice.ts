@@ -32,7 +32,8 @@ function partsIn({ closeUp }: Frame): string[] {
 
 /**
  * The user's choice, if the step has it. Else what the scene `shows`: a picture by name, the
- * close-up for a part that is in it, and the machine for any other. Else the closest view there is.
+ * close-up for a part that is in it, and the machine for any other. Else the closest view
+ * there is, until the script ends.
  */
 export function choosePicture(
   frame: Frame,
@@ -47,6 +48,7 @@ export function choosePicture(
   const parts = shows.filter((name) => !PICTURES.includes(name));
   if (parts.length > 0 && parts.length === shows.length)
     return partsIn(frame).some((part) => parts.includes(part)) ? "close-up" : "machine";
+  if (frame.events.at(-1)?.kind === "end") return "machine";
   if (frame.closeUp) return "close-up";
   return frame.sequence?.fresh ? "messages" : "machine";
 }

@@ -128,6 +128,11 @@ function Playing(props: LessonProps & { running: Running; hands: Hands }): React
     },
     { keys: ["Shift+→", "."], label: "Step forward", run: () => moves.stepForward() },
     { keys: ["Shift+←", ","], label: "Step back", run: () => moves.stepBack() },
+    {
+      keys: ["D"],
+      label: "Key steps or all steps",
+      run: () => session.setKeyed(!session.state.keyed),
+    },
     { keys: ["Space", "K"], label: "Play or pause", run: () => isOver || moves.togglePlay() },
     ...(answer?.choices ?? []).map((choice, index) => ({
       keys: [String(index + 1)],

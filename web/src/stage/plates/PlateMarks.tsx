@@ -61,7 +61,7 @@ function ChipMark({ chip, hands }: { chip: Chip; hands: Hands | undefined }): Re
       data-kind={changed ? "attack" : kind}
       data-active={active || undefined}
       {...pointing(pointable, hands)}
-      {...attacking(pointable?.attack, pointable?.name ?? "", hands)}
+      {...attacking(pointable?.attack, `${title} ${text}`, hands)}
     >
       <rect {...box} rx={6} />
       {title !== "" && (
@@ -74,6 +74,7 @@ function ChipMark({ chip, hands }: { chip: Chip; hands: Hands | undefined }): Re
           {title}
         </text>
       )}
+      {/* Keeps the two apart for assistive software. */}{" "}
       {text !== "" && (
         <text className="plate-text" x={x} y={y + apart} fontSize={isValue ? fitted : SMALL}>
           {text}

@@ -131,7 +131,7 @@ export default function CommandForm({ commands, first, onAdd }: CommandFormProps
       <div className="command-result">
         <code>{line}</code>
         <Button type="submit" tone="primary">
-          Add and play
+          Add and run
         </Button>
       </div>
     </form>

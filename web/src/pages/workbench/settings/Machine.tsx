@@ -21,12 +21,10 @@ export function Machine(): ReactElement {
   const analysis = useSessionState(({ review }) => review?.analysis);
   const problems = useSessionState(useShallow(problemsOf));
 
-  const shown = (catalog?.settings ?? []).filter(
-    ({ key, primary }) =>
-      primary &&
-      analysis?.settings[key]?.applies !== false &&
-      (key in set || !analysis?.unused.includes(key)),
+  const applying = (catalog?.settings ?? []).filter(
+    ({ key, primary }) => primary && analysis?.settings[key]?.applies !== false,
   );
+  const shown = applying.filter(({ key }) => key in set || !analysis?.unused.includes(key));
   const fields = ["preset", ...shown.map(({ key }) => key)];
   const homeless = problems.filter(
     (problem) => problem.site.in !== "script" && !fields.includes(problemKey(problem) ?? ""),
@@ -60,7 +58,7 @@ export function Machine(): ReactElement {
             onChange={(chosen) => workspace.edit({ preset: chosen })}
           />
         )}
-        {preset !== undefined && <OwnSchemes preset={preset} set={set} settings={shown} />}
+        {preset !== undefined && <OwnSchemes preset={preset} set={set} settings={applying} />}
         {analysis && shown.map((info) => <SettingField key={info.key} info={info} />)}
         {analysis?.notes.map((note) => (
           <p key={note} className="setting-note">
