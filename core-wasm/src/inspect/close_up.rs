@@ -4,8 +4,10 @@ use super::Scene;
 use super::key_steps::{Role, role};
 use super::taint::{self, Stored};
 use crate::integrity::TREE_SUBJECT;
+use crate::kernel::text::glimpse;
 use crate::protocol::{
-    CloseUp, Computation, DataKind, Event, EventKind, Exhibit, Home, Operand, Operation, Side,
+    CloseUp, Computation, DataKind, Event, EventKind, Exhibit, Home, Operand, Operation,
+    OperationKind, Side,
 };
 
 fn work(event: &Event) -> Option<&Computation> {
@@ -137,8 +139,32 @@ fn exhibits(scene: &Scene<'_>, operations: &[Operation], fetched: Option<Operand
     exhibits
 }
 
+/// The pad and the text of an encryption in counter mode.
+fn encrypted(event: &Event) -> Option<(&Operand, &Operand)> {
+    let operations = &work(event).filter(|_| role(event) == Some(Role::Encrypt))?.operations;
+    let xor = operations.iter().find(|operation| operation.kind == OperationKind::Xor)?;
+    xor.inputs.first().zip(xor.inputs.get(1))
+}
+
+fn mark_repeated_pad(scene: &Scene<'_>, sheet: &[&Event], operations: &mut [Operation]) {
+    let Some((step, (pad, _))) = sheet.iter().find_map(|e| Some((e.step, encrypted(e)?))) else {
+        return;
+    };
+    let mut earlier =
+        scene.history.iter().take_while(|event| event.step < step).filter_map(encrypted);
+    let Some((_, text)) = earlier.find(|(other, _)| other.bytes == pad.bytes) else { return };
+    let all = operations.iter_mut().flat_map(|op| op.inputs.iter_mut().chain([&mut op.output]));
+    for operand in all.filter(|operand| operand.bytes == pad.bytes && operand.name == pad.name) {
+        *operand = operand
+            .clone()
+            .marked()
+            .origin(format!("It has already encrypted {}.", glimpse(&text.bytes)));
+        operand.name = "pad, used before".into();
+    }
+}
+
 pub fn view(scene: &Scene<'_>) -> Option<CloseUp> {
-    let events = Some(scene.line_so_far()).filter(|_| scene.world.is_real())?;
+    let events = Some(super::last_line(scene.history)).filter(|_| scene.world.is_real())?;
     let at = anchor(events)?;
     let (sheet, last) = (sheet(&events[..=at]), &events[at]);
     let works = || sheet.iter().filter_map(|event| work(event));
@@ -151,6 +177,7 @@ pub fn view(scene: &Scene<'_>) -> Option<CloseUp> {
         _ => Side::Chip,
     };
     taint::mark(scene, &mut operations, side);
+    mark_repeated_pad(scene, &sheet, &mut operations);
     // A line that has come for its pad is no operand yet.
     let fetched = events[at..].iter().find(|event| role(event) == Some(Role::Fetch));
     let fetched = fetched.filter(|event| event.block == last.block).and_then(|event| {

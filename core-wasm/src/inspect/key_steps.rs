@@ -80,7 +80,7 @@ pub fn role(event: &Event) -> Option<Role> {
         (E::Power, ..) => Power,
         (E::Overflow, ..) => Overflow,
         (E::Cipher, D::Counter, ..) => Pad,
-        (E::Cipher, D::Plaintext, ..) => Decrypt,
+        (E::Cipher, D::Plaintext, ..) | (E::Cipher, _, "drive-aes", "drive-port") => Decrypt,
         (E::Cipher, ..) | (_, _, _, "xor") => Encrypt,
         (E::Check, D::Mac, ..) => CheckMac,
         (E::Check, D::Tree | D::Counter, ..) => CheckTree,
@@ -196,11 +196,11 @@ fn point(chosen: &[Chosen<'_>], shows: &[String]) -> Option<usize> {
     if has(Role::Result) && !(wants_work && has(Role::Power)) || has(Role::Alarm) {
         return None;
     }
-    let rank = |(_, (event, ..)): &(usize, &Chosen<'_>)| {
+    let rank = |(_, (event, role, _)): &(usize, &Chosen<'_>)| {
         let work = event.computation.as_ref();
         (
             parts(event).any(|part| shows.iter().any(|name| name == part)),
-            wants_work && work.is_some(),
+            wants_work && (work.is_some() || *role == Role::Trays),
             work.is_none_or(|work| work.subject != TREE_SUBJECT),
         )
     };
@@ -257,7 +257,10 @@ pub fn of_line(events: &[Event], layout: &Layout, shows: &[String]) -> Vec<KeySt
         step: if number + 1 == count { last.step } else { event.step },
         line: event.line,
         name,
-        parts: parts(event).map(Into::into).collect(),
+        parts: parts(event)
+            .chain(event.block.as_ref().map(|block| &*block.part))
+            .map(Into::into)
+            .collect(),
         told: event.step,
     };
     chosen.into_iter().enumerate().map(key_step).collect()

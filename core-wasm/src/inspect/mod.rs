@@ -44,6 +44,8 @@ pub struct Scene<'a> {
     /// Events from further back, ending with the one that the figures are about. While a lesson
     /// only speaks, that is the point of the last line that did something.
     pub history: &'a [Event],
+    /// The same, with any bookkeeping that has followed it.
+    pub done: &'a [Event],
 }
 
 impl<'a> Scene<'a> {
@@ -63,13 +65,6 @@ impl<'a> Scene<'a> {
         self.world.machine.memory.controller.scheme.features
     }
 
-    /// The part of `history` that belongs to its last script line.
-    fn line_so_far(&self) -> &'a [Event] {
-        let line = self.history.last().map(|event| event.line);
-        let before = self.history.iter().rposition(|event| Some(event.line) != line);
-        &self.history[before.map_or(0, |at| at + 1)..]
-    }
-
     pub fn inspect(&self, place: &Place) -> Option<Inspection> {
         INSPECTORS.iter().find_map(|inspect| inspect(self, place))
     }
@@ -82,6 +77,13 @@ impl<'a> Scene<'a> {
             .filter_map(|event| event.block.as_ref())
             .find_map(|block| self.inspect(block))
     }
+}
+
+/// The events that belong to the last one's script line.
+fn last_line(events: &[Event]) -> &[Event] {
+    let line = events.last().map(|event| event.line);
+    let before = events.iter().rposition(|event| Some(event.line) != line);
+    &events[before.map_or(0, |at| at + 1)..]
 }
 
 /// The frame of a scene, but for its drain, which takes other runs.

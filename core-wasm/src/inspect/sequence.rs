@@ -1,6 +1,6 @@
 //! A script line's block requests, as messages between the parties.
 
-use super::Scene;
+use super::{Scene, last_line};
 use crate::protocol::{Message, Party, Place, Sequence};
 use crate::storage::shield::REGION_TABLE;
 
@@ -26,7 +26,8 @@ pub fn view(scene: &Scene<'_>) -> Option<Sequence> {
     let mut parties = vec![DRIVER, MEMORY, ENGINE, DRIVE];
     parties.retain(|party| has_engine || *party != ENGINE);
     let number = |place| parties.iter().position(|known| *known == party(place)).unwrap_or(0);
-    let (events, mut messages, mut held) = (scene.line_so_far(), Vec::<Message>::new(), 0u32);
+    let (events, mut messages, mut held) = (last_line(scene.done), Vec::<Message>::new(), 0u32);
+    let (told, mut current) = (scene.history.last()?.step, None);
     for event in events {
         let Some(text) = event.message.clone() else { continue };
         let source = event.from.as_ref().unwrap_or(&event.at);
@@ -42,9 +43,12 @@ pub fn view(scene: &Scene<'_>) -> Option<Sequence> {
             Some(last) => last.count += 1,
             None => messages.push(Message { from, to, text, data, count: 1, held }),
         }
+        if event.step == told {
+            current = Some(messages.len() - 1);
+        }
     }
-    messages.drain(..messages.len().saturating_sub(MOST_MESSAGES));
-    let fresh = events.last().is_some_and(|event| event.message.is_some());
+    let dropped = messages.drain(..messages.len().saturating_sub(MOST_MESSAGES)).count();
+    let current = current.and_then(|at| at.checked_sub(dropped));
     let crosses = messages.iter().any(|message| message.from != message.to);
-    crosses.then_some(Sequence { parties, messages, fresh })
+    crosses.then_some(Sequence { parties, messages, current })
 }

@@ -66,8 +66,8 @@ pub struct Exhibit {
 pub struct Sequence {
     pub parties: Vec<Party>,
     pub messages: Vec<Message>,
-    /// Whether this step is the last message.
-    pub fresh: bool,
+    /// The message that this step tells, by position.
+    pub current: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

@@ -143,7 +143,7 @@ impl Simulation {
             all.iter().rposition(|event| !script.is_silent(event.line)).map_or(0, |at| at + 1);
         let history = if doing < all.len() { until_told(doing) } else { latest };
         let events = &latest[latest.len().saturating_sub(WINDOW as usize)..];
-        let scene = Scene { world, moment, events, history };
+        let scene = Scene { world, moment, events, history, done: &all[..doing] };
         let drain = self.drains.as_ref().map(|drains| drains.lanes(&scene, told));
         Frame { drain: drain.unwrap_or_default(), ..inspect::frame(&scene, selection) }
     }

@@ -42,6 +42,7 @@ function Banner({ result }: { result: CommandResult }): ReactElement {
   // A recovery checks only what was saved, so its `ok` does not promise correct data.
   const isQuietBoot = result.outcome === "ok" && /^recover\b/i.test(result.command);
   const { headline, tone } = isQuietBoot ? QUIET_BOOT : OUTCOMES[result.outcome];
+  const isLesson = useSessionState(({ abridged }) => abridged);
   const Icon = ICONS[tone];
   return (
     <div className="outcome" data-verdict={tone}>
@@ -49,7 +50,8 @@ function Banner({ result }: { result: CommandResult }): ReactElement {
       <div>
         <strong>{headline}</strong>
         <span>
-          Line {result.line}: <code>{result.command}</code>
+          {!isLesson && `Line ${result.line}: `}
+          <code>{result.command}</code>
         </span>
       </div>
     </div>

@@ -53,8 +53,10 @@ test("a vault that is flipped while the power is off is flipped before recovery"
 
 test("an attack lands inside a long command", () => {
   const script = `${SAVED}write 0x80 "b"\nwrite 0xc0 "c"\nflush all\naudit\n`;
-  const { lines } = screen(script, "end");
-  const { place } = screen(script, { line: 6, offset: lines.length + 16 });
+  const screens = [...Array(40).keys()].map((offset) => screen(script, { line: 6, offset }));
+  const { place } = screens.find(({ frame }) =>
+    frame.events.at(-1).caption.includes("reads line 0x80"),
+  );
   expect(place("tamper data 0xc0")).toMatch(/after \d+ ns tamper data 0xc0\naudit/);
   expect(outcomes(place("tamper data 0xc0"))).toEqual(["detected"]);
   // Line 0x40 has been read by then.
@@ -67,6 +69,14 @@ test("a flip behind a cached line is explained, and the offer gives it its effec
   expect(hint.text).toContain("last-level cache");
   expect(outcomes(`${script}read 0x40`)).toEqual(["ok", "ok"]);
   expect(outcomes(followHint(script, 4, hint).script)).toEqual(["ok", "detected"]);
+});
+
+test("a cut between two lines comes before the next", () => {
+  const script = `${SAVED}say Now.\nread 0x40\n`;
+  const { frame, lines } = screen(script, { line: 2, offset: "end" });
+  const cut = cutPower(script, frame, lines);
+  expect(outcomes(cut.script)).toEqual([]);
+  expect(screen(cut.script, { line: 4, offset: 0 }).frame.stage.power.phase).toBe("off");
 });
 
 test("a second cut moves the first, and leaves one beyond a recovery", () => {

@@ -32,7 +32,7 @@ export function insertLines(script: string, before: number, lines: string): Plac
 export const appendLines = (script: string, lines: string): Placed =>
   insertLines(script, Infinity, lines);
 
-function lineAfter(script: string, line: number): number {
+export function lineAfter(script: string, line: number): number {
   const next = script.split("\n").findIndex((text, index) => index >= line && !FOLLOWER.test(text));
   return next < 0 ? Infinity : next + 1;
 }

@@ -70,10 +70,17 @@ export function MachineView(props: Props): ReactElement {
   const trail = event && (
     <Trail key={event.step} points={step.way} kind={event.data} duration={duration} />
   );
-  const own = [event?.at, event?.from, selection].flatMap((place) => place?.part ?? []);
-  const faded = involved
-    ? unusedBoxes(diagram, [...involved, ...(event?.kind === "command" ? [] : own)])
-    : [];
+  const own = [event?.at, event?.from, event?.block, selection].flatMap(
+    (place) => place?.part ?? [],
+  );
+  const checked = [...story.verdicts.keys()].map((key) => key.replace(/:.*/, ""));
+  const faded =
+    involved && event?.kind !== "power"
+      ? unusedBoxes(diagram, [
+          ...involved,
+          ...(event?.kind === "command" ? [] : [...own, ...checked]),
+        ])
+      : [];
   return (
     <svg
       ref={svg}

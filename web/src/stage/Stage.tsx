@@ -89,7 +89,8 @@ export function Stage(props: StageProps): ReactElement {
     return modules && isMeasured ? layMachine(modules, frame, pixels, look) : null;
   }, [modules, isMeasured, frame, pixels, highlight, selection, camera.zoom, introduced]);
   const hasLanes =
-    frame.drain.length > 0 && (picture === "machine" || outer.height >= ROOM_FOR_BOTH);
+    frame.drain.some(({ runs }) => runs.length > 0) &&
+    (picture === "machine" || outer.height >= ROOM_FOR_BOTH);
   const lanes = hasLanes && isMeasured ? layDrain(frame.drain, pixels.width) : null;
 
   /** To choose what the step would get anyway is to hand the choice back. */

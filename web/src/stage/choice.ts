@@ -31,7 +31,8 @@ function partsIn({ closeUp }: Frame): string[] {
 }
 
 /**
- * The user's choice, if the step has it. Else what the scene `shows`: a picture by name, the
+ * The user's choice, if the step has it. Else what the scene `shows`: a picture by name. Else the
+ * close-up of a step that computes. Else, by the parts that are shown, the
  * close-up for a part that is in it, and the machine for any other. Else the closest view
  * there is, until the script ends.
  */
@@ -45,20 +46,23 @@ export function choosePicture(
   const named = shows.find((name) => pictures.includes(name as Picture)) as Picture | undefined;
   // Between two messages, what is computed gets its own picture.
   if (named) return named === "messages" && frame.closeUp?.fresh ? "close-up" : named;
+  if (frame.closeUp?.fresh) return "close-up";
   const parts = shows.filter((name) => !PICTURES.includes(name));
   if (parts.length > 0 && parts.length === shows.length)
     return partsIn(frame).some((part) => parts.includes(part)) ? "close-up" : "machine";
   if (frame.events.at(-1)?.kind === "end") return "machine";
   if (frame.closeUp) return "close-up";
-  return frame.sequence?.fresh ? "messages" : "machine";
+  return typeof frame.sequence?.current === "number" ? "messages" : "machine";
 }
 
 /** Null for the machine. */
 export function plateOf(
-  { closeUp, sequence }: Frame,
+  { closeUp, sequence, stage }: Frame,
   picture: Picture,
   pixels: Size,
 ): Plate | null {
   if (picture === "close-up" && closeUp) return layCloseUp(closeUp, pixels);
-  return picture === "messages" && sequence ? laySequence(sequence, pixels) : null;
+  return picture === "messages" && sequence
+    ? laySequence(sequence, stage.storage?.sectors ?? [], pixels)
+    : null;
 }

@@ -18,6 +18,8 @@ export interface Target {
 export interface Panel extends Target {
   readonly look: "card" | "group" | "region";
   readonly kind?: DataKind;
+  /** It stands for the blocks that are folded away, so an event at another does not light it. */
+  readonly isRest?: boolean;
 }
 
 /** A cache slot, a block or a register's value. */

@@ -24,6 +24,7 @@ const FORMS: [RegExp, (found: string[]) => string][] = [
   [/#(\d+)\b/, ([, id]) => `NVMe command ${id}`],
   [/\b([RW])(\d+)\b/, ([, verb, index]) => `${verb === "R" ? "read" : "write"} sector ${index}`],
   [/\bK(\d+)\b/, ([, id]) => `KeyID ${id}, which picks a key`],
+  [/\bB(\d+)\b/, ([, index]) => `flash block ${index}, erased as a whole`],
   [/\bjnl\b/, () => "the journal"],
   [/\b0x[0-9a-f]+\b/, () => "an address, in hex"],
 ];

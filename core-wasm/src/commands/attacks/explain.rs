@@ -33,11 +33,11 @@ fn pair(world: &World, extent: &Extent, before: &[u8], after: &[u8]) -> [Operand
     let home = home(world, extent.block, extent.bytes.start);
     let changed =
         (0..).zip(before.iter().zip(after)).filter(|(_, (a, b))| a != b).map(|(at, _)| at);
-    let was = operand(&home.name, extent.block, before);
+    let was = operand(format!("{} before", home.name), extent.block, before);
     let now = Operand {
         data: was.data,
         changed: changed.collect(),
-        ..operand("now", extent.block, after)
+        ..operand("after", extent.block, after)
     };
     let [old, new] = counters(world, extent, [before, after]);
     [was.fields(old), now.home(home).fields(new)]

@@ -120,8 +120,12 @@ impl Reader {
                 let ours = explain::mac_of_macs(persistent, &macs, mac);
                 let operations =
                     Operation::checked(ours, explain::stored_mac(group, stored(group)));
-                let tray =
-                    explain::mac_tray("MAC tray", macs.iter().copied(), true, "is checked as one");
+                let name = format!(
+                    "MACs of V{} to V{}",
+                    group * WORDS,
+                    group * WORDS + macs.len() as u64 - 1
+                );
+                let tray = explain::mac_tray(&name, macs.iter().copied(), true, "checked as one");
                 tell::group_checked(group, macs.len() as u64, mac, stored(group))
                     .busy(hashed)
                     .computes("the vault's MACs", operations)

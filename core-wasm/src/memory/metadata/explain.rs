@@ -103,26 +103,38 @@ impl LineWork<'_> {
         vec![Operation::new(OperationKind::Increment, [old], new)]
     }
 
-    /// The counters of the line's block, before an overflow and after it.
-    pub fn overflow(&self, old: &Line) -> [Rack; 2] {
+    fn rack(&self, name: &str, note: &str, counter: impl Fn(usize) -> Counter) -> Rack {
         let (block, position) = self.sealer.map.counter_of(self.line);
         let lines = self.sealer.map.lines_under(block).enumerate();
         let lines = lines.skip(position / MOST_SHOWN * MOST_SHOWN).take(MOST_SHOWN);
-        let rack = |name: &str, note: &str, counter: &dyn Fn(usize) -> Counter| Rack {
+        let slot = |(at, line)| RackSlot {
+            name: LineAddr(line).to_string(),
+            value: counter(at).to_string(),
+            current: at == position,
+        };
+        Rack {
             name: name.into(),
             note: note.into(),
             data: DataKind::Counter,
-            slots: (lines.clone())
-                .map(|(at, line)| RackSlot {
-                    name: LineAddr(line).to_string(),
-                    value: counter(at).to_string(),
-                    current: at == position,
-                })
-                .collect(),
-        };
+            slots: lines.map(slot).collect(),
+        }
+    }
+
+    /// The counters of the line's block, if they are few enough to be seen together.
+    pub fn neighbours(&self, block: &[u8]) -> Vec<Rack> {
+        let format = self.sealer.map.format;
+        let rack =
+            || self.rack("Its block", "major:minor of each line", |at| format.get(block, at));
+        (format.lines() < MOST_SHOWN as u64).then(rack).into_iter().collect()
+    }
+
+    /// The counters of the line's block, before an overflow and after it.
+    pub fn overflow(&self, old: &Line) -> [Rack; 2] {
         [
-            rack("Before", "major:minor of each line", &|at| self.sealer.map.format.get(old, at)),
-            rack("After", "one major for all, so every pad is new", &|_| self.counter),
+            self.rack("Before", "major:minor of each line", |at| {
+                self.sealer.map.format.get(old, at)
+            }),
+            self.rack("After", "one major for all, so every pad is new", |_| self.counter),
         ]
     }
 }

@@ -9,8 +9,7 @@ use crate::drive::parts::{PORT, sector};
 use crate::kernel::text::{digest_pair, glimpse, grouped, short_digest};
 use crate::kernel::{Draft, Time};
 use crate::nvme::{
-    BUFFER, Beneath, Command, HostMap, Opcode, Packet, SUBMISSION_RING, Sector, carried,
-    sector_range,
+    BUFFER, Beneath, Command, HostMap, Opcode, Packet, SUBMISSION_RING, Sector, sector_range,
 };
 use crate::protocol::{DataKind, Place};
 
@@ -67,9 +66,9 @@ pub fn gathered(map: &HostMap, entry: usize, buffered: &Buffered, packet: Packet
         buffered.moved
     );
     let draft = about(buffered.lba, buffer(entry), DataKind::Ciphertext, caption);
-    packet.crossing.onto(
-        draft.from(PORT).label(tag).message(carried(DataKind::Ciphertext, &buffered.bytes[..])),
-    )
+    packet
+        .crossing
+        .onto(draft.from(PORT).label(tag).message(format!("DMA: S{}, as ciphertext", buffered.lba)))
 }
 
 fn mac_check(lba: u64, caption: String, computed: u64, expected: u64) -> Draft {

@@ -7,6 +7,6 @@ import type { Party } from "./Party.ts";
  */
 export type Sequence = { parties: Array<Party>, messages: Array<Message>, 
 /**
- * Whether this step is the last message.
+ * The message that this step tells, by position.
  */
-fresh: boolean, };
+current: number | null, };

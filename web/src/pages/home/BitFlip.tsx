@@ -5,9 +5,11 @@ import type { Scenario } from "../../client/protocol/index.ts";
 import { Caption } from "../../player/Caption.tsx";
 import { SessionContext } from "../../session/context.ts";
 import { Session } from "../../session/session.ts";
+import { keyTo } from "../../stage/notation.ts";
 import { layCloseUp } from "../../stage/plates/close-up.ts";
 import type { Pointable } from "../../stage/plates/plate.ts";
 import { PlateView } from "../../stage/plates/PlateView.tsx";
+import { StageKey } from "../../stage/StageTools.tsx";
 import { useSize } from "../../ui/useSize.ts";
 import { quote } from "../../workspace/try/usage.ts";
 import "../../stage/stage.css";
@@ -38,6 +40,7 @@ export default function BitFlip(): ReactElement {
   }, [session, message, flips, hasMac]);
   const frame = useStore(session.store, (state) => state.frame);
   const fault = useStore(session.store, (state) => state.fault);
+  const plate = frame?.closeUp && pixels.width > 0 && layCloseUp(frame.closeUp, pixels);
   const toggle = (flip: string): void =>
     setFlips(flips.includes(flip) ? flips.filter((other) => other !== flip) : [...flips, flip]);
   return (
@@ -58,13 +61,16 @@ export default function BitFlip(): ReactElement {
             checked={hasMac}
             onChange={({ target }) => setHasMac(target.checked)}
           />
-          Protect it with a MAC
+          Protect it with a MAC, a keyed checksum
         </label>
       </div>
+      <p className="home-invitation">
+        You are the attacker. Click a byte off chip to flip one of its bits.
+      </p>
       <div ref={box} className="stage">
-        {frame?.closeUp && pixels.width > 0 ? (
+        {frame && plate ? (
           <PlateView
-            plate={layCloseUp(frame.closeUp, pixels)}
+            plate={plate}
             step={frame.step}
             origin={null}
             duration={0}
@@ -76,9 +82,7 @@ export default function BitFlip(): ReactElement {
           </p>
         )}
       </div>
-      <p className="home-invitation">
-        {pointed?.origin ?? "You are the attacker. Click a byte off chip to flip one of its bits."}
-      </p>
+      {plate && <StageKey {...keyTo(plate, "")} pointed={pointed} invitation="" />}
       <Caption />
     </SessionContext>
   );

@@ -26,7 +26,7 @@ interface GuideProps {
   scene: Scene | undefined;
   isOver: boolean;
   answers: Answer[] | null;
-  picks: Picks;
+  picks: Partial<Picks>;
   moves: Moves;
   onPick: (answer: Answer, choice: string) => void;
   onRetry: (answer: Answer) => void;

@@ -88,23 +88,25 @@ function Playing(props: LessonProps & { running: Running; hands: Hands }): React
   const answer = answers?.find(({ question }) => question.line === scene?.spoken?.line);
 
   const [picks, setPicks] = useState(() => readProgress(lesson).picks);
+  /** Only a first try counts. */
+  const [retries, setRetries] = useState<Partial<Picks>>({});
   const keep = (changed: Picks): void => {
     setPicks(changed);
     keepProgress(lesson, { picks: changed });
   };
   const pick = ({ question, step }: Answer, choice: string | undefined): void => {
     if (choice === undefined || !scene || session.state.step >= step) return;
-    keep({ ...picks, [question.line]: choice });
+    if (question.line in retries) setRetries({ ...retries, [question.line]: choice });
+    else keep({ ...picks, [question.line]: choice });
     session.playTo(scene.last);
   };
   const retry = ({ question }: Answer): void => {
-    keep(
-      Object.fromEntries(Object.entries(picks).filter(([line]) => Number(line) !== question.line)),
-    );
+    setRetries({ ...retries, [question.line]: undefined });
     if (scene) session.seek(scene.first);
   };
   const restart = (): void => {
     keep({});
+    setRetries({});
     session.seek(0);
   };
   useEffect(() => {
@@ -144,7 +146,8 @@ function Playing(props: LessonProps & { running: Running; hands: Hands }): React
   return (
     <main className="lesson" data-over={isOver || undefined} aria-busy={isDrawing}>
       <Guide
-        {...{ lesson, lessons, scenes, answers, picks, moves, isOver }}
+        {...{ lesson, lessons, scenes, answers, moves, isOver }}
+        picks={{ ...picks, ...retries }}
         variant={running.variant}
         scene={isOver ? undefined : scene}
         onPick={pick}

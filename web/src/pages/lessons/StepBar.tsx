@@ -51,7 +51,6 @@ export function StepBar({ scene, moves }: { scene?: Scene; moves: Moves }): Reac
           shortcut="."
           onClick={() => moves.stepForward()}
         />
-        <code className="muted">{command?.text}</code>
         <KeySteps />
         <SpeedSelect />
       </div>

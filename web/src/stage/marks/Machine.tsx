@@ -41,7 +41,12 @@ export function Machine({ diagram, story, selection, tabStop, trail, faded }: Pr
     <>
       <rect className="stage-chip" {...diagram.chip} rx={11} />
       {diagram.panels.map((panel) => (
-        <PanelMark key={placeKey(panel.place)} {...{ panel, eventKind }} {...stateOf(panel)} />
+        <PanelMark
+          key={placeKey(panel.place)}
+          {...{ panel, eventKind }}
+          {...stateOf(panel)}
+          {...(panel.isRest && { active: false })}
+        />
       ))}
       <g className="stage-inert">
         {diagram.wires.map((wire) => (

@@ -133,7 +133,7 @@ function vault(rows: readonly VaultRow[], inside: Rect): Figure {
   return merge(placed.map(([row, box]) => vaultRow(row, box)));
 }
 
-function parts({ frame, shape }: Scene): Part[] {
+function parts({ frame, shape, watched }: Scene): Part[] {
   const view = frame.stage.power;
   if (!view) return [];
   const heading = { part: "power", titles: [PHASES[view.phase], "Power"], look: "group" } as const;
@@ -153,6 +153,7 @@ function parts({ frame, shape }: Scene): Part[] {
     zone: "off-chip",
     titles: vaultHeading.titles,
     share: { min: 120, grow: shape === "tall" ? 1.2 : 0.5 },
+    ...(watched.includes("vault") && { share: { min: 200, grow: 4 } }),
     link: { to: "controller" },
     holds: view.vault.map(({ blocks }) => blocks.part),
     draw: (box) => titledPanel(vaultHeading, box, (inside) => vault(view.vault, inside)),

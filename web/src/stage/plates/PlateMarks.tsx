@@ -147,12 +147,12 @@ function LineMark({ line: { points, kind, look, active } }: { line: Line }): Rea
 export function PlateMarks({ plate, hands }: { plate: Plate; hands?: Hands }): ReactElement {
   return (
     <>
-      {plate.zones.map(({ boxes: [box], trusted, path }, index) => {
+      {plate.zones.map(({ boxes: [box], trusted, path, open }, index) => {
         const className = trusted ? "stage-chip" : "plate-outside";
         return path ? (
           <path key={index} className={className} d={path} />
         ) : (
-          <rect key={index} className={className} {...box} rx={11} />
+          <rect key={index} className={className} data-open={open} {...box} rx={11} />
         );
       })}
       <g className="plate-words" aria-hidden>

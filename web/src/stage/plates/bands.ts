@@ -92,7 +92,7 @@ function cipher(sheet: Sheet, aes: Operation, xor: Operation | undefined): Band 
   const [seeds, unit] = [withoutKey(aes).flatMap(chipsOf), unitOf(sheet, aes)];
   if (columns.name.x === x) {
     const above = flow([{ chips: seeds }, { chips: [unit] }], x, width);
-    const landing = Math.min(above.endsAt, columns.x + 4 * columns.pitch);
+    const landing = columns.x + columns.pitch / 2;
     const down = (y: number): ReturnType<typeof arrow> =>
       arrow(
         { x: above.endsAt, y },
@@ -121,7 +121,10 @@ function cipher(sheet: Sheet, aes: Operation, xor: Operation | undefined): Band 
       });
       const out = arrow(
         { x: box.x + box.width, y: padY },
-        { x: columns.x - textWidth("pad", TITLE) - 12, y: padY },
+        {
+          x: columns.x - Math.min(textWidth(aes.output.name, TITLE), columns.name.width - 14) - 12,
+          y: padY,
+        },
       );
       return mergeMarks([
         rows.draw(y),
@@ -162,7 +165,7 @@ function comparison({ inputs: [ours, theirs], output }: Operation): Link[] {
   return [
     { chips: [valueChip(ours, theirs)] },
     { join: passed ? "=" : "≠", chips: [valueChip(theirs, ours)] },
-    passed ? verdict(true, "Passes", "no alarm") : verdict(false, "Alarm", "it is not used"),
+    passed ? verdict(true, "Passes", "no alarm") : verdict(false, "Alarm", "data refused"),
   ];
 }
 
@@ -213,7 +216,11 @@ function bandOf(sheet: Sheet, operation: Operation, next: Operation | undefined)
     }
     case "replace":
       if (output.fields.length > 0) {
-        const now = chipsOf(output).map((chip) => ({ ...chip, title: "now", changed: true }));
+        const now = chipsOf(output).map((chip) => ({
+          ...chip,
+          title: "after the attack",
+          changed: true,
+        }));
         const links = [{ chips: chipsOf(first) }, { chips: now }];
         return flow(links, Math.min(columns.x, x + width - 200), width);
       }

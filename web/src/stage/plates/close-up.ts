@@ -39,7 +39,7 @@ function sheetIn(closeUp: CloseUp, area: Rect): Sheet {
 function compose(closeUp: CloseUp, area: Rect, mayDrop: boolean): Marks | null {
   const rungs = rungsOf(closeUp).length;
   if (rungs > 0) {
-    const fits = (rungs + 1) * LOWEST_RUNG + 3 * HEADING <= area.height;
+    const fits = (rungs + 1) * LOWEST_RUNG + 3 * HEADING <= area.height && area.width >= WIDE + 40;
     return fits || mayDrop ? ladder(closeUp, area) : null;
   }
   const sheet = sheetIn(closeUp, area);

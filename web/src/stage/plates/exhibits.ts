@@ -19,7 +19,7 @@ function chipOf({ value, feeds, outdated, target }: Exhibit): Unplaced {
   const origin = outdated
     ? "The chip has a newer one, which has yet to get here."
     : "It lies off chip, where an attacker can change it.";
-  const named = { ...value, name, origin };
+  const named = { ...value, name: outdated ? `old ${name}` : name, origin };
   const shown =
     value.text === null
       ? pointable(named)

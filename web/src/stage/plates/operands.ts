@@ -174,6 +174,7 @@ export function windowNote(result: Operand, columns: Columns, start: number, mar
   const which = `bytes ${start} to ${end} of ${length}`;
   const changed = result.changed.length;
   const wordings = [...(changed > 0 ? [`${which} · ${changed} ${marked}`] : []), which];
-  const box = (y: number): Rect => rect(columns.x, y, columns.pitch * columns.count, 13);
+  const box = (y: number): Rect =>
+    rect(columns.x + columns.pitch, y, columns.pitch * (columns.count - 1), 13);
   return { height: 15, draw: (y) => ({ labels: [label(box(y), wordings, { align: "end" })] }) };
 }

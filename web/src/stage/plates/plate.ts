@@ -61,6 +61,8 @@ export interface Zone {
   readonly boxes: readonly Rect[];
   readonly trusted: boolean;
   readonly path?: string;
+  /** It has no outline, as words cross its edges. */
+  readonly open?: boolean;
 }
 
 /** A plain coloured box: a request, or a held completion. */

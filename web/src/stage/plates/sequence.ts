@@ -1,5 +1,5 @@
 // The sequence diagram: a lifeline for each party, and the messages so far from the top down.
-import type { Message, Sequence } from "../../client/protocol/index.ts";
+import type { Message, SectorMark, Sequence } from "../../client/protocol/index.ts";
 import { clamp, rect, type Size } from "../layout/geometry.ts";
 import { shorten, SMALL, textWidth, TITLE } from "../layout/text.ts";
 import { label } from "../shapes/label.ts";
@@ -11,14 +11,23 @@ const USUAL = { width: 620, height: 330 };
 
 const wordsOf = ({ text, count }: Message): string => (count > 1 ? `${text} ×${count}` : text);
 
-export function laySequence({ parties, messages, fresh }: Sequence, pixels: Size): Plate {
+export function laySequence(sequence: Sequence, marks: readonly SectorMark[], pixels: Size): Plate {
+  const { parties, current } = sequence;
+  // A sector of metadata goes by the name that it has in the machine.
+  const rename = (name: string): string =>
+    marks.find(({ sector }) => name === `S${sector}`)?.label ?? name;
+  const messages = sequence.messages.map((one) => ({
+    ...one,
+    text: one.text.replace(/(?<=^\w+ )S\d+$/, rename),
+  }));
   const roomy = Math.min(pixels.width / USUAL.width, pixels.height / USUAL.height);
   const scale = Math.max(1, Math.min(roomy, pixels.height / (HEAD + 8 + messages.length * LOWEST)));
   const bounds = rect(0, 0, pixels.width / scale, pixels.height / scale);
   const [column, room] = [bounds.width / parties.length, bounds.height - HEAD - 8];
   const xOf = (party: number): number => (party + 0.5) * column;
-  const shown = messages.slice(-Math.max(1, Math.floor(room / LOWEST)));
-  const skipped = messages.length - shown.length;
+  const rows = Math.max(1, Math.floor(room / LOWEST));
+  const skipped = clamp(messages.length - rows, 0, current ?? Infinity);
+  const shown = messages.slice(skipped, skipped + rows);
   const pitch = clamp(room / Math.max(shown.length, 9), LOWEST, 36);
   const yOf = (row: number): number => HEAD + (row + 1) * pitch - 3;
   const size = bounds.width < 500 ? SMALL : TITLE;
@@ -27,7 +36,7 @@ export function laySequence({ parties, messages, fresh }: Sequence, pixels: Size
     const box = rect(index * column + 3, 2, column - 6, bounds.height - 4);
     const points = [HEAD, bounds.height - 8].map((y) => ({ x: xOf(index), y }));
     return {
-      zones: [{ boxes: [box], trusted }],
+      zones: [{ boxes: [box], trusted, open: true }],
       lines: [{ points, kind: "control", look: "faint" }],
       labels: [
         label({ ...box, y: 6, height: 16 }, [name], {
@@ -46,7 +55,7 @@ export function laySequence({ parties, messages, fresh }: Sequence, pixels: Size
   const engine = parties.findIndex(({ name }) => name === "Engine");
   const arrows = shown.map((message, row): Marks => {
     const { from, to, data: kind, held } = message;
-    const [y, active] = [yOf(row), fresh && row === shown.length - 1];
+    const [y, active] = [yOf(row), skipped + row === current];
     const words = shorten(`${skipped + row + 1}  ${wordsOf(message)}`, bounds.width - 16, size);
     const width = textWidth(words, size);
     const wanted = from === to ? xOf(from) + 10 : Math.min(xOf(from), xOf(to)) + 10;

@@ -120,6 +120,7 @@ function foldedData(
         box: rest,
         name: `${others}. Select to show them all`,
         look: "region",
+        isRest: true,
         kind: row.data,
       },
     ],

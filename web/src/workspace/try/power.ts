@@ -1,6 +1,12 @@
 // The script lines that cut the power at the step on screen, and that bring it back.
 import type { Frame, LineStart } from "../../client/protocol/index.ts";
-import { appendLines, insertLines, type Placed, timeInside } from "../../session/placement.ts";
+import {
+  appendLines,
+  insertLines,
+  lineAfter,
+  type Placed,
+  timeInside,
+} from "../../session/placement.ts";
 
 type PowerEdit = Pick<Placed, "script" | "at">;
 
@@ -25,8 +31,13 @@ function withoutOtherCuts({ script, first, at }: Placed): PowerEdit {
 
 export function cutPower(script: string, frame: Frame, lines: LineStart[]): PowerEdit {
   const start = lines.find(({ line }) => line === frame.events.at(-1)?.line);
+  if (!start) return withoutOtherCuts(appendLines(script, "crash"));
+  // A plain `crash` would make the program's next command an error.
+  const isDone = lines.some(({ step }) => step === frame.step + 1);
   return withoutOtherCuts(
-    start ? timeInside(script, frame, start, "crash") : appendLines(script, "crash"),
+    isDone
+      ? insertLines(script, lineAfter(script, start.line), "after 0 ns crash")
+      : timeInside(script, frame, start, "crash"),
   );
 }
 

@@ -224,7 +224,9 @@ impl CounterMode {
             }
         } else {
             k.emit(EventKind::Update, || {
-                tell::advanced(&self.work(port, line, counter), before, place).time(done)
+                let work = self.work(port, line, counter);
+                let racks = work.neighbours(self.metadata.bytes(block, opened.slot));
+                tell::advanced(&work, before, place).racks(racks).time(done)
             });
         }
         // The counter has moved on, so the tree must learn of it even if the store fails.

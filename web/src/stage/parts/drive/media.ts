@@ -82,7 +82,7 @@ function sectorsOf(sectors: readonly DriveCell[], box: Rect, scene: Scene): Figu
   );
   if (detailed || selection?.part === MEDIA || used.length > MOST_FOLDED)
     return { cells: grid(sectors, box, NAMED_CELL, "Medium") };
-  const [rest, room] = cutTop(box, box.height < 3 * LINE ? 0 : LINE);
+  const [rest, room] = cutTop(box, box.height < 3 * LINE ? 0 : LINE + 6);
   const columns = Math.max(
     1,
     Math.floor(box.width / 92),
@@ -114,7 +114,7 @@ export function mediaOf(view: DriveMediaView, box: Rect, scene: Scene): Figure {
   }
   const { packages, whole } = view;
   const count = `${String(packages.length)} package${packages.length === 1 ? "" : "s"}`;
-  const key = "coloured: valid · grey: stale · blank: erased";
+  const key = "coloured: valid · dog-eared: stale · empty: erased";
   const heading = { part: MEDIA, titles: ["Flash"], notes: [`${count} · ${key}`, key, count] };
   return titledPanel(heading, box, (inside) =>
     merge(

@@ -20,7 +20,7 @@ const LOW = { wide: 46, flat: 40, tall: 22 };
 /** The attacker's probe sits on the link, just before the drive. */
 function probe({ place, label: what, value, data }: ShelfItem, box: Rect): Figure {
   const inside = inset(box, 7, 0);
-  const name = label(inside, [`Probe reads ${what}${value && ":"}`, "Probe"], {
+  const name = label(inside, [`Probe last read ${what}${value && ":"}`, "Probe"], {
     tone: "kind",
     kind: "attack",
   });
