@@ -132,7 +132,8 @@ test("a saved stage looks as it does on screen, without the page's styles", asyn
     .locator(".stage-tools, .stage-key")
     .evaluateAll((all) => all.forEach(({ style }) => (style.opacity = "0")));
   const box = (await bench.stage.locator("svg[data-step]").boundingBox())!;
-  const clip = { x: box.x - 8, y: box.y - 8, width: box.width + 16, height: box.height + 16 };
+  const [width, height] = [Math.ceil(box.width + 16), Math.ceil(box.height + 16)];
+  const clip = { x: box.x - 8, y: box.y - 8, width, height };
   const screen = await pixelsOf(page, "image/png", await page.screenshot({ clip }), 240);
 
   for (const [format, type] of [

@@ -34,7 +34,7 @@ test("a read can be followed from the doorbell to the held completion", async ({
   await stepTo(bench, "CMAC block CM0 is cached");
   await expect(place(bench, "cmac-cache:0")).toHaveAccessibleName(/CM0/);
   await stepTo(bench, "maps that to sector 5");
-  await expect(place(bench, "block-buffer:0")).toHaveAccessibleName(/256B/);
+  await expect(place(bench, "block-buffer:0")).toHaveAccessibleName(/256 B/);
   await stepTo(bench, "holds the completion");
   await expect(place(bench, "completion-ring:0")).toHaveAccessibleName(/empty/);
   await stepTo(bench, "changes key");

@@ -38,14 +38,14 @@ function filesUntil(moment: Moment): Promise<string[]> {
       });
     });
     await page.addInitScript(watchForFirstStep);
-    await page.goto(address);
+    await page.goto(`${address}#/workbench`);
     const firstStepAt = await page
       .locator("[data-first-step-at]")
       .getAttribute("data-first-step-at");
     await page.getByRole("textbox", { name: "Script" }).waitFor();
     // A pause writes the link into the address bar, which is the last thing to need any code.
     await page.getByRole("button", { name: "Pause" }).click();
-    await page.waitForURL(/step=/);
+    await page.waitForURL(/at=/);
     await page.evaluate(async () => void (await document.fonts.ready));
     if (moment === "stored")
       await page.evaluate(async () => void (await navigator.serviceWorker.ready));
@@ -74,7 +74,7 @@ const MOMENTS: Moment[] = ["first step", "idle", "stored"];
 
 export default {
   title:
-    "The front page's download in KB of 1,000 bytes: up to its first step, once it is idle, " +
+    "The workbench's download in KB of 1,000 bytes: up to its first step, once it is idle, " +
     "and once it is stored for offline use",
   cases: Object.fromEntries(
     MOMENTS.flatMap((moment) => [

@@ -36,7 +36,7 @@ fn anchor(events: &[Event]) -> Option<usize> {
         Some(Role::Power | Role::Store) => true,
         Some(Role::Restore) => events.iter().any(|event| event.kind == EventKind::Power),
         Some(Role::Attack | Role::Dma | Role::Complete | Role::Submit) => !is_result,
-        _ => false,
+        _ => !is_result && event.kind == EventKind::Request && event.data == DataKind::Plaintext,
     };
     let recent = events.iter().enumerate().rev().take_while(|(_, event)| !moves_on(event));
     let mut recent = recent.filter_map(|(at, event)| Some((at, work(event)?)));
