@@ -2,7 +2,7 @@
 
 use crate::cpu::Core;
 use crate::crypto::Keys;
-use crate::drain::{Guest, Ports, Power};
+use crate::drain::{self, Guest, Lines, Ports, Power};
 use crate::drive::Drive;
 use crate::kernel::{Kernel, Metrics, Moment, Time, Tracked, ratio};
 use crate::memory::settings::SIZE;
@@ -35,7 +35,8 @@ impl Machine {
         } else {
             Default::default()
         };
-        let controller = Controller { tenant, ..Controller::new(settings, &keys, layout) };
+        let encrypts_above = drain::chosen(settings).lines == Lines::AsCached;
+        let controller = Controller::new(settings, &keys, layout, tenant, encrypts_above);
         let mut memory = Hierarchy::new(settings, controller);
         let guest_lines = storage.as_ref().map_or(0, Storage::most_dirty_lines);
         Self {

@@ -8,7 +8,8 @@ use rustc_hash::FxHashSet;
 use siphasher::sip::SipHasher13;
 
 /// The grades of a read, from best to worst.
-pub const GRADES: [Outcome; 4] = [Outcome::Ok, Outcome::Detected, Outcome::Stale, Outcome::Corrupt];
+pub const GRADES: [Outcome; 5] =
+    [Outcome::Ok, Outcome::Corrected, Outcome::Detected, Outcome::Stale, Outcome::Corrupt];
 
 /// The latest value of every block of `N` bytes, and a hash of each earlier one.
 #[derive(Clone)]

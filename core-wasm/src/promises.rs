@@ -1,7 +1,8 @@
 //! What a whole machine promises, from what each of its schemes declares.
 
+use crate::drain::Saves;
 use crate::drive::settings::Encryption;
-use crate::memory::protection;
+use crate::memory::design::{Design, Persistence};
 use crate::memory::settings::is_persistent;
 use crate::protocol::Promise;
 use crate::scenario::Settings;
@@ -9,16 +10,22 @@ use crate::{drain, storage};
 
 /// For memory, while the power stays on.
 pub fn memory(settings: &Settings) -> Vec<Promise> {
-    protection::chosen(settings).promises.into()
+    Design::of(settings).promises()
 }
 
 /// For memory, whenever the power is cut. DRAM starts afresh, and then reads as at first boot.
 pub fn power_loss(settings: &Settings) -> Vec<Promise> {
-    let needs_persistence = |promise| matches!(promise, Promise::Freshness | Promise::Durability);
-    let kept = drain::chosen(settings).keeps;
-    let mut promises = [memory(settings), vec![Promise::Durability]].concat();
-    promises.retain(|&promise| {
-        kept.contains(&promise) && (is_persistent(settings) || !needs_persistence(promise))
+    use Promise::{Durability, FlushDurability, Freshness, Unlinkability};
+    let (scheme, design) = (drain::chosen(settings), Design::of(settings));
+    let keeps_counters = design.counters.is_none() || design.persistence != Persistence::None;
+    let keeps_flushed =
+        scheme.saves >= Saves::Queue && (scheme.saves == Saves::Caches || keeps_counters);
+    let mut promises = [memory(settings), vec![Durability, FlushDurability]].concat();
+    promises.retain(|&promise| match promise {
+        Durability | FlushDurability | Freshness if !is_persistent(settings) => false,
+        FlushDurability => keeps_flushed,
+        Unlinkability if keeps_flushed && scheme.saves == Saves::Queue => true,
+        _ => scheme.keeps.contains(&promise),
     });
     promises
 }

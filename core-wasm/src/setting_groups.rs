@@ -1,13 +1,20 @@
 //! Where the engines' settings are listed. A scheme lists its own.
 
-use crate::scenario::SettingGroup;
+use crate::protocol::Problem;
+use crate::scenario::{SettingGroup, Settings};
 use crate::{cpu, crypto, drain, drive, memory, nvme, storage, vm, workload};
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 /// In the order of the form.
 pub static SETTING_GROUPS: LazyLock<Vec<&SettingGroup>> = LazyLock::new(|| {
-    let mut groups = vec![&memory::metadata::settings::SETTINGS, &drain::settings::SETTINGS];
-    let schemes = memory::protection::setting_groups().chain(drain::setting_groups());
+    let mut groups = vec![
+        &memory::design::settings::SETTINGS,
+        &memory::metadata::settings::SETTINGS,
+        &drain::settings::SETTINGS,
+        &memory::protection::tme::settings::SETTINGS,
+    ];
+    let schemes = drain::setting_groups();
     for group in schemes.chain(storage::setting_groups()) {
         if !groups.iter().any(|known| std::ptr::eq(*known, group)) {
             groups.push(group);
@@ -30,3 +37,12 @@ pub static SETTING_GROUPS: LazyLock<Vec<&SettingGroup>> = LazyLock::new(|| {
     ]);
     groups
 });
+
+/// Each setting's default, then the preset's value, the named design's, and the scenario's.
+pub fn resolve(
+    preset: &BTreeMap<String, String>,
+    set: &BTreeMap<String, String>,
+    problems: &mut Vec<Problem>,
+) -> Settings {
+    Settings::resolve(&SETTING_GROUPS, &memory::design::underlay(preset, set), set, problems)
+}

@@ -7,12 +7,14 @@ mod spec;
 mod ways;
 
 pub use moment::CacheAt;
-pub use spec::{CacheSpec, REPLACEMENT};
+pub use spec::{CacheSpec, REPLACEMENT, replacement_setting};
 
 use crate::kernel::{Divisor, Journal, Kernel, Metrics, Moment, Tracked, ratio};
 use crate::protocol::{Place, Unit};
 use crate::scenario::Settings;
 use payload::Payload;
+use spec::Replacement;
+use std::cmp::Reverse;
 use ways::Ways;
 
 /// `set * ways + way`.
@@ -59,13 +61,6 @@ pub struct CacheStats {
     pub writebacks: u64,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Replacement {
-    Lru,
-    Fifo,
-    Random,
-}
-
 type Saved = (Option<Entry>, Option<Box<[u8]>>);
 
 #[derive(Clone)]
@@ -94,11 +89,7 @@ impl Cache {
             sets: Divisor::new((slots / ways) as u64),
             has_hashed_sets: false,
             ways,
-            replacement: match settings.choice(&REPLACEMENT) {
-                "fifo" => Replacement::Fifo,
-                "random" => Replacement::Random,
-                _ => Replacement::Lru,
-            },
+            replacement: spec.policy(settings),
             entries: vec![Packed::EMPTY; slots],
             order: Ways::new(slots / ways, ways),
             clock: 0,
@@ -193,6 +184,16 @@ impl Cache {
             (None, Replacement::Lru | Replacement::Fifo) => self.order.oldest(set),
         };
         first + way
+    }
+
+    /// Like `victim`, but of a full set it takes the oldest of the blocks whose tags rank lowest.
+    pub fn lowest_victim(&self, tag: u64, rank: impl Fn(u64) -> u8) -> Slot {
+        let (set, first) = self.set_of(tag);
+        let order = |&way: &usize| {
+            (rank(self.entries[first + way].tag()), Reverse(self.order.age(set, way)))
+        };
+        first
+            + self.order.first_empty(set).or_else(|| (0..self.ways).min_by_key(order)).unwrap_or(0)
     }
 
     #[inline(always)]

@@ -85,6 +85,11 @@ impl Ways {
         self.first(set, |group| group.ages, self.oldest_age, |_| true).unwrap_or(0)
     }
 
+    pub fn age(&self, set: usize, way: usize) -> u8 {
+        self.groups[set * self.groups_in_a_set + way / GROUP_WAYS].ages.to_le_bytes()
+            [way % GROUP_WAYS]
+    }
+
     #[inline(always)]
     pub fn renew(&mut self, set: usize, way: usize) {
         let (first, shift) = (set * self.groups_in_a_set, way % GROUP_WAYS * 8);

@@ -61,7 +61,16 @@ fn read_line(world: &mut World, line: LineAddr) -> Next {
     let latest = world.observer.memory.latest(Moment::NOW, line.index()).unwrap_or(&ZERO_LINE);
     let (actor, read) = (&world.machine.hypervisor.actor, bytes.as_ref().map(|bytes| &bytes[..]));
     let caption = read.and_then(|read| vm::tell::read(actor, grade, read, latest));
-    let caption = caption.unwrap_or_else(|| read_caption(grade, read, latest));
+    let mut caption = caption.unwrap_or_else(|| read_caption(grade, read, latest));
+    if let Some(read) = read.filter(|_| {
+        matches!(grade, Outcome::Stale | Outcome::Corrupt) && world.k.has_machine_check()
+    }) {
+        caption = format!(
+            "The program gets {} instead of {}, and uses it before the alarm.",
+            glimpse(read),
+            glimpse(latest)
+        );
+    }
     Verdict::end(grade, Draft::new(CORE, DataKind::Plaintext, caption).block(line.place()))
 }
 
@@ -71,6 +80,9 @@ pub fn read_caption(grade: Outcome, read: Option<&[u8]>, latest: &[u8]) -> Strin
     match grade {
         Outcome::Ok if got == "zeros" => "The program gets zeros, which is right.".into(),
         Outcome::Ok => format!("The program gets {got}, just what it last wrote."),
+        Outcome::Corrected => format!(
+            "The program gets {got}, just what it last wrote: the error was corrected on the way."
+        ),
         Outcome::Stale => format!(
             "The program gets {got}, an old value, instead of {latest}, and no alarm tells it so."
         ),

@@ -6,13 +6,15 @@ use crate::crypto::{Fidelity, Keys};
 use crate::kernel::random::{Random, rng};
 use crate::kernel::text::{nearest, quoted, size, suggestion};
 use crate::memory::LineAddr;
+use crate::memory::design;
 use crate::memory::hierarchy::settings::LLC_SIZE;
 use crate::memory::settings::SIZE;
+use crate::protocol::Promise;
 use crate::protocol::{Analysis, Cue, Problem, Scenario, Site};
 use crate::scenario::{SCENARIO_LIMIT, Settings, Words, preset, remedy, too_long, units};
-use crate::setting_groups::SETTING_GROUPS;
+use crate::setting_groups;
 use crate::world::Needs;
-use crate::{drain, drive, storage};
+use crate::{drain, drive, promises, storage};
 use std::collections::BTreeSet;
 
 const REAL_LLC_LIMIT: u64 = 128 << 20;
@@ -106,8 +108,7 @@ impl Script {
             .unwrap_or_default();
         let seed =
             read_seed(&scenario.seed).map_err(|problem| problems.push(problem)).unwrap_or_default();
-        let settings =
-            Settings::resolve(&SETTING_GROUPS, &preset.set, &scenario.set, &mut problems);
+        let settings = setting_groups::resolve(&preset.set, &scenario.set, &mut problems);
         let mut plan = Plan {
             settings: &settings,
             seed,
@@ -136,6 +137,7 @@ impl Script {
             scenario.set.keys().filter(|key| states.get(*key).is_some_and(|state| !state.applies));
         let notes = idle
             .map(|key| format!("`{key}` is ignored: it does not apply with the other settings."))
+            .chain(design::chosen(&settings).note(&settings))
             .collect();
         let unused = [
             (&drain::settings::SCHEME, needs.power),
@@ -148,7 +150,19 @@ impl Script {
             .filter(|(setting, needed)| !needed && settings.choice(setting) == setting.default)
             .map(|(setting, _)| setting.key)
             .collect();
-        let analysis = Analysis { problems, notes, settings: states, traces, unused };
+        let kept = promises::power_loss(&settings).into_iter();
+        let durable = kept
+            .filter(|promise| matches!(promise, Promise::Durability | Promise::FlushDurability));
+        let promises = promises::memory(&settings).into_iter().chain(durable).collect();
+        let analysis = Analysis {
+            problems,
+            notes,
+            settings: states,
+            traces,
+            unused,
+            promises,
+            parts: design::parts(&settings),
+        };
         Self {
             settings,
             keys: Keys { seed, fidelity, generation: 0 },

@@ -1,14 +1,15 @@
 //! What an attack can aim at.
 
 use super::{Plan, info};
-use crate::attacker::{Aim, Extent, MemorySnapshot, Snapshot};
+use crate::attacker::{Aim, Extent, MemorySnapshot, OffChip, Snapshot};
 use crate::integrity::HASH_BYTES;
 use crate::machine::Machine;
-use crate::memory::LineAddr;
-use crate::memory::metadata::{Meta, MetadataMap};
-use crate::memory::protection::{Features, PROTECTION, chosen};
+use crate::memory::design::settings::{PARITY, PERSISTENCE, ROOT};
+use crate::memory::design::{Design, PROTECTION, Persistence, chosen};
+use crate::memory::metadata::{Meta, MetadataMap, STORED_ROOT};
+use crate::memory::{Block, LineAddr, Region};
 use crate::protocol::{CommandInfo, Problem};
-use crate::scenario::Words;
+use crate::scenario::{Setting, Words};
 use std::rc::Rc;
 
 static TABLES: &[&[TargetSpec]] =
@@ -87,9 +88,9 @@ const MEMORY_TARGETS: &[TargetSpec] = &[
         },
     },
     TargetSpec {
-        info: info("Memory", "mac ADDR", "mac 0x40", "That line's 8 B MAC."),
+        info: info("Memory", "mac ADDR", "mac 0x40", "That line's MAC."),
         parse: |words, plan| {
-            require(words, plan, "MACs", |has| has.macs, "ctr-mac")?;
+            require(words, plan, "MACs", |design| design.mac.is_some(), (&PROTECTION, "ctr-mac"))?;
             let line = plan.address(words)?;
             Target::block(move |machine| mac(machine, line).ok_or_else(absent))
         },
@@ -102,7 +103,13 @@ const MEMORY_TARGETS: &[TargetSpec] = &[
             "The block that holds that line's counter.",
         ),
         parse: |words, plan| {
-            require(words, plan, "counters", |has| has.counters, "ctr")?;
+            require(
+                words,
+                plan,
+                "counters",
+                |design| design.counters.is_some(),
+                (&PROTECTION, "ctr"),
+            )?;
             let line = plan.address(words)?;
             Target::block(move |machine| {
                 let map = map(machine).ok_or_else(absent)?;
@@ -119,7 +126,7 @@ const MEMORY_TARGETS: &[TargetSpec] = &[
             "A tree node above that line's counter; level 1 is the counter block's parent.",
         ),
         parse: |words, plan| {
-            require(words, plan, "tree", |has| has.tree, "bmt")?;
+            require(words, plan, "tree", |design| design.tree.is_some(), (&PROTECTION, "bmt"))?;
             node(words, plan, |map, line| Some(map.counter_of(line).0))
         },
     },
@@ -131,8 +138,80 @@ const MEMORY_TARGETS: &[TargetSpec] = &[
             "Under `merkle`, a tree node above that line's MAC block.",
         ),
         parse: |words, plan| {
-            require(words, plan, "tree over its MACs", |has| has.tree_over_data, "merkle")?;
+            require(
+                words,
+                plan,
+                "tree over its MACs",
+                |design| design.tree.is_some_and(|tree| tree.over_data),
+                (&PROTECTION, "merkle"),
+            )?;
             node(words, plan, |map, line| Some(map.mac_of(line)?.0))
+        },
+    },
+    TargetSpec {
+        info: info("Memory", "root", "root", "The tree's root, if it is kept in memory."),
+        parse: |words, plan| {
+            require(
+                words,
+                plan,
+                "root in memory",
+                |design| design.tree.is_some_and(|tree| !tree.root_on_chip),
+                (&ROOT, "in-memory"),
+            )?;
+            Target::block(|machine| {
+                Ok(part_of(
+                    machine,
+                    "the stored root".into(),
+                    Extent::word(STORED_ROOT, 0),
+                    STORED_ROOT,
+                ))
+            })
+        },
+    },
+    TargetSpec {
+        info: info("Memory", "parity ADDR", "parity 0x40", "That line's 8 B parity."),
+        parse: |words, plan| {
+            require(
+                words,
+                plan,
+                "parity",
+                |design| design.mac.is_some_and(|mac| mac.corrects),
+                (&PARITY, "true"),
+            )?;
+            let line = plan.address(words)?;
+            Target::block(move |machine| {
+                let (block, position) = map(machine).ok_or_else(absent)?.parity_of(line);
+                Ok(part_of(
+                    machine,
+                    format!("the parity of line {line}"),
+                    Extent::word(block, position),
+                    block,
+                ))
+            })
+        },
+    },
+    TargetSpec {
+        info: info("Memory", "shadow N", "shadow 0", "The Nth line of Anubis's shadow table."),
+        parse: |words, plan| {
+            require(
+                words,
+                plan,
+                "shadow table",
+                |design| design.persistence == Persistence::Anubis,
+                (&PERSISTENCE, "anubis"),
+            )?;
+            let block = Block::new(Region::Shadow, words.number("The line")?);
+            Target::block(move |machine| {
+                let (layout, lines) =
+                    (&machine.device().layout, machine.device().layout.lines(Region::Shadow));
+                if block.index >= lines {
+                    return Err(Problem::new(
+                        format!("The shadow table has no line {}.", block.index),
+                        format!("Use one from 0 to {}.", lines - 1),
+                    ));
+                }
+                Ok(part_of(machine, layout.describe(block), Extent::line(block), block))
+            })
         },
     },
     TargetSpec {
@@ -154,15 +233,19 @@ fn require(
     words: &Words<'_>,
     plan: &Plan<'_>,
     what: &str,
-    has: fn(Features) -> bool,
-    remedy: &str,
+    has: fn(&Design) -> bool,
+    (setting, remedy): (&Setting, &str),
 ) -> Result<(), Problem> {
     let scheme = chosen(plan.settings);
-    if has(scheme.features) {
+    if has(&Design::of(plan.settings)) {
         return Ok(());
     }
     let cause = format!("Memory protected by `{}` has no {what} to attack.", scheme.choice.value);
-    Err(words.place(PROTECTION.refuse(cause, remedy)))
+    Err(words.place(setting.refuse(cause, remedy)))
+}
+
+fn part_of(machine: &Machine, name: String, extent: Extent, block: Block) -> Aim {
+    Aim::new(name, machine.device().layout.place(block), vec![extent])
 }
 
 fn absent() -> Problem {
@@ -193,7 +276,11 @@ fn mac(machine: &Machine, line: LineAddr) -> Option<Aim> {
     let map = map(machine)?;
     let (meta, position) = map.mac_of(line)?;
     let (block, name) = (map.block(meta), format!("the MAC of line {line}"));
-    Some(Aim::new(name, machine.device().layout.place(block), vec![Extent::word(block, position)]))
+    Some(Aim::new(
+        name,
+        machine.device().layout.place(block),
+        vec![Extent { block: OffChip::Memory(block), bytes: map.mac_bytes(position) }],
+    ))
 }
 
 fn metadata(machine: &Machine, map: &MetadataMap, meta: Meta, own_bit: usize) -> Aim {
@@ -219,6 +306,8 @@ fn node(
                     format!("Use a level from 1 to {}.", path().count()),
                 )
             })?;
-        Ok(metadata(machine, map, Meta::Node(node), position * HASH_BYTES * 8))
+        let format = map.format_of(Meta::Node(node));
+        let own_bit = format.map_or(position * HASH_BYTES * 8, |format| format.first_bit(position));
+        Ok(metadata(machine, map, Meta::Node(node), own_bit))
     })
 }

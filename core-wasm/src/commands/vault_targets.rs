@@ -7,7 +7,7 @@ use crate::drain::settings::SCHEME;
 use crate::drain::{REGIONS, WORDS, listed_lines};
 use crate::kernel::{Kernel, Moment};
 use crate::machine::Machine;
-use crate::memory::protection::PROTECTION;
+use crate::memory::design::PROTECTION;
 use crate::memory::{Block, Image, LineAddr, Region};
 use crate::protocol::{Place, Problem};
 use std::any::Any;
@@ -30,7 +30,7 @@ pub const TARGETS: &[TargetSpec] = &[
             }
             let number = words.number("The line's number")?;
             Target::block(move |machine| {
-                if machine.power.scheme.lists_addresses {
+                if machine.power.scheme.lines.are_listed() {
                     return saved_in_place(machine, number);
                 }
                 let block = existing(machine, Region::Vault, number, number)?;

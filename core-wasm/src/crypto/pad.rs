@@ -52,7 +52,9 @@ impl PadCipher {
     }
 
     #[inline]
+    #[cfg_attr(target_family = "wasm", expect(unused_variables))]
     pub fn encrypt(&self, k: &mut Kernel, seed: PadSeed, bytes: &mut [u8]) {
+        #[cfg(not(target_family = "wasm"))]
         if let Some(log) = &mut k.pad_log {
             log.push((u128::from_le_bytes(self.key) as u64, seed.bits()));
         }

@@ -88,6 +88,7 @@ pub struct CryptoUnits {
     hash: Pool,
     aes_latency: Time,
     hash_latency: Time,
+    hash_units: u64,
     pub work: Tracked<CryptoWork>,
 }
 
@@ -98,8 +99,17 @@ impl CryptoUnits {
             hash: Pool::new("Hash", settings.whole(&HASH_UNITS)),
             aes_latency: settings.time(&AES_LATENCY),
             hash_latency: settings.time(&HASH_LATENCY),
+            hash_units: settings.whole(&HASH_UNITS),
             work: Tracked::default(),
         }
+    }
+
+    /// Counts a stream of hashes that keeps every unit busy, and gives its length.
+    pub fn stream_hashes(&mut self, k: &Kernel, count: u64, purpose: HashUse) -> Time {
+        self.work.edit(k).hashes[purpose as usize] += count;
+        Time::capped(
+            u128::from(count) * u128::from(self.hash_latency.0) / u128::from(self.hash_units),
+        )
     }
 
     pub fn cancel_all(&mut self) {

@@ -1,5 +1,5 @@
 use super::ledger::Ledger;
-use super::{Figures, Power, REGIONS, Seal};
+use super::{Figures, Lines, Power, REGIONS, Seal};
 use crate::kernel::{Metrics, Moment, Time};
 use crate::memory::{Hierarchy, LINE_BYTES};
 
@@ -11,8 +11,8 @@ impl Power {
             Seal::Macs => 2 * REGISTER + 2 * LINE_BYTES,
             Seal::MacsOfMacs => 2 * REGISTER + 3 * LINE_BYTES,
         };
-        let for_each_slot = u64::from(self.scheme.has_slot_pads) * LINE_BYTES
-            + u64::from(self.scheme.lists_addresses) * REGISTER;
+        let for_each_slot = u64::from(self.scheme.lines == Lines::SlotPadded) * LINE_BYTES
+            + u64::from(self.scheme.lines.are_listed()) * REGISTER;
         seal + slots * for_each_slot
     }
 
@@ -52,7 +52,7 @@ impl Power {
             this.map(|(power, memory)| power.on_chip_bytes(slots(memory))),
         );
         let pads = this
-            .filter(|(power, _)| power.scheme.has_slot_pads)
+            .filter(|(power, _)| power.scheme.lines == Lines::SlotPadded)
             .map(|(_, memory)| slots(memory) * LINE_BYTES);
         out.bytes(
             "drain.slot_pad_bytes",

@@ -20,7 +20,7 @@ pub use address::{Home, WORDS};
 pub use in_place::listed_lines;
 pub use ledger::Figures;
 pub use power::{Power, Step};
-pub use schemes::{Scheme, chosen, setting_groups};
+pub use schemes::{Lines, Saves, Scheme, chosen, setting_groups};
 pub use tell::{CUT, FLAT};
 pub use vault::{REGIONS, Seal};
 

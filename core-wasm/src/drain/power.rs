@@ -5,8 +5,8 @@ use super::ledger::Ledger;
 use super::settings::{BATTERY, REMANENCE};
 use super::stages::{CheckShutdown, FlushMetadata, SaveGuest};
 use super::{
-    Context, Figures, Persistent, Ports, Registers, Scheme, Shutdown, Stage, Staged, Stages,
-    chosen, tell,
+    Context, Figures, Lines, Persistent, Ports, Registers, Saves, Scheme, Shutdown, Stage, Staged,
+    Stages, chosen, tell,
 };
 use crate::crypto::{Authenticator, Keys, PadCipher};
 use crate::kernel::{Failure, Kernel, Moment, Time, Tracked};
@@ -57,7 +57,7 @@ impl Power {
             .map(|cache| cache.size() / LINE_BYTES)
             .sum::<u64>();
         let layout = &mut memory.controller.port.device.layout;
-        if scheme.saves_caches {
+        if scheme.saves == Saves::Caches {
             scheme.seal.reserve(
                 layout,
                 if scheme.seal.is_per_line() { slots } else { 0 } + metadata_lines + guest_lines,
@@ -65,10 +65,9 @@ impl Power {
         }
         layout.reserve(
             Region::VaultAddress,
-            if scheme.lists_addresses { slots.div_ceil(WORDS) } else { 0 },
+            if scheme.lines.are_listed() { slots.div_ceil(WORDS) } else { 0 },
         );
-        layout.reserve(Region::Vault, scheme.has_slot_pads.into());
-        memory.controller.encrypts_above = scheme.encrypts_caches;
+        layout.reserve(Region::Vault, u64::from(scheme.lines == Lines::SlotPadded));
         Self {
             scheme,
             phase: Tracked::default(),
@@ -144,11 +143,11 @@ impl Power {
                 _ => Vec::new(),
             };
             *stages = next.into();
-            if scheme.saves_caches && !context.port().1.device.persistent {
+            if scheme.saves == Saves::Caches && !context.port().1.device.persistent {
                 stages.push_front(Box::new(SaveGuest));
             }
         });
-        if scheme.saves_queue {
+        if scheme.saves >= Saves::Queue {
             self.enforce_battery(k, ports, k.now);
         } else {
             self.darken(k, ports, false, 0);
@@ -162,7 +161,7 @@ impl Power {
         if *self.phase == Phase::Off && self.persistent.registers.shutdown == Shutdown::Pending {
             self.persistent.registers.edit(k).shutdown = Shutdown::Missed;
         }
-        let has_tree = controller.scheme.features.tree;
+        let has_tree = controller.design.tree.is_some();
         self.recovery.open(k, &controller.port);
         self.phase.set(k, Phase::Recovering);
         (controller.distrusted, self.fades_at) = (false, None);
@@ -178,7 +177,7 @@ impl Power {
         self.with_context(k, ports, |context, stages| *stages = recover(context).into());
         // Whatever did not reach memory leaves an older state there that every hash agrees with.
         let is_guarded = has_tree || self.scheme.seal.is_per_line();
-        if is_persistent && is_guarded && self.scheme.saves_queue {
+        if is_persistent && is_guarded && self.scheme.saves >= Saves::Queue {
             self.stages.push_front(Box::new(CheckShutdown));
         }
     }

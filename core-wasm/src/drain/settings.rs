@@ -1,11 +1,10 @@
-use super::schemes::{SCHEMES, chosen};
-use crate::kernel::text::alternatives;
+use super::schemes::{Need, SCHEMES, Saves, chosen};
 use crate::memory::LINE_BYTES;
-use crate::memory::protection::{self, PROTECTION};
+use crate::memory::design::{Design, PROTECTION};
 use crate::memory::settings::is_persistent;
-use crate::protocol::{Choice, Problem};
+use crate::protocol::Problem;
 use crate::scenario::units::Units;
-use crate::scenario::{Setting, SettingGroup, Settings};
+use crate::scenario::{Setting, SettingGroup, Settings, choices};
 
 const JOULES: Units = &[
     ("kJ", 1e3),
@@ -37,44 +36,36 @@ pub static BATTERY: Setting = Setting::new(
 )
 .quantity(JOULES, "0 J", "1000 kJ")
 .or_word("unlimited")
-.when(|settings| chosen(settings).saves_queue);
+.when(|settings| chosen(settings).saves >= Saves::Queue);
+choices! {
+    pub enum Order {
+        Ascending = ("ascending", "Ascending", "By address, so that neighbours share tree nodes."),
+        Shuffled = ("shuffled", "Shuffled", "At random, by the scenario's seed."),
+    }
+}
+
 pub static ORDER: Setting = Setting::new(
     "drain.order",
     "Drain order",
     "ascending",
     "The order in which dirty lines leave.",
 )
-.choices(|| {
-    vec![
-        Choice {
-            value: "ascending",
-            label: "Ascending",
-            help: "By address, so that neighbours share tree nodes.",
-        },
-        Choice { value: "shuffled", label: "Shuffled", help: "At random, by the scenario's seed." },
-    ]
-})
-.when(|settings| chosen(settings).saves_caches);
+.of::<Order>()
+.when(|settings| chosen(settings).saves == Saves::Caches);
+choices! {
+    pub enum RecoverTo {
+        Cache = ("cache", "Their cache", "Back into its own cache level, dirty."),
+        Home = ("home", "Their address", "Into memory, as an ordinary protected write."),
+    }
+}
+
 pub static RECOVERY: Setting = Setting::new(
     "drain.recovery",
     "Recover lines to",
     "cache",
     "Where Horus puts a line that has passed its check.",
 )
-.choices(|| {
-    vec![
-        Choice {
-            value: "cache",
-            label: "Their cache",
-            help: "Back into its own cache level, dirty.",
-        },
-        Choice {
-            value: "home",
-            label: "Their address",
-            help: "Into memory, as an ordinary protected write.",
-        },
-    ]
-})
+.of::<RecoverTo>()
 .source("Horus, §IV-C")
 .when(|settings| chosen(settings).seal.is_per_line());
 pub static SPACING: Setting = Setting::new("drain.spacing", "Spacing of `fill sparse`", "even", "The distance between dirty lines, adjusted to fill every set. `even` spreads them over all memory.")
@@ -138,17 +129,16 @@ pub static SETTINGS: SettingGroup = SettingGroup {
 };
 
 fn check(settings: &Settings) -> Result<(), Problem> {
-    let (scheme, protection) = (chosen(settings), protection::chosen(settings).choice.value);
-    let Some((allowed, reason)) =
-        scheme.needs.filter(|(allowed, _)| !allowed.contains(&protection))
+    let scheme = chosen(settings);
+    let Some(Need { what, nearest, .. }) =
+        scheme.needs.filter(|need| !(need.is_met)(&Design::of(settings)))
     else {
         return Ok(());
     };
-    let cause = format!(
-        "`{}` needs `memory.protection` to be {}, not {protection}: {reason}.",
-        scheme.choice.value,
-        alternatives(allowed)
-    );
-    let fix = format!("Set `memory.protection` to {}, or `drain.scheme` to eadr.", allowed[0]);
-    Err(SCHEME.problem(cause, fix).with_remedy(PROTECTION.key, allowed[0]))
+    let cause = format!("`{}` needs a memory with {what}.", scheme.choice.value);
+    if settings.choice(&PROTECTION) == nearest {
+        return Err(SCHEME.refuse(cause, "eadr"));
+    }
+    let fix = format!("Set `memory.protection` to {nearest}, or `drain.scheme` to eadr.");
+    Err(SCHEME.problem(cause, fix).with_remedy(PROTECTION.key, nearest))
 }

@@ -1,11 +1,11 @@
 //! The stages that several schemes share.
 
-use super::settings::ORDER;
+use super::settings::{ORDER, Order};
 use super::{Context, Ports, Registers, Shutdown, Stage, Staged, tell};
 use crate::kernel::Failure;
 use crate::kernel::random::rng;
 use crate::memory::LineAddr;
-use crate::memory::metadata::FlushCursor;
+use crate::memory::metadata::{FlushCursor, Recovery};
 use crate::protocol::Violation;
 use rand::seq::SliceRandom;
 use std::rc::Rc;
@@ -20,7 +20,7 @@ pub struct DirtyLines {
 impl DirtyLines {
     pub fn new(context: &Context<'_, '_>) -> Self {
         let mut lines = context.ports.memory.dirty_lines();
-        if context.settings.choice(&ORDER) == "shuffled" {
+        if context.settings.pick::<Order>(&ORDER) == Order::Shuffled {
             lines.shuffle(&mut rng(context.seed, "drain order", 0));
         }
         Self { lines: Rc::new(lines), taken: 0 }
@@ -70,6 +70,29 @@ impl Stage for FlushMetadata {
         };
         context.moved().metadata_lines += 1;
         Staged::At(queued)
+    }
+}
+
+/// Does what the memory's persistence needs when its caches were not saved.
+#[derive(Clone, Default)]
+pub struct MendMetadata(Option<Recovery>);
+
+impl Stage for MendMetadata {
+    fn step(&mut self, context: &mut Context<'_, '_>) -> Staged {
+        let (now, was_cut) = (context.k.now, context.persistent.registers.unrecovered);
+        let metadata = context.ports.memory.controller.metadata_mut();
+        let Some((metadata, port)) = metadata.filter(|(_, port)| was_cut && port.device.persistent)
+        else {
+            return Staged::Done(now);
+        };
+        match self
+            .0
+            .get_or_insert_with(|| Recovery::plan(metadata, port))
+            .step(context.k, metadata, port)
+        {
+            Ok(next) => next.map_or(Staged::Done(now), Staged::At),
+            Err(failure) => Staged::Failed(failure),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The events of a power cut and of a boot.
 
-use super::{BATTERY, Figures, Home, Scheme, XOR};
+use super::{BATTERY, Figures, Home, Lines, Saves, Scheme, XOR};
 use crate::kernel::text::{capitalised, counted, joules};
 use crate::kernel::{Draft, Time};
 use crate::memory::parts::{AES, CONTROLLER, MEMORY};
@@ -17,11 +17,11 @@ fn power(label: &str, caption: String) -> Draft {
 
 pub fn cut(scheme: &Scheme, dirty: u64, queued: u64, is_unrecovered: bool) -> Draft {
     let (dirty, queued) = (counted(dirty, "dirty line"), counted(queued, "queued write"));
-    let caption = match (scheme.saves_queue, scheme.saves_caches, scheme.powers_aes) {
-        (true, true, _) if is_unrecovered => "The power fails before recovery is complete; what the first drain saved is still in memory, so it need not be saved again.".into(),
-        (false, ..) => format!("The power fails with {dirty} and {queued} on chip, and there is no battery."),
-        (_, false, _) => format!("The power fails; the battery covers the {queued}, but not the {dirty} in the caches."),
-        (_, _, true) => format!("The power fails; the battery must keep the chip running, AES too, until {dirty} are safe."),
+    let caption = match (scheme.saves, scheme.lines) {
+        (Saves::Caches, _) if is_unrecovered => "The power fails before recovery is complete; what the first drain saved is still in memory, so it need not be saved again.".into(),
+        (Saves::Nothing, _) => format!("The power fails with {dirty} and {queued} on chip, and there is no battery."),
+        (Saves::Queue, _) => format!("The power fails; the battery covers the {queued}, but not the {dirty} in the caches."),
+        (_, Lines::Encrypted) => format!("The power fails; the battery must keep the chip running, AES too, until {dirty} are safe."),
         _ => format!("The power fails; the battery must carry {dirty} to memory, and does not feed the AES engine."),
     };
     power(CUT, caption.replace("1 dirty line are", "1 dirty line is"))

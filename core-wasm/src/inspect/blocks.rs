@@ -4,10 +4,10 @@ use super::sections::field;
 use super::{Scene, loot};
 use crate::attacker::OffChip;
 use crate::cache::{Cache, Entry};
-use crate::integrity::{Node, word};
+use crate::integrity::word;
 use crate::kernel::text::{as_text, capitalised, digest};
-use crate::memory::metadata::{Guard, MACS_PER_BLOCK, Meta, MetadataMap};
-use crate::memory::{Block, LineAddr, Region, ZERO_LINE};
+use crate::memory::metadata::{Guard, Meta, MetadataMap};
+use crate::memory::{Block, LineAddr, Region, WORDS_PER_LINE, ZERO_LINE};
 use crate::protocol::{DataKind, Field, Inspection, Place};
 
 /// A block as the attacker finds it.
@@ -65,7 +65,8 @@ pub fn cached<'a>(scene: &Scene<'a>, block: Block) -> Vec<(&'a Cache, Entry, &'a
     let metadata =
         scene.metadata().and_then(|metadata| Some((metadata, metadata.map.meta(block)?)));
     metadata
-        .and_then(|(metadata, meta)| copy(metadata.cache(meta), metadata.map.number(meta)))
+        .and_then(|(metadata, meta)| metadata.home(meta))
+        .and_then(|(cache, tag)| copy(cache, tag))
         .into_iter()
         .collect()
 }
@@ -92,7 +93,31 @@ pub(super) fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
         return Some(data_line(scene, LineAddr(block.index)));
     }
     let map = &scene.metadata()?.map;
-    Some(metadata_block(scene, map, map.meta(block)?))
+    map.meta(block)
+        .map(|meta| metadata_block(scene, map, meta))
+        .or_else(|| other_block(scene, block))
+}
+
+fn other_block(scene: &Scene<'_>, block: Block) -> Option<Inspection> {
+    let (summary, target) = match block.region {
+        Region::Root => (
+            "The tree's root. It lies off chip, so it can be rolled back with the tree.",
+            "root".into(),
+        ),
+        Region::Parity => (
+            "For each of eight lines, the XOR of its eight words and its MAC.",
+            format!("parity {}", LineAddr(block.index * WORDS_PER_LINE)),
+        ),
+        Region::Shadow => (
+            "Says what slots of the metadata caches hold that memory lacks.",
+            format!("shadow {}", block.index),
+        ),
+        _ => return None,
+    };
+    let mut inspection = Inspection::new(capitalised(&scene.layout().describe(block)), summary);
+    Outside::of(scene, block).show(scene, &mut inspection, block.region.info().data);
+    offer_attacks(scene, &mut inspection, &target);
+    Some(inspection)
 }
 
 fn offer_attacks(scene: &Scene<'_>, inspection: &mut Inspection, target: &str) {
@@ -126,7 +151,7 @@ fn data_line(scene: &Scene<'_>, line: LineAddr) -> Inspection {
     outside.show(
         scene,
         &mut inspection,
-        if readable || !scene.features().encrypts {
+        if readable || !scene.design().encrypts() {
             DataKind::Plaintext
         } else {
             DataKind::Ciphertext
@@ -148,7 +173,7 @@ fn data_line(scene: &Scene<'_>, line: LineAddr) -> Inspection {
         if let Some((meta, position)) = map.mac_of(line).filter(|_| scene.world.is_real()) {
             fields.push(field(
                 format!("MAC, {}", within(meta)),
-                digest(word(&current(scene, map.block(meta)), position)),
+                digest(map.mac_in(&current(scene, map.block(meta)), position)),
             ));
         }
     }
@@ -178,18 +203,28 @@ fn metadata_block(scene: &Scene<'_>, map: &MetadataMap, meta: Meta) -> Inspectio
             let over_counter = map.path(map.counter_of(line).0).any(|(above, _)| above == node);
             let target =
                 format!("{} {} {line}", if over_counter { "node" } else { "mac-node" }, node.level);
-            (format!("Holds the hash of each block below it, and so guards {range}."), target)
+            let held = if map.has_counter_tree() { "counter" } else { "hash" };
+            (format!("Holds the {held} of each block below it, and so guards {range}."), target)
         }
     };
     let mut inspection = Inspection::new(capitalised(&scene.layout().describe(block)), summary);
     let guard = match map.guard(meta) {
         Guard::None => "nowhere".into(),
-        Guard::Root => "in the root register".into(),
+        Guard::Root => "in the root".into(),
         Guard::Node(parent, _) => {
             format!("in {}", scene.layout().name(map.block(Meta::Node(parent))))
         }
     };
-    inspection.fields("State", [whereabouts(scene, block), field("Its hash is kept", guard)]);
+    inspection.fields(
+        "State",
+        [
+            whereabouts(scene, block),
+            field(
+                if map.has_counter_tree() { "Its counter is kept" } else { "Its hash is kept" },
+                guard,
+            ),
+        ],
+    );
     let outside = Outside::of(scene, block);
     if scene.world.is_real() || matches!(meta, Meta::Counter(_)) {
         let in_memory = decode(scene, map, meta, &outside.bytes);
@@ -209,24 +244,23 @@ fn metadata_block(scene: &Scene<'_>, map: &MetadataMap, meta: Meta) -> Inspectio
 
 fn decode(scene: &Scene<'_>, map: &MetadataMap, meta: Meta, bytes: &[u8]) -> Vec<Field> {
     let lines = map.lines_under(meta).map(LineAddr).enumerate();
-    match (meta, &map.shape) {
-        (Meta::Node(node), Some(shape)) => {
-            let first = node.index * shape.arity();
-            let children = first..(first + shape.arity()).min(shape.width(node.level - 1));
-            let name = |index| {
-                scene.layout().name(map.block(map.at_node(Node { level: node.level - 1, index })))
+    match meta {
+        Meta::Node(node) => {
+            let entry = |(position, child)| match (
+                map.format_of(meta),
+                scene.layout().name(map.block(child)),
+            ) {
+                (Some(format), name) => {
+                    field(format!("Counter of {name}"), format.get(bytes, position))
+                }
+                (None, name) => field(format!("Hash of {name}"), digest(word(bytes, position))),
             };
-            children
-                .enumerate()
-                .map(|(position, child)| {
-                    field(format!("Hash of {}", name(child)), digest(word(bytes, position)))
-                })
-                .collect()
+            map.children(node).enumerate().map(entry).collect()
         }
-        (Meta::Counter(_), _) => {
+        Meta::Counter(_) => {
             let counters = lines.map(|(position, line)| (line, map.format.get(bytes, position)));
-            let (idle, used): (Vec<_>, Vec<_>) = counters
-                .partition(|(_, counter)| counter.minor.map_or(counter.major, u64::from) == 0);
+            let (idle, used): (Vec<_>, Vec<_>) =
+                counters.partition(|(_, counter)| counter.low() == 0);
             let others = idle.first().map(|(_, counter)| {
                 field(if used.is_empty() { "Every line" } else { "The other lines" }, counter)
             });
@@ -236,8 +270,9 @@ fn decode(scene: &Scene<'_>, map: &MetadataMap, meta: Meta, bytes: &[u8]) -> Vec
                 .collect()
         }
         _ => lines
-            .take(MACS_PER_BLOCK as usize)
-            .map(|(position, line)| field(format!("Line {line}"), digest(word(bytes, position))))
+            .map(|(position, line)| {
+                field(format!("Line {line}"), digest(map.mac_in(bytes, position)))
+            })
             .collect(),
     }
 }

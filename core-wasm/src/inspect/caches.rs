@@ -74,17 +74,18 @@ pub fn slot_view(scene: &Scene<'_>, block: Block, data: DataKind, dirty: bool) -
 
 /// The block of memory that a tag stands for in one of the memory's caches.
 fn tagged(scene: &Scene<'_>, cache: &Cache, tag: u64) -> Block {
-    let metadata = scene.metadata().and_then(|metadata| {
-        let kind = metadata.caches().position(|own| own.spec.part == cache.spec.part)?;
-        Some(metadata.map.block(metadata.map.numbered(kind, tag)))
-    });
+    let metadata = scene
+        .metadata()
+        .and_then(|metadata| Some(metadata.map.block(metadata.tagged(cache, tag)?)));
     metadata.unwrap_or(LineAddr(tag).block())
 }
 
 fn memory_cache(scene: &Scene<'_>, cache: &Cache) -> CacheView {
     view(cache, scene.moment, |entry| {
         let (block, then) = (tagged(scene, cache, entry.tag), cache.at(scene.moment));
-        let mut slot = slot_view(scene, block, cache.spec.data, entry.dirty);
+        let data =
+            if block.region == Region::Data { cache.spec.data } else { block.region.info().data };
+        let mut slot = slot_view(scene, block, data, entry.dirty);
         if let Some((at, _)) = then.find(entry.tag).filter(|_| block.region == Region::Data) {
             let bytes = then.bytes(at);
             slot.text = as_text(bytes).map_or_else(|| hex(&bytes[..4]), Into::into);
@@ -127,9 +128,7 @@ pub(super) fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
         DataKind::Counter => {
             "Keeps counter blocks on chip, so that a pad can be made while its line is still on the way."
         }
-        DataKind::Mac => {
-            "Keeps MAC blocks on chip. Each holds the MACs of eight neighbouring lines."
-        }
+        DataKind::Mac => "Keeps MAC blocks on chip. Each holds the MACs of neighbouring lines.",
         DataKind::Tree => {
             "Keeps checked tree nodes on chip. A check climbs only as far as the first node that is here."
         }

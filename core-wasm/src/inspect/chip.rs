@@ -3,21 +3,30 @@
 use super::sections::field;
 use super::{Scene, caches};
 use crate::kernel::text::{digest, grouped, size};
-use crate::memory::{LINE_BYTES, Region};
+use crate::memory::{LINE_BYTES, Region, design};
 use crate::protocol::{ControllerView, Field, Inspection, Place};
 
 fn root(scene: &Scene<'_>) -> Option<String> {
     let root = scene.metadata()?.root.as_ref()?;
+    if scene.metadata()?.map.has_counter_tree() {
+        return Some(grouped(*root.at(scene.moment)));
+    }
     Some(if scene.world.is_real() { digest(*root.at(scene.moment)) } else { "not computed".into() })
 }
 
 pub fn controller(scene: &Scene<'_>) -> ControllerView {
     let queue = scene.device().queue.at(scene.moment).iter();
     ControllerView {
-        protection: scene.world.machine.memory.controller.scheme.choice.label,
+        protection: scene
+            .world
+            .machine
+            .memory
+            .controller
+            .scheme
+            .label(&scene.world.machine.settings),
         caches: caches::metadata_caches(scene),
-        has_aes: scene.features().encrypts,
-        has_hash: scene.features().macs,
+        has_aes: scene.design().encrypts(),
+        has_hash: scene.design().has_checks(),
         root: root(scene),
         queue: queue
             .map(|pending| caches::slot_view(scene, pending.block, pending.data, true))
@@ -29,7 +38,7 @@ pub fn controller(scene: &Scene<'_>) -> ControllerView {
 pub fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
     let machine = &scene.world.machine;
     let (scheme, work) = (
-        machine.memory.controller.scheme.choice,
+        machine.memory.controller.scheme,
         machine.memory.controller.port.units.work.at(scene.moment),
     );
     let (title, summary, fields): (_, _, Vec<Field>) = match &*place.part {
@@ -39,7 +48,16 @@ pub fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
                 vec![field("Loads", grouped(stats.loads)), field("Stores", grouped(stats.stores))];
             ("Core", "Runs the program, which sees only plaintext.", fields)
         }
-        "controller" => ("Memory controller", scheme.help, vec![field("Protection", scheme.label)]),
+        "controller" => {
+            let parts = design::parts(&machine.settings).into_iter();
+            let fields = parts.map(|part| field(part.name, part.summary));
+            let named = field("Protection", scheme.label(&machine.settings));
+            (
+                "Memory controller",
+                "Every line that leaves the chip passes through these parts.",
+                [named].into_iter().chain(fields).collect(),
+            )
+        }
         "aes" => (
             "AES engine",
             "Encrypts under a key that never leaves the chip.",
@@ -54,7 +72,7 @@ pub fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
             )
         }
         "root" => {
-            let summary = "The hash of the tree's top node. It never leaves the chip, so it cannot be rolled back with memory.";
+            let summary = "The hash or the counter of the tree's top node. It never leaves the chip, so it cannot be rolled back with memory.";
             ("Root register", summary, vec![field("Value", root(scene)?)])
         }
         "queue" => {

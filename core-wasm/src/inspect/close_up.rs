@@ -55,11 +55,13 @@ fn anchor(events: &[Event]) -> Option<usize> {
     found.filter(explains).map(|(at, _)| at)
 }
 
-/// The block that a rung of the tree hashes, and the one that holds that hash.
+/// The block that a rung of the tree hashes, and the one above it.
 fn rung(work: &Computation) -> Option<(&str, &str)> {
     let (hash, last) = work.operations.first().zip(work.operations.last())?;
-    let holder = if work.operations.len() > 1 { last.inputs.last()? } else { &last.output };
-    Some((&hash.inputs.last()?.name, &holder.home.as_ref()?.name))
+    let above = if work.operations.len() > 1 { last.inputs.last()? } else { &last.output };
+    // A MAC takes its counter from the block above.
+    let holder = hash.inputs.get(2).unwrap_or(above);
+    Some((&hash.inputs.get(1)?.name, &holder.home.as_ref()?.name))
 }
 
 /// The last of `events`, and those before it that belong with it, in order.

@@ -3,6 +3,7 @@
 use super::Scene;
 use super::blocks::{Outside, cached};
 use crate::integrity::{Node, word};
+use crate::kernel::bytes::is_zero;
 use crate::kernel::text::{as_text, hex, short_digest, size};
 use crate::memory::metadata::{Guard, Meta, MetadataMap};
 use crate::memory::{Block, LINE_BYTES, LineAddr, Region};
@@ -13,6 +14,11 @@ const WHOLE_LINES: u64 = 256;
 const WHOLE_LEAVES: u64 = 32;
 const GLIMPSE: usize = 4;
 const NEIGHBOURS: u64 = 8;
+
+fn neighbours(total: u64, focus: u64) -> Range<u64> {
+    let first = focus / NEIGHBOURS * NEIGHBOURS;
+    first..(first + NEIGHBOURS).min(total)
+}
 
 fn concerned_blocks(scene: &Scene<'_>) -> impl Iterator<Item = Block> {
     scene.events.iter().rev().filter_map(|event| scene.layout().block_at(event.block.as_ref()?))
@@ -74,8 +80,7 @@ struct Rows<'a> {
 
 impl Rows<'_> {
     fn shown(&self, total: u64, focus: u64) -> Range<u64> {
-        let first = focus / NEIGHBOURS * NEIGHBOURS;
-        if self.whole { 0..total } else { first..(first + NEIGHBOURS).min(total) }
+        if self.whole { 0..total } else { neighbours(total, focus) }
     }
 
     fn cell(
@@ -127,7 +132,7 @@ impl Rows<'_> {
             self.cell(LineAddr(line).block(), line..line + 1, line == self.focus.line.0, value)
         };
         let data =
-            if self.scene.features().encrypts { DataKind::Ciphertext } else { DataKind::Plaintext };
+            if self.scene.design().encrypts() { DataKind::Ciphertext } else { DataKind::Plaintext };
         BlockRow {
             part: info.part,
             label: info.label.into(),
@@ -157,14 +162,19 @@ impl Rows<'_> {
             } else {
                 0
             };
-            let value = |bytes: &[u8]| match (meta, &map.shape) {
-                (Meta::Node(_), Some(shape)) => {
-                    let hashes =
-                        (0..shape.arity().min(NEIGHBOURS) as usize).map(|at| word(bytes, at));
-                    hashes.map(short_digest).collect::<Vec<_>>().join(" ")
+            let value = |bytes: &[u8]| match (meta, map.format_of(meta)) {
+                (Meta::Node(node), format) => {
+                    let entry = |at| {
+                        format.map_or_else(
+                            || short_digest(word(bytes, at)),
+                            |format| format.get(bytes, at).to_string(),
+                        )
+                    };
+                    let shown = map.children(node).take(NEIGHBOURS as usize).count();
+                    (0..shown).map(entry).collect::<Vec<_>>().join(" ")
                 }
-                (Meta::Counter(_), _) => map.format.get(bytes, position).to_string(),
-                _ => short_digest(word(bytes, position)),
+                (_, Some(format)) => format.get(bytes, position).to_string(),
+                (_, None) => short_digest(map.mac_in(bytes, position)),
             };
             let parent = match map.guard(meta) {
                 Guard::Node(parent, _) => {
@@ -198,9 +208,42 @@ impl Rows<'_> {
         let leaves = [Meta::Counter, Meta::Mac].into_iter().filter_map(|nth| {
             let region = nth(0).region();
             let total = self.scene.layout().lines(region);
-            (total > 0).then(|| self.metadata(map, region.info().label.into(), total, nth))
+            let in_ecc = region == Region::Mac && map.design.mac.is_some_and(|mac| mac.in_ecc);
+            let label = if in_ecc { "ECC chip" } else { region.info().label };
+            (total > 0).then(|| self.metadata(map, label.into(), total, nth))
         });
-        nodes.chain(leaves).chain([self.data()]).collect()
+        let others = [Region::Parity, Region::Shadow, Region::Root]
+            .into_iter()
+            .filter_map(|region| self.other(region));
+        nodes.chain(leaves).chain(others).chain([self.data()]).collect()
+    }
+
+    /// A region that no cache holds.
+    fn other(&self, region: Region) -> Option<BlockRow> {
+        let (info, total) =
+            (region.info(), Some(self.scene.layout().lines(region)).filter(|&total| total > 0)?);
+        let latest = concerned_blocks(self.scene).find(|block| block.region == region);
+        let value = |bytes: &[u8]| if is_zero(bytes) { String::new() } else { hex(&bytes[..2]) };
+        let cell = |index| {
+            self.cell(
+                Block::new(region, index),
+                0..0,
+                latest.is_some_and(|block| block.index == index),
+                value,
+            )
+        };
+        let shown = if total <= WHOLE_LEAVES {
+            0..total
+        } else {
+            neighbours(total, latest.map_or(0, |block| block.index))
+        };
+        Some(BlockRow {
+            part: info.part,
+            label: info.label.into(),
+            data: info.data,
+            total,
+            cells: shown.map(cell).collect(),
+        })
     }
 }
 

@@ -17,8 +17,8 @@ mod storage;
 mod taint;
 
 use crate::kernel::Moment;
+use crate::memory::design::Design;
 use crate::memory::metadata::Metadata;
-use crate::memory::protection::Features;
 use crate::memory::{Device, Layout};
 use crate::protocol::{Event, Frame, Inspection, Place, StageView};
 use crate::world::World;
@@ -61,8 +61,8 @@ impl<'a> Scene<'a> {
         self.world.machine.memory.controller.protection.metadata()
     }
 
-    pub fn features(&self) -> Features {
-        self.world.machine.memory.controller.scheme.features
+    pub fn design(&self) -> &'a Design {
+        &self.world.machine.memory.controller.design
     }
 
     pub fn inspect(&self, place: &Place) -> Option<Inspection> {

@@ -3,7 +3,7 @@
 use super::blocks::Outside;
 use super::sections::field;
 use super::{Scene, loot};
-use crate::drain::{Figures, Home, Power, REGIONS, Seal, WORDS, XOR};
+use crate::drain::{Figures, Home, Lines, Power, REGIONS, Saves, Seal, WORDS, XOR};
 use crate::integrity::word;
 use crate::kernel::text::{capitalised, digest, grouped, hex, joules, short_digest};
 use crate::memory::{Block, Region, Traffic};
@@ -40,8 +40,8 @@ pub(super) fn bypasses_metadata(scene: &Scene<'_>) -> bool {
 fn registers(scene: &Scene<'_>) -> Vec<Field> {
     let (scheme, registers) = (power(scene).scheme, power(scene).registers(scene.moment));
     match scheme.seal {
-        _ if scheme.has_slot_pads => vec![field("Epoch", registers.epoch)],
-        _ if scheme.lists_addresses => vec![field("Saved", grouped(registers.addresses))],
+        _ if scheme.lines == Lines::SlotPadded => vec![field("Epoch", registers.epoch)],
+        _ if scheme.lines.are_listed() => vec![field("Saved", grouped(registers.addresses))],
         Seal::Tree if scene.layout().lines(Region::Vault) == 0 => Vec::new(),
         Seal::Tree => vec![
             field("Lines", grouped(registers.vault_lines)),
@@ -124,7 +124,7 @@ fn spent_pads(scene: &Scene<'_>) -> Vec<Place> {
 pub fn drain_requests(scene: &Scene<'_>) -> Option<(Traffic, u64)> {
     let (power, (drain, _)) = (power(scene), figures(scene));
     let is_out = matches!(power.phase.at(scene.moment), PowerPhase::Draining | PowerPhase::Off);
-    let drain = drain.filter(|_| is_out && power.scheme.saves_caches)?;
+    let drain = drain.filter(|_| is_out && power.scheme.saves == Saves::Caches)?;
     Some((drain.traffic, *power.dirty_lines.at(scene.moment)))
 }
 
@@ -133,10 +133,10 @@ pub(super) fn view(scene: &Scene<'_>) -> Option<PowerView> {
     let (drain, recovery) = figures(scene);
     Some(PowerView {
         phase: *power.phase.at(scene.moment),
-        feeds_queue: power.scheme.saves_queue,
-        feeds_caches: power.scheme.saves_caches,
-        feeds_aes: power.scheme.powers_aes,
-        has_slot_pads: power.scheme.has_slot_pads,
+        feeds_queue: power.scheme.saves >= Saves::Queue,
+        feeds_caches: power.scheme.saves == Saves::Caches,
+        feeds_aes: power.scheme.powers_aes(),
+        has_slot_pads: power.scheme.lines == Lines::SlotPadded,
         spent_pads: spent_pads(scene),
         battery_j: Some(power.battery).filter(|battery| battery.is_finite()),
         used_j: drain.filter(|_| recovery.is_none()).map_or(0.0, |drain| drain.energy()),
@@ -199,7 +199,7 @@ fn battery(scene: &Scene<'_>) -> Vec<Field> {
         if power.battery.is_finite() { joules(power.battery) } else { "unlimited".into() };
     let mut fields = vec![
         field("Capacity", capacity),
-        field("Feeds AES", if power.scheme.powers_aes { "yes" } else { "no" }),
+        field("Feeds AES", if power.scheme.powers_aes() { "yes" } else { "no" }),
     ];
     fields.extend(drain.into_iter().flat_map(|drain| {
         [field("Used by the drain", joules(drain.energy())), field("Drain time", drain.time)]
@@ -220,7 +220,7 @@ fn vault_block(scene: &Scene<'_>, block: Block) -> Inspection {
     let lines_to_a_mac = if power(scene).scheme.seal == Seal::MacsOfMacs { WORDS } else { 1 };
     let (summary, target, fields): (_, _, Vec<Field>) = match block.region {
         Region::Vault
-            if power(scene).scheme.has_slot_pads
+            if power(scene).scheme.lines == Lines::SlotPadded
                 && block.index + 1 == scene.layout().lines(Region::Vault) =>
         {
             (

@@ -4,7 +4,7 @@ use super::{HASH_BYTES, Node, Tree, word};
 use crate::kernel::text::{digest, short_digest};
 use crate::protocol::{DataKind, Home, Operand, OperandField, Operation, OperationKind, Place};
 
-const MOST_SHOWN: u64 = 8;
+const MOST_SHOWN: usize = 8;
 
 /// The subject of every rung, so that a path is drawn as one.
 pub const TREE_SUBJECT: &str = "the tree";
@@ -18,17 +18,14 @@ impl Tree {
         position: Option<usize>,
         name: impl Fn(Node) -> String,
     ) -> Vec<OperandField> {
-        let (level, first) = (node.level - 1, node.index * self.shape.arity());
-        let children = self.shape.arity().min(self.shape.width(level) - first);
-        let start = position.unwrap_or(0) as u64 / MOST_SHOWN * MOST_SHOWN;
-        let field = |at: u64| {
-            let child = name(Node { level, index: first + at });
-            let hash = short_digest(word(bytes, at as usize));
+        let start = position.unwrap_or(0) / MOST_SHOWN * MOST_SHOWN;
+        let field = |(at, child)| {
+            let (child, hash) = (name(child), short_digest(word(bytes, at)));
             let field = OperandField::new(&child, DataKind::Tree, hash)
                 .origin(format!("The hash of {child}, as {} holds it.", name(node)));
-            OperandField { current: position == Some(at as usize), ..field }
+            OperandField { current: position == Some(at), ..field }
         };
-        (start..children.min(start + MOST_SHOWN)).map(field).collect()
+        self.shape.children(node).enumerate().skip(start).take(MOST_SHOWN).map(field).collect()
     }
 
     /// One hash of a node that lies at `place`.

@@ -43,7 +43,7 @@ impl Tree {
         let mut boot_blocks = vec![vec![0; leaf_bytes]];
         let mut hash = hasher.hash(&[&boot_blocks[0]]);
         for _ in 0..shape.height() {
-            let mut node = hash.to_le_bytes().repeat(shape.arity() as usize);
+            let mut node = hash.to_le_bytes().repeat(shape.arity(1) as usize);
             node.resize(node_bytes, 0);
             hash = hasher.hash(&[&node]);
             boot_blocks.push(node);

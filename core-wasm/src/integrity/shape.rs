@@ -15,7 +15,8 @@ impl Node {
 
 #[derive(Debug)]
 pub struct TreeShape {
-    arity: Divisor,
+    /// Of the nodes of level 1, and of those above.
+    arities: [Divisor; 2],
     /// How many blocks each level has, from the leaves to the single top node.
     widths: Vec<u64>,
     /// The number of each level's first node, when nodes are numbered from level 1 upwards.
@@ -24,19 +25,32 @@ pub struct TreeShape {
 
 impl TreeShape {
     pub fn new(leaves: u64, arity: u64) -> Self {
+        Self::tapered(leaves, [arity; 2])
+    }
+
+    pub fn tapered(leaves: u64, arities: [u64; 2]) -> Self {
         let (mut widths, mut firsts) = (vec![leaves], vec![0]);
         let (mut width, mut nodes) = (leaves, 0);
         while width > 1 || widths.len() == 1 {
-            width = width.div_ceil(arity);
+            width = width.div_ceil(arities[usize::from(widths.len() > 1)]);
             widths.push(width);
             firsts.push(nodes);
             nodes += width;
         }
-        Self { arity: Divisor::new(arity), widths, firsts }
+        Self { arities: arities.map(Divisor::new), widths, firsts }
     }
 
-    pub fn arity(&self) -> u64 {
-        self.arity.get()
+    /// How many children a node of this level has room for.
+    #[inline(always)]
+    pub fn arity(&self, level: u8) -> u64 {
+        self.arities[usize::from(level > 1)].get()
+    }
+
+    /// The blocks below a node, in the order of their positions.
+    pub fn children(&self, node: Node) -> impl Iterator<Item = Node> + Clone + use<> {
+        let (level, arity) = (node.level - 1, self.arity(node.level));
+        let indexes = node.index * arity..((node.index + 1) * arity).min(self.width(level));
+        indexes.map(move |index| Node { level, index })
     }
 
     /// The top node's level.
@@ -57,14 +71,15 @@ impl TreeShape {
     /// is in the root register.
     #[inline(always)]
     pub fn parent(&self, child: Node) -> Option<(Node, usize)> {
-        let index = self.arity.quotient(child.index);
-        let position = (child.index - index * self.arity()) as usize;
+        let index = self.arities[usize::from(child.level > 0)].quotient(child.index);
+        let position = (child.index - index * self.arity(child.level + 1)) as usize;
         (child.level < self.height()).then_some((Node { level: child.level + 1, index }, position))
     }
 
     /// The leaves below a block.
     pub fn leaves_under(&self, block: Node) -> std::ops::Range<u64> {
-        let span = self.arity().saturating_pow(block.level.into());
+        let span =
+            (1..=block.level).fold(1u64, |span, level| span.saturating_mul(self.arity(level)));
         block.index * span..(block.index + 1).saturating_mul(span).min(self.widths[0])
     }
 

@@ -47,6 +47,10 @@ impl Kernel {
         self.check(violation, false, draft).err().unwrap_or(violation)
     }
 
+    pub fn has_machine_check(&self) -> bool {
+        self.machine_check.is_some()
+    }
+
     pub fn take_machine_check(&mut self) -> Option<MachineCheck> {
         self.machine_check.take()
     }

@@ -41,13 +41,19 @@ pub struct Kernel {
     machine_check: Option<MachineCheck>,
     pub recorder: Recorder,
     pub wiretap: Wiretap,
-    /// When present, receives the key and seed of every pad that encrypts.
+    /// For the tests. When present, it receives the key and seed of every pad that encrypts.
+    #[cfg(not(target_family = "wasm"))]
     pub pad_log: Option<Vec<(u64, u128)>>,
 }
 
 impl Kernel {
     pub fn new(overlap: bool) -> Self {
         Self { serial_until: (!overlap).then_some(Time::ZERO), ..Self::default() }
+    }
+
+    /// How long two streams of work take together.
+    pub fn together(&self, a: Time, b: Time) -> Time {
+        if self.serial_until.is_some() { a + b } else { a.max(b) }
     }
 
     /// Counts one step. `draft` runs only if someone listens, so it must change nothing.

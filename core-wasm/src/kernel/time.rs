@@ -18,6 +18,10 @@ impl Time {
         Self((seconds * 1e12).round() as u64)
     }
 
+    pub fn capped(picoseconds: u128) -> Self {
+        Self(picoseconds.try_into().unwrap_or(u64::MAX))
+    }
+
     pub fn ns(self) -> f64 {
         self.0 as f64 / 1e3
     }

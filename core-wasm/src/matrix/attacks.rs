@@ -33,7 +33,7 @@ macro_rules! attack {
 pub static FRONTS: [Front; 4] = [
     Front {
         title: "Memory",
-        setting: &memory::protection::PROTECTION,
+        setting: &memory::design::PROTECTION,
         promises: promises::memory,
         attacks: &[
             attack!("memory/1-snoop", Some(Secrecy)),

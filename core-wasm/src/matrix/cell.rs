@@ -60,6 +60,7 @@ fn judge(outcome: Option<Outcome>, control: Option<Outcome>, is_forged: bool) ->
         (Unchecked, _) => Verdict::NotApplicable,
         (Leaked | Equal, _) => Verdict::Leaked,
         (Hidden | Different | Blocked, _) => Verdict::Hidden,
+        (Corrected, _) => Verdict::Corrected,
         (Ok, _) if is_forged => Verdict::NoEffect,
         (Ok, _) => Verdict::Intact,
         (_, Some(Stale | Corrupt)) | (Detected, Some(Detected)) => Verdict::Lost,

@@ -2,6 +2,7 @@ use crate::protocol::{DataKind, Place};
 use std::fmt;
 
 pub const LINE_BYTES: u64 = 64;
+pub const WORDS_PER_LINE: u64 = 8;
 pub const PAGE_BYTES: u64 = 4096;
 pub type Line = [u8; LINE_BYTES as usize];
 pub const ZERO_LINE: Line = [0; LINE_BYTES as usize];
@@ -66,6 +67,9 @@ pub enum Region {
     Vault,
     VaultAddress,
     VaultMac,
+    Root,
+    Parity,
+    Shadow,
 }
 
 pub struct RegionInfo {
@@ -80,7 +84,7 @@ pub struct RegionInfo {
 }
 
 impl Region {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 10] = [
         Self::Data,
         Self::Counter,
         Self::Mac,
@@ -88,7 +92,13 @@ impl Region {
         Self::Vault,
         Self::VaultAddress,
         Self::VaultMac,
+        Self::Root,
+        Self::Parity,
+        Self::Shadow,
     ];
+
+    pub const METADATA: [Self; 6] =
+        [Self::Counter, Self::Mac, Self::Node, Self::Root, Self::Parity, Self::Shadow];
 
     pub fn info(self) -> RegionInfo {
         use DataKind::{Ciphertext, Control, Counter, Mac, Tree};
@@ -109,6 +119,9 @@ impl Region {
             Self::VaultMac => {
                 ("vault-mac", "vault_mac", "Vault MACs", Mac, "vault MAC block", "VM")
             }
+            Self::Root => ("stored-root", "root", "Root", Tree, "stored root", "RT"),
+            Self::Parity => ("parity", "parity", "Parity", Mac, "parity block", "P"),
+            Self::Shadow => ("shadow", "shadow", "Shadow", Control, "shadow block", "SH"),
         };
         RegionInfo { part, metric, label, data, noun, letter }
     }

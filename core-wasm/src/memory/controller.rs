@@ -1,6 +1,7 @@
+use super::design::{self, Design, Scheme};
 use super::metadata::Metadata;
 use super::parts::CONTROLLER;
-use super::protection::{self, Fetched, Protection, Scheme};
+use super::protection::{Fetched, Protection};
 use super::{Device, LINE_BYTES, Layout, Line, LineAddr, Poison, Region, Store, Tenant, Traffic};
 use crate::crypto::{CryptoUnits, CryptoWork, Keys};
 use crate::kernel::{Draft, Failure, Kernel, Metrics, Moment, Time, ratio};
@@ -13,13 +14,24 @@ pub struct Port {
     pub device: Device,
     pub units: CryptoUnits,
     pub poison: Poison,
+    /// The line that the latest read from memory had to correct, if it did.
+    pub corrected: Option<LineAddr>,
+}
+
+impl Port {
+    #[inline]
+    pub fn take_corrected(&mut self, line: LineAddr) -> bool {
+        self.corrected.take() == Some(line)
+    }
 }
 
 /// The memory controller: protected reads and writes of whole lines.
 #[derive(Clone)]
 pub struct Controller {
+    /// The named design that `design` began as.
     pub scheme: &'static Scheme,
-    pub protection: Box<dyn Protection>,
+    pub design: Design,
+    pub protection: Protection,
     pub port: Port,
     /// Lines are encrypted before they enter the caches, and pass the controller as they are.
     pub encrypts_above: bool,
@@ -29,16 +41,23 @@ pub struct Controller {
 }
 
 impl Controller {
-    pub fn new(settings: &Settings, keys: &Keys, mut layout: Layout) -> Self {
-        let scheme = protection::chosen(settings);
-        let protection = (scheme.build)(settings, keys, &mut layout);
+    pub fn new(
+        settings: &Settings,
+        keys: &Keys,
+        mut layout: Layout,
+        tenant: Option<Box<dyn Tenant>>,
+        encrypts_above: bool,
+    ) -> Self {
+        let (scheme, design) = (design::chosen(settings), Design::of(settings));
+        let protection = Protection::new(design, settings, keys, &mut layout);
         let store = Store::new(keys.fidelity, protection.boot_image());
         let port = Port {
             device: Device::new(settings, layout, store),
             units: CryptoUnits::new(settings),
             poison: Poison::default(),
+            corrected: None,
         };
-        Self { scheme, protection, port, encrypts_above: false, distrusted: false, tenant: None }
+        Self { scheme, design, protection, port, encrypts_above, distrusted: false, tenant }
     }
 
     pub fn layout(&self) -> &Layout {
@@ -55,7 +74,7 @@ impl Controller {
             return Fetched { bytes: Ok(bytes), ready };
         }
         if let Some(tenant) = self.tenant.as_mut().filter(|tenant| tenant.covers(line))
-            && let Some(fetched) = tenant.read(k, (&mut *self.protection, &mut self.port), at, line)
+            && let Some(fetched) = tenant.read(k, (&mut self.protection, &mut self.port), at, line)
         {
             return fetched;
         }
@@ -79,7 +98,7 @@ impl Controller {
             );
         }
         let ours = match self.tenant.as_mut().filter(|tenant| tenant.covers(line)) {
-            Some(tenant) => tenant.give_back(k, (&mut *self.protection, &mut self.port), at, line),
+            Some(tenant) => tenant.give_back(k, (&mut self.protection, &mut self.port), at, line),
             None => Ok(at),
         };
         match ours.and_then(|at| self.protection.write(k, &mut self.port, at, line, bytes)) {
@@ -140,20 +159,24 @@ impl Controller {
         Metadata::metrics(this.and_then(|c| c.protection.metadata()), moment, out);
 
         out.group("Space");
-        let bytes = |region| this.map(|c| c.layout().lines(region) * LINE_BYTES);
-        let regions = [Region::Counter, Region::Mac, Region::Node];
+        let is_free =
+            |c: &Self, region| region == Region::Mac && c.design.mac.is_some_and(|mac| mac.in_ecc);
+        let bytes = |region| {
+            this.map(|c| if is_free(c, region) { 0 } else { c.layout().lines(region) * LINE_BYTES })
+        };
+        let regions = Region::METADATA;
         let total: Option<u64> = regions.into_iter().map(bytes).sum();
         out.bytes(
             "memory.metadata_bytes",
             "Metadata in memory",
-            "Counters, MACs and tree together.",
+            "Counters, MACs, the tree and any parity or shadow table together, but for MACs in the ECC bits.",
             total,
         );
         for region in regions {
             let info = region.info();
             let key = format!("memory.metadata_bytes.{}", info.metric);
-            out.bytes(&key, info.label, "Their room in main memory.", bytes(region))
-                .colour(info.data);
+            let room = bytes(region).filter(|&room| room > 0 || region <= Region::Node);
+            out.bytes(&key, info.label, "Their room in main memory.", room).colour(info.data);
         }
         let share = total
             .zip(bytes(Region::Data))

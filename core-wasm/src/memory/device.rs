@@ -1,7 +1,8 @@
 //! Main memory's banks, and the write pending queue in front of them.
 
 use super::settings::{BANKS, DRAM_LATENCY, PCM_READ, PCM_WRITE, QUEUE_ENTRIES, is_persistent};
-use super::{Block, Layout, Line, Region, Store, Traffic, ZERO_LINE, tell};
+use super::{Block, Layout, Line, Region, Store, Traffic, WORDS_PER_LINE, ZERO_LINE, tell};
+use crate::integrity::{set_word, word};
 use crate::kernel::{Divisor, Kernel, Resource, Span, Time, Tracked};
 use crate::protocol::{DataKind, EventKind, Place};
 use crate::scenario::Settings;
@@ -16,6 +17,8 @@ pub struct Pending {
     pub block: Block,
     pub bytes: Line,
     pub data: DataKind,
+    /// What goes into the ECC bits of a data line, in the same write.
+    sideband: Option<u64>,
     span: Span,
 }
 
@@ -43,6 +46,11 @@ pub struct Device {
 #[inline]
 fn bucket(block: Block) -> usize {
     (block.index.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize
+}
+
+/// The ECC bits of the data lines are kept, and attacked, as the words of `Region::Mac`.
+fn sideband_of(line: Block) -> (Block, usize) {
+    (Block::new(Region::Mac, line.index / WORDS_PER_LINE), (line.index % WORDS_PER_LINE) as usize)
 }
 
 impl Device {
@@ -140,13 +148,57 @@ impl Device {
         }
         let accepted = at.max(self.retired);
         let span = self.book(k, accepted, block, self.write_time);
-        self.queue.edit(k).push_back(Pending { block, bytes: *bytes, data, span });
+        self.queue.edit(k).push_back(Pending { block, bytes: *bytes, data, sideband: None, span });
         self.queued[bucket(block)] += 1;
         self.traffic.edit(k).writes[block.region as usize] += 1;
         k.emit(EventKind::Transfer, || {
             tell::queued(&self.layout, block, data, from).time(accepted)
         });
         accepted
+    }
+
+    /// What a read would give, with no request made.
+    pub fn peek(&self, block: Block) -> Line {
+        self.newest_queued(block).map_or_else(|| self.store.get(block), |pending| pending.bytes)
+    }
+
+    /// Queues a write of one word of a block, with the others masked.
+    pub fn write_word(
+        &mut self,
+        k: &mut Kernel,
+        at: Time,
+        (block, position): (Block, usize),
+        value: u64,
+        from: Place,
+    ) -> Time {
+        let mut bytes = self.peek(block);
+        set_word(&mut bytes, position, value);
+        self.write(k, at, block, &bytes, block.region.info().data, from)
+    }
+
+    /// The ECC bits that come with a read of a data line.
+    pub fn sideband(&self, line: Block) -> u64 {
+        let (block, position) = sideband_of(line);
+        let queued = self.newest_queued(line).and_then(|pending| pending.sideband);
+        queued.unwrap_or_else(|| word(&self.store.get(block), position))
+    }
+
+    /// Gives its ECC bits to the data line that has just been queued.
+    pub fn attach_sideband(&mut self, k: &Kernel, sideband: u64) {
+        self.queue
+            .edit(k)
+            .back_mut()
+            .into_iter()
+            .for_each(|pending| pending.sideband = Some(sideband));
+    }
+
+    /// Counts a stream of requests that keeps every bank busy, and gives its length.
+    pub fn stream(&mut self, k: &Kernel, traffic: &Traffic) -> Time {
+        self.traffic.edit(k).add(traffic);
+        let busy = |count: u64, each: Time| u128::from(count) * u128::from(each.0);
+        let all = busy(traffic.total_reads(), self.read_time)
+            + busy(traffic.total_writes(), self.write_time);
+        Time::capped(all / self.banks.len() as u128)
     }
 
     /// When the oldest queued write will be done.
@@ -159,6 +211,12 @@ impl Device {
         self.queued[bucket(pending.block)] -= 1;
         self.retired = self.retired.max(pending.span.end);
         self.store.put(k, pending.block, &pending.bytes);
+        if let Some(sideband) = pending.sideband {
+            let (block, position) = sideband_of(pending.block);
+            let mut words = self.store.get(block);
+            set_word(&mut words, position, sideband);
+            self.store.put(k, block, &words);
+        }
         k.wiretap.carry(BUS, pending.span.end, &pending.bytes);
         k.emit(EventKind::Transfer, || tell::written(&self.layout, &pending).busy(pending.span));
     }

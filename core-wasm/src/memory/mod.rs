@@ -2,6 +2,7 @@
 
 mod address;
 mod controller;
+pub mod design;
 mod device;
 pub mod hierarchy;
 mod layout;
@@ -14,7 +15,9 @@ mod tell;
 mod tenant;
 mod traffic;
 
-pub use address::{Block, LINE_BYTES, Line, LineAddr, PAGE_BYTES, Region, ZERO_LINE, to_line};
+pub use address::{
+    Block, LINE_BYTES, Line, LineAddr, PAGE_BYTES, Region, WORDS_PER_LINE, ZERO_LINE, to_line,
+};
 pub use controller::{Controller, Port};
 pub use device::{BUS, Device};
 pub use hierarchy::Hierarchy;

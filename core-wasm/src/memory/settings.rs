@@ -1,8 +1,7 @@
 //! The settings of the memory device.
 
 use super::PAGE_BYTES;
-use crate::protocol::Choice;
-use crate::scenario::{Setting, SettingGroup, Settings};
+use crate::scenario::{Setting, SettingGroup, Settings, choices};
 
 pub const HORUS_TABLE: &str = "Horus, Table I";
 
@@ -14,22 +13,16 @@ pub static SIZE: Setting = Setting::new(
 )
 .size(PAGE_BYTES, 1 << 40, PAGE_BYTES)
 .source(HORUS_TABLE);
+choices! {
+    enum Technology {
+        Pcm = ("pcm", "Persistent (PCM)", "Keeps its bytes without power; slow to write."),
+        Dram = ("dram", "DRAM", "Fast, and fades when the power goes."),
+    }
+}
+
 pub static TECHNOLOGY: Setting =
     Setting::new("memory.technology", "Technology", "pcm", "What main memory is made of.")
-        .choices(|| {
-            vec![
-                Choice {
-                    value: "pcm",
-                    label: "Persistent (PCM)",
-                    help: "Keeps its bytes without power; slow to write.",
-                },
-                Choice {
-                    value: "dram",
-                    label: "DRAM",
-                    help: "Fast, and fades when the power goes.",
-                },
-            ]
-        })
+        .of::<Technology>()
         .source(HORUS_TABLE);
 pub static PCM_READ: Setting = Setting::new(
     "memory.pcm.read",
@@ -90,5 +83,5 @@ pub static SETTINGS: SettingGroup = SettingGroup {
 };
 
 pub fn is_persistent(settings: &Settings) -> bool {
-    settings.choice(&TECHNOLOGY) == "pcm"
+    settings.pick::<Technology>(&TECHNOLOGY) == Technology::Pcm
 }

@@ -28,7 +28,7 @@ impl Image {
     }
 
     #[inline(always)]
-    fn written(&self, block: Block) -> Option<&Line> {
+    pub fn written(&self, block: Block) -> Option<&Line> {
         self.written[block.region as usize].get(block.index)
     }
 
@@ -37,6 +37,11 @@ impl Image {
         let mut covers = self.covers.iter().filter(|_| block.region == Region::Data);
         let cover = covers.rfind(|cover| cover.0.contains(&block.index)).map(|cover| &cover.1);
         cover.or(self.boot.as_ref()).map_or(ZERO_LINE, |boot| boot.line(block))
+    }
+
+    /// The lines of one region that have been written since boot, in order.
+    pub fn written_in(&self, region: Region) -> Vec<u64> {
+        self.written[region as usize].sorted_keys()
     }
 
     /// The blocks written since boot, in order.

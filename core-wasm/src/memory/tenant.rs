@@ -5,7 +5,7 @@ use dyn_clone::DynClone;
 use std::any::Any;
 
 /// The memory's own protection, beneath the blocks that it has lent.
-pub type Below<'a> = (&'a mut dyn Protection, &'a mut Port);
+pub type Below<'a> = (&'a mut Protection, &'a mut Port);
 
 /// Another engine, which keeps some blocks of memory under its own key.
 pub trait Tenant: DynClone + Any {

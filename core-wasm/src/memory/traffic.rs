@@ -19,6 +19,16 @@ impl Traffic {
         self.writes.iter().sum()
     }
 
+    pub fn total(&self) -> u64 {
+        self.total_reads() + self.total_writes()
+    }
+
+    pub fn add(&mut self, more: &Self) {
+        for (own, more) in [(&mut self.reads, &more.reads), (&mut self.writes, &more.writes)] {
+            own.iter_mut().zip(more).for_each(|(own, more)| *own += more);
+        }
+    }
+
     pub fn since(&self, earlier: &Self) -> Self {
         let minus = |now: &ByRegion, then: &ByRegion| {
             std::array::from_fn(|n| now[n].saturating_sub(then[n]))

@@ -7,10 +7,9 @@ pub mod drawing;
 
 use crate::kernel::{Kernel, Time, Tracked};
 use crate::machine::Machine;
-use crate::memory::protection::{Features, PROTECTION};
+use crate::memory::design::{Design, PROTECTION};
 use crate::memory::{Controller, LINE_BYTES, Layout, Line, LineAddr};
-use crate::scenario::Settings;
-use crate::setting_groups::SETTING_GROUPS;
+use crate::setting_groups;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -19,8 +18,8 @@ pub const PANELS: [(&str, &str); 3] =
     [("none", "No encryption"), ("tme", "AES-XTS"), ("ctr", "Counter mode")];
 
 /// Which of `PANELS` a protection belongs to.
-pub fn panel_of(features: Features) -> usize {
-    usize::from(features.encrypts) + usize::from(features.counters)
+pub fn panel_of(design: &Design) -> usize {
+    usize::from(design.encrypts()) + usize::from(design.counters.is_some())
 }
 
 #[derive(Clone)]
@@ -40,9 +39,9 @@ pub struct Gallery {
 
 fn twin(machine: &Machine, protection: &str) -> (Kernel, Controller) {
     let set = BTreeMap::from([(PROTECTION.key.into(), protection.into())]);
-    let settings = Settings::resolve(&SETTING_GROUPS, &BTreeMap::new(), &set, &mut Vec::new());
+    let settings = setting_groups::resolve(&BTreeMap::new(), &set, &mut Vec::new());
     let layout = Layout::new(machine.device().layout.program_lines() * LINE_BYTES);
-    (Kernel::new(true), Controller::new(&settings, &machine.keys, layout))
+    (Kernel::new(true), Controller::new(&settings, &machine.keys, layout, None, false))
 }
 
 fn held(controller: &Controller, lines: &[LineAddr]) -> Vec<Line> {
@@ -57,7 +56,7 @@ impl Gallery {
         }
         let twins: [Vec<Line>; 3] = std::array::from_fn(|n| held(&self.twins[n].1, &lines));
         let (mut before, own) = (twins.clone(), &machine.memory.controller);
-        before[panel_of(own.scheme.features)] = held(own, &lines);
+        before[panel_of(&own.design)] = held(own, &lines);
         self.canvas.set(k, Some(Rc::new(Canvas { lines, before, twins })));
     }
 

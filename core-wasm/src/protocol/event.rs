@@ -94,10 +94,12 @@ pub enum Outcome {
     Different,
     /// Access control refused the command.
     Blocked,
+    /// A read gave the right data, once an error in it had been corrected.
+    Corrected,
 }
 
 impl Outcome {
-    pub const NAMED: [(&str, Self); 10] = [
+    pub const NAMED: [(&str, Self); 11] = [
         ("ok", Self::Ok),
         ("stale", Self::Stale),
         ("corrupt", Self::Corrupt),
@@ -108,6 +110,7 @@ impl Outcome {
         ("equal", Self::Equal),
         ("different", Self::Different),
         ("blocked", Self::Blocked),
+        ("corrected", Self::Corrected),
     ];
 
     pub fn name(self) -> &'static str {

@@ -17,6 +17,8 @@ pub enum OperationKind {
     Mac,
     /// As `mac`, for a tree.
     Hash,
+    /// As many of the first input's low bits as the second says, in whole bytes, little-endian.
+    Truncate,
     /// 01 if its two inputs are equal, or else 00.
     Compare,
     /// One big-endian number, plus one.

@@ -44,6 +44,20 @@ pub struct Analysis {
     pub traces: Vec<String>,
     /// Schemes left at their defaults, for hardware that the script does not use.
     pub unused: Vec<&'static str>,
+    /// Of the memory's design, and what it keeps through a power cut.
+    pub promises: Vec<super::Promise>,
+    pub parts: Vec<DesignPart>,
+}
+
+/// One of the parts that a memory's design is made of.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct DesignPart {
+    pub name: &'static str,
+    /// What it is now, in a few words.
+    pub summary: String,
+    /// The keys that change it.
+    pub settings: Vec<&'static str>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

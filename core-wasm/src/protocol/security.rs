@@ -54,6 +54,8 @@ pub enum Promise {
     Freshness,
     /// With battery enough, a power cut loses no write.
     Durability,
+    /// With battery enough, a power cut loses no write that has been flushed.
+    FlushDurability,
     /// A thief reads nothing from a stolen drive's media.
     MediaSecrecy,
     /// Nor from its write buffer.

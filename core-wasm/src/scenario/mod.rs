@@ -1,6 +1,7 @@
 //! What users write: scenario files, settings, script lines and links. It knows no engine.
 
 pub mod assignment;
+mod choices;
 pub mod document;
 mod fields;
 pub mod file;
@@ -14,6 +15,8 @@ pub mod study;
 pub mod units;
 mod words;
 
+pub use choices::Choices;
+pub(crate) use choices::choices;
 pub use setting::{OURS, Setting, SettingGroup};
 pub use settings::{FREQUENCY, Settings};
 pub use words::Words;

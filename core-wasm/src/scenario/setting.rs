@@ -1,6 +1,7 @@
 //! How an engine declares a setting.
 
 use super::Settings;
+use super::choices::{Choices, listed};
 use super::units::{self, Duration, Units};
 use crate::kernel::text::{self, alternatives, grouped, nearest, quoted, suggestion};
 use crate::protocol::{Choice, Problem, SettingInfo, SettingKind};
@@ -70,6 +71,10 @@ impl Setting {
 
     pub const fn choices(self, choices: fn() -> Vec<Choice>) -> Self {
         Self { values: Values::Choice(choices), ..self }
+    }
+
+    pub const fn of<T: Choices>(self) -> Self {
+        self.choices(listed::<T>)
     }
 
     pub const fn count(self, min: u64, max: u64) -> Self {

@@ -1,5 +1,5 @@
 use super::setting::Value;
-use super::{Setting, SettingGroup};
+use super::{Choices, Setting, SettingGroup};
 use crate::kernel::Time;
 use crate::kernel::text::{nearest, quoted};
 use crate::protocol::{Problem, SettingState};
@@ -86,6 +86,12 @@ impl Settings {
         self.resolved.iter().map(|(key, resolved)| (key.to_string(), state(resolved))).collect()
     }
 
+    /// Whether it applies, and the scenario gives it another value than it would have.
+    pub fn is_changed(&self, setting: &Setting) -> bool {
+        let Resolved { value, preset_text, .. } = &self.resolved[setting.key];
+        self.applies(setting) && setting.parse(preset_text).is_ok_and(|preset| preset != *value)
+    }
+
     pub fn applies(&self, setting: &Setting) -> bool {
         (setting.applies)(self)
     }
@@ -105,6 +111,12 @@ impl Settings {
             Value::Choice(choice) => choice,
             other => unreachable!("{} is not a choice: {other:?}", setting.key),
         }
+    }
+
+    pub fn pick<T: Choices>(&self, setting: &Setting) -> T {
+        let value = self.choice(setting);
+        let found = T::ALL.iter().find(|(_, choice)| choice.value == value);
+        found.unwrap_or_else(|| unreachable!("{} has another type", setting.key)).0
     }
 
     pub fn flag(&self, setting: &Setting) -> bool {

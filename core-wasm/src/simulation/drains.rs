@@ -24,7 +24,9 @@ fn run_of(region: Region, count: u64) -> RequestRun {
         Region::Data | Region::Vault => "data",
         Region::Counter => "counter",
         Region::Mac | Region::VaultMac => "MAC",
-        Region::Node => "tree",
+        Region::Node | Region::Root => "tree",
+        Region::Parity => "parity",
+        Region::Shadow => "shadow",
         Region::VaultAddress => "addresses",
     };
     RequestRun { name, data: region.info().data, count }

@@ -2,7 +2,7 @@
 
 use super::protection::{PROTECTION, chosen};
 use super::shield;
-use crate::cache::CacheSpec;
+use crate::cache::{CacheSpec, REPLACEMENT};
 use crate::nvme::SECTOR_BYTES;
 use crate::nvme::settings::RATES;
 use crate::protocol::{DataKind, Problem};
@@ -172,6 +172,7 @@ pub static TAG_CACHE: CacheSpec = CacheSpec {
     data: DataKind::Mac,
     size: &TAG_SIZE,
     ways: &TAG_WAYS,
+    replacement: &REPLACEMENT,
 };
 pub static CMAC_CACHE: CacheSpec = CacheSpec {
     part: "cmac-cache",
@@ -180,6 +181,7 @@ pub static CMAC_CACHE: CacheSpec = CacheSpec {
     data: DataKind::Counter,
     size: &CMAC_SIZE,
     ways: &CMAC_WAYS,
+    replacement: &REPLACEMENT,
 };
 pub static TREE_CACHE: CacheSpec = CacheSpec {
     part: "storage-tree-cache",
@@ -188,6 +190,7 @@ pub static TREE_CACHE: CacheSpec = CacheSpec {
     data: DataKind::Tree,
     size: &TREE_SIZE,
     ways: &TREE_WAYS,
+    replacement: &REPLACEMENT,
 };
 
 pub static SETTINGS: SettingGroup = SettingGroup {

@@ -132,7 +132,11 @@ impl World {
     /// Grades and counts what a read of a line gave.
     #[inline]
     pub fn grade(&mut self, line: LineAddr, bytes: &Result<Line, Violation>) -> Outcome {
-        let grade = self.observer.memory.grade(line.index(), bytes.as_ref().ok());
+        let corrected = self.machine.memory.controller.port.take_corrected(line);
+        let grade = match self.observer.memory.grade(line.index(), bytes.as_ref().ok()) {
+            Outcome::Ok if corrected => Outcome::Corrected,
+            grade => grade,
+        };
         self.count_read(grade);
         grade
     }

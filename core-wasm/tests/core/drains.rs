@@ -20,7 +20,9 @@ fn each_scheme_takes_just_the_protections_that_it_can_keep_right() {
         for protection in choices("memory.protection") {
             let allowed = match scheme {
                 "eadr-plain" | "eadr-cme" | "sepencr" => protection == "ctr",
-                "horus-slm" | "horus-dlm" => ["ctr-mac", "merkle", "bmt"].contains(&protection),
+                "horus-slm" | "horus-dlm" => {
+                    !["none", "tme", "tme-mk", "ctr"].contains(&protection)
+                }
                 _ => true,
             };
             let set = format!("drain.scheme={scheme} memory.protection={protection}");

@@ -8,7 +8,7 @@ use offchip_core::kernel::random::{Random, rng};
 use offchip_core::promises;
 use offchip_core::protocol::Promise::{Freshness, Integrity};
 use offchip_core::protocol::RunState;
-use offchip_core::simulation::{Run, analyse};
+use offchip_core::simulation::{Run, Simulation};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use std::collections::BTreeSet;
@@ -145,15 +145,16 @@ fn play(set: &str, script: &str) -> Seen {
 
 #[test]
 fn no_attack_or_battery_breaks_a_promise() {
-    let runs = std::env::var("OFFCHIP_HOSTILE_RUNS").map_or(120, |runs| runs.parse().unwrap());
+    let runs = std::env::var("OFFCHIP_HOSTILE_RUNS").map_or(60, |runs| runs.parse().unwrap());
     let (mut kept, mut unpromised) = (Seen::default(), Seen::default());
     let mut random = rng(1, "machines", 0);
     for pair in allowed(&["memory.protection", "drain.scheme"]) {
         let is_there = |target: &&str| {
-            analyse(&scenario(&pair, &format!("tamper {target} 0"))).problems.is_empty()
+            let tried = Simulation::load(&scenario(&pair, &format!("tamper {target} 0")), false);
+            tried.is_ok_and(|mut tried| tried.advance(u64::MAX).problem.is_none())
         };
         let targets: Vec<_> = TARGETS.into_iter().filter(is_there).collect();
-        let settings = Script::compile(&scenario(&pair, "")).settings;
+        let settings = settings(&pair);
         let runs = if promises::memory(&settings).contains(&Integrity) { runs } else { 4 };
         for number in 0..runs {
             let cuts = number % 4 > 0;

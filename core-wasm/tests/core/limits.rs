@@ -58,7 +58,8 @@ fn every_count_and_size_ends_where_its_range_says() {
         let most = units::size(&end.replace(',', "")).unwrap();
         assert_limit(setting.key, most, |value| {
             // Its largest value may not suit the other settings, which is another refusal.
-            let problem = check(scenario(&format!("{}={value}", setting.key), "")).err();
+            let set = format!("memory.protection=ctr {}={value}", setting.key);
+            let problem = check(scenario(&set, "")).err();
             problem.filter(|problem| problem.cause.contains("upper limit")).map_or(Ok(()), Err)
         });
     }

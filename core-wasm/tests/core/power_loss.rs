@@ -35,7 +35,7 @@ fn machines() -> impl Strategy<Value = String> {
 }
 
 /// The time at which each unit of a script begins, from the start of line `from`.
-fn unit_times(set: &str, script: &str, from: usize) -> BTreeSet<u64> {
+pub fn unit_times(set: &str, script: &str, from: usize) -> BTreeSet<u64> {
     let mut run = Run::new(Rc::new(Script::compile(&scenario(set, script))));
     let mut times = BTreeSet::new();
     while run.unit() {
@@ -58,10 +58,7 @@ proptest! {
         let timing = run(&format!("{set} fidelity=timing"), &program.script);
         prop_assert_eq!(counts_and_times(&real), counts_and_times(&timing));
 
-        let mut run = Run::new(Rc::new(Script::compile(&scenario(&set, &program.script))));
-        run.world.k.pad_log = Some(Vec::new());
-        while run.unit() {}
-        let pads = run.world.k.pad_log.unwrap();
+        let pads = pads(&set, &program.script);
         prop_assert!(pads.len() > 50 || set.contains("=none"));
         prop_assert_eq!(pads.iter().collect::<BTreeSet<_>>().len(), pads.len());
     }

@@ -22,6 +22,7 @@ pub fn memory_shapes() -> impl Strategy<Value = String> {
 fn machines() -> impl Strategy<Value = String> {
     (select(choices("memory.protection")), memory_shapes())
         .prop_map(|(name, shape)| format!("memory.protection={name} {shape}"))
+        .prop_filter("refused", |set| is_allowed(set))
 }
 
 proptest! {

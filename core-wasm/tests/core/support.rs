@@ -1,12 +1,15 @@
 use offchip_core::catalog::catalog;
+use offchip_core::commands::script::Script;
 use offchip_core::kernel::random::{Random, rng};
 use offchip_core::protocol::{
     Event, Frame, Outcome, Place, Problem, Report, RunState, Scenario, Section,
 };
-use offchip_core::simulation::{Simulation, analyse};
+use offchip_core::scenario::Settings;
+use offchip_core::simulation::{Run, Simulation, analyse};
 use proptest::test_runner::{Config, RngSeed};
 use rand::RngExt;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 pub const COUNTER_MODES: [&str; 4] = ["ctr", "ctr-mac", "merkle", "bmt"];
 
@@ -22,6 +25,23 @@ pub fn scenario(set: &str, script: &str) -> Scenario {
     let preset = set.remove("preset").unwrap_or("classroom".into());
     let seed = set.remove("seed").unwrap_or("1".into());
     Scenario { title: String::new(), preset, seed, script: script.into(), set }
+}
+
+pub fn settings(set: &str) -> Settings {
+    Script::compile(&scenario(set, "")).settings
+}
+
+/// The seed of every pad that a run encrypts with.
+pub fn pads(set: &str, script: &str) -> Vec<(u64, u128)> {
+    let mut run = Run::new(Rc::new(Script::compile(&scenario(set, script))));
+    run.world.k.pad_log = Some(Vec::new());
+    while run.unit() {}
+    run.world.k.pad_log.unwrap()
+}
+
+pub fn repeats_a_pad(set: &str, script: &str) -> bool {
+    let pads = pads(set, script);
+    pads.iter().collect::<BTreeSet<_>>().len() < pads.len()
 }
 
 /// A simulation at the end of its first pass, with its step count.
@@ -123,8 +143,12 @@ pub fn allowed(keys: &[&str]) -> Vec<String> {
         let with = |set| choices(key).into_iter().map(move |value| format!("{set} {key}={value} "));
         sets.into_iter().flat_map(with).collect()
     });
-    sets.retain(|set| analyse(&scenario(set, "")).problems.is_empty());
+    sets.retain(|set| is_allowed(set));
     sets
+}
+
+pub fn is_allowed(set: &str) -> bool {
+    analyse(&scenario(set, "")).problems.is_empty()
 }
 
 pub fn seeded(cases: u32) -> Config {

@@ -1,9 +1,8 @@
 //! Every allowed combination of schemes at once: programs, I/O, crashes and attacks.
 
 use crate::support::*;
-use offchip_core::commands::script::Script;
 use offchip_core::promises;
-use offchip_core::protocol::Outcome::Detected;
+use offchip_core::protocol::Outcome::{Corrected, Detected};
 use offchip_core::protocol::Promise::{self, Durability, Freshness, Integrity};
 use offchip_core::scenario::Settings;
 use rand::RngExt;
@@ -25,10 +24,6 @@ fn machines() -> impl Iterator<Item = (String, u64)> {
 }
 
 type Promises = fn(&Settings) -> Vec<Promise>;
-
-fn settings(set: &str) -> Settings {
-    Script::compile(&scenario(set, "")).settings
-}
 
 fn program(set: &str, seed: u64) -> String {
     let survives = promises::power_loss(&settings(set)).contains(&Durability);
@@ -82,7 +77,8 @@ fn every_promised_attack_is_caught() {
         for (promises, promise, attack) in &attacks {
             if promises(&settings).contains(promise) {
                 let script = format!("{}flush all\n{attack}", program(&set, seed));
-                assert_eq!(last_outcome(&set, &script), Detected, "{set}\n{attack}");
+                let outcome = last_outcome(&set, &script);
+                assert!(matches!(outcome, Detected | Corrected), "{outcome:?}: {set}\n{attack}");
             }
         }
     }

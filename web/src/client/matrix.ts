@@ -6,6 +6,7 @@ export const VERDICTS: Record<MatrixVerdict, { word: string; meaning: string }> 
   hidden: { word: "hidden", meaning: "The attack reveals nothing." },
   intact: { word: "intact", meaning: "The program reads what it wrote." },
   detected: { word: "detected", meaning: "A check fails and raises the alarm." },
+  corrected: { word: "corrected", meaning: "A check fails, and the change is undone." },
   leaked: { word: "leaked", meaning: "The attacker learns something secret." },
   corrupt: { word: "corrupt", meaning: "Wrong data is accepted." },
   stale: { word: "stale", meaning: "Old data is accepted." },
@@ -21,6 +22,7 @@ export const PROMISES: Record<SchemePromise, string> = {
   integrity: "integrity",
   freshness: "freshness",
   durability: "durability",
+  "flush-durability": "durability of flushed writes",
   "media-secrecy": "secrecy of the media",
   "buffer-secrecy": "secrecy of the buffer",
 };

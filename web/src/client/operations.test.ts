@@ -55,6 +55,10 @@ const RECOMPUTE = {
   "xts-decrypt": xts(createDecipheriv),
   mac: keyed,
   hash: keyed,
+  truncate: (mac, [bits]) =>
+    mac
+      .subarray(0, Math.ceil(bits / 8))
+      .map((byte, at) => byte & (2 ** Math.min(8, bits - 8 * at) - 1)),
   compare: (a, b) => Buffer.of(Number(a.equals(b))),
   increment: (old) =>
     Buffer.from(

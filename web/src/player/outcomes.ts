@@ -8,6 +8,7 @@ export const OUTCOMES: Record<Outcome, { headline: string; tone: Tone }> = {
   stale: { headline: "Old data accepted", tone: "bad" },
   corrupt: { headline: "Corrupt data accepted", tone: "bad" },
   detected: { headline: "Alarm: detected", tone: "alarm" },
+  corrected: { headline: "Error corrected", tone: "good" },
   unchecked: { headline: "Not checked", tone: "neutral" },
   leaked: { headline: "Secret leaked", tone: "bad" },
   hidden: { headline: "Secret hidden", tone: "good" },

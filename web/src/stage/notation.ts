@@ -15,6 +15,9 @@ const FORMS: [RegExp, (found: string[]) => string][] = [
   [/\bCM(\d+)\b/, ([, index]) => `block ${index} of sectors' counters and MACs`],
   [/\bC(\d+)\b/, ([, index]) => `block ${index} of counters`],
   [/\bM(\d+)\b/, ([, index]) => `block ${index} of MACs`],
+  [/\bP(\d+)\b/, ([, index]) => `block ${index} of parity`],
+  [/\bSH(\d+)\b/, ([, index]) => `line ${index} of the shadow table`],
+  [/\bRT(\d+)\b/, () => "the root, kept in memory"],
   [/\beDC\b/, () => "lines in the vault now"],
   [/\bDC\b/, () => "lines ever drained"],
   [/\bVA(\d+)\b/, () => "eight addresses in the vault"],
@@ -48,7 +51,7 @@ export const COLOURS: Partial<Record<DataKind, string>> = {
   ciphertext: "ciphertext",
   counter: "counter",
   mac: "MAC",
-  tree: "tree hash",
+  tree: "tree",
   attack: "attacker's",
 };
 

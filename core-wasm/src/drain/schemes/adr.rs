@@ -9,6 +9,6 @@ pub const SCHEME: Scheme = Scheme {
         label: "ADR: the write queue",
         help: "Saves only the write pending queue.",
     },
-    saves_queue: true,
+    saves: super::Saves::Queue,
     ..none::SCHEME
 };

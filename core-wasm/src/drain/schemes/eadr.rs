@@ -21,8 +21,7 @@ pub const SCHEME: Scheme = Scheme {
         Promise::Freshness,
         Promise::Durability,
     ],
-    saves_caches: true,
-    powers_aes: true,
+    saves: super::Saves::Caches,
     drain,
     recover: |_| vec![Box::new(Reader::new(Seal::Tree)), Box::new(Resume)],
     ..adr::SCHEME

@@ -10,7 +10,6 @@ pub const SCHEME: Scheme = Scheme {
         help: "The caches hold ciphertext, so every access pays for a pad.",
     },
     needs: eadr_plain::SCHEME.needs,
-    powers_aes: false,
-    encrypts_caches: true,
+    lines: super::Lines::AsCached,
     ..eadr::SCHEME
 };

@@ -13,13 +13,13 @@ pub const SCHEME: Scheme = Scheme {
         label: "eADR, AES unpowered",
         help: "Dirty lines leave as plaintext, and recovery encrypts them.",
     },
-    needs: Some((
-        &["ctr"],
-        "without power for the cipher engines, no MAC or tree can be kept right",
-    )),
+    needs: Some(super::Need {
+        is_met: |design| design.counters.is_some() && !design.has_checks(),
+        what: "counter mode alone: without power for the cipher engines, no MAC or tree can be kept right",
+        nearest: "ctr",
+    }),
     keeps: &[Promise::Durability],
-    powers_aes: false,
-    lists_addresses: true,
+    lines: super::Lines::Plaintext,
     drain: |context| {
         let save = Save::new(context, Cover::None);
         vec![

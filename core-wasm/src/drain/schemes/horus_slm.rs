@@ -13,7 +13,11 @@ pub const SCHEME: Scheme = Scheme {
         label: "Horus, one MAC level",
         help: "Streams dirty lines into a vault, with a MAC for each.",
     },
-    needs: Some((&["bmt", "merkle", "ctr-mac"], "it borrows the memory's AES and MAC engines")),
+    needs: Some(super::Need {
+        is_met: |design| design.mac.is_some(),
+        what: "counter mode and MACs: it borrows the memory's AES and MAC engines",
+        nearest: "bmt",
+    }),
     seal: Seal::Macs,
     drain: |_| vec![Box::new(Writer::new(Seal::Macs, Contents::Everything))],
     recover: |_| vec![Box::new(Reader::new(Seal::Macs)), Box::new(Resume)],

@@ -11,6 +11,7 @@ mod sepencr;
 
 use super::settings::SCHEME;
 use super::{Context, Seal, Stages};
+use crate::memory::design::Design;
 use crate::protocol::{Choice, Promise};
 use crate::scenario::{SettingGroup, Settings};
 
@@ -34,28 +35,63 @@ pub fn setting_groups() -> impl Iterator<Item = &'static SettingGroup> {
     SCHEMES.iter().filter_map(|scheme| scheme.settings)
 }
 
+/// What a scheme needs of the memory's design.
+#[derive(Clone, Copy)]
+pub(super) struct Need {
+    pub is_met: fn(&Design) -> bool,
+    /// What it is and why, to end a sentence.
+    pub what: &'static str,
+    /// A value of `memory.protection` that meets it.
+    pub nearest: &'static str,
+}
+
+/// What the battery saves. Each includes the one before.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Saves {
+    Nothing,
+    Queue,
+    Caches,
+}
+
+/// How a dirty line leaves the chip in a drain.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lines {
+    /// Through the AES engine, which the battery feeds.
+    Encrypted,
+    Plaintext,
+    /// The data caches hold ciphertext already.
+    AsCached,
+    /// XORed with a pad that its cache slot keeps on chip.
+    SlotPadded,
+}
+
+impl Lines {
+    /// They are saved at their own addresses but not in run-time form, so memory needs a list.
+    pub fn are_listed(self) -> bool {
+        matches!(self, Self::Plaintext | Self::SlotPadded)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Scheme {
     pub choice: Choice,
     /// The scheme's own settings, if no other group has them.
     pub settings: Option<&'static SettingGroup>,
-    /// The protections that it works with, nearest fix first, and why. None means any.
-    pub(super) needs: Option<(&'static [&'static str], &'static str)>,
+    /// None if it works with any memory.
+    pub(super) needs: Option<Need>,
     /// Durability, if it gives that, and those promises of the memory's protection that outlast a cut.
     pub keeps: &'static [Promise],
-    pub saves_queue: bool,
-    pub saves_caches: bool,
-    /// Whether the battery feeds the AES engine.
-    pub powers_aes: bool,
-    /// The data caches hold ciphertext.
-    pub encrypts_caches: bool,
-    /// Each cache slot has a pad of its own on chip.
-    pub has_slot_pads: bool,
-    /// Lines are saved at their own addresses but not in run-time form, so memory needs a list.
-    pub lists_addresses: bool,
+    pub saves: Saves,
+    pub lines: Lines,
     /// How the vault is protected. Under `Seal::Tree` it holds only metadata.
     pub seal: Seal,
     /// What follows the write pending queue.
     pub(super) drain: fn(&mut Context<'_, '_>) -> Stages,
     pub(super) recover: fn(&mut Context<'_, '_>) -> Stages,
+}
+
+impl Scheme {
+    pub fn powers_aes(&self) -> bool {
+        self.saves == Saves::Caches && self.lines == Lines::Encrypted
+    }
 }

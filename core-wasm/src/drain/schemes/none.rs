@@ -2,7 +2,7 @@
 
 use super::Scheme;
 use crate::drain::Seal;
-use crate::drain::stages::Resume;
+use crate::drain::stages::{MendMetadata, Resume};
 use crate::protocol::{Choice, Promise};
 
 pub const SCHEME: Scheme = Scheme {
@@ -11,13 +11,9 @@ pub const SCHEME: Scheme = Scheme {
     needs: None,
     // A counter that is lost is used again.
     keeps: &[Promise::Secrecy, Promise::Isolation, Promise::Integrity],
-    saves_queue: false,
-    saves_caches: false,
-    powers_aes: false,
-    encrypts_caches: false,
-    has_slot_pads: false,
-    lists_addresses: false,
+    saves: super::Saves::Nothing,
+    lines: super::Lines::Encrypted,
     seal: Seal::Tree,
     drain: |_| Vec::new(),
-    recover: |_| vec![Box::new(Resume)],
+    recover: |_| vec![Box::new(MendMetadata::default()), Box::new(Resume)],
 };

@@ -19,7 +19,7 @@ pub const SCHEME: Scheme = Scheme {
         help: "XORs each dirty line with a pad made at boot for its cache slot.",
     },
     keeps: &[Promise::Secrecy, Promise::Unlinkability, Promise::Durability],
-    has_slot_pads: true,
+    lines: super::Lines::SlotPadded,
     drain: |context| {
         let save = Save::new(context, Cover::SlotPad);
         vec![

@@ -2,7 +2,7 @@ use super::explain::{self, VaultWork};
 use super::small_tree::SmallTree;
 use super::{Seal, line_mac, mac_of_macs, seed, tell};
 use crate::drain::address::{Home, WORDS};
-use crate::drain::settings::RECOVERY;
+use crate::drain::settings::{RECOVERY, RecoverTo};
 use crate::drain::{Context, Persistent, REGISTERS, Shutdown, Stage, Staged};
 use crate::integrity::word;
 use crate::kernel::{Draft, Failure, Time};
@@ -139,7 +139,8 @@ impl Reader {
     /// Decrypts the lines that have passed their check, and puts them where they belong.
     fn release(&mut self, context: &mut Context<'_, '_>, at: Time) -> Result<Time, Failure> {
         let mut done = at;
-        let goes_home = self.seal.is_per_line() && context.settings.choice(&RECOVERY) == "home";
+        let goes_home = self.seal.is_per_line()
+            && context.settings.pick::<RecoverTo>(&RECOVERY) == RecoverTo::Home;
         for Held { position, address, mut bytes, .. } in self.held.drain(..) {
             let mut ready = at;
             if self.seal.is_per_line() {

@@ -14,7 +14,7 @@ pub fn view(scene: &Scene<'_>) -> Option<PictureView> {
     let keys = scene.tme().map(|tme| tme.table.at(scene.moment));
     let exempt = keys.is_some_and(|keys| keys.key_for(canvas.lines[0]).is_err());
     let panel = |number: usize| {
-        let own = number == panel_of(scene.features());
+        let own = number == panel_of(scene.design());
         let now = if own { &in_memory } else { &canvas.twins[number] }.as_flattened();
         let shade = |pixel| char::from(b'0' + (now[offset(pixel % SIDE, pixel / SIDE)] >> 5));
         let tiles =

@@ -67,7 +67,7 @@ impl Viewer {
     pub fn sees(&self, scene: &Scene<'_>, line: LineAddr) -> Option<Seen> {
         let bytes = self.bytes(scene, line)?;
         let (value, plain) = match as_text(&bytes) {
-            _ if !scene.world.is_real() => (String::new(), !scene.features().encrypts),
+            _ if !scene.world.is_real() => (String::new(), !scene.design().encrypts()),
             Some("") => ("zeros".into(), true),
             Some(text) => (text.into(), true),
             None => (hex(&bytes[..4]), false),

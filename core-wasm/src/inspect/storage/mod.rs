@@ -170,7 +170,7 @@ pub fn view(scene: &Scene<'_>) -> Option<StorageView> {
     let entries = map.entry_number(map.queues, 0);
     let tag = |entry: usize, id| map.tag(entry / map.entries() as usize, id);
     let in_memory =
-        if scene.features().encrypts { DataKind::Ciphertext } else { DataKind::Plaintext };
+        if scene.design().encrypts() { DataKind::Ciphertext } else { DataKind::Plaintext };
     let buffers = shelf(scene, BUFFER, jobs.len() as u64, |slot| {
         let job = jobs[slot].as_ref().filter(|job| job.opcode != Opcode::Flush)?;
         Some((in_memory, map.slot_tag(slot), order(job.opcode, job.lba)))

@@ -77,7 +77,7 @@ fn entries(
         });
         return inspection.fields(&format!("{heading}: counter · MAC"), seals);
     };
-    let children = (block.index * shape.arity()..shape.width(below)).take(shape.arity() as usize);
+    let children = (block.index * shape.arity(1)..shape.width(below)).take(shape.arity(1) as usize);
     let hashes = children.enumerate().map(|(position, index)| {
         field(block_name(Node { level: below, index }), digest(word(bytes, position)))
     });

@@ -3,11 +3,11 @@
 
 use super::{Access, Hierarchy, Patch};
 use crate::kernel::{Draft, Kernel, Time};
-use crate::memory::metadata::{Counter, LineWork, Sealer};
+use crate::memory::design::{Change, Counter};
+use crate::memory::metadata::{LineWork, Sealer};
 use crate::memory::parts::AES;
 use crate::memory::{Line, LineAddr};
 use crate::protocol::{DataKind, EventKind};
-use std::ops::Range;
 use std::rc::Rc;
 
 /// A line's counter before and after an access.
@@ -16,8 +16,8 @@ struct Counters {
     old: Counter,
     new: Counter,
     known: Time,
-    /// After an overflow, the block's lines with their old counters.
-    overflowed: Option<(Range<u64>, Vec<Counter>)>,
+    /// After an overflow, the lines that it moved on, with their old counters.
+    overflowed: Option<Vec<(LineAddr, Counter)>>,
 }
 
 impl Hierarchy {
@@ -35,12 +35,20 @@ impl Hierarchy {
         let (mut new, mut overflowed) = (old, None);
         if advance {
             let advanced = metadata.advance(k, block, opened.slot, position);
-            metadata.commit(k, port, opened.verified, block, opened.slot);
+            metadata.commit_advance(k, port, opened.verified, (block, opened.slot), &advanced);
             new = advanced.after;
-            overflowed = advanced.old_block.map(|old| {
-                let all = (0..format.lines() as usize).map(|position| format.get(&old, position));
-                (metadata.map.lines_under(block), all.collect())
-            });
+            if let Change::Overflowed(moved) = advanced.change {
+                let lines = metadata
+                    .map
+                    .lines_under(block)
+                    .enumerate()
+                    .filter(|(at, _)| moved.contains(at));
+                overflowed = Some(
+                    lines
+                        .map(|(at, line)| (LineAddr(line), format.get(&advanced.old, at)))
+                        .collect(),
+                );
+            }
         }
         Some(Counters {
             sealer: metadata.sealer.clone(),
@@ -131,14 +139,12 @@ impl Hierarchy {
         line: LineAddr,
         counters: &Counters,
     ) -> Time {
-        let Some((lines, olds)) = &counters.overflowed else { return at };
+        let Some(olds) = &counters.overflowed else { return at };
         k.emit(EventKind::Overflow, || {
             let caption = format!("The minor counter of line {line} is full, so all {} lines that share its major need new pads.", olds.len());
             Draft::new(AES, DataKind::Counter, caption).block(line.place()).label("overflow")
         });
-        for (other, &old) in
-            lines.clone().map(LineAddr).zip(olds).filter(|(other, _)| *other != line)
-        {
+        for &(other, old) in olds.iter().filter(|(other, _)| *other != line) {
             let counters =
                 Counters { sealer: counters.sealer.clone(), old, overflowed: None, ..*counters };
             at = self.rewrite(k, at, other, &counters, Some((0, &[]))).ready;

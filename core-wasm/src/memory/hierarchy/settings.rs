@@ -1,4 +1,4 @@
-use crate::cache::{CacheSpec, REPLACEMENT};
+use crate::cache::{CacheSpec, REPLACEMENT, replacement_setting};
 use crate::memory::LINE_BYTES;
 use crate::memory::settings::HORUS_TABLE;
 use crate::protocol::{DataKind, Problem};
@@ -59,21 +59,34 @@ pub static LLC_SIZE: Setting = size_setting("cache.llc.size", "LLC size", "16 Mi
 static LLC_WAYS: Setting = ways_setting("cache.llc.ways", "LLC ways", "16");
 static LLC_LATENCY: Setting = latency_setting("cache.llc.latency", "LLC time", "32 cycles");
 
+static L1_POLICY: Setting =
+    replacement_setting("cache.l1.replacement", "L1 replacement").when(has_l1);
+static L2_POLICY: Setting =
+    replacement_setting("cache.l2.replacement", "L2 replacement").when(has_l2);
+static LLC_POLICY: Setting = replacement_setting("cache.llc.replacement", "LLC replacement");
+
 const fn data_cache(
     part: Text,
     label: Text,
     name: Text,
-    size: &'static Setting,
-    ways: &'static Setting,
+    [size, ways, replacement]: [&'static Setting; 3],
 ) -> CacheSpec {
-    CacheSpec { part, label, name, data: DataKind::Plaintext, size, ways }
+    CacheSpec { part, label, name, data: DataKind::Plaintext, size, ways, replacement }
 }
 
 /// Each level with its latency, from the core outwards.
 pub static ALL_LEVELS: [(CacheSpec, &Setting); 3] = [
-    (data_cache("l1", "L1", "L1 cache", &L1_SIZE, &L1_WAYS), &L1_LATENCY),
-    (data_cache("l2", "L2", "L2 cache", &L2_SIZE, &L2_WAYS), &L2_LATENCY),
-    (data_cache("llc", "Last-level cache", "last-level cache", &LLC_SIZE, &LLC_WAYS), &LLC_LATENCY),
+    (data_cache("l1", "L1", "L1 cache", [&L1_SIZE, &L1_WAYS, &L1_POLICY]), &L1_LATENCY),
+    (data_cache("l2", "L2", "L2 cache", [&L2_SIZE, &L2_WAYS, &L2_POLICY]), &L2_LATENCY),
+    (
+        data_cache(
+            "llc",
+            "Last-level cache",
+            "last-level cache",
+            [&LLC_SIZE, &LLC_WAYS, &LLC_POLICY],
+        ),
+        &LLC_LATENCY,
+    ),
 ];
 
 pub static SETTINGS: SettingGroup = SettingGroup {
@@ -91,6 +104,9 @@ pub static SETTINGS: SettingGroup = SettingGroup {
         &L2_LATENCY,
         &INCLUSIVE,
         &REPLACEMENT,
+        &LLC_POLICY,
+        &L1_POLICY,
+        &L2_POLICY,
         &BUFFER,
     ],
     check,

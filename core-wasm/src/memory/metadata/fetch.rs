@@ -3,39 +3,47 @@
 //! Most of a run's time goes here, so a block is known by its cache and its tag, which fit in
 //! registers, and becomes a `Meta` again only for a caption.
 
+use super::caches::Key;
 use super::explain::TreeWork;
 use super::tell::Subject;
-use super::{Guard, Meta, Metadata};
+use super::{Guard, Meta, Metadata, STORED_ROOT};
 use crate::cache::{Entry, Slot};
 use crate::crypto::HashUse;
-use crate::integrity::{TREE_SUBJECT, root_operand, word};
+use crate::integrity::{TREE_SUBJECT, word};
 use crate::kernel::{Failure, Kernel, Time};
 use crate::memory::parts::{CONTROLLER, ROOT};
-use crate::memory::{Layout, Line, Port, ZERO_LINE};
-use crate::protocol::{EventKind, Violation};
+use crate::memory::{Layout, Line, Port, Region, ZERO_LINE};
+use crate::protocol::{DataKind, EventKind, Violation};
 
-/// A trusted block in its cache. It stays in its slot until another of its kind is opened.
+/// A trusted block in its cache. It stays in its slot until another of its cache's is opened.
 #[derive(Clone, Copy)]
 pub struct Opened {
     pub slot: Slot,
     pub arrived: Time,
     pub verified: Time,
+    pub missed: bool,
 }
 
-/// A block's `Meta::kind`, and its tag in that cache.
-pub(super) type Key = (usize, u64);
+/// By `Meta::kind`.
+const DATA: [DataKind; 3] = [DataKind::Counter, DataKind::Mac, DataKind::Tree];
 
 /// A block that has been read but not yet checked.
 #[derive(Clone, Copy)]
 pub(super) struct Link {
-    key: Key,
-    /// The position of its hash in its parent.
-    position: usize,
-    arrived: Time,
+    pub key: Key,
+    /// Its position in its parent.
+    pub position: usize,
+    pub arrived: Time,
 }
 
-/// The trusted hash at which a check ends, and the slot of its node, unless a register has it.
-type Anchor = (u64, Option<Slot>);
+/// Where a check ends.
+#[derive(Clone, Copy)]
+pub(super) enum Anchor {
+    /// At a node in its cache.
+    Cached(Slot),
+    /// At the root or what is kept for a detached block: its value, and when the chip knew it.
+    Register(u64, Time),
+}
 
 impl Metadata {
     pub(super) fn subject<'a>(&self, layout: &'a Layout, meta: Meta) -> Subject<'a> {
@@ -47,7 +55,7 @@ impl Metadata {
     }
 
     #[inline(never)]
-    fn subject_of<'a>(&self, port: &'a Port, (kind, tag): Key) -> Subject<'a> {
+    pub(super) fn subject_of<'a>(&self, port: &'a Port, (kind, tag): Key) -> Subject<'a> {
         self.subject(&port.device.layout, self.map.numbered(kind, tag))
     }
 
@@ -61,7 +69,7 @@ impl Metadata {
         meta: Meta,
     ) -> Result<Opened, Failure> {
         match self.look_up(k, port, at, (meta.kind(), self.map.number(meta)), false) {
-            Some(slot) => Ok(Opened { slot, arrived: at, verified: at }),
+            Some(slot) => Ok(Opened { slot, arrived: at, verified: at, missed: false }),
             None => self.fetch(k, port, at, meta),
         }
     }
@@ -75,7 +83,8 @@ impl Metadata {
         key: Key,
         for_check: bool,
     ) -> Option<Slot> {
-        let found = self.caches[key.0].lookup(k, key.1);
+        let tag = self.caches.tag(key);
+        let found = self.caches.of_mut(key.0).lookup(k, tag);
         if found.is_none()
             && !self.evicted.is_empty()
             && let Some(slot) = self.recall(k, port, at, key)
@@ -84,10 +93,10 @@ impl Metadata {
         }
         match found {
             Some(slot) => k.emit(EventKind::Hit, || {
-                self.subject_of(port, key).hit(&self.caches[key.0], slot, for_check).time(at)
+                self.subject_of(port, key).hit(self.caches.of(key.0), slot, for_check).time(at)
             }),
             None => k.emit(EventKind::Miss, || {
-                self.subject_of(port, key).miss(&self.caches[key.0], for_check).time(at)
+                self.subject_of(port, key).miss(self.caches.of(key.0), for_check).time(at)
             }),
         }
         found
@@ -100,7 +109,10 @@ impl Metadata {
         let waiting = self.evicted.iter().position(|evicted| is_sought(evicted.0))?;
         let (_, bytes) = self.evicted.remove(waiting);
         let slot = self.install(k, port, at, key, &bytes, true);
-        k.emit(EventKind::Fill, || self.subject_of(port, key).recalled(&self.caches[key.0], slot));
+        self.shadow(k, port, at, key, slot);
+        k.emit(EventKind::Fill, || {
+            self.subject_of(port, key).recalled(self.caches.of(key.0), slot)
+        });
         Some(slot)
     }
 
@@ -117,6 +129,7 @@ impl Metadata {
         let anchor = self.read_chain(k, port, at, meta);
         let arrived = self.chain[0].arrived;
         let verified = match anchor {
+            Some(anchor) if self.map.has_counter_tree() => self.check_seals(k, port, anchor)?,
             Some(anchor) => self.check_chain(k, port, anchor)?,
             None => arrived,
         };
@@ -128,11 +141,13 @@ impl Metadata {
             (rest, block) = rest.split_at(rest.len() - self.map.lines(key.0) as usize);
             slot = self.install(k, port, verified, key, block.as_flattened(), false);
             k.emit(EventKind::Fill, || {
-                self.subject_of(port, key).filled(&self.caches[key.0], slot, checked).time(verified)
+                self.subject_of(port, key)
+                    .filled(self.caches.of(key.0), slot, checked)
+                    .time(verified)
             });
         }
         self.chain_lines = lines;
-        Ok(Opened { slot, arrived, verified })
+        Ok(Opened { slot, arrived, verified, missed: true })
     }
 
     /// Reads a block and the nodes above it, as far as the first that is on chip. Their addresses
@@ -147,7 +162,7 @@ impl Metadata {
     ) -> Option<Anchor> {
         let (mut key, mut guard) = ((meta.kind(), self.map.number(meta)), self.map.guard(meta));
         loop {
-            let (first, data) = (self.map.first_line(key.0, key.1), self.caches[key.0].spec.data);
+            let (first, data) = (self.map.first_line(key.0, key.1), DATA[key.0]);
             let mut arrived = at;
             for line in 0..self.map.lines(key.0) {
                 let into = (first.plus(line), self.chain_lines.push_mut(ZERO_LINE));
@@ -158,20 +173,50 @@ impl Metadata {
                 && let Some(&hash) = self.detached.get(&key)
             {
                 self.chain.push(Link { key, position: 0, arrived });
-                return Some((hash, None));
+                return Some(Anchor::Register(hash, at));
             }
             let Guard::Node(parent, position) = guard else {
                 self.chain.push(Link { key, position: 0, arrived });
-                let root = self.root.as_ref().filter(|_| matches!(guard, Guard::Root));
-                return root.map(|root| (**root, None));
+                let root = matches!(guard, Guard::Root).then(|| self.read_root(k, port, at));
+                return root.map(|(root, known)| Anchor::Register(root, known));
             };
             self.chain.push(Link { key, position, arrived });
             let parent = Meta::Node(parent);
             key = (Meta::NODE, self.map.number(parent));
             if let Some(slot) = self.look_up(k, port, at, key, true) {
-                return Some((word(self.bytes(parent, slot), position), Some(slot)));
+                return Some(Anchor::Cached(slot));
             }
             guard = self.map.guard(parent);
+        }
+    }
+
+    pub(super) fn read_root(&self, k: &mut Kernel, port: &mut Port, at: Time) -> (u64, Time) {
+        if let Some(root) = &self.root {
+            return (**root, at);
+        }
+        let (bytes, arrived) = port.device.read(k, at, STORED_ROOT, DataKind::Tree, CONTROLLER);
+        (word(&bytes, 0), arrived)
+    }
+
+    /// The block whose fetch has just failed its check, as it came, and when.
+    pub fn unverified(&self) -> Option<(&Line, Time)> {
+        self.chain_lines.first().zip(self.chain.first().map(|link| link.arrived))
+    }
+
+    /// Fetches the counter blocks after one that has missed, unless they are on chip.
+    pub fn prefetch_after(&mut self, k: &mut Kernel, port: &mut Port, at: Time, missed: Meta) {
+        let first = self.map.number(missed) + 1;
+        for next in (first..(first + self.prefetch).min(port.device.layout.lines(Region::Counter)))
+            .map(Meta::Counter)
+        {
+            if self.caches.find(self.map.key(next)).is_none()
+                && self.evicted.iter().all(|evicted| evicted.0 != next)
+            {
+                self.counts.edit(k).prefetched += 1;
+                k.emit(EventKind::Request, || self.subject(&port.device.layout, next).prefetched());
+                // A failed check has raised its alarm, and nobody waits for the block.
+                _ = self.fetch(k, port, at, next);
+            }
         }
     }
 
@@ -192,7 +237,15 @@ impl Metadata {
                     done = done.max(parent.arrived);
                     (word(above.as_flattened(), position), None)
                 }
-                None => (anchor.0, Some(anchor.1)),
+                None => match anchor {
+                    Anchor::Cached(slot) => {
+                        (word(self.caches.of(Meta::NODE).bytes(slot), position), Some(Some(slot)))
+                    }
+                    Anchor::Register(hash, known) => {
+                        done = done.max(known);
+                        (hash, Some(None))
+                    }
+                },
             };
             let computed = self.sealer.hash(key.0, key.1, block.as_flattened());
             let hash = port.units.hash(k, arrived, HashUse::TreeCheck);
@@ -204,14 +257,15 @@ impl Metadata {
                 }
                 let parent = self.map.path(subject.meta).next();
                 let parent = parent.map(|(node, _)| self.subject(subject.layout, Meta::Node(node)));
-                let place = |slot| self.caches[Meta::NODE].place(slot);
+                let place = |slot| self.caches.of(Meta::NODE).place(slot);
                 let (work, cached) = (self.tree_work(subject.layout), trusted.flatten());
-                let holder =
-                    cached.map_or(above.as_flattened(), |slot| self.caches[Meta::NODE].bytes(slot));
+                let holder = cached
+                    .map_or(above.as_flattened(), |slot| self.caches.of(Meta::NODE).bytes(slot));
                 let entry = work.entry(subject.meta, holder, cached.map(place));
-                let entry = entry.unwrap_or_else(|| root_operand(ROOT, expected, None));
+                let entry = entry.unwrap_or_else(|| work.root(expected, None));
                 let operations = work.check(subject.meta, block.as_flattened(), computed, entry);
-                let trusted = trusted.map(|slot| slot.map_or(ROOT, place));
+                let trusted =
+                    trusted.and_then(|slot| slot.map(place).or(self.root.as_ref().map(|_| ROOT)));
                 let draft = subject.checked(parent, trusted.as_ref(), computed, expected);
                 draft.computes(TREE_SUBJECT, operations).busy(hash).time(done)
             })
@@ -227,13 +281,13 @@ impl Metadata {
         k: &mut Kernel,
         port: &mut Port,
         at: Time,
-        (kind, tag): Key,
+        key: Key,
         bytes: &[u8],
         dirty: bool,
     ) -> Slot {
-        let slot = self.caches[kind].victim(tag);
-        self.evict(k, port, at, kind, slot, "to make room");
-        self.caches[kind].fill(k, slot, Entry { tag, dirty }, bytes);
+        let (slot, tag) = (self.caches.victim(&self.map, key), self.caches.tag(key));
+        self.evict(k, port, at, key.0, slot, "to make room");
+        self.caches.of_mut(key.0).fill(k, slot, Entry { tag, dirty }, bytes);
         slot
     }
 }

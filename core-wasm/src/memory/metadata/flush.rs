@@ -23,13 +23,14 @@ impl Metadata {
         cursor: &mut FlushCursor,
     ) -> Option<Time> {
         let height = self.map.shape.as_ref().map_or(0, |shape| shape.height() as usize);
-        while cursor.pass < self.caches.len().min(Meta::NODE) + height {
+        while cursor.pass < Meta::NODE + height {
             let kind = cursor.pass.min(Meta::NODE);
-            let in_pass = |tag| match self.map.numbered(kind, tag) {
+            let in_pass = |tag| match self.map.keyed(self.caches.key(kind, tag)) {
                 Meta::Node(node) => node.level as usize + 1 == cursor.pass,
-                _ => true,
+                leaf => leaf.kind() == cursor.pass,
             };
-            let next = self.caches[kind].dirty_from(cursor.slot).find(|&(_, tag)| in_pass(tag));
+            let dirty = self.caches.has(kind).then(|| self.caches.of(kind).dirty_from(cursor.slot));
+            let next = dirty.and_then(|mut dirty| dirty.find(|&(_, tag)| in_pass(tag)));
             if let Some((slot, _)) = next {
                 cursor.slot = slot + 1;
                 let queued = self.evict(k, port, at, kind, slot, "in the flush");
@@ -42,27 +43,30 @@ impl Metadata {
 
     /// Erases the caches, dirty blocks too, and says how many blocks there were.
     pub fn erase(&mut self, k: &Kernel) -> u64 {
-        self.caches.iter_mut().map(|cache| cache.erase(k)).sum()
+        self.persister.forget_names();
+        self.caches.all.iter_mut().map(|cache| cache.erase(k)).sum()
     }
 
     /// Every dirty block with its slot.
     pub fn dirty_blocks(&self) -> impl Iterator<Item = (Meta, Slot)> {
-        self.caches.iter().enumerate().flat_map(move |(kind, cache)| {
-            cache.dirty_from(0).map(move |(slot, tag)| (self.map.numbered(kind, tag), slot))
+        self.caches.kinds().flat_map(move |(kind, cache)| {
+            cache
+                .dirty_from(0)
+                .map(move |(slot, tag)| (self.map.keyed(self.caches.key(kind, tag)), slot))
         })
     }
 
     /// Drops a block that a drain has saved elsewhere.
     pub fn forget(&mut self, k: &Kernel, meta: Meta, slot: Slot) {
-        self.caches[meta.kind()].remove(k, slot);
+        self.caches.of_mut(meta.kind()).remove(k, slot);
     }
 
     /// Puts back, dirty, a line that a drain saved and recovery has checked. Every such line must
     /// be back before the caches are used again: they were all there together, so they all fit.
     pub fn restore(&mut self, k: &Kernel, block: Block, bytes: &Line) -> Option<(Meta, Slot)> {
         let meta = self.map.meta(block)?;
-        let (tag, first) = (self.map.number(meta), self.map.block(meta));
-        let cache = self.caches.get_mut(meta.kind())?;
+        let (tag, first) = (self.home(meta)?.1, self.map.block(meta));
+        let cache = self.caches.of_mut(meta.kind());
         let slot = cache.find(tag).unwrap_or_else(|| {
             let slot = cache.victim(tag);
             cache.fill(k, slot, Entry { tag, dirty: true }, &[]);

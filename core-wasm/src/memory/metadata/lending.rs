@@ -2,10 +2,10 @@
 
 use super::Metadata;
 use crate::kernel::{Failure, Kernel, Time};
+use crate::memory::design::counters::OWNERS_BYTE;
 use crate::memory::{LineAddr, Port, to_line};
 
 pub const BLOCK_LINES: u64 = 8;
-pub(super) const OWNERS_BYTE: usize = 7;
 
 fn bit(position: usize) -> u8 {
     1 << (position as u64 / BLOCK_LINES)
@@ -47,7 +47,7 @@ impl Metadata {
         let (mut bytes, mut done) = (to_line(self.bytes(block, opened.slot)), opened.verified);
         if self.is_lent(&bytes, position) != is_lent {
             bytes[OWNERS_BYTE] ^= bit(position);
-            self.overwrite(k, block, opened.slot, &bytes);
+            self.overwrite(k, block, opened.slot, 0, &bytes);
             done = self.commit(k, port, done, block, opened.slot);
         }
         Ok(self.settle(k, port, done))

@@ -1,16 +1,15 @@
 //! Which counter, MAC and nodes belong to which line.
 
-use super::counters::CounterFormat;
-use super::settings::{self, ARITY, MINOR_BITS, PER_BLOCK};
+use super::caches::Key;
 use crate::integrity::{Node, TreeShape};
 use crate::kernel::Divisor;
-use crate::memory::protection::Features;
-use crate::memory::{Block, Layout, LineAddr, Region};
-use crate::scenario::Settings;
+use crate::memory::design::counters::field;
+use crate::memory::design::{CounterFormat, Design};
+use crate::memory::{Block, LINE_BYTES, Layout, LineAddr, Region, WORDS_PER_LINE};
 use std::ops::Range;
 use std::rc::Rc;
 
-pub const MACS_PER_BLOCK: u64 = 8;
+pub const STORED_ROOT: Block = Block { region: Region::Root, index: 0 };
 /// By `Meta::kind`.
 const REGIONS: [Region; 3] = [Region::Counter, Region::Mac, Region::Node];
 
@@ -27,7 +26,6 @@ impl Meta {
     pub const MAC: usize = 1;
     pub const NODE: usize = 2;
 
-    /// Its cache's position in `CACHES`.
     #[inline(always)]
     pub fn kind(self) -> usize {
         match self {
@@ -37,12 +35,17 @@ impl Meta {
         }
     }
 
+    /// Leaves are at level 0.
+    pub fn level(self) -> u8 {
+        if let Self::Node(node) = self { node.level } else { 0 }
+    }
+
     pub fn region(self) -> Region {
         REGIONS[self.kind()]
     }
 }
 
-/// Where a block's hash is kept.
+/// Where a block's hash, or the counter under its MAC, is kept.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Guard {
     /// Nowhere: no tree covers the block.
@@ -56,38 +59,47 @@ pub enum Guard {
 #[derive(Clone)]
 pub struct MetadataMap {
     pub format: CounterFormat,
-    pub features: Features,
+    pub design: Design,
     pub shape: Option<Rc<TreeShape>>,
     pub node_lines: u64,
     data_lines: u64,
     counter_blocks: u64,
     counters_per_block: Divisor,
+    macs_per_block: u64,
 }
 
 impl MetadataMap {
-    pub fn reserve(settings: &Settings, features: Features, layout: &mut Layout) -> Self {
-        let format = if settings::is_split(settings) {
-            CounterFormat::Split {
-                lines: settings.whole(&PER_BLOCK),
-                minor_bits: settings.whole(&MINOR_BITS) as usize,
-                owners: layout.lends_blocks,
-            }
-        } else {
-            CounterFormat::Monolithic
-        };
+    pub fn reserve(design: Design, mut format: CounterFormat, layout: &mut Layout) -> Self {
+        if let CounterFormat::Split { owners, .. } = &mut format {
+            *owners = layout.lends_blocks;
+        }
         let data_lines = layout.lines(Region::Data);
         let counter_blocks = data_lines.div_ceil(format.lines());
-        let mac_blocks = if features.macs { data_lines.div_ceil(MACS_PER_BLOCK) } else { 0 };
-        let leaves = counter_blocks + if features.tree_over_data { mac_blocks } else { 0 };
-        let shape = features.tree.then(|| Rc::new(TreeShape::new(leaves, settings.whole(&ARITY))));
-        let node_lines = settings::node_lines(settings);
+        let macs_per_block =
+            design.mac.map_or(WORDS_PER_LINE, |mac| LINE_BYTES / mac.bytes() as u64);
+        let mac_blocks = design.mac.map_or(0, |_| data_lines.div_ceil(macs_per_block));
         layout.reserve(Region::Counter, counter_blocks);
         layout.reserve(Region::Mac, mac_blocks);
-        if let Some(shape) = &shape {
-            layout.reserve_tree(shape.clone(), node_lines);
+        if design.mac.is_some_and(|mac| mac.corrects) {
+            layout.reserve(Region::Parity, data_lines.div_ceil(WORDS_PER_LINE));
         }
-        let counters_per_block = Divisor::new(format.lines());
-        Self { format, features, shape, node_lines, data_lines, counter_blocks, counters_per_block }
+        let shape = design.tree.map(|tree| {
+            let leaves = counter_blocks + if tree.over_data { mac_blocks } else { 0 };
+            let shape = Rc::new(TreeShape::tapered(leaves, tree.arities));
+            layout.reserve_tree(shape.clone(), tree.node_lines());
+            layout.reserve(Region::Root, (!tree.root_on_chip).into());
+            shape
+        });
+        Self {
+            format,
+            design,
+            shape,
+            node_lines: design.tree.map_or(1, |tree| tree.node_lines()),
+            data_lines,
+            counter_blocks,
+            counters_per_block: Divisor::new(format.lines()),
+            macs_per_block,
+        }
     }
 
     /// A line's counter block, and its position there.
@@ -99,8 +111,66 @@ impl MetadataMap {
 
     #[inline(always)]
     pub fn mac_of(&self, line: LineAddr) -> Option<(Meta, usize)> {
-        let position = (line.index() % MACS_PER_BLOCK) as usize;
-        self.features.macs.then_some((Meta::Mac(line.index() / MACS_PER_BLOCK), position))
+        let (index, shift) = (line.index(), self.macs_per_block.trailing_zeros());
+        self.design
+            .mac
+            .map(|_| (Meta::Mac(index >> shift), (index & (self.macs_per_block - 1)) as usize))
+    }
+
+    /// Where the MAC at a position lies in its block.
+    #[inline(always)]
+    pub fn mac_bytes(&self, position: usize) -> Range<usize> {
+        let each = LINE_BYTES as usize >> self.macs_per_block.trailing_zeros();
+        position * each..(position + 1) * each
+    }
+
+    #[inline(always)]
+    pub fn mac_in(&self, block: &[u8], position: usize) -> u64 {
+        field(
+            block,
+            self.mac_bytes(position).start * 8,
+            self.design.mac.map_or(64, |mac| mac.bits as usize),
+        )
+    }
+
+    /// A line's parity block, and its word there.
+    pub fn parity_of(&self, line: LineAddr) -> (Block, usize) {
+        (
+            Block::new(Region::Parity, line.index() / WORDS_PER_LINE),
+            (line.index() % WORDS_PER_LINE) as usize,
+        )
+    }
+
+    /// Whether each counter block and node ends in a MAC of its own.
+    #[inline(always)]
+    pub fn has_counter_tree(&self) -> bool {
+        self.design.tree.is_some_and(|tree| tree.counters.is_some())
+    }
+
+    /// How a block holds its counters, if it has any.
+    #[inline(always)]
+    pub fn format_of(&self, meta: Meta) -> Option<CounterFormat> {
+        match meta {
+            Meta::Counter(_) => Some(self.format),
+            Meta::Mac(_) => None,
+            Meta::Node(node) => Some(self.design.tree?.counters?[usize::from(node.level > 1)]),
+        }
+    }
+
+    pub fn children(&self, node: Node) -> impl Iterator<Item = Meta> + Clone {
+        self.shape
+            .iter()
+            .flat_map(move |shape| shape.children(node))
+            .map(|child| self.at_node(child))
+    }
+
+    #[inline(always)]
+    pub(super) fn key(&self, meta: Meta) -> Key {
+        (meta.kind(), self.number(meta))
+    }
+
+    pub(super) fn keyed(&self, (kind, number): Key) -> Meta {
+        self.numbered(kind, number)
     }
 
     #[inline(always)]
@@ -108,7 +178,7 @@ impl MetadataMap {
         let Some(shape) = &self.shape else { return Guard::None };
         let node = match meta {
             Meta::Counter(index) => Node::leaf(index),
-            Meta::Mac(index) if self.features.tree_over_data => {
+            Meta::Mac(index) if self.design.tree.is_some_and(|tree| tree.over_data) => {
                 Node::leaf(self.counter_blocks + index)
             }
             Meta::Mac(_) => return Guard::None,
@@ -135,7 +205,7 @@ impl MetadataMap {
         std::iter::successors(above(meta), move |&(node, _)| above(Meta::Node(node)))
     }
 
-    /// The block's number in its region, which is also its tag in its cache.
+    /// The block's number in its region.
     #[inline(always)]
     pub fn number(&self, meta: Meta) -> u64 {
         match meta {
@@ -189,7 +259,7 @@ impl MetadataMap {
         };
         let (first, each) = match leaves.start < self.counter_blocks {
             true => (0, self.format.lines()),
-            false => (self.counter_blocks, MACS_PER_BLOCK),
+            false => (self.counter_blocks, self.macs_per_block),
         };
         (leaves.start - first) * each..((leaves.end - first) * each).min(self.data_lines)
     }

@@ -1,81 +1,99 @@
-//! Counters, MACs and tree nodes: their three caches, their checks and their updates.
+//! Counters, MACs and tree nodes: their caches, their checks and their updates.
 //!
 //! What is on chip is trusted. For every other block under the tree, the parent's current bytes
-//! hold the hash of the copy in memory. A lazy eviction would break that, and mending it can evict
+//! hold the hash of the copy in memory, or the counter under its MAC. A lazy eviction would break that, and mending it can evict
 //! more, so evicted dirty blocks wait on chip in `evicted`, where lookups still find them, until
 //! `settle` has hashed each into its parent. Nothing recurses, whatever the caches' size.
 //!
 //! If that parent fails its own check, it cannot take the hash. The block is then `detached`: its
 //! hash stays on chip beside the root, and checks end there, so its old copy cannot pass.
 
-mod counters;
+mod caches;
+mod counter_tree;
+mod counts;
 mod explain;
 mod fetch;
 mod flush;
 mod lending;
 mod map;
+mod persistence;
+mod recovery;
 mod sealer;
 pub mod settings;
 mod tell;
 mod update;
 
-pub use counters::{Counter, CounterFormat};
+pub use counts::Counts;
 pub use explain::LineWork;
 pub use fetch::Opened;
 pub use flush::FlushCursor;
 pub use lending::BLOCK_LINES;
-pub use map::{Guard, MACS_PER_BLOCK, Meta, MetadataMap};
-pub use sealer::Sealer;
+pub use map::{Guard, Meta, MetadataMap, STORED_ROOT};
+pub use recovery::Recovery;
+pub use sealer::{Sealer, parity};
 pub use update::Advance;
 
-use super::protection::Features;
+use super::design::settings::{UPDATE, Update};
+use super::design::{CounterFormat, Design};
 use super::{Layout, Line};
 use crate::cache::{Cache, CacheStats, Slot};
 use crate::crypto::Keys;
-use crate::integrity::HASH_BYTES;
 use crate::kernel::{Kernel, Metrics, Moment, Tracked};
 use crate::scenario::Settings;
+use caches::{Caches, Key};
+use persistence::Persister;
 use rustc_hash::FxHashMap;
-use settings::{CACHES, UPDATE, WRITE_THROUGH};
+use settings::{CACHES, PREFETCH};
 use std::rc::Rc;
 
 #[derive(Clone)]
 pub struct Metadata {
     pub map: MetadataMap,
     pub sealer: Rc<Sealer>,
-    /// The root register, if there is a tree.
+    /// The root register, if there is a tree and its root is on chip.
     pub root: Option<Tracked<u64>>,
-    pub overflows: Tracked<u64>,
-    /// As many of `CACHES` as the protection has.
-    caches: Vec<Cache>,
+    pub counts: Tracked<Counts>,
+    caches: Caches,
     lazy: bool,
-    write_through: bool,
+    persister: Persister,
+    prefetch: u64,
     evicted: Vec<(Meta, Vec<u8>)>,
-    detached: FxHashMap<fetch::Key, u64>,
+    /// The hash of each detached block or, in a counter tree, a counter that no other has had.
+    detached: FxHashMap<Key, u64>,
+    detachments: u64,
     /// The blocks being fetched, and their lines end to end.
     chain: Vec<fetch::Link>,
     chain_lines: Vec<Line>,
 }
 
 impl Metadata {
-    pub fn new(settings: &Settings, features: Features, keys: &Keys, layout: &mut Layout) -> Self {
-        let map = MetadataMap::reserve(settings, features, layout);
-        let sealer = Rc::new(Sealer::new(keys, &map));
-        let specs = CACHES.iter().zip(settings::block_bytes(settings));
-        let write_through = settings.flag(&WRITE_THROUGH);
+    pub fn new(
+        settings: &Settings,
+        design: Design,
+        format: CounterFormat,
+        keys: &Keys,
+        layout: &mut Layout,
+    ) -> Self {
+        let map = MetadataMap::reserve(design, format, layout);
+        let (sealer, caches) =
+            (Rc::new(Sealer::new(keys, &map)), Caches::new(settings, &map, layout));
+        let persister = Persister::new(settings, &map, &caches, layout);
+        let wants_lazy = settings.pick::<Update>(&UPDATE) == Update::Lazy;
         Self {
+            root: design
+                .tree
+                .filter(|tree| tree.root_on_chip)
+                .map(|_| Tracked::new(sealer.boot_root())),
+            lazy: design.tree.is_some() && persister.is_lazy().unwrap_or(wants_lazy),
             map,
-            root: sealer.boot_root().map(Tracked::new),
             sealer,
-            overflows: Tracked::default(),
-            caches: specs
-                .filter(|(spec, _)| settings.applies(spec.size))
-                .map(|(spec, block_bytes)| Cache::new(spec, settings, block_bytes))
-                .collect(),
-            lazy: features.tree && settings.choice(&UPDATE) == "lazy" && !write_through,
-            write_through,
+            counts: Tracked::default(),
+            caches,
+            persister,
+            prefetch: settings.whole(&PREFETCH),
             evicted: Vec::new(),
             detached: FxHashMap::default(),
+            detachments: 0,
             chain: Vec::new(),
             chain_lines: Vec::new(),
         }
@@ -86,13 +104,35 @@ impl Metadata {
         self.lazy
     }
 
+    pub fn macs_can_evict_counters(&self) -> bool {
+        self.caches.is_unified() && self.map.design.tree.is_some_and(|tree| tree.over_data)
+    }
+
+    /// How many 64-bit values it keeps on chip outside its caches.
+    pub fn registers(&self) -> u64 {
+        u64::from(self.root.is_some()) + self.persister.registers()
+    }
+
     pub fn caches(&self) -> impl Iterator<Item = &Cache> {
-        self.caches.iter()
+        self.caches.all.iter()
     }
 
     #[inline(always)]
     pub fn cache(&self, meta: Meta) -> &Cache {
-        &self.caches[meta.kind()]
+        self.caches.of(meta.kind())
+    }
+
+    /// The cache that a block would be in, if its kind has one, and its tag there.
+    pub fn home(&self, meta: Meta) -> Option<(&Cache, u64)> {
+        self.caches
+            .has(meta.kind())
+            .then(|| (self.cache(meta), self.caches.tag(self.map.key(meta))))
+    }
+
+    /// The block that a tag stands for, if the cache is one of these.
+    pub fn tagged(&self, cache: &Cache, tag: u64) -> Option<Meta> {
+        let (kind, _) = self.caches.kinds().find(|(_, own)| std::ptr::eq(own.spec, cache.spec))?;
+        Some(self.map.keyed(self.caches.key(kind, tag)))
     }
 
     #[inline(always)]
@@ -100,16 +140,10 @@ impl Metadata {
         self.cache(meta).bytes(slot)
     }
 
-    /// Changes an open block. `commit` must follow.
+    /// Changes part of an open block. `commit` must follow.
     #[inline(always)]
-    pub fn overwrite(&mut self, k: &Kernel, meta: Meta, slot: Slot, bytes: &Line) {
-        self.caches[meta.kind()].write(k, slot, 0, bytes);
-    }
-
-    /// Changes one MAC or hash of an open block. `commit` must follow.
-    #[inline(always)]
-    pub fn set_word(&mut self, k: &Kernel, meta: Meta, slot: Slot, position: usize, value: u64) {
-        self.caches[meta.kind()].write(k, slot, position * HASH_BYTES, &value.to_le_bytes());
+    pub fn overwrite(&mut self, k: &Kernel, meta: Meta, slot: Slot, offset: usize, bytes: &[u8]) {
+        self.caches.of_mut(meta.kind()).write(k, slot, offset, bytes);
     }
 
     /// Drops a MAC block that may be the forged half of a failed check. A dirty one must stay, and
@@ -124,24 +158,17 @@ impl Metadata {
     pub fn rekey(&mut self, k: &Kernel, keys: &Keys) {
         self.sealer = Rc::new(Sealer::new(keys, &self.map));
         self.detached.clear();
-        if let Some((root, fresh)) = self.root.as_mut().zip(self.sealer.boot_root()) {
-            root.set(k, fresh);
-        }
+        self.persister.start_afresh();
+        self.root.iter_mut().for_each(|root| root.set(k, self.sealer.boot_root()));
     }
 
     pub fn reset_metrics(&mut self, k: &Kernel) {
-        self.caches.iter_mut().for_each(|cache| cache.stats.set(k, CacheStats::default()));
-        self.overflows.set(k, 0);
+        self.caches.all.iter_mut().for_each(|cache| cache.stats.set(k, CacheStats::default()));
+        self.counts.set(k, Counts::default());
     }
 
     pub fn metrics(this: Option<&Self>, moment: Moment, out: &mut Metrics) {
-        let help = "Minor counters that overflowed, each re-encrypting its block's lines.";
-        out.count(
-            "memory.overflows",
-            "Counter overflows",
-            help,
-            this.map(|m| *m.overflows.at(moment)),
-        );
+        Counts::metrics(this.map(|m| (m.counts.at(moment), &m.map.design)), out);
         let height = this.and_then(|m| m.map.shape.as_ref()).map(|shape| shape.height().into());
         out.count(
             "memory.tree.levels",
@@ -150,8 +177,9 @@ impl Metadata {
             height,
         );
         out.group("Metadata caches");
-        for (kind, spec) in CACHES.iter().enumerate() {
-            Cache::metrics(this.and_then(|m| m.caches.get(kind)), spec, moment, out);
+        for spec in CACHES {
+            let cache = this.and_then(|m| m.caches().find(|cache| std::ptr::eq(cache.spec, spec)));
+            Cache::metrics(cache, spec, moment, out);
         }
     }
 }

@@ -1,191 +1,165 @@
-use super::counters::MINOR_ROOM_BITS;
-use crate::cache::CacheSpec;
-use crate::integrity::HASH_BYTES;
+//! The metadata caches' settings.
+
+use crate::cache::{CacheSpec, replacement_setting};
 use crate::memory::LINE_BYTES;
+use crate::memory::design::Design;
+use crate::memory::design::settings::{ARITY, has_counters, has_mac_blocks, has_tree};
 use crate::memory::hierarchy::settings::{size_setting, ways_setting};
-use crate::memory::protection::{PROTECTION, chosen};
-use crate::memory::settings::HORUS_TABLE;
-use crate::protocol::{Choice, DataKind, Problem};
-use crate::scenario::{Setting, SettingGroup, Settings};
+use crate::protocol::{DataKind, Problem};
+use crate::scenario::{Setting, SettingGroup, Settings, choices};
 
-const HORUS_BACKGROUND: &str = "Horus, §II";
 const LARGEST_CACHE: u64 = 64 << 20;
+const MORPHABLE_TABLE: &str = "Morphable Counters, Table I";
 
-pub static UPDATE: Setting = Setting::new(
-    "memory.tree.update",
-    "Tree update",
-    "eager",
-    "When a change reaches the nodes above it.",
-)
-.choices(|| {
-    vec![
-        Choice {
-            value: "eager",
-            label: "Eager",
-            help: "Every write updates its whole path and the root.",
-        },
-        Choice {
-            value: "lazy",
-            label: "Lazy",
-            help: "A parent is updated when its dirty child is evicted.",
-        },
-    ]
-})
-.source(HORUS_BACKGROUND)
-.primary()
-.when(has_tree);
-pub static ARITY: Setting = Setting::new(
-    "memory.tree.arity",
-    "Tree arity",
-    "8",
-    "Hashes in a node. Each has 64 bits, so a node of more than eight takes several lines.",
-)
-.count(2, 64)
-.source(HORUS_TABLE)
-.when(has_tree);
-pub static COUNTERS: Setting = Setting::new(
-    "memory.counters.kind",
-    "Counters",
-    "split",
-    "How a 64 B block holds its counters.",
-)
-.choices(|| {
-    vec![
-        Choice {
-            value: "split",
-            label: "Split",
-            help: "One 64-bit major counter, and a short minor for each line.",
-        },
-        Choice {
-            value: "monolithic",
-            label: "Monolithic",
-            help: "Eight 64-bit counters, which never overflow.",
-        },
-    ]
-})
-.source(HORUS_BACKGROUND)
-.when(has_counters);
-pub static PER_BLOCK: Setting = Setting::new(
-    "memory.counters.per_block",
-    "Lines to a counter block",
-    "64",
-    "How many lines share a major counter.",
-)
-.count(1, MINOR_ROOM_BITS)
-.source(HORUS_BACKGROUND)
-.when(is_split);
-pub static MINOR_BITS: Setting = Setting::new(
-    "memory.counters.minor_bits",
-    "Minor counter bits",
-    "7",
-    "An overflow re-encrypts all lines of the block.",
-)
-.count(1, 16)
-.source(HORUS_BACKGROUND)
-.when(is_split);
-pub static WRITE_THROUGH: Setting = Setting::new(
-    "memory.metadata.write_through",
-    "Write metadata through",
+choices! {
+    pub enum NodePolicy {
+        Equal = ("equal", "Like any block", "The cache's replacement takes no notice of levels."),
+        KeepUpper = ("keep-upper", "Keep the upper levels", "Of a full set, the oldest block of the lowest level leaves."),
+    }
+}
+
+pub static UNIFIED: Setting = Setting::new(
+    "cache.metadata.unified",
+    "One cache for counters and nodes",
     "false",
-    "Every changed counter, MAC and node is queued for memory at once, which makes a lazy tree eager.",
+    "It takes the place of the counter cache and the tree cache.",
 )
+.source(MORPHABLE_TABLE)
+.when(has_tree);
+pub static NODE_POLICY: Setting = Setting::new(
+    "memory.tree.policy",
+    "Tree nodes are kept",
+    "equal",
+    "Whether a cache favours the nodes near the root.",
+)
+.of::<NodePolicy>()
+.when(has_tree);
+pub static PREFETCH: Setting = Setting::new(
+    "memory.counters.prefetch",
+    "Counter prefetch",
+    "0",
+    "After a read misses its counter block, this many of the next are fetched and checked too.",
+)
+.count(0, 16)
 .when(has_counters);
 
 static COUNTER_SIZE: Setting =
     size_setting("cache.counter.size", "Counter cache size", "256 KiB", LARGEST_CACHE)
-        .when(has_counters);
+        .when(has_counter_cache);
 static COUNTER_WAYS: Setting =
-    ways_setting("cache.counter.ways", "Counter cache ways", "8").when(has_counters);
+    ways_setting("cache.counter.ways", "Counter cache ways", "8").when(has_counter_cache);
+static COUNTER_POLICY: Setting =
+    replacement_setting("cache.counter.replacement", "Counter cache replacement")
+        .when(has_counter_cache);
 static MAC_SIZE: Setting =
-    size_setting("cache.mac.size", "MAC cache size", "512 KiB", LARGEST_CACHE).when(has_macs);
-static MAC_WAYS: Setting = ways_setting("cache.mac.ways", "MAC cache ways", "8").when(has_macs);
+    size_setting("cache.mac.size", "MAC cache size", "512 KiB", LARGEST_CACHE).when(has_mac_blocks);
+static MAC_WAYS: Setting =
+    ways_setting("cache.mac.ways", "MAC cache ways", "8").when(has_mac_blocks);
+static MAC_POLICY: Setting =
+    replacement_setting("cache.mac.replacement", "MAC cache replacement").when(has_mac_blocks);
 static TREE_SIZE: Setting =
-    size_setting("cache.tree.size", "Tree cache size", "256 KiB", LARGEST_CACHE).when(has_tree);
-static TREE_WAYS: Setting = ways_setting("cache.tree.ways", "Tree cache ways", "8").when(has_tree);
+    size_setting("cache.tree.size", "Tree cache size", "256 KiB", LARGEST_CACHE)
+        .when(has_tree_cache);
+static TREE_WAYS: Setting =
+    ways_setting("cache.tree.ways", "Tree cache ways", "8").when(has_tree_cache);
+static TREE_POLICY: Setting =
+    replacement_setting("cache.tree.replacement", "Tree cache replacement").when(has_tree_cache);
+static UNIFIED_SIZE: Setting =
+    size_setting("cache.metadata.size", "Metadata cache size", "512 KiB", LARGEST_CACHE)
+        .source("our assumption: as much as the two caches that it replaces")
+        .when(is_unified);
+static UNIFIED_WAYS: Setting = ways_setting("cache.metadata.ways", "Metadata cache ways", "8")
+    .source(MORPHABLE_TABLE)
+    .when(is_unified);
+static UNIFIED_POLICY: Setting =
+    replacement_setting("cache.metadata.replacement", "Metadata cache replacement")
+        .when(is_unified);
 
-/// In the order of `Meta`'s variants.
-pub static CACHES: [CacheSpec; 3] = [
-    CacheSpec {
-        part: "counter-cache",
-        label: "Counter cache",
-        name: "counter cache",
-        data: DataKind::Counter,
-        size: &COUNTER_SIZE,
-        ways: &COUNTER_WAYS,
-    },
-    CacheSpec {
-        part: "mac-cache",
-        label: "MAC cache",
-        name: "MAC cache",
-        data: DataKind::Mac,
-        size: &MAC_SIZE,
-        ways: &MAC_WAYS,
-    },
-    CacheSpec {
-        part: "tree-cache",
-        label: "Tree cache",
-        name: "tree cache",
-        data: DataKind::Tree,
-        size: &TREE_SIZE,
-        ways: &TREE_WAYS,
-    },
-];
+pub static COUNTER_CACHE: CacheSpec = CacheSpec {
+    part: "counter-cache",
+    label: "Counter cache",
+    name: "counter cache",
+    data: DataKind::Counter,
+    size: &COUNTER_SIZE,
+    ways: &COUNTER_WAYS,
+    replacement: &COUNTER_POLICY,
+};
+pub static MAC_CACHE: CacheSpec = CacheSpec {
+    part: "mac-cache",
+    label: "MAC cache",
+    name: "MAC cache",
+    data: DataKind::Mac,
+    size: &MAC_SIZE,
+    ways: &MAC_WAYS,
+    replacement: &MAC_POLICY,
+};
+pub static TREE_CACHE: CacheSpec = CacheSpec {
+    part: "tree-cache",
+    label: "Tree cache",
+    name: "tree cache",
+    data: DataKind::Tree,
+    size: &TREE_SIZE,
+    ways: &TREE_WAYS,
+    replacement: &TREE_POLICY,
+};
+/// It stands where the counter cache does.
+pub static UNIFIED_CACHE: CacheSpec = CacheSpec {
+    part: "counter-cache",
+    label: "Metadata cache",
+    name: "metadata cache",
+    data: DataKind::Counter,
+    size: &UNIFIED_SIZE,
+    ways: &UNIFIED_WAYS,
+    replacement: &UNIFIED_POLICY,
+};
+
+pub static CACHES: [&CacheSpec; 4] = [&COUNTER_CACHE, &UNIFIED_CACHE, &MAC_CACHE, &TREE_CACHE];
 
 pub static SETTINGS: SettingGroup = SettingGroup {
-    name: "Memory protection",
+    name: "Metadata caches",
     settings: &[
-        &PROTECTION,
-        &UPDATE,
-        &ARITY,
-        &COUNTERS,
-        &PER_BLOCK,
-        &MINOR_BITS,
-        &WRITE_THROUGH,
+        &UNIFIED,
+        &UNIFIED_SIZE,
+        &UNIFIED_WAYS,
+        &UNIFIED_POLICY,
         &COUNTER_SIZE,
         &COUNTER_WAYS,
+        &COUNTER_POLICY,
+        &PREFETCH,
         &MAC_SIZE,
         &MAC_WAYS,
+        &MAC_POLICY,
         &TREE_SIZE,
         &TREE_WAYS,
+        &TREE_POLICY,
+        &NODE_POLICY,
     ],
     check,
 };
 
-fn has_counters(settings: &Settings) -> bool {
-    chosen(settings).features.counters
+pub fn is_unified(settings: &Settings) -> bool {
+    has_tree(settings) && settings.flag(&UNIFIED)
 }
 
-fn has_macs(settings: &Settings) -> bool {
-    chosen(settings).features.macs
+fn has_counter_cache(settings: &Settings) -> bool {
+    has_counters(settings) && !is_unified(settings)
 }
 
-fn has_tree(settings: &Settings) -> bool {
-    chosen(settings).features.tree
+fn has_tree_cache(settings: &Settings) -> bool {
+    has_tree(settings) && !is_unified(settings)
 }
 
-pub fn is_split(settings: &Settings) -> bool {
-    has_counters(settings) && settings.choice(&COUNTERS) == "split"
-}
-
-pub fn node_lines(settings: &Settings) -> u64 {
-    (settings.whole(&ARITY) * HASH_BYTES as u64).div_ceil(LINE_BYTES)
-}
-
-/// The size of a block in each of `CACHES`.
-pub fn block_bytes(settings: &Settings) -> [usize; 3] {
-    [1, 1, node_lines(settings)].map(|lines| (lines * LINE_BYTES) as usize)
+pub fn block_bytes(spec: &CacheSpec, design: &Design) -> usize {
+    let lines =
+        design.tree.filter(|_| spec.data == DataKind::Tree).map_or(1, |tree| tree.node_lines());
+    (lines * LINE_BYTES) as usize
 }
 
 fn check(settings: &Settings) -> Result<(), Problem> {
-    let (lines, bits) = (settings.whole(&PER_BLOCK), settings.whole(&MINOR_BITS));
-    if is_split(settings) && lines * bits > MINOR_ROOM_BITS {
-        let cause = format!(
-            "{lines} minor counters of {bits} bits do not fit in the {MINOR_ROOM_BITS} bits that a block has beside its major counter."
-        );
-        return Err(PER_BLOCK.refuse(cause, &(MINOR_ROOM_BITS / bits).to_string()));
+    let design = Design::of(settings);
+    if is_unified(settings) && design.tree.is_some_and(|tree| tree.node_lines() > 1) {
+        let cause = "One cache holds blocks of one size, and a node of more than eight hashes takes several lines.";
+        return Err(ARITY.refuse(cause, "8"));
     }
-    CACHES
-        .iter()
-        .zip(block_bytes(settings))
-        .try_for_each(|(spec, bytes)| spec.check(settings, bytes))
+    CACHES.iter().try_for_each(|spec| spec.check(settings, block_bytes(spec, &design)))
 }

@@ -1,19 +1,23 @@
 //! Carrying a change up the tree and out to memory.
 
-use super::{Counter, Guard, Meta, Metadata};
+use super::{Guard, Meta, Metadata, STORED_ROOT};
 use crate::cache::Slot;
 use crate::crypto::HashUse;
-use crate::integrity::{TREE_SUBJECT, root_operand};
+use crate::integrity::{HASH_BYTES, TREE_SUBJECT};
 use crate::kernel::{Kernel, Time};
-use crate::memory::parts::{CONTROLLER, ROOT};
+use crate::memory::design::{Change, Counter};
+use crate::memory::parts::{CONTROLLER, HASH};
 use crate::memory::{LINE_BYTES, Line, Port, to_line};
 use crate::protocol::{EventKind, Place};
 
+/// One counter of a block has gone up by one.
 pub struct Advance {
+    pub position: usize,
     pub before: Counter,
     pub after: Counter,
-    /// After an overflow, the counters under which the block's other lines are still encrypted.
-    pub old_block: Option<Line>,
+    pub change: Change,
+    /// The block as it was. After an overflow, the others still depend on its counters.
+    pub old: Line,
 }
 
 /// A block's hash, and the bytes for its explanation.
@@ -25,46 +29,124 @@ impl Metadata {
         self.sealer.hash(meta.kind(), self.map.number(meta), bytes)
     }
 
-    /// Adds one to a line's counter in its open block. `commit` must follow.
+    /// Adds one to a counter in an open counter block or node. `commit_advance` must follow.
     #[inline(always)]
     pub fn advance(&mut self, k: &Kernel, block: Meta, slot: Slot, position: usize) -> Advance {
-        let (format, old) = (self.map.format, to_line(self.bytes(block, slot)));
+        let (format, old) = (
+            self.map.format_of(block).unwrap_or(self.map.format),
+            to_line(self.bytes(block, slot)),
+        );
         let mut new = old;
-        let overflowed = format.advance(&mut new, position);
-        self.overwrite(k, block, slot, &new);
-        if overflowed {
-            *self.overflows.edit(k) += 1;
+        let change = format.advance(&mut new, position);
+        self.overwrite(k, block, slot, 0, &new);
+        match change {
+            Change::None => {}
+            Change::Repacked => self.counts.edit(k).repacks += 1,
+            Change::Overflowed(_) => {
+                self.counts.edit(k).overflows[usize::from(block.level() > 0)] += 1
+            }
         }
-        let (before, after) = (format.get(&old, position), format.get(&new, position));
-        Advance { before, after, old_block: overflowed.then_some(old) }
+        Advance {
+            position,
+            before: format.get(&old, position),
+            after: format.get(&new, position),
+            change,
+            old,
+        }
     }
 
-    /// Follows a change to an open block: an eager tree updates every node above it and the root.
+    /// Follows a change to an open block: an eager tree updates every node above it and the root,
+    /// and what must persist is queued for memory.
     pub fn commit(
         &mut self,
         k: &mut Kernel,
         port: &mut Port,
         at: Time,
-        mut meta: Meta,
-        mut slot: Slot,
+        meta: Meta,
+        slot: Slot,
     ) -> Time {
-        if self.lazy {
-            return at;
+        self.carry(k, port, at, (meta, slot), self.persister.takes(meta, None))
+    }
+
+    /// `commit`, for a change that recovery could guess.
+    pub fn commit_advance(
+        &mut self,
+        k: &mut Kernel,
+        port: &mut Port,
+        at: Time,
+        (meta, slot): (Meta, Slot),
+        advance: &Advance,
+    ) -> Time {
+        self.carry(k, port, at, (meta, slot), self.persister.takes(meta, Some(advance)))
+    }
+
+    #[inline(always)]
+    fn carry(
+        &mut self,
+        k: &mut Kernel,
+        port: &mut Port,
+        at: Time,
+        (meta, slot): (Meta, Slot),
+        persists: bool,
+    ) -> Time {
+        if self.lazy && !persists {
+            return self.shadow(k, port, at, self.map.key(meta), slot);
         }
+        self.climb(k, port, at, (meta, slot), persists)
+    }
+
+    fn climb(
+        &mut self,
+        k: &mut Kernel,
+        port: &mut Port,
+        at: Time,
+        (mut meta, mut slot): (Meta, Slot),
+        mut persists: bool,
+    ) -> Time {
         let (mut changed, mut done) = (at, at);
         loop {
-            if self.write_through {
-                self.caches[meta.kind()].mark_clean(k, slot);
-                let from = self.cache(meta).place(slot);
-                done =
-                    done.max(self.write_out(k, port, changed, meta, self.bytes(meta, slot), from));
-            }
-            let hashed = self.hashed(k, meta, self.bytes(meta, slot));
-            let parent;
-            (changed, parent) = self.hash_into_parent(k, port, at, changed, meta, hashed);
-            let Some(parent) = parent else { return done.max(changed) };
+            let (time, parent) = if self.map.has_counter_tree() && meta.kind() != Meta::MAC {
+                self.seal_in_cache(k, port, at, (meta, slot), persists)
+            } else {
+                done = done.max(match persists {
+                    true => self.write_through(k, port, changed, meta, slot),
+                    false => self.shadow(k, port, changed, self.map.key(meta), slot),
+                });
+                let hashed = self.hashed(k, meta, self.bytes(meta, slot));
+                self.hash_into_parent(k, port, at, changed, meta, hashed)
+            };
+            (changed, done) = (time, done.max(time));
+            let Some(parent) = parent else { return done };
             (meta, slot) = parent;
+            persists = self.persister.takes(meta, None);
         }
+    }
+
+    /// Queues a cached block for memory, which leaves it clean.
+    pub(super) fn write_through(
+        &mut self,
+        k: &mut Kernel,
+        port: &mut Port,
+        at: Time,
+        meta: Meta,
+        slot: Slot,
+    ) -> Time {
+        self.caches.of_mut(meta.kind()).mark_clean(k, slot);
+        self.write_out(k, port, at, meta, self.bytes(meta, slot), self.cache(meta).place(slot))
+    }
+
+    /// Gives the value that it replaces, if that is on chip.
+    pub(super) fn write_root(
+        &mut self,
+        k: &mut Kernel,
+        port: &mut Port,
+        at: Time,
+        value: u64,
+    ) -> Option<u64> {
+        if self.root.is_none() {
+            port.device.write_word(k, at, (STORED_ROOT, 0), value, HASH);
+        }
+        self.root.as_mut().map(|root| std::mem::replace(root.edit(k), value))
     }
 
     /// Opening its parent may evict a block, so its bytes are copied if someone is about to listen.
@@ -88,11 +170,12 @@ impl Metadata {
             Guard::None => (changed, None),
             Guard::Root => {
                 let span = port.units.hash(k, changed, HashUse::TreeUpdate);
-                let was = self.root.as_mut().map(|root| std::mem::replace(root.edit(k), hash));
+                let was = self.write_root(k, port, span.end, hash);
                 k.emit(EventKind::Hash, || {
-                    let (layout, root) = (&port.device.layout, root_operand(ROOT, hash, was));
-                    let draft = self.subject(layout, meta).hashed_into_root(hash).busy(span);
-                    let work = self.tree_work(layout);
+                    let (layout, work) = (&port.device.layout, self.tree_work(&port.device.layout));
+                    let draft =
+                        self.subject(layout, meta).hashed_into_root(hash, was.is_some()).busy(span);
+                    let root = work.root(hash, was);
                     let operations = bytes.map(|bytes| work.update(meta, &bytes, CONTROLLER, root));
                     draft.computes(TREE_SUBJECT, operations.unwrap_or_default())
                 });
@@ -114,7 +197,7 @@ impl Metadata {
                     self.detached.remove(&key);
                 }
                 let span = port.units.hash(k, changed, HashUse::TreeUpdate);
-                self.set_word(k, parent, opened.slot, position, hash);
+                self.overwrite(k, parent, opened.slot, position * HASH_BYTES, &hash.to_le_bytes());
                 k.emit(EventKind::Hash, || {
                     let (layout, slot) =
                         (&port.device.layout, self.cache(parent).place(opened.slot));
@@ -134,7 +217,7 @@ impl Metadata {
         }
     }
 
-    fn write_out(
+    pub(super) fn write_out(
         &self,
         k: &mut Kernel,
         port: &mut Port,
@@ -143,7 +226,7 @@ impl Metadata {
         bytes: &[u8],
         from: Place,
     ) -> Time {
-        let (first, data) = (self.map.block(meta), self.cache(meta).spec.data);
+        let (first, data) = (self.map.block(meta), meta.region().info().data);
         let lines = bytes.chunks(LINE_BYTES as usize).zip(0..);
         lines.fold(at, |at, (line, n)| {
             port.device.write(k, at, first.plus(n), &to_line(line), data, from.clone())
@@ -161,16 +244,16 @@ impl Metadata {
         slot: Slot,
         why: &str,
     ) -> Time {
-        let Some(entry) = self.caches[kind].entry(slot) else { return at };
-        self.caches[kind].remove(k, slot);
+        let Some(entry) = self.caches.of(kind).entry(slot) else { return at };
+        self.caches.of_mut(kind).remove(k, slot);
         k.emit(EventKind::Evict, || {
-            let subject = self.subject(&port.device.layout, self.map.numbered(kind, entry.tag));
-            subject.evicted(&self.caches[kind], slot, entry.dirty, why)
+            let subject = self.subject_of(port, self.caches.key(kind, entry.tag));
+            subject.evicted(self.caches.of(kind), slot, entry.dirty, why)
         });
         if !entry.dirty {
             return at;
         }
-        self.write_back(k, port, at, self.map.numbered(kind, entry.tag), slot)
+        self.write_back(k, port, at, self.map.keyed(self.caches.key(kind, entry.tag)), slot)
     }
 
     /// Sends on its way the dirty block that has just left a slot.
@@ -183,15 +266,15 @@ impl Metadata {
         meta: Meta,
         slot: Slot,
     ) -> Time {
-        self.caches[meta.kind()].stats.edit(k).writebacks += 1;
+        self.caches.of_mut(meta.kind()).stats.edit(k).writebacks += 1;
         if self.lazy && self.map.guard(meta) != Guard::None {
             self.evicted.push((meta, self.bytes(meta, slot).to_vec()));
-            return at;
+            return self.unshadow(k, port, at, meta.kind(), slot);
         }
         self.write_out(k, port, at, meta, self.bytes(meta, slot), CONTROLLER)
     }
 
-    /// Ends every operation: hashes each lazily evicted block into its parent and writes it out.
+    /// Ends every operation: records each lazily evicted block in its parent and writes it out.
     /// Each round moves a dirty block one level up, so the cascade ends.
     #[inline(always)]
     pub fn settle(&mut self, k: &mut Kernel, port: &mut Port, at: Time) -> Time {
@@ -203,6 +286,10 @@ impl Metadata {
         let mut done = at;
         while !self.evicted.is_empty() {
             let (meta, bytes) = self.evicted.remove(0);
+            if self.map.has_counter_tree() {
+                done = done.max(self.seal_evicted(k, port, at, meta, to_line(&bytes)));
+                continue;
+            }
             let hashed = self.hashed(k, meta, &bytes);
             let queued = self.write_out(k, port, at, meta, &bytes, CONTROLLER);
             done = done.max(queued).max(self.hash_into_parent(k, port, at, at, meta, hashed).0);

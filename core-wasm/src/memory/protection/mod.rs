@@ -1,75 +1,19 @@
 //! What stands between the last-level cache and the memory bus.
 
-pub mod counter_mode;
-mod plain;
+mod counter_mode;
 pub mod tme;
 
+use super::design::{Cipher, Design};
 use super::metadata::Metadata;
+use super::parts::CONTROLLER;
 use super::{BootImage, Layout, Line, LineAddr, Port};
 use crate::crypto::Keys;
 use crate::kernel::{Failure, Kernel, Time};
-use crate::protocol::{Choice, Promise, Violation};
-use crate::scenario::{Setting, SettingGroup, Settings};
-use dyn_clone::DynClone;
-use std::any::Any;
+use crate::protocol::{DataKind, Violation};
+use crate::scenario::Settings;
+use counter_mode::CounterMode;
 use std::rc::Rc;
-
-/// The values of `memory.protection`.
-static SCHEMES: &[&Scheme] = &[
-    &plain::NONE,
-    &tme::TME,
-    &tme::TME_MK,
-    &counter_mode::CTR,
-    &counter_mode::CTR_MAC,
-    &counter_mode::MERKLE,
-    &counter_mode::BMT,
-];
-
-pub static PROTECTION: Setting = Setting::new(
-    "memory.protection",
-    "Memory",
-    "bmt",
-    "How lines are protected when they leave the chip.",
-)
-.choices(|| SCHEMES.iter().map(|scheme| scheme.choice).collect())
-.source("Horus, §II-B")
-.primary();
-
-pub struct Scheme {
-    pub choice: Choice,
-    pub features: Features,
-    /// Tests and the security matrix hold the scheme to these.
-    pub promises: &'static [Promise],
-    /// The scheme's own settings, if no other group has them.
-    pub settings: Option<&'static SettingGroup>,
-    /// Reserves the scheme's regions in the layout.
-    pub build: fn(&Settings, &Keys, &mut Layout) -> Box<dyn Protection>,
-}
-
-/// What a scheme has, for the settings, commands and other schemes that depend on it.
-#[derive(Clone, Copy)]
-pub struct Features {
-    pub encrypts: bool,
-    pub counters: bool,
-    pub macs: bool,
-    pub tree: bool,
-    /// The tree covers the data's MACs as well as the counters.
-    pub tree_over_data: bool,
-}
-
-impl Features {
-    pub const NONE: Self =
-        Self { encrypts: false, counters: false, macs: false, tree: false, tree_over_data: false };
-}
-
-pub fn chosen(settings: &Settings) -> &'static Scheme {
-    let name = settings.choice(&PROTECTION);
-    SCHEMES.iter().find(|scheme| scheme.choice.value == name).unwrap_or(&SCHEMES[0])
-}
-
-pub fn setting_groups() -> impl Iterator<Item = &'static SettingGroup> {
-    SCHEMES.iter().filter_map(|scheme| scheme.settings)
-}
+use tme::Tme;
 
 pub struct Fetched {
     /// The plaintext, or the check that it failed.
@@ -83,41 +27,91 @@ impl From<Failure> for Fetched {
     }
 }
 
-/// A memory protection.
-pub trait Protection: DynClone + Any {
-    /// Gives no byte that has failed a check, or whose check is still to come.
-    fn read(&mut self, k: &mut Kernel, port: &mut Port, at: Time, line: LineAddr) -> Fetched;
+/// A design's cipher, with the parts that are built on it.
+#[derive(Clone)]
+pub enum Protection {
+    Plain,
+    Xts(Box<Tme>),
+    Counter(Box<CounterMode>),
+}
+
+impl Protection {
+    /// Composes a design's parts, and reserves their regions in the layout.
+    pub fn new(design: Design, settings: &Settings, keys: &Keys, layout: &mut Layout) -> Self {
+        match (design.counters, design.cipher) {
+            (Some(format), _) => Self::Counter(Box::new(CounterMode {
+                metadata: Metadata::new(settings, design, format, keys, layout),
+            })),
+            (None, Cipher::Xts) => Self::Xts(Box::new(Tme::new(settings, keys))),
+            (None, _) => Self::Plain,
+        }
+    }
+
+    /// Gives no byte that has failed a check, or whose check is still to come, unless the design speculates.
+    #[inline]
+    pub fn read(&mut self, k: &mut Kernel, port: &mut Port, at: Time, line: LineAddr) -> Fetched {
+        match self {
+            Self::Plain => {
+                let (bytes, ready) =
+                    port.device.read(k, at, line.block(), DataKind::Plaintext, CONTROLLER);
+                Fetched { bytes: Ok(bytes), ready }
+            }
+            Self::Xts(tme) => tme.read(k, port, at, line),
+            Self::Counter(mode) => mode.read(k, port, at, line),
+        }
+    }
 
     /// Gives the time at which the line is queued and its metadata is up to date on chip. After
     /// a failure the value is lost, and the caller must see that the old one is not read.
-    fn write(
+    #[inline]
+    pub fn write(
         &mut self,
         k: &mut Kernel,
         port: &mut Port,
         at: Time,
         line: LineAddr,
         bytes: &Line,
-    ) -> Result<Time, Failure>;
+    ) -> Result<Time, Failure> {
+        match self {
+            Self::Plain => {
+                Ok(port.device.write(k, at, line.block(), bytes, DataKind::Plaintext, CONTROLLER))
+            }
+            Self::Xts(tme) => Ok(tme.write(k, port, at, line, bytes)),
+            Self::Counter(mode) => mode.write(k, port, at, line, bytes),
+        }
+    }
 
     /// Memory as boot leaves it, such that every line reads as zeros. None means all zeros.
-    fn boot_image(&self) -> Option<Rc<dyn BootImage>> {
-        None
+    pub fn boot_image(&self) -> Option<Rc<dyn BootImage>> {
+        match self {
+            Self::Plain => None,
+            Self::Xts(tme) => Some(tme.zeros(0)),
+            Self::Counter(mode) => Some(mode.metadata.sealer.clone()),
+        }
     }
 
     /// Starts afresh under new keys, as a boot with volatile memory does.
-    fn rekey(&mut self, _k: &Kernel, _keys: &Keys) {}
-
-    fn metadata(&self) -> Option<&Metadata> {
-        None
+    pub fn rekey(&mut self, k: &Kernel, keys: &Keys) {
+        match self {
+            Self::Plain => {}
+            Self::Xts(tme) => tme.rekey(k, keys),
+            Self::Counter(mode) => mode.metadata.rekey(k, keys),
+        }
     }
 
-    fn metadata_mut(&mut self) -> Option<&mut Metadata> {
-        None
+    pub fn metadata(&self) -> Option<&Metadata> {
+        if let Self::Counter(mode) = self { Some(&mode.metadata) } else { None }
     }
 
-    fn on_chip_bytes(&self) -> u64 {
-        0
+    pub fn metadata_mut(&mut self) -> Option<&mut Metadata> {
+        if let Self::Counter(mode) = self { Some(&mut mode.metadata) } else { None }
+    }
+
+    pub fn on_chip_bytes(&self) -> u64 {
+        match self {
+            Self::Plain => 0,
+            Self::Xts(tme) => (tme.cipher.key_bytes() as u64) << tme.key_id_bits,
+            Self::Counter(mode) => mode.on_chip_bytes(),
+        }
     }
 }
-
-dyn_clone::clone_trait_object!(Protection);

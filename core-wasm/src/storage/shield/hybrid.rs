@@ -10,10 +10,11 @@ use super::tell;
 use crate::drive::ZERO_SECTOR;
 use crate::integrity::{set_word, word};
 use crate::kernel::{Failure, Kernel, Resource, Time, Tracked};
-use crate::memory::metadata::settings::{COUNTERS, PER_BLOCK, is_split};
+use crate::memory::design::settings::{COUNTERS, PER_BLOCK, is_split};
+use crate::memory::design::{Design, PROTECTION};
 use crate::memory::metadata::{BLOCK_LINES, Metadata};
 use crate::memory::parts::CONTROLLER;
-use crate::memory::protection::{Fetched, PROTECTION, Protection};
+use crate::memory::protection::{Fetched, Protection};
 use crate::memory::{Below, Hierarchy, LINE_BYTES, Layout, LineAddr, Tenant, ZERO_LINE, to_line};
 use crate::nvme::{HostMap, SECTOR_BYTES, Sector};
 use crate::protocol::{DataKind, EventKind, Place, Problem, Violation};
@@ -26,7 +27,9 @@ const LINE: usize = LINE_BYTES as usize;
 
 pub fn check_hybrid(settings: &Settings) -> Result<(), Problem> {
     let why = "D-Shield-Hyb and -Pro keep ownership bits in memory's counter blocks";
-    if settings.choice(&PROTECTION) != "bmt" {
+    let design = Design::of(settings);
+    let is_bonsai = design.tree.is_some_and(|tree| tree.counters.is_none() && !tree.over_data);
+    if !is_bonsai || design.mac.is_none() {
         return Err(PROTECTION.refuse(format!("{why}, under a Bonsai Merkle tree."), "bmt"));
     }
     if !is_split(settings) {
@@ -68,7 +71,7 @@ pub struct Hybrid {
     pub handovers: Tracked<Handovers>,
 }
 
-fn metadata(protection: &mut dyn Protection, at: Time) -> Result<&mut Metadata, Failure> {
+fn metadata(protection: &mut Protection, at: Time) -> Result<&mut Metadata, Failure> {
     protection.metadata_mut().ok_or(Failure { violation: Violation::Protocol, at })
 }
 
@@ -242,7 +245,7 @@ impl Tenant for Hybrid {
         };
         let (mut position, mut done) = (0, at.max(ready));
         while position < BLOCK_LINES {
-            let before = *metadata(protection, at)?.overflows;
+            let before = metadata(protection, at)?.counts.overflows;
             let bytes = to_line(&plain[position as usize * LINE..][..LINE]);
             done = done.max(protection.write(
                 k,
@@ -252,7 +255,7 @@ impl Tenant for Hybrid {
                 &bytes,
             )?);
             position =
-                if *metadata(protection, at)?.overflows == before { position + 1 } else { 0 };
+                if metadata(protection, at)?.counts.overflows == before { position + 1 } else { 0 };
         }
         self.latch = None;
         let done = metadata(protection, at)?.lend(k, port, done, first, false)?;

@@ -155,7 +155,7 @@ impl Shield {
             (part, rest) = rest.split_at(length(run));
             done = bus.dma_write(done, run.start, part)?;
         }
-        let (beneath, encrypts) = (bus.beneath(), bus.memory.controller.scheme.features.encrypts);
+        let (beneath, encrypts) = (bus.beneath(), bus.memory.controller.design.encrypts());
         bus.k.emit(EventKind::Transfer, || tell::landed(lba, to, encrypts, beneath).time(done));
         Ok(done)
     }

@@ -120,7 +120,7 @@ fn forged_rings_never_hang_and_never_fool_checked_memory() {
                 finish(&mut run);
                 alarms += alarms_of(&run.world);
                 if memory == "bmt" {
-                    assert_eq!(run.world.observer.grades.0[2..], [0, 0], "{set}");
+                    assert_eq!(run.world.observer.grades.0[3..], [0, 0], "{set}");
                 }
             }
             assert!(alarms > 0, "{set}");

@@ -162,7 +162,7 @@ fn attacks_and_power_cuts_never_give_wrong_data_and_alone_lose_none_unannounced(
         let saves_all = battery == "unlimited" && !["none", "adr"].contains(&drain);
         let memory_is_sound = saves_all || technology == "dram";
         if memory_is_sound || set.contains("=bmt") {
-            assert_eq!(world.observer.grades.0[2..], [0, 0], "{context}");
+            assert_eq!(world.observer.grades.0[3..], [0, 0], "{context}");
         }
         let is_storage = |pad: &&(u64, u128)| pad.1 >> 59 & 3 == PadDomain::Storage as u128;
         let pads = world.k.pad_log.iter().flatten().filter(|pad| saves_all || is_storage(pad));

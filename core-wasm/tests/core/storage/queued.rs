@@ -43,7 +43,7 @@ fn overlapping_requests_take_effect_in_the_order_in_which_they_were_made() {
         finish(&mut run);
         let world = &run.world;
         assert!(world.findings.expectations.iter().all(|check| check.1 == Some(true)), "{set}");
-        assert_eq!(world.observer.grades.0, [sectors_read + map.len() as u64, 0, 0, 0], "{set}");
+        assert_eq!(world.observer.grades.0, [sectors_read + map.len() as u64, 0, 0, 0, 0], "{set}");
         assert_eq!(alarms_of(world), 0, "{set}");
     }
 }

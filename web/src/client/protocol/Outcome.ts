@@ -3,4 +3,4 @@
 /**
  * How a command ended.
  */
-export type Outcome = "ok" | "stale" | "corrupt" | "detected" | "unchecked" | "leaked" | "hidden" | "equal" | "different" | "blocked";
+export type Outcome = "ok" | "stale" | "corrupt" | "detected" | "unchecked" | "leaked" | "hidden" | "equal" | "different" | "blocked" | "corrected";

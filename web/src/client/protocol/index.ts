@@ -21,6 +21,7 @@ export type * from "./CommandResult.ts";
 export type * from "./ControllerView.ts";
 export type * from "./Cue.ts";
 export type * from "./DataKind.ts";
+export type * from "./DesignPart.ts";
 export type * from "./DrainLane.ts";
 export type * from "./DriveBufferView.ts";
 export type * from "./DriveCell.ts";

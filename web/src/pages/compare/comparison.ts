@@ -97,14 +97,15 @@ export function testedBy(script: string, runsBlockTrace: boolean): string {
   return TESTED.find(([pattern]) => pattern.test(script))?.[1] ?? usual;
 }
 
-/** Sets a scenario beside the same machine without its defence, or with the last one if it has none. */
+/** Sets a scenario beside the same machine without its defence, or with the usual one if it has none. */
 export function firstVariants(
   key: string,
   catalog: Catalog,
   valueOf: (key: string) => string | undefined,
 ): Changes[] {
-  const choices = catalog.settings.find((info) => info.key === key)?.choices ?? [];
-  const [weakest, strongest] = [choices[0]?.value, choices.at(-1)?.value];
+  const { choices = [], default: usual } = catalog.settings.find((info) => info.key === key) ?? {};
+  const weakest = choices[0]?.value;
+  const strongest = usual === weakest ? choices.at(-1)?.value : usual;
   const own = valueOf(key);
   if (!weakest || !strongest || !own) return [{}, {}];
   return [{ [key]: weakest }, { [key]: own === weakest ? strongest : own }];

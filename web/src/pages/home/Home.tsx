@@ -30,7 +30,7 @@ const WAYS = [
     title: "Ask what if",
     page: STUDIES,
     about: "Sweep any setting over a workload or your own trace, and export the figure.",
-    more: [["Five published systems, claim by claim", "papers"]],
+    more: [["Published systems, claim by claim", "papers"]],
   },
 ];
 

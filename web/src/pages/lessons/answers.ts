@@ -22,6 +22,7 @@ export const OUTCOME_WORDS: Record<Outcome, string> = {
   stale: "Old data, with no alarm",
   corrupt: "Wrong data, with no alarm",
   detected: "An alarm",
+  corrected: "The right data, after a repair",
   unchecked: "Not checked",
   leaked: "The secret is found",
   hidden: "The secret is not found",
@@ -32,6 +33,7 @@ export const OUTCOME_WORDS: Record<Outcome, string> = {
 
 const FAMILIES: Outcome[][] = [
   ["ok", "stale", "corrupt", "detected"],
+  ["corrected", "stale", "corrupt", "detected"],
   ["leaked", "hidden"],
   ["equal", "different"],
   ["ok", "blocked"],

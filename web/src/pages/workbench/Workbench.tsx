@@ -35,6 +35,7 @@ const DetailsPanel = later(
   () => <div className="details-panel panel" />,
 );
 const OfferedTrace = later(async () => (await import("./OfferedTrace.tsx")).OfferedTrace);
+const DesignDialog = later(async () => (await import("./settings/DesignDialog.tsx")).default);
 const SettingsDialog = later(async () => (await import("./settings/SettingsDialog.tsx")).default);
 
 export default function Workbench(): ReactElement {
@@ -105,6 +106,11 @@ function Bench({ workspace }: { workspace: Workspace }): ReactElement {
           groups={{ ...keys, Stage: Object.values(STAGE_KEYS) }}
           onClose={() => showDialog(null)}
         />
+      )}
+      {dialog === "design" && (
+        <ErrorBoundary>
+          <DesignDialog onClose={() => showDialog(null)} />
+        </ErrorBoundary>
       )}
       {dialog === "settings" && (
         <ErrorBoundary>

@@ -6,13 +6,15 @@ type Foldable = (typeof FOLDABLE)[number];
 
 interface Layout {
   folded: Foldable[];
-  dialog: "keys" | "settings" | null;
+  dialog: "keys" | "settings" | "design" | null;
+  /** The part of the design that its dialog shows. */
+  part: string;
 }
 
 export const useLayout = create<Layout>(() => {
   const stored = readStored("localStorage", "folded");
   const folded = FOLDABLE.filter((part) => Array.isArray(stored) && stored.includes(part));
-  return { folded, dialog: null };
+  return { folded, dialog: null, part: "" };
 });
 
 export const useShown = (part: Foldable): boolean =>

@@ -47,7 +47,7 @@ export const memory: StageModule = {
         share: { min: 200, grow: 3 },
         enough: view.whole ? enoughFor(view.rows, scene) : undefined,
         link: { to: "controller", names: ["Memory bus", "Bus"] },
-        holds: ["data", "counter", "mac", "node"],
+        holds: ["data", "counter", "mac", "node", "parity", "shadow", "stored-root"],
         draw: (box, inlet) =>
           titledPanel(heading, box, (inside, besideTitle) =>
             merge([blocks(view, inside, scene), lineInUse(view, clearOf(inlet, besideTitle))]),

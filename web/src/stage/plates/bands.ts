@@ -33,6 +33,7 @@ const UNITS = {
   mac: "MAC",
   hash: "Hash",
   increment: "+ 1",
+  truncate: "Cut",
   "xts-encrypt": "XTS encrypts",
   "xts-decrypt": "XTS decrypts",
 } as Partial<Record<Operation["kind"], string>>;
@@ -268,7 +269,7 @@ function bandOf(sheet: Sheet, operation: Operation, next: Operation | undefined)
 export function bandsOf(sheet: Sheet): { band: Band; weight: number }[] {
   const { operations, racks } = sheet.closeUp;
   const finishes = (at: number): boolean =>
-    ["aes xor", "mac compare", "hash compare"].includes(
+    ["aes xor", "mac compare", "hash compare", "truncate compare"].includes(
       `${operations[at - 1]?.kind} ${operations[at]?.kind}`,
     );
   const bands = operations.flatMap((operation, at) => {

@@ -14,7 +14,7 @@ import { HEADING, headingOf, PADDING } from "./zones.ts";
 interface Rung {
   readonly hash: Operation;
   readonly check: Operation | undefined;
-  /** The hash as the block above holds it. */
+  /** What the block above holds of this one: its hash, or the counter that its MAC takes. */
   readonly above: Operand;
 }
 
@@ -25,7 +25,9 @@ const BOUNDARY = 12;
 export function rungsOf({ operations }: CloseUp): Rung[] {
   return operations.flatMap((hash, at) => {
     const check = operations[at + 1]?.kind === "compare" ? operations[at + 1] : undefined;
-    return hash.kind === "hash" ? [{ hash, check, above: check?.inputs[1] ?? hash.output }] : [];
+    if (hash.kind === "hash") return [{ hash, check, above: check?.inputs[1] ?? hash.output }];
+    const counter = hash.kind === "mac" ? hash.inputs[2] : undefined;
+    return counter?.data === "tree" ? [{ hash, check, above: counter }] : [];
   });
 }
 
@@ -34,7 +36,7 @@ function block(operand: Operand, box: Rect): Marks & { whole: Rect; socket: Rect
   const { fields, home, changed, was } = operand;
   const room = rect(box.x + NAME_WIDTH, box.y, box.width - NAME_WIDTH, box.height);
   if (fields.length === 0) {
-    const text = `${was ? `${was.slice(0, 4)} → ` : ""}${operand.hex.slice(0, 4)}`;
+    const text = `${was ? `${was.slice(0, 4)} → ` : ""}${operand.text || operand.hex.slice(0, 4)}`;
     const whole = { ...room, width: Math.min(room.width, 132) };
     return {
       chips: [{ ...valueChip(operand), title: home?.name ?? operand.name, text, box: whole }],
@@ -72,13 +74,29 @@ function block(operand: Operand, box: Rect): Marks & { whole: Rect; socket: Rect
 }
 
 function hashing(closeUp: CloseUp, { hash, check, above }: Rung, width: number): Link[] {
-  const unit = { chips: [unitChip("Hash", undefined, isFresh(closeUp, hash))] };
-  const result = valueChip({ ...hash.output, name: "its hash" }, check && above);
-  const holder = above.fields.length > 0 ? `in ${above.home?.name}` : "root";
+  const isMac = hash.kind === "mac";
+  const noun = isMac ? `MAC at ${above.text}` : "hash";
+  const unit = { chips: [unitChip(isMac ? "MAC" : "Hash", undefined, isFresh(closeUp, hash))] };
+  const stored = check?.inputs[1] ?? above;
+  const result = valueChip({ ...hash.output, name: isMac ? noun : "its hash" }, check && stored);
+  const parent = above.fields.length > 0 ? `in ${above.home?.name}` : "root";
+  const holder = isMac ? "its own" : parent;
   if (!check)
     return [
+      ...(isMac && width > 300
+        ? [
+            {
+              chips: [
+                valueChip({
+                  ...above,
+                  name: above.fields.length > 0 ? `count ${parent}` : "root's count",
+                }),
+              ],
+            },
+          ]
+        : []),
       ...(width > 200 ? [unit] : []),
-      { chips: [{ ...result, title: `new hash`, active: isFresh(closeUp, hash) }] },
+      { chips: [{ ...result, title: isMac ? noun : "new hash", active: isFresh(closeUp, hash) }] },
     ];
   const passed = check.output.hex === "01";
   const verdict = {
@@ -90,7 +108,7 @@ function hashing(closeUp: CloseUp, { hash, check, above }: Rung, width: number):
   return [
     ...(width > 230 ? [unit] : []),
     { chips: [{ ...result, active: isFresh(closeUp, hash) }] },
-    { join: passed ? "=" : "≠", chips: [valueChip({ ...above, name: holder }, hash.output)] },
+    { join: passed ? "=" : "≠", chips: [valueChip({ ...stored, name: holder }, hash.output)] },
     ...(width > 320 ? [{ chips: [verdict] }] : []),
   ];
 }

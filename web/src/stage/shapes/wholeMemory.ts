@@ -167,7 +167,7 @@ function names({ role, rows }: Band, box: Rect): Figure[] {
   const spared = role === "tree" ? Math.min(10, height / 2) : 0;
   const room = rect(box.x, bottom(box) - height, box.width - AISLE - 1, height - spared);
   return arrange(room, "down", 0, named, () => ({ grow: 1 })).map(([row, nameBox]) => {
-    const short = { node: "Tree", counter: "Counters", mac: "MACs", data: "Data" }[row.part];
+    const short = { node: "Tree", data: "Data" }[row.part];
     return regionName(row, [short ?? row.label], nameBox);
   });
 }

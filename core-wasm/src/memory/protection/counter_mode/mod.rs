@@ -1,74 +1,23 @@
 //! Counter-mode encryption, alone or with MACs and a tree (Horus, §II-B).
 
+mod macs;
 mod tell;
 
-use super::{Features, Fetched, Protection, Scheme, chosen};
-use crate::crypto::{HashUse, Keys};
-use crate::integrity::word;
+use super::Fetched;
 use crate::kernel::{Failure, Kernel, Time};
-use crate::memory::metadata::{Advance, Counter, LineWork, Metadata};
+use crate::memory::design::{Change, Counter};
+use crate::memory::metadata::{Advance, LineWork, Meta, Metadata};
 use crate::memory::parts::{AES, CONTROLLER};
-use crate::memory::{BootImage, Layout, Line, LineAddr, Port, ZERO_LINE};
-use crate::protocol::{Choice, DataKind, EventKind, Promise, Violation};
-use crate::scenario::Settings;
-use std::rc::Rc;
+use crate::memory::{Line, LineAddr, Port, ZERO_LINE};
+use crate::protocol::{DataKind, EventKind};
+use std::ops::Range;
 
 const KEY_BYTES: u64 = 16;
-
-pub static CTR: Scheme = Scheme {
-    choice: Choice {
-        value: "ctr",
-        label: "Counter mode",
-        help: "Encrypts each line with a one-time pad; checks nothing.",
-    },
-    promises: &[Promise::Secrecy, Promise::Unlinkability],
-    features: Features { encrypts: true, counters: true, ..Features::NONE },
-    settings: None,
-    build,
-};
-pub static CTR_MAC: Scheme = Scheme {
-    choice: Choice {
-        value: "ctr-mac",
-        label: "Counter mode + MAC",
-        help: "Adds a MAC over each line's ciphertext, address and counter.",
-    },
-    promises: &[Promise::Secrecy, Promise::Unlinkability, Promise::Integrity],
-    features: Features { macs: true, ..CTR.features },
-    settings: None,
-    build,
-};
-pub static MERKLE: Scheme = Scheme {
-    choice: Choice {
-        value: "merkle",
-        label: "Merkle tree",
-        help: "Adds a tree over the data and the counters, with its root on chip.",
-    },
-    promises: BMT.promises,
-    features: Features { tree_over_data: true, ..BMT.features },
-    settings: None,
-    build,
-};
-pub static BMT: Scheme = Scheme {
-    choice: Choice {
-        value: "bmt",
-        label: "Bonsai Merkle tree",
-        help: "Adds a tree over the counters alone; the MACs tie the data to them.",
-    },
-    promises: &[Promise::Secrecy, Promise::Unlinkability, Promise::Integrity, Promise::Freshness],
-    features: Features { tree: true, ..CTR_MAC.features },
-    settings: None,
-    build,
-};
-
-fn build(settings: &Settings, keys: &Keys, layout: &mut Layout) -> Box<dyn Protection> {
-    Box::new(CounterMode {
-        metadata: Metadata::new(settings, chosen(settings).features, keys, layout),
-    })
-}
+const REGISTER_BYTES: u64 = 8;
 
 #[derive(Clone)]
-struct CounterMode {
-    metadata: Metadata,
+pub struct CounterMode {
+    pub(super) metadata: Metadata,
 }
 
 /// A line's counter, with the time at which the chip knew it.
@@ -76,6 +25,13 @@ struct CounterMode {
 struct Known {
     counter: Counter,
     since: Time,
+}
+
+/// A line as memory has it, and its pad.
+struct Stored {
+    bytes: Line,
+    arrived: Time,
+    pad_made: Time,
 }
 
 impl CounterMode {
@@ -96,18 +52,64 @@ impl CounterMode {
             self.metadata.map.format.get(self.metadata.bytes(block, opened.slot), position);
         let (bytes, ready) =
             self.load(k, port, at, line, Known { counter, since: opened.arrived })?;
+        if opened.missed {
+            self.metadata.prefetch_after(k, port, at, block);
+        }
         Ok((bytes, ready.max(opened.verified)))
     }
 
-    /// Fetches, checks and decrypts a line. The pad is made while the line is on its way.
-    fn load(
+    /// The core gets the line as soon as it is decrypted, whatever the checks then find.
+    fn read_speculatively(
         &mut self,
         k: &mut Kernel,
         port: &mut Port,
         at: Time,
         line: LineAddr,
+    ) -> (Line, Time) {
+        let ((block, position), format) =
+            (self.metadata.map.counter_of(line), self.metadata.map.format);
+        let opened = self.metadata.open(k, port, at, block);
+        let (counters, since) = match opened {
+            Ok(opened) => (self.metadata.bytes(block, opened.slot), opened.arrived),
+            Err(_) => self
+                .metadata
+                .unverified()
+                .map_or((&ZERO_LINE[..], at), |(bytes, at)| (&bytes[..], at)),
+        };
+        let known = Known { counter: format.get(counters, position), since };
+        let mut stored = self.fetch(k, port, at, line, known);
+        let ready = stored.arrived.max(stored.pad_made);
+        let mut plain = self.decrypt(k, port, line, known, (stored.bytes, ready));
+        let came = stored.bytes;
+        let checked = self
+            .check_mac(k, port, at, line, known, &mut stored)
+            .and_then(|mac| Ok(mac.max(opened?.verified)));
+        let done = checked.unwrap_or_else(|failure| failure.at).max(ready);
+        if stored.bytes != came {
+            plain = self.decrypt(k, port, line, known, (stored.bytes, done));
+        }
+        let counts = self.metadata.counts.edit(k);
+        (counts.speculated, counts.unchecked) =
+            (counts.speculated + 1, counts.unchecked + (done - ready));
+        k.emit(EventKind::Update, || {
+            tell::speculated(line, done - ready, checked.is_ok()).time(done)
+        });
+        if opened.is_ok_and(|opened| opened.missed) {
+            self.metadata.prefetch_after(k, port, at, block);
+        }
+        (plain, if stored.bytes == came { ready } else { done })
+    }
+
+    /// The pad is made while the line is on its way.
+    #[inline(always)]
+    fn fetch(
+        &self,
+        k: &mut Kernel,
+        port: &mut Port,
+        at: Time,
+        line: LineAddr,
         known: Known,
-    ) -> Result<(Line, Time), Failure> {
+    ) -> Stored {
         let pad = port.units.aes(k, known.since);
         k.emit(EventKind::Cipher, || tell::pad(&self.work(port, line, known.counter)).busy(pad));
         let mut bytes = ZERO_LINE;
@@ -118,35 +120,40 @@ impl CounterMode {
             DataKind::Ciphertext,
             CONTROLLER,
         );
-        let mut ready = arrived.max(pad.end);
-
-        if let Some((block, position)) = self.metadata.map.mac_of(line) {
-            let opened = self.metadata.open(k, port, at, block)?;
-            let expected = word(self.metadata.bytes(block, opened.slot), position);
-            let computed = self.metadata.sealer.mac(line, known.counter, &bytes);
-            let hash = port.units.hash(k, arrived.max(known.since), HashUse::DataMac);
-            ready = ready.max(hash.end).max(opened.verified);
-            let from = self.metadata.cache(block).place(opened.slot);
-            let checked = k.check(Violation::Mac, computed == expected, || {
-                let work = self.work(port, line, known.counter);
-                tell::mac_checked(&work, &bytes, computed, expected)
-                    .from(from)
-                    .busy(hash)
-                    .time(ready)
-            });
-            if let Err(violation) = checked {
-                self.metadata.distrust(k, block, opened.slot);
-                return Err(Failure { violation, at: ready });
-            }
-        }
-        self.metadata.sealer.decrypt(line, known.counter, &mut bytes);
-        k.emit(EventKind::Cipher, || {
-            tell::decrypted(&self.work(port, line, known.counter), &bytes).time(ready)
-        });
-        Ok((bytes, ready))
+        Stored { bytes, arrived, pad_made: pad.end }
     }
 
-    /// Encrypts a line, queues it and renews its MAC.
+    #[inline(always)]
+    fn decrypt(
+        &self,
+        k: &mut Kernel,
+        port: &Port,
+        line: LineAddr,
+        known: Known,
+        (mut bytes, at): (Line, Time),
+    ) -> Line {
+        self.metadata.sealer.decrypt(line, known.counter, &mut bytes);
+        k.emit(EventKind::Cipher, || {
+            tell::decrypted(&self.work(port, line, known.counter), &bytes).time(at)
+        });
+        bytes
+    }
+
+    /// Fetches, checks and decrypts a line.
+    fn load(
+        &mut self,
+        k: &mut Kernel,
+        port: &mut Port,
+        at: Time,
+        line: LineAddr,
+        known: Known,
+    ) -> Result<(Line, Time), Failure> {
+        let mut stored = self.fetch(k, port, at, line, known);
+        let ready = self.check_mac(k, port, at, line, known, &mut stored)?;
+        Ok((self.decrypt(k, port, line, known, (stored.bytes, ready)), ready))
+    }
+
+    /// Encrypts a line, and queues it with its new MAC.
     fn store(
         &mut self,
         k: &mut Kernel,
@@ -161,19 +168,47 @@ impl CounterMode {
         k.emit(EventKind::Cipher, || {
             tell::encrypted(&self.work(port, line, known.counter), plain, &bytes).busy(pad)
         });
+        if self.metadata.map.design.mac.is_some_and(|mac| mac.in_ecc) {
+            return Ok(self.store_with_sideband(k, port, pad.end, line, known, &bytes));
+        }
         let queued = port.device.write(k, pad.end, line.block(), &bytes, DataKind::Ciphertext, AES);
+        Ok(queued.max(self.renew_mac(k, port, pad.end, line, known, &bytes)?))
+    }
 
-        let Some((block, position)) = self.metadata.map.mac_of(line) else { return Ok(queued) };
-        let opened = self.metadata.open(k, port, known.since, block)?;
-        let mac = self.metadata.sealer.mac(line, known.counter, &bytes);
-        let hash = port.units.hash(k, pad.end, HashUse::DataMac);
-        self.metadata.set_word(k, block, opened.slot, position, mac);
-        k.emit(EventKind::Hash, || {
-            let slot = self.metadata.cache(block).place(opened.slot);
-            tell::mac_made(&self.work(port, line, known.counter), &bytes, mac, slot).busy(hash)
-        });
-        let made = hash.end.max(opened.verified);
-        Ok(queued.max(self.metadata.commit(k, port, made, block, opened.slot)))
+    /// After an overflow, moves the other lines from their old counters to their new one.
+    #[cold]
+    fn reencrypt(
+        &mut self,
+        k: &mut Kernel,
+        port: &mut Port,
+        at: Time,
+        block: Meta,
+        advance: &Advance,
+        moved: Range<usize>,
+    ) -> Time {
+        let (requests, mut done) = (port.device.traffic.total(), at);
+        let lines = self.metadata.map.lines_under(block).map(LineAddr).enumerate();
+        for (position, line) in
+            lines.filter(|(at, _)| moved.contains(at) && *at != advance.position)
+        {
+            if self.metadata.is_lent(&advance.old, position) {
+                continue;
+            }
+            let known =
+                Known { counter: self.metadata.map.format.get(&advance.old, position), since: at };
+            k.emit(EventKind::Request, || {
+                tell::reencrypting(&self.work(port, line, advance.after), known.counter, advance)
+            });
+            let moved = self.load(k, port, at, line, known).and_then(|(bytes, since)| {
+                self.store(k, port, line, Known { counter: advance.after, since }, &bytes)
+            });
+            done = done.max(moved.unwrap_or_else(|failure| {
+                port.poison.mark(k, line);
+                failure.at
+            }));
+        }
+        self.metadata.counts.edit(k).overflow_requests += port.device.traffic.total() - requests;
+        done
     }
 
     fn write_checked(
@@ -186,59 +221,50 @@ impl CounterMode {
     ) -> Result<Time, Failure> {
         let (block, position) = self.metadata.map.counter_of(line);
         let opened = self.metadata.open(k, port, at, block)?;
-        let format = self.metadata.map.format;
-        let Advance { before, after: counter, old_block } =
-            self.metadata.advance(k, block, opened.slot, position);
-        let place = self.metadata.cache(block).place(opened.slot);
-
-        let mut done = opened.verified;
-        if let Some(old) = old_block {
-            let page = self.metadata.map.lines_under(block);
-            k.emit(EventKind::Overflow, || {
-                tell::overflowed(
-                    &self.work(port, line, counter),
-                    before,
-                    &old,
-                    page.end - page.start,
-                    place,
-                )
-            });
-            for (position, other) in
-                page.map(LineAddr).enumerate().filter(|(_, other)| other.0 != line.index())
-            {
-                if self.metadata.is_lent(&old, position) {
-                    continue;
-                }
-                let known = Known { counter: format.get(&old, position), since: opened.verified };
-                k.emit(EventKind::Request, || {
-                    tell::reencrypting(&self.work(port, other, counter), known.counter, &old)
-                });
-                let moved =
-                    self.load(k, port, known.since, other, known).and_then(|(bytes, since)| {
-                        self.store(k, port, other, Known { counter, since }, &bytes)
-                    });
-                done = done.max(moved.unwrap_or_else(|failure| {
-                    port.poison.mark(k, other);
-                    failure.at
-                }));
-            }
+        let (own, since) = ((block, opened.slot), opened.verified);
+        let advance = self.metadata.advance(k, block, opened.slot, position);
+        let kind = if matches!(advance.change, Change::Overflowed(_)) {
+            EventKind::Overflow
         } else {
-            k.emit(EventKind::Update, || {
-                let work = self.work(port, line, counter);
-                let racks = work.neighbours(self.metadata.bytes(block, opened.slot));
-                tell::advanced(&work, before, place).racks(racks).time(done)
-            });
-        }
+            EventKind::Update
+        };
+        k.emit(kind, || {
+            let (work, place) = (
+                self.work(port, line, advance.after),
+                self.metadata.cache(block).place(opened.slot),
+            );
+            tell::advanced(&work, &advance, self.metadata.bytes(block, opened.slot), place)
+                .time(since)
+        });
+        // The nodes above a MAC block could push the counter block out of a cache that they share.
+        let early = self
+            .metadata
+            .macs_can_evict_counters()
+            .then(|| self.metadata.commit_advance(k, port, since, own, &advance));
+        let moved = match advance.change.clone() {
+            Change::Overflowed(moved) => self.reencrypt(k, port, since, block, &advance, moved),
+            Change::None | Change::Repacked => since,
+        };
         // The counter has moved on, so the tree must learn of it even if the store fails.
-        let stored = self.store(k, port, line, Known { counter, since: opened.verified }, plain);
-        let committed = self.metadata.commit(k, port, opened.verified, block, opened.slot);
-        Ok(done.max(stored?).max(committed))
+        let stored = self.store(k, port, line, Known { counter: advance.after, since }, plain);
+        let committed =
+            early.unwrap_or_else(|| self.metadata.commit_advance(k, port, since, own, &advance));
+        Ok(moved.max(stored?).max(committed))
     }
-}
 
-impl Protection for CounterMode {
-    fn read(&mut self, k: &mut Kernel, port: &mut Port, at: Time, line: LineAddr) -> Fetched {
-        let fetched = match self.read_checked(k, port, at, line) {
+    pub(super) fn read(
+        &mut self,
+        k: &mut Kernel,
+        port: &mut Port,
+        at: Time,
+        line: LineAddr,
+    ) -> Fetched {
+        port.corrected = None;
+        let read = match self.metadata.map.design.speculates {
+            true => Ok(self.read_speculatively(k, port, at, line)),
+            false => self.read_checked(k, port, at, line),
+        };
+        let fetched = match read {
             Ok((bytes, ready)) => Fetched { bytes: Ok(bytes), ready },
             Err(failure) => failure.into(),
         };
@@ -246,7 +272,7 @@ impl Protection for CounterMode {
         fetched
     }
 
-    fn write(
+    pub(super) fn write(
         &mut self,
         k: &mut Kernel,
         port: &mut Port,
@@ -259,25 +285,10 @@ impl Protection for CounterMode {
         written.and(Ok(settled))
     }
 
-    fn boot_image(&self) -> Option<Rc<dyn BootImage>> {
-        Some(self.metadata.sealer.clone())
-    }
-
-    fn rekey(&mut self, k: &Kernel, keys: &Keys) {
-        self.metadata.rekey(k, keys);
-    }
-
-    fn metadata(&self) -> Option<&Metadata> {
-        Some(&self.metadata)
-    }
-
-    fn metadata_mut(&mut self) -> Option<&mut Metadata> {
-        Some(&mut self.metadata)
-    }
-
-    fn on_chip_bytes(&self) -> u64 {
-        let keys = self.metadata.caches().count() as u64 * KEY_BYTES;
-        let root = self.metadata.root.as_ref().map_or(0, |_| size_of::<u64>() as u64);
-        self.metadata.caches().map(|cache| cache.size()).sum::<u64>() + keys + root
+    pub(super) fn on_chip_bytes(&self) -> u64 {
+        let design = &self.metadata.map.design;
+        let keys = 1 + u64::from(design.mac.is_some()) + u64::from(design.tree.is_some());
+        let caches: u64 = self.metadata.caches().map(|cache| cache.size()).sum();
+        caches + keys * KEY_BYTES + self.metadata.registers() * REGISTER_BYTES
     }
 }

@@ -9,56 +9,20 @@ mod tell;
 
 pub use keys::{Exemption, KeyMode, KeyTable};
 
-use super::{Features, Fetched, Protection, Scheme};
+use super::{Fetched, Protection};
 use crate::crypto::{Keys, Xts, XtsSize};
-use crate::kernel::{Failure, Kernel, Time, Tracked};
+use crate::kernel::{Kernel, Time, Tracked};
 use crate::memory::parts::{AES, CONTROLLER};
-use crate::memory::{BootImage, Controller, Layout, Line, LineAddr, Port};
-use crate::protocol::{Choice, DataKind, EventKind, Place, Promise};
+use crate::memory::{BootImage, Controller, Line, LineAddr, Port};
+use crate::protocol::{DataKind, EventKind, Place};
 use crate::scenario::Settings;
 use keys::Zeros;
-use std::any::Any;
 use std::rc::Rc;
 
 pub const KEY_TABLE: Place = Place::part("keys");
 
 pub fn key_place(key_id: u16) -> Place {
     Place::at("keys", key_id.into())
-}
-
-pub static TME: Scheme = Scheme {
-    choice: Choice {
-        value: "tme",
-        label: "TME (AES-XTS)",
-        help: "Encrypts each line with AES-XTS under one key made at boot; checks nothing.",
-    },
-    promises: &[Promise::Secrecy],
-    features: Features { encrypts: true, ..Features::NONE },
-    settings: Some(&settings::SETTINGS),
-    build,
-};
-pub static TME_MK: Scheme = Scheme {
-    choice: Choice {
-        value: "tme-mk",
-        label: "TME-MK (many keys)",
-        help: "AES-XTS under the key that the address's KeyID names; checks nothing.",
-    },
-    promises: &[Promise::Secrecy, Promise::Isolation],
-    features: TME.features,
-    settings: Some(&settings::SETTINGS),
-    build,
-};
-
-fn build(settings: &Settings, keys: &Keys, _: &mut Layout) -> Box<dyn Protection> {
-    Box::new(Tme {
-        cipher: settings::cipher(settings),
-        key_id_bits: settings::key_id_bits(settings),
-        locked: settings.flag(&settings::LOCK),
-        table: Tracked::new(activate(settings, keys)),
-        settings: settings.clone(),
-        keys: *keys,
-        keys_made: 0,
-    })
 }
 
 /// The table as the firmware leaves it.
@@ -84,12 +48,24 @@ pub struct Tme {
 }
 
 impl Tme {
+    pub(super) fn new(settings: &Settings, keys: &Keys) -> Self {
+        Self {
+            cipher: settings::cipher(settings),
+            key_id_bits: settings::key_id_bits(settings),
+            locked: settings.flag(&settings::LOCK),
+            table: Tracked::new(activate(settings, keys)),
+            settings: settings.clone(),
+            keys: *keys,
+            keys_made: 0,
+        }
+    }
+
     pub fn of(controller: &Controller) -> Option<&Self> {
-        (&*controller.protection as &dyn Any).downcast_ref()
+        if let Protection::Xts(tme) = &controller.protection { Some(tme) } else { None }
     }
 
     pub fn of_mut(controller: &mut Controller) -> Option<&mut Self> {
-        (&mut *controller.protection as &mut dyn Any).downcast_mut()
+        if let Protection::Xts(tme) = &mut controller.protection { Some(tme) } else { None }
     }
 
     pub fn last_key_id(&self) -> u16 {
@@ -141,10 +117,14 @@ impl Tme {
         }
         exemption.is_none()
     }
-}
 
-impl Protection for Tme {
-    fn read(&mut self, k: &mut Kernel, port: &mut Port, at: Time, line: LineAddr) -> Fetched {
+    pub(super) fn read(
+        &self,
+        k: &mut Kernel,
+        port: &mut Port,
+        at: Time,
+        line: LineAddr,
+    ) -> Fetched {
         let encrypted = self.pick_key(k, line);
         let data = if encrypted { DataKind::Ciphertext } else { DataKind::Plaintext };
         let (stored, mut ready) = port.device.read(k, at, line.block(), data, CONTROLLER);
@@ -158,40 +138,25 @@ impl Protection for Tme {
         Fetched { bytes: Ok(bytes), ready }
     }
 
-    fn write(
-        &mut self,
+    pub(super) fn write(
+        &self,
         k: &mut Kernel,
         port: &mut Port,
         at: Time,
         line: LineAddr,
         plain: &Line,
-    ) -> Result<Time, Failure> {
+    ) -> Time {
         if !self.pick_key(k, line) {
-            return Ok(port.device.write(
-                k,
-                at,
-                line.block(),
-                plain,
-                DataKind::Plaintext,
-                CONTROLLER,
-            ));
+            return port.device.write(k, at, line.block(), plain, DataKind::Plaintext, CONTROLLER);
         }
         let bytes = self.table.encrypted(line, *plain);
         let span = port.units.aes(k, at);
         k.emit(EventKind::Cipher, || tell::encrypted(&self.table, line, plain, &bytes).busy(span));
-        Ok(port.device.write(k, span.end, line.block(), &bytes, DataKind::Ciphertext, AES))
+        port.device.write(k, span.end, line.block(), &bytes, DataKind::Ciphertext, AES)
     }
 
-    fn boot_image(&self) -> Option<Rc<dyn BootImage>> {
-        Some(self.zeros(0))
-    }
-
-    fn rekey(&mut self, k: &Kernel, keys: &Keys) {
+    pub(super) fn rekey(&mut self, k: &Kernel, keys: &Keys) {
         self.keys = *keys;
         self.table.set(k, activate(&self.settings, keys));
-    }
-
-    fn on_chip_bytes(&self) -> u64 {
-        (self.cipher.key_bytes() as u64) << self.key_id_bits
     }
 }

@@ -2,15 +2,22 @@
 
 use crate::crypto::XtsSize;
 use crate::kernel::text;
-use crate::memory::protection::PROTECTION;
+use crate::memory::design::{self, Cipher};
 use crate::memory::settings::SIZE;
 use crate::memory::{LINE_BYTES, PAGE_BYTES};
-use crate::protocol::{Choice, Problem};
-use crate::scenario::{Setting, SettingGroup, Settings};
+use crate::protocol::Problem;
+use crate::scenario::{Setting, SettingGroup, Settings, choices};
 use std::ops::Range;
 
 const SPECIFICATION: &str = "Intel Memory Encryption Technologies Specification";
 pub const MOST_KEY_ID_BITS: u64 = 15;
+
+choices! {
+    enum KeySize {
+        Bits128 = ("xts-128", "AES-XTS-128", "Two 128-bit keys."),
+        Bits256 = ("xts-256", "AES-XTS-256", "Two 256-bit keys."),
+    }
+}
 
 static CIPHER: Setting = Setting::new(
     "tme.cipher",
@@ -18,12 +25,7 @@ static CIPHER: Setting = Setting::new(
     "xts-128",
     "The cipher of every key. Both take `aes.latency`.",
 )
-.choices(|| {
-    vec![
-        Choice { value: "xts-128", label: "AES-XTS-128", help: "Two 128-bit keys." },
-        Choice { value: "xts-256", label: "AES-XTS-256", help: "Two 256-bit keys." },
-    ]
-})
+.of::<KeySize>()
 .source(SPECIFICATION)
 .when(is_tme);
 pub static KEY_ID_BITS: Setting = Setting::new(
@@ -76,11 +78,11 @@ pub static SETTINGS: SettingGroup = SettingGroup {
 };
 
 pub fn is_tme(settings: &Settings) -> bool {
-    matches!(settings.choice(&PROTECTION), "tme" | "tme-mk")
+    settings.pick::<Cipher>(&design::settings::CIPHER) == Cipher::Xts
 }
 
 pub fn is_multi_key(settings: &Settings) -> bool {
-    settings.choice(&PROTECTION) == "tme-mk"
+    is_tme(settings) && settings.flag(&design::settings::MULTI_KEY)
 }
 
 /// Zero unless addresses carry a KeyID.
@@ -89,7 +91,11 @@ pub fn key_id_bits(settings: &Settings) -> u32 {
 }
 
 pub fn cipher(settings: &Settings) -> XtsSize {
-    if settings.choice(&CIPHER) == "xts-256" { XtsSize::Aes256 } else { XtsSize::Aes128 }
+    if settings.pick::<KeySize>(&CIPHER) == KeySize::Bits256 {
+        XtsSize::Aes256
+    } else {
+        XtsSize::Aes128
+    }
 }
 
 pub fn excluded_lines(settings: &Settings) -> Range<u64> {

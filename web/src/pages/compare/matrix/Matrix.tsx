@@ -16,6 +16,7 @@ const TONES: Record<MatrixVerdict, MarkTone> = {
   hidden: "good",
   intact: "good",
   detected: "alarm",
+  corrected: "good",
   leaked: "bad",
   corrupt: "bad",
   stale: "bad",

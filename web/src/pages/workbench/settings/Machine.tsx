@@ -9,6 +9,7 @@ import { useWorkspace, useWorkspaceState } from "../../../workspace/context.ts";
 import { ProblemNote } from "../../../workspace/ProblemNote.tsx";
 import { Field, problemKey, SettingField } from "../../../workspace/SettingField.tsx";
 import { showDialog } from "../layout.ts";
+import { DesignParts } from "./DesignParts.tsx";
 import { OwnSchemes } from "./OwnSchemes.tsx";
 import "./settings.css";
 
@@ -60,6 +61,7 @@ export function Machine(): ReactElement {
         )}
         {preset !== undefined && <OwnSchemes preset={preset} set={set} settings={applying} />}
         {analysis && shown.map((info) => <SettingField key={info.key} info={info} />)}
+        <DesignParts />
         {analysis?.notes.map((note) => (
           <p key={note} className="setting-note">
             <Prose text={note} />

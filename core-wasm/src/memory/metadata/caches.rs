@@ -1,0 +1,102 @@
+//! The metadata caches: which of them holds each kind of block, and under what tag.
+
+use super::settings::{self, CACHES, NODE_POLICY, NodePolicy};
+use super::{Meta, MetadataMap};
+use crate::cache::{Cache, Slot};
+use crate::memory::{Layout, Region};
+use crate::scenario::Settings;
+
+/// A block's `Meta::kind`, and its number in its region.
+pub(super) type Key = (usize, u64);
+
+#[derive(Clone)]
+pub struct Caches {
+    pub(super) all: Vec<Cache>,
+    /// By kind: the position of its cache, and what its numbers are offset by there.
+    homes: [(usize, u64); 3],
+    keeps_upper: bool,
+}
+
+impl Caches {
+    pub fn new(settings: &Settings, map: &MetadataMap, layout: &Layout) -> Self {
+        let specs = CACHES.iter().filter(|spec| settings.applies(spec.size));
+        let all: Vec<_> = specs
+            .map(|spec| Cache::new(spec, settings, settings::block_bytes(spec, &map.design)))
+            .collect();
+        let own = |region: Region| {
+            (
+                all.iter()
+                    .position(|cache| cache.spec.data == region.info().data)
+                    .unwrap_or(usize::MAX),
+                0,
+            )
+        };
+        let nodes = if settings::is_unified(settings) {
+            (0, layout.lines(Region::Counter))
+        } else {
+            own(Region::Node)
+        };
+        Self {
+            homes: [own(Region::Counter), own(Region::Mac), nodes],
+            keeps_upper: settings.pick::<NodePolicy>(&NODE_POLICY) == NodePolicy::KeepUpper,
+            all,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn of(&self, kind: usize) -> &Cache {
+        &self.all[self.homes[kind].0]
+    }
+
+    #[inline(always)]
+    pub(super) fn of_mut(&mut self, kind: usize) -> &mut Cache {
+        &mut self.all[self.homes[kind].0]
+    }
+
+    pub(super) fn is_unified(&self) -> bool {
+        self.homes[Meta::NODE].1 > 0
+    }
+
+    pub(super) fn has(&self, kind: usize) -> bool {
+        self.homes[kind].0 < self.all.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn tag(&self, (kind, number): Key) -> u64 {
+        number + self.homes[kind].1
+    }
+
+    /// The block that a tag stands for in the cache of `kind`, which may hold another kind too.
+    #[inline(always)]
+    pub(super) fn key(&self, kind: usize, tag: u64) -> Key {
+        match self.homes[Meta::NODE].1 {
+            0 => (kind, tag),
+            _ if kind == Meta::MAC => (kind, tag),
+            first => tag.checked_sub(first).map_or((Meta::COUNTER, tag), |node| (Meta::NODE, node)),
+        }
+    }
+
+    /// Each cache, with a kind that it holds.
+    pub(super) fn kinds(&self) -> impl Iterator<Item = (usize, &Cache)> {
+        (0..3)
+            .filter(|&kind| self.has(kind) && self.homes[kind].1 == 0)
+            .map(|kind| (kind, self.of(kind)))
+    }
+
+    pub(super) fn find(&self, key: Key) -> Option<Slot> {
+        self.of(key.0).find(self.tag(key))
+    }
+
+    #[inline(always)]
+    pub(super) fn victim(&self, map: &MetadataMap, key: Key) -> Slot {
+        if self.keeps_upper && key.0 != Meta::MAC {
+            return self.lowest_victim(map, key);
+        }
+        self.of(key.0).victim(self.tag(key))
+    }
+
+    #[inline(never)]
+    fn lowest_victim(&self, map: &MetadataMap, key: Key) -> Slot {
+        self.of(key.0).lowest_victim(self.tag(key), |tag| map.keyed(self.key(key.0, tag)).level())
+    }
+}

@@ -1,0 +1,182 @@
+//! What a recovery has to do, and what that costs.
+
+use crate::integrity::{Node, TreeShape, word};
+use crate::memory::metadata::persistence::named;
+use crate::memory::metadata::{Guard, Meta, Metadata, MetadataMap};
+use crate::memory::{Block, Device, Layout, LineAddr, Region, Traffic, WORDS_PER_LINE};
+use std::collections::BTreeSet;
+
+#[derive(Clone, Copy, Default)]
+pub struct Cost {
+    pub traffic: Traffic,
+    pub macs: u64,
+    pub hashes: u64,
+}
+
+pub enum Task {
+    /// Find the counters of a block's lines.
+    Guess(Meta),
+    /// Hash a node's children anew.
+    Rebuild(Node),
+    /// Work that is only counted, and what it is for.
+    Stream(Box<Cost>, &'static str),
+    CheckRoot(Meta),
+    Reload,
+}
+
+impl Cost {
+    fn reading(region: Region, lines: u64) -> Self {
+        let mut cost = Self::default();
+        cost.traffic.reads[region as usize] = lines;
+        cost
+    }
+
+    /// Of trying the stored counters of some blocks, and of their lines.
+    fn of_guessing(map: &MetadataMap, blocks: u64, lines: u64) -> Self {
+        let mut cost = Self { macs: lines, ..Self::reading(Region::Data, lines) };
+        cost.traffic.reads[Region::Counter as usize] = blocks;
+        if map.design.mac.is_some_and(|mac| !mac.in_ecc) {
+            let each = map.lines_under(Meta::Mac(0)).end.min(map.format.lines());
+            cost.traffic.reads[Region::Mac as usize] = lines.div_ceil(each);
+        }
+        cost
+    }
+
+    fn add_children(&mut self, map: &MetadataMap, child: Meta, count: u64) {
+        self.traffic.reads[child.region() as usize] += count * map.lines(child.kind());
+        self.hashes += count;
+    }
+
+    /// Of rebuilding every node from a level up.
+    fn of_levels(map: &MetadataMap, shape: &TreeShape, layout: &Layout, first: u8) -> Self {
+        let mut cost = Self::default();
+        for level in first..=shape.height() {
+            let (below, lowest) =
+                (shape.width(level - 1), map.at_node(Node { level: level - 1, index: 0 }));
+            let macs = if level == 1 { below - layout.lines(Region::Counter) } else { 0 };
+            cost.add_children(map, lowest, below - macs);
+            cost.add_children(map, Meta::Mac(0), macs);
+            cost.traffic.writes[Region::Node as usize] += shape.width(level) * map.node_lines;
+        }
+        cost
+    }
+}
+
+impl Task {
+    pub fn cost(&self, Metadata { map, .. }: &Metadata, layout: &Layout) -> Cost {
+        match *self {
+            Self::Guess(block) => Cost::of_guessing(map, 1, map.lines_under(block).count() as u64),
+            Self::Rebuild(node) => {
+                let mut cost = Cost::default();
+                map.children(node).for_each(|child| cost.add_children(map, child, 1));
+                cost.traffic.writes[Region::Node as usize] = map.node_lines;
+                cost
+            }
+            Self::Stream(ref cost, _) => **cost,
+            Self::CheckRoot(_) => Cost { hashes: 1, ..Cost::reading(Region::Node, map.node_lines) },
+            Self::Reload => Cost { hashes: layout.lines(Region::Shadow), ..Cost::default() },
+        }
+    }
+}
+
+/// Some tasks, and then what is left of `whole`, which they are part of.
+fn and_the_rest(
+    metadata: &Metadata,
+    layout: &Layout,
+    mut tasks: Vec<Task>,
+    whole: Cost,
+    what: &'static str,
+) -> Vec<Task> {
+    let rest =
+        tasks.iter().map(|task| task.cost(metadata, layout)).fold(whole, |rest, cost| Cost {
+            traffic: rest.traffic.since(&cost.traffic),
+            macs: rest.macs.saturating_sub(cost.macs),
+            hashes: rest.hashes.saturating_sub(cost.hashes),
+        });
+    tasks.extend((rest.traffic.total() > 0).then(|| Task::Stream(Box::new(rest), what)));
+    tasks
+}
+
+/// Anubis for a tree of hashes: only the blocks that the table names, from the bottom up.
+fn listed(Metadata { map, .. }: &Metadata, device: &Device) -> Vec<Task> {
+    let lines = device.store.image().written_in(Region::Shadow).into_iter();
+    let lines = lines.map(|line| device.store.get(Block::new(Region::Shadow, line)));
+    let names = lines
+        .flat_map(|line| (0..WORDS_PER_LINE as usize).filter_map(move |at| named(word(&line, at))));
+    let exists = |&(kind, number): &(usize, u64)| {
+        number < device.layout.lines(map.numbered(kind, 0).region()) / map.lines(kind)
+    };
+    let keys: BTreeSet<_> =
+        names.filter(|key| key.0 == Meta::COUNTER || map.shape.is_some()).filter(exists).collect();
+    let task = |key| match map.keyed(key) {
+        Meta::Node(node) => Task::Rebuild(node),
+        block => Task::Guess(block),
+    };
+    keys.into_iter().map(task).collect()
+}
+
+/// Every block that may be out of date, because nothing says which are.
+fn everything(metadata: &Metadata, device: &Device) -> Vec<Task> {
+    let (map, layout, image) = (&metadata.map, &device.layout, device.store.image());
+    let (mut tasks, mut guessed) = (Vec::new(), BTreeSet::new());
+    if metadata.persister.stop_loss.is_some() {
+        let lines = image
+            .written_in(Region::Mac)
+            .into_iter()
+            .flat_map(|block| map.lines_under(Meta::Mac(block)));
+        guessed.extend(lines.map(|line| map.number(map.counter_of(LineAddr(line)).0)));
+        let whole =
+            Cost::of_guessing(map, layout.lines(Region::Counter), layout.lines(Region::Data));
+        let own = guessed.iter().map(|&block| Task::Guess(Meta::Counter(block))).collect();
+        tasks = and_the_rest(metadata, layout, own, whole, "tries the counter of every other line");
+    }
+    let Some(shape) = &map.shape else { return tasks };
+    let first = metadata.persister.levels.max(1);
+    let written = [Region::Counter, Region::Mac, Region::Node].into_iter().flat_map(|region| {
+        image
+            .written_in(region)
+            .into_iter()
+            .filter_map(move |line| map.meta(Block::new(region, line)))
+    });
+    let mut nodes = BTreeSet::new();
+    for block in written
+        .chain(guessed.into_iter().map(Meta::Counter))
+        .filter(|&block| map.guard(block) != Guard::None)
+    {
+        let own = if let Meta::Node(node) = block { Some(node) } else { None };
+        for node in own
+            .into_iter()
+            .chain(map.path(block).map(|(node, _)| node))
+            .filter(|node| node.level >= first)
+        {
+            if !nodes.insert(node) {
+                break;
+            }
+        }
+    }
+    let (own, whole) = (
+        nodes.into_iter().map(Task::Rebuild).collect(),
+        Cost::of_levels(map, shape, layout, first),
+    );
+    tasks.extend(and_the_rest(metadata, layout, own, whole, "rebuilds every other node"));
+    tasks
+}
+
+pub fn tasks(metadata: &Metadata, device: &Device) -> Vec<Task> {
+    let persister = &metadata.persister;
+    let table = || {
+        Task::Stream(
+            Box::new(Cost::reading(Region::Shadow, device.layout.lines(Region::Shadow))),
+            "reads the shadow table",
+        )
+    };
+    let mut tasks = match &persister.shadow {
+        _ if !persister.is_on || persister.levels == u8::MAX => return Vec::new(),
+        Some(shadow) if shadow.is_whole => return vec![table(), Task::Reload],
+        Some(_) => [table()].into_iter().chain(listed(metadata, device)).collect(),
+        None => everything(metadata, device),
+    };
+    let top = metadata.map.shape.as_ref().map(|shape| Node { level: shape.height(), index: 0 });
+    tasks.extend(top.map(|top| Task::CheckRoot(Meta::Node(top))));
+    tasks
+}
