@@ -21,6 +21,7 @@ pub struct Counter {
 }
 
 impl Counter {
+    #[inline(always)]
     pub fn whole(value: u64) -> Self {
         Self { major: value, minor: None }
     }
@@ -88,6 +89,7 @@ impl CounterFormat {
     }
 
     /// The lowest bit of a field that a counter depends on: its own, where that has a fixed place.
+    #[inline(always)]
     pub fn first_bit(self, position: usize) -> usize {
         match self {
             Self::Split { minor_bits, .. } => MAJOR_BITS + position * minor_bits,
@@ -96,7 +98,7 @@ impl CounterFormat {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(self, block: &[u8], position: usize) -> Counter {
         match self {
             Self::Split { minor_bits, .. } => {
@@ -113,7 +115,7 @@ impl CounterFormat {
     }
 
     /// Adds one to a counter. No counter of the block ever has a value that it had before.
-    #[inline]
+    #[inline(always)]
     pub fn advance(self, block: &mut Line, position: usize) -> Change {
         let bits = match self {
             Self::Split { minor_bits, .. } => minor_bits,

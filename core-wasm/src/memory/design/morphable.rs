@@ -56,6 +56,7 @@ fn minor(block: &[u8], count: usize, position: usize) -> u64 {
     width.map_or(0, |width| field(block, MAJOR_BITS + count + rank * width, width))
 }
 
+#[inline(never)]
 pub fn get(block: &[u8], count: usize, position: usize) -> u64 {
     let base = match is_mcr(block) {
         true => {
@@ -125,6 +126,7 @@ fn advance_mcr(block: &mut Line, count: usize, position: usize) -> Change {
     if smallest > 0 { Change::Repacked } else { Change::Overflowed(set) }
 }
 
+#[inline(never)]
 pub fn advance(block: &mut Line, count: usize, position: usize) -> Change {
     if is_mcr(block) {
         advance_mcr(block, count, position)

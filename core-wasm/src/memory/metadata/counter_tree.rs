@@ -36,6 +36,7 @@ impl Metadata {
     }
 
     /// Checks each fetched block's MAC under the counter that came, or was, above it.
+    #[inline(never)]
     pub(super) fn check_seals(
         &self,
         k: &mut Kernel,
@@ -142,6 +143,7 @@ impl Metadata {
     }
 
     /// A lazy update: the block leaves the chip with its new MAC.
+    #[inline(never)]
     pub(super) fn seal_evicted(
         &mut self,
         k: &mut Kernel,
@@ -157,6 +159,7 @@ impl Metadata {
     }
 
     /// An eager update: the block keeps its new MAC in its cache.
+    #[inline(never)]
     pub(super) fn seal_in_cache(
         &mut self,
         k: &mut Kernel,

@@ -204,7 +204,15 @@ impl Metadata {
     }
 
     /// Fetches the counter blocks after one that has missed, unless they are on chip.
+    #[inline(always)]
     pub fn prefetch_after(&mut self, k: &mut Kernel, port: &mut Port, at: Time, missed: Meta) {
+        if self.prefetch > 0 {
+            self.fetch_following(k, port, at, missed);
+        }
+    }
+
+    #[cold]
+    fn fetch_following(&mut self, k: &mut Kernel, port: &mut Port, at: Time, missed: Meta) {
         let first = self.map.number(missed) + 1;
         for next in (first..(first + self.prefetch).min(port.device.layout.lines(Region::Counter)))
             .map(Meta::Counter)

@@ -36,6 +36,7 @@ impl Meta {
     }
 
     /// Leaves are at level 0.
+    #[inline(always)]
     pub fn level(self) -> u8 {
         if let Self::Node(node) = self { node.level } else { 0 }
     }
@@ -169,6 +170,7 @@ impl MetadataMap {
         (meta.kind(), self.number(meta))
     }
 
+    #[inline(always)]
     pub(super) fn keyed(&self, (kind, number): Key) -> Meta {
         self.numbered(kind, number)
     }
@@ -214,6 +216,7 @@ impl MetadataMap {
         }
     }
 
+    #[inline(always)]
     pub fn numbered(&self, kind: usize, number: u64) -> Meta {
         match (kind, &self.shape) {
             (Meta::NODE, Some(shape)) => Meta::Node(shape.numbered(number)),

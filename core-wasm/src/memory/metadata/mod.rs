@@ -104,6 +104,7 @@ impl Metadata {
         self.lazy
     }
 
+    #[inline(always)]
     pub fn macs_can_evict_counters(&self) -> bool {
         self.caches.is_unified() && self.map.design.tree.is_some_and(|tree| tree.over_data)
     }

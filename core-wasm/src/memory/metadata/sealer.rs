@@ -87,7 +87,7 @@ impl Sealer {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn mac(&self, line: LineAddr, counter: Counter, ciphertext: &Line) -> u64 {
         let Some(mac) = self.map.design.mac else { return 0 };
         mac.mask()

@@ -57,6 +57,7 @@ impl Metadata {
 
     /// Follows a change to an open block: an eager tree updates every node above it and the root,
     /// and what must persist is queued for memory.
+    #[inline(always)]
     pub fn commit(
         &mut self,
         k: &mut Kernel,
@@ -69,6 +70,7 @@ impl Metadata {
     }
 
     /// `commit`, for a change that recovery could guess.
+    #[inline(always)]
     pub fn commit_advance(
         &mut self,
         k: &mut Kernel,

@@ -113,6 +113,7 @@ impl CounterMode {
     }
 
     /// The line waits for its MAC, as the two are one write.
+    #[inline(never)]
     pub(super) fn store_with_sideband(
         &mut self,
         k: &mut Kernel,

@@ -39,6 +39,7 @@ impl CounterMode {
         LineWork { sealer: &self.metadata.sealer, layout: &port.device.layout, line, counter }
     }
 
+    #[inline(always)]
     fn read_checked(
         &mut self,
         k: &mut Kernel,
@@ -59,6 +60,7 @@ impl CounterMode {
     }
 
     /// The core gets the line as soon as it is decrypted, whatever the checks then find.
+    #[cold]
     fn read_speculatively(
         &mut self,
         k: &mut Kernel,
@@ -140,6 +142,7 @@ impl CounterMode {
     }
 
     /// Fetches, checks and decrypts a line.
+    #[inline(always)]
     fn load(
         &mut self,
         k: &mut Kernel,
@@ -211,6 +214,7 @@ impl CounterMode {
         done
     }
 
+    #[inline(always)]
     fn write_checked(
         &mut self,
         k: &mut Kernel,
@@ -252,6 +256,7 @@ impl CounterMode {
         Ok(moved.max(stored?).max(committed))
     }
 
+    #[inline(always)]
     pub(super) fn read(
         &mut self,
         k: &mut Kernel,
