@@ -43,7 +43,7 @@ test("two variants keep in step, part where they should, and come back from a li
   await expect(outcome(page, "B")).toContainText("Alarm");
   await expect(
     page.getByRole("table", { name: "Settings that differ" }).getByRole("rowheader"),
-  ).toHaveText([/memory\.protection/]);
+  ).toHaveText([/memory\.protection/, /memory\.tree\.kind/]);
   await expectAccessible(page);
 
   const steps = await drawnSteps(page);

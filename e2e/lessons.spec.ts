@@ -55,7 +55,9 @@ test("a scene plays by itself, and waits at its end", async ({ bench }) => {
   await expect(student.onward).toHaveText("Skip ahead");
   await expect(student.onward).toHaveText("Next");
   await expect(student.narration).toContainText("saves a balance");
-  await expect(bench.page.getByRole("region", { name: "Steps" })).toContainText("written to memory");
+  await expect(bench.page.getByRole("region", { name: "Steps" })).toContainText(
+    "written to memory",
+  );
 });
 
 test("a lesson goes to the workbench, is changed, shared briefly, and leads back", async ({

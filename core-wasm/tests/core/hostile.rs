@@ -1,6 +1,7 @@
 //! Random programs under random attacks, undone attacks, timed cuts and batteries from zero. What
 //! is checked on each machine follows from what its schemes promise.
 
+use crate::parts::designs;
 use crate::support::*;
 use offchip_core::commands::script::Script;
 use offchip_core::kernel::Moment;
@@ -148,7 +149,11 @@ fn no_attack_or_battery_breaks_a_promise() {
     let runs = std::env::var("OFFCHIP_HOSTILE_RUNS").map_or(60, |runs| runs.parse().unwrap());
     let (mut kept, mut unpromised) = (Seen::default(), Seen::default());
     let mut random = rng(1, "machines", 0);
-    for pair in allowed(&["memory.protection", "drain.scheme"]) {
+    let named =
+        allowed(&["memory.protection", "drain.scheme"]).into_iter().map(|pair| (pair, runs));
+    let own = ["drain.scheme=adr", "drain.scheme=eadr", "drain.scheme=horus-dlm"].into_iter();
+    let own = own.flat_map(|drain| designs(drain, 20)).map(|(set, _)| (set, runs / 10));
+    for (pair, runs) in named.chain(own) {
         let is_there = |target: &&str| {
             let tried = Simulation::load(&scenario(&pair, &format!("tamper {target} 0")), false);
             tried.is_ok_and(|mut tried| tried.advance(u64::MAX).problem.is_none())
@@ -166,6 +171,9 @@ fn no_attack_or_battery_breaks_a_promise() {
             let update = ["eager", "lazy"].choose(&mut random).unwrap();
             let shape = SHAPES.choose(&mut random).unwrap();
             let set = format!("{pair} {shape} memory.tree.update={update} drain.battery={battery}");
+            if !is_allowed(&set) {
+                continue;
+            }
             let script = script(&targets, random.random(), cuts);
             let seen = play(&set, &script);
             if promised.contains(&Integrity) {

@@ -1,5 +1,6 @@
 //! Every allowed combination of schemes at once: programs, I/O, crashes and attacks.
 
+use crate::parts::designs;
 use crate::support::*;
 use offchip_core::promises;
 use offchip_core::protocol::Outcome::{Corrected, Detected};
@@ -80,6 +81,16 @@ fn every_promised_attack_is_caught() {
                 let outcome = last_outcome(&set, &script);
                 assert!(matches!(outcome, Detected | Corrected), "{outcome:?}: {set}\n{attack}");
             }
+        }
+    }
+}
+
+#[test]
+fn designs_of_random_parts_match_plain_maps_under_every_drain_and_disk() {
+    let hosts = allowed(&["drain.scheme", "storage.protection"]);
+    for (host, skipped) in hosts.iter().zip((0..20).cycle()) {
+        for (set, seed) in designs(host, skipped + 2).skip(skipped) {
+            assert_honest(&set, &program(&set, seed));
         }
     }
 }

@@ -5,36 +5,33 @@ import { titledPanel } from "../../shapes/panel.ts";
 
 const IDEAL = { width: 56, height: 17 };
 
+/** A ring's free entries say where its `ends` are. */
 export function itemCells(
   items: readonly ShelfItem[],
   name: string,
   box: Rect,
   columns: number,
+  ends: Shelf["ends"] = null,
 ): Cell[] {
   const grid = { count: items.length, columns, gap: 3 };
-  return items.map(({ place, label, value, data, filled }, position) => ({
-    place,
-    box: gridCell(box, grid, position),
-    name: `${name} ${String(place.index)}: ${`${label} ${value}`.trim() || "empty"}`,
-    kind: data,
-    tone: filled ? "filled" : label === "" ? "empty" : "idle",
-    label,
-    value,
-  }));
+  return items.map(({ place, label, value, data, filled }, position) => {
+    const marks =
+      label === "" ? ["head", "tail"].filter((_, end) => ends?.[end] === place.index) : [];
+    const content = [`${label} ${value}`.trim() || "empty", ...marks].join(", ");
+    return {
+      place,
+      box: gridCell(box, grid, position),
+      name: `${name} ${String(place.index)}: ${content}`,
+      kind: data,
+      tone: filled ? "filled" : label === "" && marks.length === 0 ? "empty" : "idle",
+      label: marks[0] ?? label,
+      value: marks[1] ?? value,
+    };
+  });
 }
 
 export function shelfCells({ items }: Shelf, name: string, box: Rect): Cell[] {
   return itemCells(items, name, box, bestColumns(box, items.length, IDEAL));
-}
-
-/** A ring's free entries say where its head and its tail are. */
-function withEnds({ items, ends }: Shelf): ShelfItem[] {
-  return items.map((item) => {
-    const [label = "", value = ""] = ["head", "tail"].filter(
-      (_, end) => ends?.[end] === item.place.index,
-    );
-    return item.filled || label === "" ? item : { ...item, label, value };
-  });
 }
 
 /** A titled box of numbered places. `titles` are its name and ever shorter forms of it. */
@@ -43,7 +40,7 @@ export function shelfPanel(
   titles: readonly [string, ...string[]],
   box: Rect,
   body = (inside: Rect): Figure => ({
-    cells: itemCells(withEnds(shelf), titles[0], inside, shelf.items.length),
+    cells: itemCells(shelf.items, titles[0], inside, shelf.items.length, shelf.ends),
   }),
 ): Figure {
   const { part, items, total, ends } = shelf;
