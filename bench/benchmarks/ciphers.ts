@@ -8,24 +8,24 @@ import {
   timeRun,
 } from "../benchmark.ts";
 
-function secondsToRun(core: Core, workload: string, count: number, fidelity: string): number {
-  const script = `workload ${workload} count=${count} writes=30%`;
-  const { simulation, seconds } = timeRun(core, scenarioOf("horus", script, { fidelity }));
-  simulation.free();
-  return seconds;
-}
-
 function measure(core: Core, workload: string, count: number): Measurement {
-  const { timing, real, bare } = leastOfRounds(() => ({
-    timing: secondsToRun(core, workload, count, "timing"),
-    real: secondsToRun(core, workload, count, "real"),
-    bare: secondsOf(() => core.repeatCipherCalls()),
-  }));
+  const script = `workload ${workload} count=${count} writes=30%`;
+  const run = (fidelity: string): { seconds: number; pads: number; hashes: number } => {
+    const { simulation, seconds } = timeRun(core, scenarioOf("horus", script, { fidelity }));
+    const { "memory.pads": pads = 0, "memory.hashes": hashes = 0 } = simulation.report().metrics;
+    simulation.free();
+    return { seconds, pads, hashes };
+  };
+  const { timing, real, bare } = leastOfRounds(() => {
+    const { seconds, pads, hashes } = run("timing");
+    const bare = secondsOf(() => core.bareCipherCalls(pads, hashes));
+    return { timing: seconds, real: run("real").seconds, bare };
+  });
   return { "timing s": timing, "bare s": bare, "real s": real, ratio: real / (timing + bare) };
 }
 
 export default {
-  title: "real against timing plus the same AES and SipHash calls made alone: bmt on horus, 1 GiB",
+  title: "real against timing plus the pads and hashes that it counts, made alone: bmt on horus, 1 GiB",
   cases: {
     sequential: (core) => measure(core, "sequential footprint=1GiB", 1_000_000),
     zipf: (core) => measure(core, "zipf footprint=1GiB", 1_000_000),

@@ -17,7 +17,7 @@ pub fn catalog() -> Catalog {
         presets: preset::all(),
         settings: settings.collect(),
         metrics: World::metric_declarations(),
-        commands: commands::all().map(|spec| spec.info.clone()).collect(),
-        targets: commands::targets::all().map(|spec| spec.info.clone()).collect(),
+        commands: commands::all().map(|spec| spec.info.described()).collect(),
+        targets: commands::targets::all().map(|spec| spec.info.described()).collect(),
     }
 }

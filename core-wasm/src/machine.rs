@@ -1,16 +1,35 @@
 //! Owns the simulated parts and wires them. Nothing here sees the attacker or the observer.
 
+use crate::cache::Cache;
 use crate::cpu::Core;
 use crate::crypto::Keys;
-use crate::drain::{self, Guest, Lines, Ports, Power};
+use crate::drain::{self, Figures, Guest, Lines, Ports, Power, Room, Step};
 use crate::drive::Drive;
 use crate::kernel::{Kernel, Metrics, Moment, Time, Tracked, ratio};
+use crate::memory::design::Design;
+use crate::memory::protection::tme::Tme;
+use crate::memory::protection::{Protection, Wiring};
 use crate::memory::settings::SIZE;
-use crate::memory::{Controller, Device, Hierarchy, Layout};
-use crate::protocol::Unit;
+use crate::memory::{Controller, Device, Hierarchy, Layout, Region, hierarchy};
+use crate::protocol::{PowerPhase, Unit};
 use crate::scenario::Settings;
 use crate::storage::Storage;
-use crate::vm::Hypervisor;
+use crate::vm::{Hypervisor, Tables};
+use std::rc::Rc;
+
+/// Every part's regions, in the order of their slots.
+pub static REGIONS: &[Region] = &[
+    Region::DATA,
+    Region::COUNTER,
+    Region::MAC,
+    Region::NODE,
+    Region::VAULT,
+    Region::VAULT_ADDRESS,
+    Region::VAULT_MAC,
+    Region::ROOT,
+    Region::PARITY,
+    Region::SHADOW,
+];
 
 #[derive(Clone)]
 pub struct Machine {
@@ -29,23 +48,33 @@ pub struct Machine {
 
 impl Machine {
     pub fn new(settings: &Settings, keys: Keys, uses_disk: bool) -> Self {
-        let mut layout = Layout::new(settings.whole(&SIZE));
+        let (scheme, mut layout) =
+            (drain::chosen(settings), Layout::new(settings.whole(&SIZE), REGIONS));
         let (storage, provision, tenant) = if uses_disk {
             Storage::build(settings, &keys, &mut layout)
         } else {
             Default::default()
         };
-        let encrypts_above = drain::chosen(settings).lines == Lines::AsCached;
-        let controller = Controller::new(settings, &keys, layout, tenant, encrypts_above);
-        let mut memory = Hierarchy::new(settings, controller);
+        let wiring = match tenant {
+            Some(tenant) => Wiring::Lending(tenant),
+            None if scheme.lines == Lines::AsCached => Wiring::AboveCaches,
+            None => Wiring::BelowCaches,
+        };
+        let protection = Protection::new(settings, &keys, wiring, &mut layout);
         let guest_lines = storage.as_ref().map_or(0, Storage::most_dirty_lines);
+        let room = Room {
+            slots: hierarchy::settings::slots(settings),
+            protection: &protection,
+            guest_lines,
+        };
+        scheme.reserve(room, &mut layout);
         Self {
             settings: settings.clone(),
             keys,
             core: Core::new(settings),
             hypervisor: Hypervisor::default(),
-            power: Power::new(settings, keys, &mut memory, guest_lines),
-            memory,
+            power: Power::new(settings, keys),
+            memory: Hierarchy::new(settings, Controller::new(settings, &keys, protection, layout)),
             drive: Drive::new(settings, &keys, provision),
             storage,
             measured_since: Tracked::default(),
@@ -58,6 +87,59 @@ impl Machine {
 
     pub fn device_mut(&mut self) -> &mut Device {
         &mut self.memory.controller.port.device
+    }
+
+    pub fn controller(&self) -> &Controller {
+        &self.memory.controller
+    }
+
+    pub fn design(&self) -> &Design {
+        &self.controller().design
+    }
+
+    pub fn protection(&self) -> &Protection {
+        &self.controller().protection
+    }
+
+    pub fn tme(&self) -> Option<&Tme> {
+        self.protection().tme()
+    }
+
+    pub fn tme_mut(&mut self) -> Option<&mut Tme> {
+        self.memory.controller.protection.tme_mut()
+    }
+
+    /// From the core outwards.
+    pub fn data_caches(&self) -> &[Cache] {
+        &self.memory.caches
+    }
+
+    pub fn page_tables(&self) -> &Tracked<Rc<Tables>> {
+        &self.hypervisor.tables
+    }
+
+    pub fn power_phase(&self) -> PowerPhase {
+        *self.power.phase
+    }
+
+    /// It has power, and has not failed its last recovery.
+    pub fn is_up(&self) -> bool {
+        self.power_phase() == PowerPhase::On && !self.controller().port.poison.is_total
+    }
+
+    /// What the latest drain had cost by `moment`, when the time was `now`.
+    pub fn drain_figures(&self, moment: Moment, now: Time) -> Option<Figures> {
+        self.power.drain_figures(&self.controller().port, moment, now)
+    }
+
+    pub fn recovery_figures(&self, moment: Moment, now: Time) -> Option<Figures> {
+        self.power.recovery_figures(&self.controller().port, moment, now)
+    }
+
+    /// One unit of the drain or the recovery under way.
+    pub fn step_power(&mut self, k: &mut Kernel) -> Step {
+        let (power, mut ports) = self.power_ports();
+        power.step(k, &mut ports)
     }
 
     /// When the next piece of the program's unfinished work is done, if any is left.
@@ -99,15 +181,33 @@ impl Machine {
             this.and_then(|machine| machine.mpki(moment)),
         );
         Hypervisor::metrics(this.map(|machine| &machine.hypervisor), moment, out);
-        Hierarchy::metrics(this.map(|machine| &machine.memory), moment, out);
+        Hierarchy::metrics(this.map(|machine| &machine.memory), REGIONS, moment, out);
         let storage = this.and_then(|m| Some((m.storage.as_ref()?, &m.memory, &m.drive)));
         Storage::metrics(storage, moment, elapsed.unwrap_or_default(), out);
         Drive::metrics(this.map(|machine| &machine.drive), moment, out);
-        Power::metrics(this.map(|machine| (&machine.power, &machine.memory)), moment, now, out);
+        Power::metrics(
+            this.map(|machine| (&machine.power, &machine.memory)),
+            REGIONS,
+            moment,
+            now,
+            out,
+        );
     }
 
     fn mpki(&self, moment: Moment) -> Option<f64> {
         let misses = self.memory.caches.last()?.stats.at(moment).misses;
         ratio(1000.0 * misses as f64, self.core.stats.at(moment).instructions() as f64)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::memory::REGION_SLOTS;
+
+    #[test]
+    fn every_region_has_a_slot_of_its_own() {
+        assert!(REGIONS.is_sorted_by(|a, b| a < b));
+        assert!(REGIONS.iter().all(|region| region.slot() < REGION_SLOTS));
     }
 }

@@ -135,7 +135,7 @@ impl Observer {
         at: Time,
         (line, bytes): (LineAddr, &Line),
     ) -> Time {
-        if memory.controller.admit(k, line).is_err() {
+        if memory.controller.port.poison.admit(k, line).is_err() {
             return at;
         }
         self.memory.write(k, line.index(), 0, bytes);

@@ -2,7 +2,7 @@
 
 mod traces;
 
-use crate::crypto::meter;
+use crate::crypto::bare;
 use crate::kernel::heap;
 use crate::protocol::{Place, Problem};
 use crate::scenario::{assignment, file, link, study};
@@ -99,8 +99,8 @@ pub fn heap_bytes() -> f64 {
 }
 
 #[wasm_bindgen]
-pub fn repeat_cipher_calls() {
-    meter::repeat_calls();
+pub fn bare_cipher_calls(pads: u32, hashes: u32) {
+    bare::cipher_calls(pads, hashes);
 }
 
 #[wasm_bindgen]

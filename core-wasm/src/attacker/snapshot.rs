@@ -21,7 +21,7 @@ pub struct MemorySnapshot(pub Image);
 impl MemorySnapshot {
     pub fn differing_blocks(&self, other: &Image) -> Vec<Block> {
         let mut blocks: Vec<Block> = self.0.blocks().chain(other.blocks()).collect();
-        blocks.sort_by_cached_key(|block| (block.region as u64) << 56 | block.index);
+        blocks.sort_by_cached_key(|block| (block.region.slot() as u64) << 56 | block.index);
         blocks.dedup();
         blocks.retain(|&block| self.0.get(block) != other.get(block));
         blocks

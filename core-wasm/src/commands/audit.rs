@@ -81,14 +81,14 @@ impl Command for Audit {
         let lines = self.lines.get_or_insert_with(|| {
             world.observer.audit.set(&world.k, Some(Tally::default()));
             let mut lines = world.observer.memory.written();
-            lines.retain(|&line| !world.machine.hypervisor.tables.is_abandoned(line));
+            lines.retain(|&line| !world.machine.page_tables().is_abandoned(line));
             Rc::new(lines)
         });
         let Some(&line) = lines.get(self.done) else {
             return Ok(self.sectors.step(world).unwrap_or_else(|| verdict(world)));
         };
         self.done += 1;
-        audit_line(world, world.machine.hypervisor.tables.as_owned(LineAddr(line)));
+        audit_line(world, world.machine.page_tables().as_owned(LineAddr(line)));
         Ok(Next::At(world.machine.core.next_issue()))
     }
 

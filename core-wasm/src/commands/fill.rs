@@ -103,7 +103,9 @@ impl Command for Fill {
     fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
         let (memory, mut at) = (&mut world.machine.memory, world.k.now);
         match self {
-            Self::Start if memory.controller.admit(&mut world.k, LineAddr(0)).is_err() => {
+            Self::Start
+                if memory.controller.port.poison.admit(&mut world.k, LineAddr(0)).is_err() =>
+            {
                 return Ok(Next::DONE);
             }
             Self::Start => *self = Self::Flushing { dirty: Rc::new(memory.dirty_lines()), done: 0 },

@@ -87,13 +87,9 @@ impl Command for FlushAll {
                 Some(memory.idle_at())
             }
             Self::Metadata(cursor) => {
-                let flushed = memory
-                    .controller
-                    .metadata_mut()
-                    .and_then(|(metadata, port)| metadata.flush_next(k, port, now, cursor));
+                let flushed = memory.controller.flush_metadata(k, now, cursor);
                 if flushed.is_none() {
-                    let metadata = memory.controller.protection.metadata_mut();
-                    let clean = metadata.map_or(0, |metadata| metadata.erase(k)) + memory.erase(k);
+                    let clean = memory.controller.erase_metadata(k) + memory.erase(k);
                     if clean > 0 {
                         let caption = || {
                             format!(

@@ -8,6 +8,7 @@ mod disk_fio;
 mod disk_targets;
 mod fill;
 mod flush;
+mod form;
 mod narration;
 mod picture;
 pub mod power;
@@ -29,7 +30,7 @@ pub use script::Plan;
 use crate::kernel::text::counted;
 use crate::kernel::{Draft, MachineCheck, Time};
 use crate::memory::parts::CORE;
-use crate::protocol::{CommandInfo, DataKind, EventKind, Outcome, Place, Problem};
+use crate::protocol::{DataKind, EventKind, Outcome, Place, Problem};
 use crate::scenario::Words;
 use crate::world::World;
 use dyn_clone::DynClone;
@@ -65,7 +66,7 @@ pub fn all() -> impl Iterator<Item = &'static CommandSpec> {
 pub type Parsed = Result<Box<dyn Command>, Problem>;
 
 pub struct CommandSpec {
-    pub info: CommandInfo,
+    pub info: Info,
     pub role: Role,
     /// Reads what follows the name, and tells the plan what the command needs.
     pub parse: fn(&mut Words<'_>, &mut Plan<'_>) -> Parsed,
@@ -193,8 +194,19 @@ pub fn announce(at: Place, caption: impl Into<String>) -> Draft {
 
 type Text = &'static str;
 
+/// What a command or a target declares. In `usage`, capitals and `"text"` stand for arguments, and
+/// brackets hold what may be left out.
+#[derive(Clone, Copy)]
+pub struct Info {
+    pub name: Text,
+    pub usage: Text,
+    pub example: Text,
+    pub help: Text,
+    pub group: Text,
+}
+
 /// A command's name is the lower-case words that begin its usage.
-pub const fn info(group: Text, usage: Text, example: Text, help: Text) -> CommandInfo {
+pub const fn info(group: Text, usage: Text, example: Text, help: Text) -> Info {
     let (bytes, mut end, mut position) = (usage.as_bytes(), 0, 0);
     while position < bytes.len() && matches!(bytes[position], b'a'..=b'z' | b'-' | b' ') {
         position += 1;
@@ -202,5 +214,5 @@ pub const fn info(group: Text, usage: Text, example: Text, help: Text) -> Comman
             end = position;
         }
     }
-    CommandInfo { name: usage.split_at(end).0, usage, example, help, group }
+    Info { name: usage.split_at(end).0, usage, example, help, group }
 }

@@ -75,6 +75,7 @@ fn after(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         });
     }
     words.require("crash")?;
+    plan.timed = Some("crash");
     plan.needs.power = true;
     stateless(
         announce(
@@ -97,7 +98,7 @@ pub struct Crash {
 
 impl Command for Crash {
     fn intro(&self, world: &World) -> Draft {
-        let is_off = *world.machine.power.phase == PowerPhase::Off;
+        let is_off = world.machine.power_phase() == PowerPhase::Off;
         announce(
             BATTERY,
             if is_off { "The power is already off." } else { "Someone pulls the plug." },
@@ -107,24 +108,23 @@ impl Command for Crash {
 
     fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
         if !std::mem::replace(&mut self.begun, true)
-            && *world.machine.power.phase != PowerPhase::Off
+            && world.machine.power_phase() != PowerPhase::Off
         {
             world.cut_power();
             return Ok(Next::At(world.k.now));
         }
-        let (power, mut ports) = world.machine.power_ports();
-        Ok(match power.step(&mut world.k, &mut ports) {
+        Ok(match world.machine.step_power(&mut world.k) {
             Step::At(time) => Next::At(time),
             Step::Done | Step::Failed(_) => Next::DONE,
         })
     }
 
     fn progress(&self, world: &World) -> f64 {
-        let (power, port) = (&world.machine.power, &world.machine.memory.controller.port);
-        let saved = power
-            .drain_figures(port, Moment::NOW, world.k.now)
+        let saved = world
+            .machine
+            .drain_figures(Moment::NOW, world.k.now)
             .map_or(0, |figures| figures.moved.data_lines);
-        saved as f64 / (*power.dirty_lines).max(1) as f64
+        saved as f64 / (*world.machine.power.dirty_lines).max(1) as f64
     }
 }
 
@@ -137,11 +137,7 @@ enum Recover {
 }
 
 fn recovered_lines(world: &World) -> (u64, Time) {
-    let figures = world.machine.power.recovery_figures(
-        &world.machine.memory.controller.port,
-        Moment::NOW,
-        world.k.now,
-    );
+    let figures = world.machine.recovery_figures(Moment::NOW, world.k.now);
     figures.map_or((0, Time::ZERO), |figures| (figures.moved.data_lines, figures.time))
 }
 
@@ -163,10 +159,8 @@ impl Command for Recover {
     }
 
     fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
-        let is_up = *world.machine.power.phase == PowerPhase::On
-            && !world.machine.memory.controller.distrusted;
         match self {
-            Self::Start if is_up => {
+            Self::Start if world.machine.is_up() => {
                 let Some(time) = world.outage.armed.take() else {
                     return Ok(Verdict::end(
                         Outcome::Ok,
@@ -189,14 +183,11 @@ impl Command for Recover {
                 }
                 next => next,
             }),
-            Self::Booted => {
-                let (power, mut ports) = world.machine.power_ports();
-                Ok(match power.step(&mut world.k, &mut ports) {
-                    Step::At(time) => Next::At(time),
-                    Step::Done => lost_metadata(world).unwrap_or_else(|| verdict(world, None)),
-                    Step::Failed(violation) => verdict(world, Some(violation)),
-                })
-            }
+            Self::Booted => Ok(match world.machine.step_power(&mut world.k) {
+                Step::At(time) => Next::At(time),
+                Step::Done => lost_metadata(world).unwrap_or_else(|| verdict(world, None)),
+                Step::Failed(violation) => verdict(world, Some(violation)),
+            }),
         }
     }
 

@@ -10,12 +10,12 @@ use crate::memory::design;
 use crate::memory::hierarchy::settings::LLC_SIZE;
 use crate::memory::settings::SIZE;
 use crate::protocol::Promise;
-use crate::protocol::{Analysis, Cue, Problem, Scenario, Site};
+use crate::protocol::{Analysis, Cue, ParsedLine, Problem, Scenario, Site};
 use crate::scenario::{SCENARIO_LIMIT, Settings, Words, preset, remedy, too_long, units};
 use crate::setting_groups;
 use crate::world::Needs;
 use crate::{drain, drive, promises, storage};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 const REAL_LLC_LIMIT: u64 = 128 << 20;
 const MOST_PROBLEMS: usize = 50;
@@ -32,6 +32,8 @@ pub struct Plan<'a> {
     pub captures: BTreeSet<String>,
     pub traces: Vec<String>,
     pub cues: Vec<Cue>,
+    /// The command that the line being read arms.
+    pub timed: Option<&'static str>,
     streams: u64,
 }
 
@@ -70,6 +72,7 @@ pub struct ScriptLine {
     /// The command as written, without its comment.
     pub text: String,
     pub spec: &'static CommandSpec,
+    pub timed: Option<&'static str>,
     pub command: Box<dyn Command>,
 }
 
@@ -78,6 +81,8 @@ pub struct Script {
     pub keys: Keys,
     pub needs: Needs,
     pub lines: Vec<ScriptLine>,
+    /// The lines that only give a lesson a cue.
+    directions: Vec<ScriptLine>,
     pub cues: Vec<Cue>,
     pub analysis: Analysis,
 }
@@ -88,6 +93,27 @@ impl Script {
         let mut script = Self::read(scenario);
         remedy::complete(&mut script.analysis, scenario, |mended| Self::read(mended).analysis);
         script
+    }
+
+    /// Every command, with its arguments.
+    pub fn parsed_lines(&self) -> Vec<ParsedLine> {
+        let mut forms = BTreeMap::new();
+        let parsed = self.lines.iter().chain(&self.directions).map(|line| {
+            let info = line.spec.info;
+            let values =
+                info.values(forms.entry(info.name).or_insert_with(|| info.clauses()), &line.text);
+            let arguments = values.iter().map(|words| words.join(" ")).collect();
+            ParsedLine {
+                line: line.number,
+                command: info.name,
+                group: info.group,
+                timed: line.timed,
+                arguments,
+            }
+        });
+        let mut parsed: Vec<ParsedLine> = parsed.collect();
+        parsed.sort_by_cached_key(|parsed| u64::from(parsed.line));
+        parsed
     }
 
     /// Whether a line only speaks or checks, and leaves the machine alone.
@@ -118,9 +144,12 @@ impl Script {
             captures: BTreeSet::new(),
             traces: Vec::new(),
             cues: Vec::new(),
+            timed: None,
             streams: 0,
         };
-        let lines = read_lines(&scenario.script, &mut plan, &mut problems);
+        let read = read_lines(&scenario.script, &mut plan, &mut problems);
+        let (directions, lines) =
+            read.into_iter().partition(|line| line.spec.role == Role::Direction);
 
         let Plan { needs, wants_real, traces, cues, .. } = plan;
         let fidelity = match settings.choice(&FIDELITY) {
@@ -162,12 +191,14 @@ impl Script {
             unused,
             promises,
             parts: design::parts(&settings),
+            lines: Vec::new(),
         };
         Self {
             settings,
             keys: Keys { seed, fidelity, generation: 0 },
             needs,
             lines,
+            directions,
             cues,
             analysis,
         }
@@ -199,7 +230,6 @@ fn read_lines(script: &str, plan: &mut Plan<'_>, problems: &mut Vec<Problem>) ->
             continue;
         }
         match read_line(&mut words, &specs, plan) {
-            Ok(line) if line.spec.role == Role::Direction => {}
             Ok(line) => lines.push(line),
             Err(problem) if problem.site == Site::Whole => problems.push(words.place(problem)),
             Err(problem) => problems.push(problem),
@@ -223,7 +253,13 @@ fn read_line(
     let command = (spec.parse)(words, plan)?;
     words.finish()?;
     plan.has_program |= spec.role == Role::Program;
-    Ok(ScriptLine { number: words.line(), text: words.consumed().into(), spec, command })
+    Ok(ScriptLine {
+        number: words.line(),
+        text: words.consumed().into(),
+        spec,
+        timed: plan.timed.take(),
+        command,
+    })
 }
 
 fn unknown_command(words: &mut Words<'_>) -> Problem {

@@ -1,6 +1,6 @@
 //! What an attack can aim at.
 
-use super::{Plan, info};
+use super::{Info, Plan, info};
 use crate::attacker::{Aim, Extent, MemorySnapshot, OffChip, Snapshot};
 use crate::integrity::HASH_BYTES;
 use crate::machine::Machine;
@@ -8,7 +8,7 @@ use crate::memory::design::settings::{PARITY, PERSISTENCE, ROOT};
 use crate::memory::design::{Design, PROTECTION, Persistence, chosen};
 use crate::memory::metadata::{Meta, MetadataMap, STORED_ROOT};
 use crate::memory::{Block, LineAddr, Region};
-use crate::protocol::{CommandInfo, Problem};
+use crate::protocol::Problem;
 use crate::scenario::{Setting, Words};
 use std::rc::Rc;
 
@@ -20,7 +20,7 @@ pub fn all() -> impl Iterator<Item = &'static TargetSpec> {
 }
 
 pub struct TargetSpec {
-    pub info: CommandInfo,
+    pub info: Info,
     pub parse: fn(&mut Words<'_>, &mut Plan<'_>) -> Result<Target, Problem>,
 }
 
@@ -200,10 +200,10 @@ const MEMORY_TARGETS: &[TargetSpec] = &[
                 |design| design.persistence == Persistence::Anubis,
                 (&PERSISTENCE, "anubis"),
             )?;
-            let block = Block::new(Region::Shadow, words.number("The line")?);
+            let block = Block::new(Region::SHADOW, words.number("The line")?);
             Target::block(move |machine| {
                 let (layout, lines) =
-                    (&machine.device().layout, machine.device().layout.lines(Region::Shadow));
+                    (&machine.device().layout, machine.device().layout.lines(Region::SHADOW));
                 if block.index >= lines {
                     return Err(Problem::new(
                         format!("The shadow table has no line {}.", block.index),
@@ -253,7 +253,7 @@ fn absent() -> Problem {
 }
 
 fn map(machine: &Machine) -> Option<&MetadataMap> {
-    Some(&machine.memory.controller.protection.metadata()?.map)
+    machine.protection().map()
 }
 
 fn data(machine: &Machine, line: LineAddr) -> Aim {

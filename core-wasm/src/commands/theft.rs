@@ -76,7 +76,7 @@ fn steal(words: &mut Words<'_>, plan: &mut Plan<'_>, method: Method) -> Parsed {
     };
     let intro = by_the_attacker(DRIVE, format!("A thief {how} {}.", glimpse(&text)));
     stateless(intro.label("steal"), move |world| {
-        let is_running = *world.machine.power.phase != PowerPhase::Off;
+        let is_running = world.machine.power_phase() != PowerPhase::Off;
         let (outcome, draft) = rob(
             &mut world.k,
             &mut world.machine.drive,

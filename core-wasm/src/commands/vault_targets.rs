@@ -4,11 +4,11 @@ use super::info;
 use super::targets::{Target, TargetSpec};
 use crate::attacker::{Aim, Extent, MemorySnapshot, OffChip, Snapshot};
 use crate::drain::settings::SCHEME;
-use crate::drain::{REGIONS, WORDS, listed_lines};
-use crate::kernel::{Kernel, Moment};
+use crate::drain::{REGIONS, WORDS};
+use crate::kernel::Kernel;
 use crate::machine::Machine;
 use crate::memory::design::PROTECTION;
-use crate::memory::{Block, Image, LineAddr, Region};
+use crate::memory::{Block, Image, Region};
 use crate::protocol::{Place, Problem};
 use std::any::Any;
 use std::rc::Rc;
@@ -33,7 +33,7 @@ pub const TARGETS: &[TargetSpec] = &[
                 if machine.power.scheme.lines.are_listed() {
                     return saved_in_place(machine, number);
                 }
-                let block = existing(machine, Region::Vault, number, number)?;
+                let block = existing(machine, Region::VAULT, number, number)?;
                 let mac = mac(machine, number)
                     .ok()
                     .filter(|_| machine.power.scheme.seal.mac_number(1) == Some(1));
@@ -68,7 +68,7 @@ pub const TARGETS: &[TargetSpec] = &[
         parse: |words, _| {
             let number = words.number("The line's number")?;
             Target::block(move |machine| {
-                word(machine, Region::VaultAddress, number, number, "address")
+                word(machine, Region::VAULT_ADDRESS, number, number, "address")
             })
         },
     },
@@ -76,11 +76,9 @@ pub const TARGETS: &[TargetSpec] = &[
 
 /// Such a scheme leaves its lines at their own addresses, and the rest in the vault after them.
 fn saved_in_place(machine: &Machine, number: u64) -> Result<Aim, Problem> {
-    let registers = machine.power.registers(Moment::NOW);
-    let lines = listed_lines(&machine.memory, registers).map(LineAddr::block);
-    let vault = (0..registers.vault_lines).map(|position| Block::new(Region::Vault, position));
-    let block = lines
-        .chain(vault)
+    let block = machine
+        .power
+        .saved_blocks(&machine.memory)
         .zip(0..)
         .find(|saved| saved.1 == number)
         .ok_or_else(|| {
@@ -101,7 +99,7 @@ fn no_vault(machine: &Machine, region: Region) -> Problem {
     let mut problem =
         Problem::new(cause, "Set `drain.scheme` to horus-slm, which has a whole vault.");
     // Horus borrows the memory's MAC engine.
-    if machine.device().layout.lines(Region::Mac) == 0 {
+    if machine.device().layout.lines(Region::MAC) == 0 {
         problem.fix += " Then set `memory.protection` to bmt.";
         problem = problem.with_remedy(PROTECTION.key, "bmt");
     }
@@ -138,7 +136,7 @@ fn word(
 fn mac(machine: &Machine, number: u64) -> Result<Aim, Problem> {
     word(
         machine,
-        Region::VaultMac,
+        Region::VAULT_MAC,
         machine.power.scheme.seal.mac_number(number).unwrap_or(0),
         number,
         "MAC",
@@ -155,7 +153,7 @@ impl VaultSnapshot {
 
 impl Snapshot for VaultSnapshot {
     fn place(&self) -> Place {
-        Place::part(Region::Vault.info().part)
+        Place::part(Region::VAULT.info().part)
     }
 
     fn differences(&self, machine: &Machine) -> Vec<OffChip> {

@@ -1,4 +1,4 @@
-use super::{Keys, PadSeed, key_operand, meter};
+use super::{Keys, PadSeed, key_operand};
 use crate::protocol::{Operand, Operation, OperationKind};
 use siphasher::sip::SipHasher24;
 use std::hash::Hasher;
@@ -39,7 +39,6 @@ impl Authenticator {
 
 #[inline(never)]
 fn digest(keyed: &SipHasher24, parts: &[&[u8]]) -> u64 {
-    meter::count_hash(parts.iter().map(|part| part.len()).sum());
     let mut hasher = *keyed;
     parts.iter().for_each(|part| hasher.write(part));
     hasher.finish()

@@ -4,8 +4,8 @@
 //! keep, and every check compares zero with zero: the same code runs, without its cost.
 
 mod authenticator;
+pub mod bare;
 pub mod fidelity;
-pub mod meter;
 mod pad;
 mod units;
 mod xts;

@@ -1,4 +1,4 @@
-use super::{Batch, Keys, key_operand, meter};
+use super::{Batch, Keys, key_operand};
 use crate::kernel::Kernel;
 use crate::kernel::bytes::xor;
 use crate::protocol::{DataKind, Operand, OperandField, Operation, OperationKind};
@@ -108,7 +108,6 @@ fn apply_keystream(aes: &Aes128, mut counter: u128, bytes: &mut [u8]) {
         let mut blocks: Batch =
             std::array::from_fn(|n| counter.wrapping_add(n as u128).to_be_bytes().into());
         counter = counter.wrapping_add(4);
-        meter::count_aes_batch();
         aes.encrypt_blocks(&mut blocks);
         xor(chunk, Block::slice_as_flattened(&blocks));
     }

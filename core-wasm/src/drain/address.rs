@@ -16,14 +16,14 @@ pub enum Home {
     Guest(u64),
 }
 
-const METADATA: [Region; 3] = [Region::Counter, Region::Mac, Region::Node];
+const METADATA: [Region; 3] = [Region::COUNTER, Region::MAC, Region::NODE];
 
 impl Home {
     /// The top four bits say what kind of home it is. Zero means none.
     pub fn word(self) -> u64 {
         let (kind, value) = match self {
             Self::Data { line, level } => (1 + level as u64, line.0),
-            Self::Metadata(block) => (3 + block.region as u64, block.index),
+            Self::Metadata(block) => (3 + block.region.slot() as u64, block.index),
             Self::Guest(tag) => (7, tag),
         };
         kind << VALUE_BITS | value
@@ -52,12 +52,7 @@ impl Home {
                 let slot = memory.put_dirty(k, &mut at, level, line, bytes);
                 Some(memory.caches[level].place(slot))
             }
-            Self::Metadata(block) => {
-                memory.controller.protection.metadata_mut().and_then(|metadata| {
-                    let (meta, slot) = metadata.restore(k, block, bytes)?;
-                    Some(metadata.cache(meta).place(slot))
-                })
-            }
+            Self::Metadata(block) => memory.controller.restore_metadata(k, block, bytes),
             Self::Guest(tag) => {
                 context.ports.guest.as_mut().map(|guest| guest.restore(k, tag, bytes))
             }

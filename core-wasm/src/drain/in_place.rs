@@ -2,26 +2,35 @@
 
 use super::address::{Coalescer, Home, WORDS};
 use super::stages::DirtyLines;
-use super::{Context, REGISTERS, Registers, Stage, Staged, XOR, slot_pads, tell};
+use super::{Context, REGISTERS, Stage, Staged, XOR, slot_pads, tell};
 use crate::integrity::word;
 use crate::kernel::{SparseMap, Time};
 use crate::memory::parts::CONTROLLER;
 use crate::memory::{Block, Hierarchy, LINE_BYTES, LineAddr, Region};
 use crate::protocol::{DataKind, EventKind};
 
+/// What the chip keeps about such lines through a power cut.
+#[derive(Clone, Copy, Default)]
+pub struct Registers {
+    /// How many entries the list has.
+    pub listed: u64,
+    /// Counts completed recoveries, so that each boot has its own slot pads.
+    pub epoch: u64,
+}
+
 /// The list lies after the vault's own addresses, at the end of their region.
 fn list_start(memory: &Hierarchy) -> Block {
     let blocks = (memory.slots() as u64).div_ceil(WORDS);
     Block::new(
-        Region::VaultAddress,
-        memory.controller.layout().lines(Region::VaultAddress) - blocks,
+        Region::VAULT_ADDRESS,
+        memory.controller.layout().lines(Region::VAULT_ADDRESS) - blocks,
     )
 }
 
 /// The lines that the list in memory names, as anyone who reads it can tell.
 pub fn listed_lines(memory: &Hierarchy, registers: &Registers) -> impl Iterator<Item = LineAddr> {
     let (first, device) = (list_start(memory), &memory.controller.port.device);
-    (0..registers.addresses).filter_map(move |entry| {
+    (0..registers.listed).filter_map(move |entry| {
         let address = word(&device.store.get(first.plus(entry / WORDS)), (entry % WORDS) as usize);
         match Home::from_word(address, &device.layout, memory.caches.len())? {
             Home::Data { line, .. } => Some(line),
@@ -112,7 +121,7 @@ impl Stage for Save {
         }
         let now = context.k.now;
         // Counted only once it is safely queued, so that a flat battery leaves no stale entry in use.
-        context.registers().addresses = self.listed;
+        context.persistent.in_place.edit(context.k).listed = self.listed;
         while self.listed < self.entries {
             let entry = self.list.get(self.listed).copied().unwrap_or(0);
             self.listed += 1;
@@ -168,7 +177,7 @@ impl Restore {
 
 impl Stage for Restore {
     fn step(&mut self, context: &mut Context<'_, '_>) -> Staged {
-        let (first, entries) = (self.blocks_read * WORDS, context.persistent.registers.addresses);
+        let (first, entries) = (self.blocks_read * WORDS, context.persistent.in_place.listed);
         if first >= entries {
             return Staged::Done(context.k.now);
         }

@@ -4,7 +4,7 @@ use super::Home;
 use super::settings::{PROCESSOR_POWER, READ_ENERGY, WRITE_ENERGY, XOR_ENERGY};
 use crate::crypto::CryptoWork;
 use crate::kernel::{Kernel, Metrics, Moment, Time, Tracked};
-use crate::memory::{Port, Traffic};
+use crate::memory::{Port, Region, Traffic};
 use crate::protocol::Unit;
 use crate::scenario::Settings;
 
@@ -79,7 +79,13 @@ impl Figures {
     }
 
     /// `phase` is "Drain" or "Recovery".
-    pub(super) fn metrics(this: Option<&Self>, prefix: &str, phase: &str, out: &mut Metrics) {
+    pub(super) fn metrics(
+        this: Option<&Self>,
+        regions: &[Region],
+        prefix: &str,
+        phase: &str,
+        out: &mut Metrics,
+    ) {
         let lower = phase.to_lowercase();
         out.time(
             &format!("{prefix}.time_ns"),
@@ -101,7 +107,7 @@ impl Figures {
             help,
             this.map(|f| f.moved.metadata_lines),
         );
-        Traffic::metrics(this.map(|f| &f.traffic), prefix, phase, out);
+        Traffic::metrics(this.map(|f| &f.traffic), regions, prefix, phase, out);
         CryptoWork::metrics(this.map(|f| &f.work), prefix, out);
     }
 
@@ -170,7 +176,7 @@ impl Ledger {
     pub fn open(&mut self, k: &Kernel, port: &Port) {
         let mut traffic = *port.device.traffic;
         for pending in port.device.queue.iter() {
-            let writes = &mut traffic.writes[pending.block.region as usize];
+            let writes = &mut traffic.writes[pending.block.region.slot()];
             *writes = writes.saturating_sub(1);
         }
         self.state.set(k, Some(State::Open(k.now, traffic, *port.units.work)));

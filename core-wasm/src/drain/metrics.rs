@@ -1,7 +1,7 @@
 use super::ledger::Ledger;
 use super::{Figures, Lines, Power, REGIONS, Seal};
 use crate::kernel::{Metrics, Moment, Time};
-use crate::memory::{Hierarchy, LINE_BYTES};
+use crate::memory::{Hierarchy, LINE_BYTES, Region};
 
 impl Power {
     fn on_chip_bytes(&self, slots: u64) -> u64 {
@@ -18,6 +18,7 @@ impl Power {
 
     pub fn metrics(
         this: Option<(&Self, &Hierarchy)>,
+        regions: &[Region],
         moment: Moment,
         now: Time,
         out: &mut Metrics,
@@ -29,7 +30,7 @@ impl Power {
         };
         let drain = figures(|power| &power.drain);
         out.group("Drain");
-        Figures::metrics(drain.as_ref(), "drain", "Drain", out);
+        Figures::metrics(drain.as_ref(), regions, "drain", "Drain", out);
         Figures::energy_metrics(drain.as_ref(), out);
         let flat = this
             .filter(|_| drain.is_some())
@@ -41,7 +42,13 @@ impl Power {
             flat,
         );
         out.group("Recovery");
-        Figures::metrics(figures(|power| &power.recovery).as_ref(), "recovery", "Recovery", out);
+        Figures::metrics(
+            figures(|power| &power.recovery).as_ref(),
+            regions,
+            "recovery",
+            "Recovery",
+            out,
+        );
 
         out.group("Space");
         let slots = |memory: &Hierarchy| memory.slots() as u64;

@@ -2,7 +2,7 @@
 //!
 //! A scheme is two lists of stages, one that drains and one that recovers. `Power` steps through
 //! them, charges the battery and erases what is volatile. Between the two, only memory and
-//! `Registers` survive.
+//! `Persistent` survive.
 
 mod address;
 mod in_place;
@@ -17,10 +17,9 @@ mod tell;
 mod vault;
 
 pub use address::{Home, WORDS};
-pub use in_place::listed_lines;
 pub use ledger::Figures;
 pub use power::{Power, Step};
-pub use schemes::{Lines, Saves, Scheme, chosen, setting_groups};
+pub use schemes::{Lines, Room, Saves, Scheme, chosen, setting_groups};
 pub use tell::{CUT, FLAT};
 pub use vault::{REGIONS, Seal};
 
@@ -85,19 +84,9 @@ pub enum Shutdown {
     Missed,
 }
 
-/// The chip's persistent registers.
+/// How far the latest cut and its recovery have come. Every scheme keeps this through a cut.
 #[derive(Clone, Copy, Default)]
-pub struct Registers {
-    /// Horus's DC: every line ever put in the vault has had its own value.
-    pub drain_counter: u64,
-    /// Horus's eDC: how many lines the vault holds.
-    pub vault_lines: u64,
-    /// The root of the small tree over the vault, where there is one.
-    pub vault_root: u64,
-    /// How many addresses of lines that were saved in place lie in memory.
-    pub addresses: u64,
-    /// Counts completed recoveries, so that each boot has its own slot pads.
-    pub epoch: u64,
+pub struct Status {
     pub shutdown: Shutdown,
     /// Set from a drain until its lines are back on chip.
     pub unrecovered: bool,
@@ -108,9 +97,19 @@ pub struct Registers {
 /// The keys and registers that a drain shares with the recovery after it.
 #[derive(Clone)]
 struct Persistent {
-    registers: Tracked<Registers>,
+    status: Tracked<Status>,
+    vault: Tracked<vault::Registers>,
+    in_place: Tracked<in_place::Registers>,
     cipher: PadCipher,
     authenticator: Authenticator,
+}
+
+impl Persistent {
+    /// Nothing that a drain saved is in memory any more.
+    fn forget_saved(&mut self, k: &Kernel) {
+        self.vault.edit(k).lines = 0;
+        self.in_place.edit(k).listed = 0;
+    }
 }
 
 /// What a stage works with.
@@ -124,8 +123,8 @@ struct Context<'a, 'b> {
 }
 
 impl Context<'_, '_> {
-    fn registers(&mut self) -> &mut Registers {
-        self.persistent.registers.edit(self.k)
+    fn status(&mut self) -> &mut Status {
+        self.persistent.status.edit(self.k)
     }
 
     fn moved(&mut self) -> &mut ledger::Moved {

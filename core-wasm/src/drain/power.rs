@@ -1,17 +1,17 @@
 //! The supply: it runs a scheme's stages, and charges a drain to the battery.
 
-use super::address::WORDS;
+use super::in_place::listed_lines;
 use super::ledger::Ledger;
 use super::settings::{BATTERY, REMANENCE};
 use super::stages::{CheckShutdown, FlushMetadata, SaveGuest};
 use super::{
-    Context, Figures, Lines, Persistent, Ports, Registers, Saves, Scheme, Shutdown, Stage, Staged,
-    Stages, chosen, tell,
+    Context, Figures, Persistent, Ports, Saves, Scheme, Shutdown, Stage, Staged, Stages, Status,
+    chosen, tell,
 };
 use crate::crypto::{Authenticator, Keys, PadCipher};
 use crate::kernel::{Failure, Kernel, Moment, Time, Tracked};
-use crate::memory::{Hierarchy, LINE_BYTES, Port, Region};
-use crate::protocol::{EventKind, PowerPhase as Phase, Violation};
+use crate::memory::{Block, Hierarchy, LineAddr, Port, Region};
+use crate::protocol::{EventKind, Field, PowerPhase as Phase, Violation};
 use crate::scenario::Settings;
 use std::collections::VecDeque;
 
@@ -43,33 +43,9 @@ pub struct Power {
 }
 
 impl Power {
-    /// Reserves the scheme's regions, with room for `guest_lines`.
-    pub fn new(settings: &Settings, keys: Keys, memory: &mut Hierarchy, guest_lines: u64) -> Self {
-        let (scheme, slots) = (chosen(settings), memory.slots() as u64);
-        let metadata = memory
-            .controller
-            .protection
-            .metadata()
-            .filter(|metadata| scheme.seal.is_per_line() || metadata.is_lazy());
-        let metadata_lines = metadata
-            .iter()
-            .flat_map(|metadata| metadata.caches())
-            .map(|cache| cache.size() / LINE_BYTES)
-            .sum::<u64>();
-        let layout = &mut memory.controller.port.device.layout;
-        if scheme.saves == Saves::Caches {
-            scheme.seal.reserve(
-                layout,
-                if scheme.seal.is_per_line() { slots } else { 0 } + metadata_lines + guest_lines,
-            );
-        }
-        layout.reserve(
-            Region::VaultAddress,
-            if scheme.lines.are_listed() { slots.div_ceil(WORDS) } else { 0 },
-        );
-        layout.reserve(Region::Vault, u64::from(scheme.lines == Lines::SlotPadded));
+    pub fn new(settings: &Settings, keys: Keys) -> Self {
         Self {
-            scheme,
+            scheme: chosen(settings),
             phase: Tracked::default(),
             battery: settings.quantity(&BATTERY),
             went_flat: Tracked::default(),
@@ -78,7 +54,9 @@ impl Power {
             keys,
             // The memory's own key: the pad domains keep the pads apart.
             persistent: Persistent {
-                registers: Tracked::default(),
+                status: Tracked::default(),
+                vault: Tracked::default(),
+                in_place: Tracked::default(),
                 cipher: PadCipher::new(&keys, "memory"),
                 authenticator: Authenticator::new(&keys, "vault MAC"),
             },
@@ -89,8 +67,19 @@ impl Power {
         }
     }
 
-    pub fn registers(&self, moment: Moment) -> &Registers {
-        self.persistent.registers.at(moment)
+    pub fn status(&self, moment: Moment) -> &Status {
+        self.persistent.status.at(moment)
+    }
+
+    pub fn registers(&self, moment: Moment) -> Vec<Field> {
+        (self.scheme.registers)(&self.persistent, moment)
+    }
+
+    /// What the latest drain has left in memory: the lines at their own addresses, then the vault's.
+    pub fn saved_blocks(&self, memory: &Hierarchy) -> impl Iterator<Item = Block> {
+        let vault =
+            (0..self.persistent.vault.lines).map(|position| Block::new(Region::VAULT, position));
+        listed_lines(memory, &self.persistent.in_place).map(LineAddr::block).chain(vault)
     }
 
     pub fn drain_figures(&self, port: &Port, moment: Moment, now: Time) -> Option<Figures> {
@@ -122,24 +111,24 @@ impl Power {
 
     /// The mains fail. `step` then drains until the chip is dark.
     pub fn cut(&mut self, k: &mut Kernel, ports: &mut Ports<'_>) {
-        let (scheme, registers, port) =
-            (self.scheme, *self.persistent.registers, &ports.memory.controller.port);
+        let (scheme, status, port) =
+            (self.scheme, *self.persistent.status, &ports.memory.controller.port);
         self.recovery.close(k, port);
         self.drain.open(k, port);
         self.phase.set(k, Phase::Draining);
         let queued = port.device.queue.len() as u64;
-        if !registers.unrecovered {
+        if !status.unrecovered {
             self.went_flat.set(k, false);
             self.dirty_lines.set(k, ports.memory.dirty_line_count());
-            self.persistent.registers.edit(k).unrecovered = true;
+            self.persistent.status.edit(k).unrecovered = true;
         }
         k.emit(EventKind::Power, || {
-            tell::cut(scheme, *self.dirty_lines, queued, registers.unrecovered)
+            tell::cut(scheme, *self.dirty_lines, queued, status.unrecovered)
         });
         self.with_context(k, ports, |context, stages| {
-            let next: Stages = match registers {
-                Registers { unrecovered: false, .. } => (scheme.drain)(context),
-                Registers { metadata_in_use: true, .. } => vec![Box::new(FlushMetadata::default())],
+            let next: Stages = match status {
+                Status { unrecovered: false, .. } => (scheme.drain)(context),
+                Status { metadata_in_use: true, .. } => vec![Box::new(FlushMetadata::default())],
                 _ => Vec::new(),
             };
             *stages = next.into();
@@ -158,19 +147,18 @@ impl Power {
     pub fn boot(&mut self, k: &mut Kernel, ports: &mut Ports<'_>) {
         let controller = &mut ports.memory.controller;
         let is_persistent = controller.port.device.persistent;
-        if *self.phase == Phase::Off && self.persistent.registers.shutdown == Shutdown::Pending {
-            self.persistent.registers.edit(k).shutdown = Shutdown::Missed;
+        if *self.phase == Phase::Off && self.persistent.status.shutdown == Shutdown::Pending {
+            self.persistent.status.edit(k).shutdown = Shutdown::Missed;
         }
         let has_tree = controller.design.tree.is_some();
         self.recovery.open(k, &controller.port);
         self.phase.set(k, Phase::Recovering);
-        (controller.distrusted, self.fades_at) = (false, None);
+        (controller.port.poison.is_total, self.fades_at) = (false, None);
         if !is_persistent {
             self.keys.generation += 1;
             controller.rekey(k, &self.keys);
             self.persistent.cipher = PadCipher::new(&self.keys, "memory");
-            let registers = self.persistent.registers.edit(k);
-            (registers.vault_lines, registers.addresses) = (0, 0);
+            self.persistent.forget_saved(k);
         }
         k.emit(EventKind::Power, || tell::boot(is_persistent));
         let recover = self.scheme.recover;
@@ -234,8 +222,8 @@ impl Power {
             return Step::At(time);
         }
         if *self.phase == Phase::Draining {
-            if self.persistent.registers.shutdown == Shutdown::Pending {
-                self.persistent.registers.edit(k).shutdown = Shutdown::Complete;
+            if self.persistent.status.shutdown == Shutdown::Pending {
+                self.persistent.status.edit(k).shutdown = Shutdown::Complete;
             }
             self.darken(k, ports, false, 0);
         } else {
@@ -248,12 +236,7 @@ impl Power {
     /// Erases everything volatile.
     fn darken(&mut self, k: &mut Kernel, ports: &mut Ports<'_>, is_flat: bool, lost_writes: u64) {
         let memory = &mut *ports.memory;
-        let metadata = memory
-            .controller
-            .protection
-            .metadata()
-            .map_or(0, |metadata| metadata.dirty_blocks().count());
-        let lost_lines = memory.dirty_line_count() + metadata as u64;
+        let lost_lines = memory.dirty_line_count() + memory.controller.dirty_metadata_blocks();
         let lost_writes = lost_writes + memory.lose_power(k);
         ports.guest.iter_mut().for_each(|guest| guest.erase(k));
         ports.drive.lose_power(k);
@@ -279,14 +262,10 @@ impl Power {
         ports.memory.erase(k);
         ports.guest.iter_mut().for_each(|guest| guest.erase(k));
         let controller = &mut ports.memory.controller;
-        if let Some(metadata) = controller
-            .protection
-            .metadata_mut()
-            .filter(|_| !self.persistent.registers.metadata_in_use)
-        {
-            metadata.erase(k);
+        if !self.persistent.status.metadata_in_use {
+            controller.erase_metadata(k);
         }
-        controller.distrusted = true;
+        controller.port.poison.is_total = true;
         self.recovery.close(k, &controller.port);
         self.phase.set(k, Phase::On);
         Step::Failed(failure.violation)

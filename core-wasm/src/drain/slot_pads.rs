@@ -9,7 +9,7 @@ use crate::protocol::{DataKind, Home, Operand, OperandField, Operation, Rack, Ra
 const MOST_SHOWN: u64 = 8;
 
 pub fn seed(persistent: &Persistent, slot: u64) -> PadSeed {
-    let major = persistent.registers.epoch;
+    let major = persistent.in_place.epoch;
     PadSeed { domain: PadDomain::CacheSlot, index: slot, major, minor: 0 }
 }
 

@@ -1,7 +1,7 @@
 //! The stages that several schemes share.
 
 use super::settings::{ORDER, Order};
-use super::{Context, Ports, Registers, Shutdown, Stage, Staged, tell};
+use super::{Context, Ports, Shutdown, Stage, Staged, Status, tell};
 use crate::kernel::Failure;
 use crate::kernel::random::rng;
 use crate::memory::LineAddr;
@@ -62,10 +62,8 @@ pub struct FlushMetadata(FlushCursor);
 
 impl Stage for FlushMetadata {
     fn step(&mut self, context: &mut Context<'_, '_>) -> Staged {
-        let (now, metadata) = (context.k.now, context.ports.memory.controller.metadata_mut());
-        let Some(queued) = metadata
-            .and_then(|(metadata, port)| metadata.flush_next(context.k, port, now, &mut self.0))
-        else {
+        let (now, controller) = (context.k.now, &mut context.ports.memory.controller);
+        let Some(queued) = controller.flush_metadata(context.k, now, &mut self.0) else {
             return Staged::Done(now);
         };
         context.moved().metadata_lines += 1;
@@ -79,17 +77,11 @@ pub struct MendMetadata(Option<Recovery>);
 
 impl Stage for MendMetadata {
     fn step(&mut self, context: &mut Context<'_, '_>) -> Staged {
-        let (now, was_cut) = (context.k.now, context.persistent.registers.unrecovered);
-        let metadata = context.ports.memory.controller.metadata_mut();
-        let Some((metadata, port)) = metadata.filter(|(_, port)| was_cut && port.device.persistent)
-        else {
+        let (now, controller) = (context.k.now, &mut context.ports.memory.controller);
+        if !context.persistent.status.unrecovered || !controller.port.device.persistent {
             return Staged::Done(now);
-        };
-        match self
-            .0
-            .get_or_insert_with(|| Recovery::plan(metadata, port))
-            .step(context.k, metadata, port)
-        {
+        }
+        match controller.mend_metadata(context.k, &mut self.0) {
             Ok(next) => next.map_or(Staged::Done(now), Staged::At),
             Err(failure) => Staged::Failed(failure),
         }
@@ -103,7 +95,7 @@ pub struct CheckShutdown;
 impl Stage for CheckShutdown {
     fn step(&mut self, context: &mut Context<'_, '_>) -> Staged {
         let (at, is_complete) =
-            (context.k.now, context.persistent.registers.shutdown != Shutdown::Missed);
+            (context.k.now, context.persistent.status.shutdown != Shutdown::Missed);
         match context
             .k
             .check(Violation::UnfinishedDrain, is_complete, || tell::shutdown(is_complete))
@@ -133,9 +125,11 @@ pub struct Resume;
 
 impl Stage for Resume {
     fn step(&mut self, context: &mut Context<'_, '_>) -> Staged {
-        let Registers { drain_counter, epoch, .. } = *context.persistent.registers;
-        *context.registers() =
-            Registers { drain_counter, epoch: epoch + 1, ..Registers::default() };
+        let (k, persistent) = (&*context.k, &mut *context.persistent);
+        persistent.forget_saved(k);
+        persistent.vault.edit(k).root = 0;
+        persistent.in_place.edit(k).epoch += 1;
+        persistent.status.set(k, Status::default());
         Staged::Done(context.k.now)
     }
 }

@@ -57,18 +57,12 @@ pub fn cached<'a>(scene: &Scene<'a>, block: Block) -> Vec<(&'a Cache, Entry, &'a
         let then = cache.at(scene.moment);
         then.find(tag).map(|(slot, entry)| (cache, entry, then.bytes(slot)))
     };
-    if block.region == Region::Data {
-        let caches = &scene.world.machine.memory.caches;
+    if block.region == Region::DATA {
+        let caches = scene.data_caches();
         let copies = |alias: LineAddr| caches.iter().filter_map(move |cache| copy(cache, alias.0));
         return scene.aliases(LineAddr(block.index)).flat_map(copies).collect();
     }
-    let metadata =
-        scene.metadata().and_then(|metadata| Some((metadata, metadata.map.meta(block)?)));
-    metadata
-        .and_then(|(metadata, meta)| metadata.home(meta))
-        .and_then(|(cache, tag)| copy(cache, tag))
-        .into_iter()
-        .collect()
+    scene.protection().home(block).and_then(|(cache, tag)| copy(cache, tag)).into_iter().collect()
 }
 
 fn whereabouts(scene: &Scene<'_>, block: Block) -> Field {
@@ -89,10 +83,10 @@ fn current(scene: &Scene<'_>, block: Block) -> Vec<u8> {
 
 pub(super) fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
     let block = scene.layout().block_at(place)?;
-    if block.region == Region::Data {
+    if block.region == Region::DATA {
         return Some(data_line(scene, LineAddr(block.index)));
     }
-    let map = &scene.metadata()?.map;
+    let map = scene.map()?;
     map.meta(block)
         .map(|meta| metadata_block(scene, map, meta))
         .or_else(|| other_block(scene, block))
@@ -100,15 +94,15 @@ pub(super) fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
 
 fn other_block(scene: &Scene<'_>, block: Block) -> Option<Inspection> {
     let (summary, target) = match block.region {
-        Region::Root => (
+        region if region == Region::ROOT => (
             "The tree's root. It lies off chip, so it can be rolled back with the tree.",
             "root".into(),
         ),
-        Region::Parity => (
+        region if region == Region::PARITY => (
             "For each of eight lines, the XOR of its eight words and its MAC.",
             format!("parity {}", LineAddr(block.index * WORDS_PER_LINE)),
         ),
-        Region::Shadow => (
+        region if region == Region::SHADOW => (
             "Says what slots of the metadata caches hold that memory lacks.",
             format!("shadow {}", block.index),
         ),
@@ -163,7 +157,7 @@ fn data_line(scene: &Scene<'_>, line: LineAddr) -> Inspection {
 
     let mut fields = vec![whereabouts(scene, line.block())];
     fields.extend(scene.ownership(line));
-    if let Some(map) = scene.metadata().map(|metadata| &metadata.map) {
+    if let Some(map) = scene.map() {
         let within = |meta| format!("in {}", scene.layout().name(map.block(meta)));
         let (meta, position) = map.counter_of(line);
         fields.push(field(

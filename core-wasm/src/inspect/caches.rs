@@ -74,19 +74,16 @@ pub fn slot_view(scene: &Scene<'_>, block: Block, data: DataKind, dirty: bool) -
 
 /// The block of memory that a tag stands for in one of the memory's caches.
 fn tagged(scene: &Scene<'_>, cache: &Cache, tag: u64) -> Block {
-    let metadata = scene
-        .metadata()
-        .and_then(|metadata| Some(metadata.map.block(metadata.tagged(cache, tag)?)));
-    metadata.unwrap_or(LineAddr(tag).block())
+    scene.protection().tagged(cache, tag).unwrap_or(LineAddr(tag).block())
 }
 
 fn memory_cache(scene: &Scene<'_>, cache: &Cache) -> CacheView {
     view(cache, scene.moment, |entry| {
         let (block, then) = (tagged(scene, cache, entry.tag), cache.at(scene.moment));
         let data =
-            if block.region == Region::Data { cache.spec.data } else { block.region.info().data };
+            if block.region == Region::DATA { cache.spec.data } else { block.region.info().data };
         let mut slot = slot_view(scene, block, data, entry.dirty);
-        if let Some((at, _)) = then.find(entry.tag).filter(|_| block.region == Region::Data) {
+        if let Some((at, _)) = then.find(entry.tag).filter(|_| block.region == Region::DATA) {
             let bytes = then.bytes(at);
             slot.text = as_text(bytes).map_or_else(|| hex(&bytes[..4]), Into::into);
         }
@@ -98,28 +95,17 @@ fn memory_cache(scene: &Scene<'_>, cache: &Cache) -> CacheView {
 }
 
 pub(super) fn data_caches(scene: &Scene<'_>) -> Vec<CacheView> {
-    scene.world.machine.memory.caches.iter().map(|cache| memory_cache(scene, cache)).collect()
+    scene.data_caches().iter().map(|cache| memory_cache(scene, cache)).collect()
 }
 
 pub(super) fn metadata_caches(scene: &Scene<'_>) -> Vec<CacheView> {
-    scene
-        .metadata()
-        .iter()
-        .flat_map(|metadata| metadata.caches())
-        .map(|cache| memory_cache(scene, cache))
-        .collect()
+    scene.protection().caches().map(|cache| memory_cache(scene, cache)).collect()
 }
 
 pub(super) fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
-    let metadata = scene.metadata().into_iter().flat_map(|metadata| metadata.caches());
-    let cache = scene
-        .world
-        .machine
-        .memory
-        .caches
-        .iter()
-        .chain(metadata)
-        .find(|cache| cache.spec.part == place.part)?;
+    let metadata = scene.protection().caches();
+    let cache =
+        scene.data_caches().iter().chain(metadata).find(|cache| cache.spec.part == place.part)?;
     let slot = place.index.filter(|&slot| slot < cache.slots() as u64);
     if let Some(entry) = slot.and_then(|slot| cache.at(scene.moment).entry(slot as usize)) {
         return scene.inspect(&scene.layout().place(tagged(scene, cache, entry.tag)));

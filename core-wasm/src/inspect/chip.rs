@@ -3,27 +3,21 @@
 use super::sections::field;
 use super::{Scene, caches};
 use crate::kernel::text::{digest, grouped, size};
-use crate::memory::{LINE_BYTES, Region, design};
+use crate::memory::{LINE_BYTES, design};
 use crate::protocol::{ControllerView, Field, Inspection, Place};
 
 fn root(scene: &Scene<'_>) -> Option<String> {
-    let root = scene.metadata()?.root.as_ref()?;
-    if scene.metadata()?.map.has_counter_tree() {
-        return Some(grouped(*root.at(scene.moment)));
+    let root = scene.protection().root(scene.moment)?;
+    if scene.map()?.has_counter_tree() {
+        return Some(grouped(root));
     }
-    Some(if scene.world.is_real() { digest(*root.at(scene.moment)) } else { "not computed".into() })
+    Some(if scene.world.is_real() { digest(root) } else { "not computed".into() })
 }
 
 pub fn controller(scene: &Scene<'_>) -> ControllerView {
     let queue = scene.device().queue.at(scene.moment).iter();
     ControllerView {
-        protection: scene
-            .world
-            .machine
-            .memory
-            .controller
-            .scheme
-            .label(&scene.world.machine.settings),
+        protection: scene.world.machine.controller().scheme.label(&scene.world.machine.settings),
         caches: caches::metadata_caches(scene),
         has_aes: scene.design().encrypts(),
         has_hash: scene.design().has_checks(),
@@ -37,10 +31,8 @@ pub fn controller(scene: &Scene<'_>) -> ControllerView {
 
 pub fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
     let machine = &scene.world.machine;
-    let (scheme, work) = (
-        machine.memory.controller.scheme,
-        machine.memory.controller.port.units.work.at(scene.moment),
-    );
+    let (scheme, work) =
+        (machine.controller().scheme, machine.controller().port.units.work.at(scene.moment));
     let (title, summary, fields): (_, _, Vec<Field>) = match &*place.part {
         "core" => {
             let stats = machine.core.stats.at(scene.moment);
@@ -86,9 +78,13 @@ pub fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
                 fields,
             )
         }
-        part if part == "memory" || Region::of_part(part).is_some() => {
-            let regions =
-                Region::ALL.into_iter().filter(|&region| scene.layout().lines(region) > 0);
+        part if part == "memory" || scene.layout().region_at(place).is_some() => {
+            let regions = scene
+                .layout()
+                .regions
+                .iter()
+                .copied()
+                .filter(|&region| scene.layout().lines(region) > 0);
             let fields = regions
                 .map(|region| {
                     field(region.info().label, size(scene.layout().lines(region) * LINE_BYTES))

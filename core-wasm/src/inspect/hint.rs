@@ -25,10 +25,7 @@ pub fn view(scene: &Scene<'_>) -> Option<Hint> {
         let read = scene.inspect(&home.place)?.actions.into_iter().find(|action| !action.attack)?;
         return hint("Nothing has read it yet.", "Read it", None, Some(read.script));
     };
-    let (line, flush) = match scene
-        .metadata()
-        .and_then(|m| Some(m.map.lines_under(m.map.meta(block)?)))
-    {
+    let (line, flush) = match scene.map().and_then(|map| Some(map.lines_under(map.meta(block)?))) {
         _ if REGIONS.contains(&block.region) => return None,
         Some(lines) => {
             let in_use = line_in_use(scene).filter(|line| lines.contains(&line.0));
@@ -39,7 +36,7 @@ pub fn view(scene: &Scene<'_>) -> Option<Hint> {
     let read = Some(scene.as_host(format!("read {line}")))
         .filter(|_| line.0 < scene.layout().program_lines());
     let blocks =
-        [block].into_iter().chain(Some(line.block()).filter(|_| block.region != Region::Data));
+        [block].into_iter().chain(Some(line.block()).filter(|_| block.region != Region::DATA));
     match blocks
         .flat_map(|block| cached(scene, block).into_iter().map(move |copy| (block, copy)))
         .next()

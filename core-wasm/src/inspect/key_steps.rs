@@ -182,7 +182,7 @@ fn candidates<'a>(events: &'a [Event], layout: &Layout) -> Vec<(&'a Event, Role)
         let Some(block) = event.block.as_ref().and_then(|block| layout.block_at(block)) else {
             return true;
         };
-        if block.region == Region::Data {
+        if block.region == Region::DATA {
             is_system = block.index >= layout.program_lines();
         }
         !is_system || event.kind == EventKind::Alarm

@@ -27,7 +27,7 @@ fn concerned_blocks(scene: &Scene<'_>) -> impl Iterator<Item = Block> {
 /// The data line that the events last concerned.
 pub fn line_in_use(scene: &Scene<'_>) -> Option<LineAddr> {
     concerned_blocks(scene)
-        .find(|block| block.region == Region::Data)
+        .find(|block| block.region == Region::DATA)
         .map(|block| LineAddr(block.index))
 }
 
@@ -96,11 +96,11 @@ impl Rows<'_> {
         BlockCell {
             place: scene.layout().place(block),
             label: scene.layout().name(block),
-            value: if scene.world.is_real() || block.region == Region::Counter {
+            value: if scene.world.is_real() || block.region == Region::COUNTER {
                 match outside.bytes.iter().zip(&outside.genuine).position(|(a, b)| a != b) {
                     // What is shown must have the byte that changed.
                     Some(at @ GLIMPSE..)
-                        if block.region == Region::Data && as_text(&outside.bytes).is_none() =>
+                        if block.region == Region::DATA && as_text(&outside.bytes).is_none() =>
                     {
                         format!(
                             "…{}…",
@@ -115,7 +115,7 @@ impl Rows<'_> {
             parent: None,
             first_line: lines.start,
             lines: lines.end - lines.start,
-            clear: block.region == Region::Data
+            clear: block.region == Region::DATA
                 && as_text(&outside.bytes).is_some_and(|text| !text.is_empty()),
             written: outside.written,
             tampered: outside.is_tampered(),
@@ -125,7 +125,7 @@ impl Rows<'_> {
     }
 
     fn data(&self) -> BlockRow {
-        let (info, total) = (Region::Data.info(), self.scene.layout().lines(Region::Data));
+        let (info, total) = (Region::DATA.info(), self.scene.layout().lines(Region::DATA));
         let value =
             |bytes: &[u8]| as_text(bytes).map_or_else(|| hex(&bytes[..GLIMPSE]), str::to_owned);
         let cell = |line| {
@@ -208,11 +208,11 @@ impl Rows<'_> {
         let leaves = [Meta::Counter, Meta::Mac].into_iter().filter_map(|nth| {
             let region = nth(0).region();
             let total = self.scene.layout().lines(region);
-            let in_ecc = region == Region::Mac && map.design.mac.is_some_and(|mac| mac.in_ecc);
+            let in_ecc = region == Region::MAC && map.design.mac.is_some_and(|mac| mac.in_ecc);
             let label = if in_ecc { "ECC chip" } else { region.info().label };
             (total > 0).then(|| self.metadata(map, label.into(), total, nth))
         });
-        let others = [Region::Parity, Region::Shadow, Region::Root]
+        let others = [Region::PARITY, Region::SHADOW, Region::ROOT]
             .into_iter()
             .filter_map(|region| self.other(region));
         nodes.chain(leaves).chain(others).chain([self.data()]).collect()
@@ -248,11 +248,11 @@ impl Rows<'_> {
 }
 
 pub(super) fn view(scene: &Scene<'_>) -> MemoryView {
-    let (map, layout) = (scene.metadata().map(|metadata| &metadata.map), scene.layout());
-    let lines = layout.lines(Region::Data);
+    let (map, layout) = (scene.map(), scene.layout());
+    let lines = layout.lines(Region::DATA);
     let leaves = map
         .and_then(|map| map.shape.as_ref())
-        .map_or(layout.lines(Region::Counter), |shape| shape.width(0));
+        .map_or(layout.lines(Region::COUNTER), |shape| shape.width(0));
     let rows = Rows {
         scene,
         focus: Focus::new(scene, map),

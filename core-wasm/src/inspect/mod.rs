@@ -16,9 +16,11 @@ mod sequence;
 mod storage;
 mod taint;
 
+use crate::cache::Cache;
 use crate::kernel::Moment;
 use crate::memory::design::Design;
-use crate::memory::metadata::Metadata;
+use crate::memory::metadata::MetadataMap;
+use crate::memory::protection::Protection;
 use crate::memory::{Device, Layout};
 use crate::protocol::{Event, Frame, Inspection, Place, StageView};
 use crate::world::World;
@@ -57,12 +59,20 @@ impl<'a> Scene<'a> {
         &self.device().layout
     }
 
-    pub fn metadata(&self) -> Option<&'a Metadata> {
-        self.world.machine.memory.controller.protection.metadata()
+    pub fn protection(&self) -> &'a Protection {
+        self.world.machine.protection()
+    }
+
+    pub fn map(&self) -> Option<&'a MetadataMap> {
+        self.protection().map()
     }
 
     pub fn design(&self) -> &'a Design {
-        &self.world.machine.memory.controller.design
+        self.world.machine.design()
+    }
+
+    pub fn data_caches(&self) -> &'a [Cache] {
+        self.world.machine.data_caches()
     }
 
     pub fn inspect(&self, place: &Place) -> Option<Inspection> {

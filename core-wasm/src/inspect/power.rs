@@ -5,7 +5,7 @@ use super::sections::field;
 use super::{Scene, loot};
 use crate::drain::{Figures, Home, Lines, Power, REGIONS, Saves, Seal, WORDS, XOR};
 use crate::integrity::word;
-use crate::kernel::text::{capitalised, digest, grouped, hex, joules, short_digest};
+use crate::kernel::text::{capitalised, digest, grouped, hex, joules};
 use crate::memory::{Block, Region, Traffic};
 use crate::protocol::PowerPhase;
 use crate::protocol::{
@@ -20,45 +20,23 @@ fn power<'a>(scene: &Scene<'a>) -> &'a Power {
 
 /// The latest drain's figures, and the recovery's once it has begun.
 fn figures(scene: &Scene<'_>) -> (Option<Figures>, Option<Figures>) {
-    let (power, port, now) = (
-        power(scene),
-        &scene.world.machine.memory.controller.port,
-        scene.world.k.time_at(scene.moment),
-    );
-    let has_mains = matches!(power.phase.at(scene.moment), PowerPhase::On | PowerPhase::Recovering);
+    let (machine, now) = (&scene.world.machine, scene.world.k.time_at(scene.moment));
+    let has_mains =
+        matches!(power(scene).phase.at(scene.moment), PowerPhase::On | PowerPhase::Recovering);
     (
-        power.drain_figures(port, scene.moment, now),
-        power.recovery_figures(port, scene.moment, now).filter(|_| has_mains),
+        machine.drain_figures(scene.moment, now),
+        machine.recovery_figures(scene.moment, now).filter(|_| has_mains),
     )
 }
 
 pub(super) fn bypasses_metadata(scene: &Scene<'_>) -> bool {
-    let registers = power(scene).registers(scene.moment);
-    power(scene).scheme.seal.is_per_line() && registers.unrecovered && !registers.metadata_in_use
+    let status = power(scene).status(scene.moment);
+    power(scene).scheme.seal.is_per_line() && status.unrecovered && !status.metadata_in_use
 }
 
 fn registers(scene: &Scene<'_>) -> Vec<Field> {
-    let (scheme, registers) = (power(scene).scheme, power(scene).registers(scene.moment));
-    match scheme.seal {
-        _ if scheme.lines == Lines::SlotPadded => vec![field("Epoch", registers.epoch)],
-        _ if scheme.lines.are_listed() => vec![field("Saved", grouped(registers.addresses))],
-        Seal::Tree if scene.layout().lines(Region::Vault) == 0 => Vec::new(),
-        Seal::Tree => vec![
-            field("Lines", grouped(registers.vault_lines)),
-            field(
-                "Root",
-                if registers.vault_root == 0 {
-                    "none".into()
-                } else {
-                    short_digest(registers.vault_root)
-                },
-            ),
-        ],
-        _ => vec![
-            field("DC", grouped(registers.drain_counter)),
-            field("eDC", grouped(registers.vault_lines)),
-        ],
-    }
+    let has_room = REGIONS.iter().any(|&region| scene.layout().lines(region) > 0);
+    if has_room { power(scene).registers(scene.moment) } else { Vec::new() }
 }
 
 fn row(scene: &Scene<'_>, region: Region) -> VaultRow {
@@ -67,8 +45,8 @@ fn row(scene: &Scene<'_>, region: Region) -> VaultRow {
         scene.events.iter().rev().filter_map(|event| layout.block_at(event.block.as_ref()?));
     let current = scene.events.last().and_then(|event| layout.block_at(event.block.as_ref()?));
     let (drain, recovery) = figures(scene);
-    let written = drain.map_or(0, |drain| drain.traffic.writes[region as usize]).min(total);
-    let read = recovery.map_or(0, |recovery| recovery.traffic.reads[region as usize]);
+    let written = drain.map_or(0, |drain| drain.traffic.writes[region.slot()]).min(total);
+    let read = recovery.map_or(0, |recovery| recovery.traffic.reads[region.slot()]);
     let focus = concerned
         .find(|block| block.region == region)
         .map_or(written.saturating_sub(read + 1), |block| block.index);
@@ -208,7 +186,7 @@ fn battery(scene: &Scene<'_>) -> Vec<Field> {
 }
 
 fn home(scene: &Scene<'_>, address: u64) -> Option<String> {
-    Home::from_word(address, scene.layout(), scene.world.machine.memory.caches.len())
+    Home::from_word(address, scene.layout(), scene.data_caches().len())
         .map(|home| home.describe(scene.layout()))
 }
 
@@ -219,9 +197,10 @@ fn vault_block(scene: &Scene<'_>, block: Block) -> Inspection {
         .filter(|(_, word)| *word != 0);
     let lines_to_a_mac = if power(scene).scheme.seal == Seal::MacsOfMacs { WORDS } else { 1 };
     let (summary, target, fields): (_, _, Vec<Field>) = match block.region {
-        Region::Vault
-            if power(scene).scheme.lines == Lines::SlotPadded
-                && block.index + 1 == scene.layout().lines(Region::Vault) =>
+        region
+            if region == Region::VAULT
+                && power(scene).scheme.lines == Lines::SlotPadded
+                && block.index + 1 == scene.layout().lines(Region::VAULT) =>
         {
             (
                 "A spare line, to which the empty slots of the counter cache are copied.",
@@ -229,9 +208,9 @@ fn vault_block(scene: &Scene<'_>, block: Block) -> Inspection {
                 Vec::new(),
             )
         }
-        Region::Vault => {
+        region if region == Region::VAULT => {
             let addresses =
-                Outside::of(scene, Block::new(Region::VaultAddress, block.index / WORDS));
+                Outside::of(scene, Block::new(Region::VAULT_ADDRESS, block.index / WORDS));
             let home = home(scene, word(&addresses.bytes, (block.index % WORDS) as usize));
             (
                 "One drained line.",
@@ -239,7 +218,7 @@ fn vault_block(scene: &Scene<'_>, block: Block) -> Inspection {
                 home.map(|home| field("Its saved address", home)).into_iter().collect(),
             )
         }
-        Region::VaultAddress => {
+        region if region == Region::VAULT_ADDRESS => {
             let entry = |(number, address)| {
                 field(
                     format!("Entry {number}"),

@@ -4,7 +4,7 @@ use crate::kernel::text::{as_text, hex};
 use crate::protocol::{DataKind, Field, Inspection, ScriptAction, Section};
 
 pub fn field(name: impl ToString, value: impl ToString) -> Field {
-    Field { name: name.to_string(), value: value.to_string() }
+    Field::new(name, value)
 }
 
 impl Inspection {

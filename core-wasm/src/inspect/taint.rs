@@ -37,7 +37,7 @@ impl Stored {
 
     /// A counter as it is, and as the chip wrote it.
     pub fn counter(&self, scene: &Scene<'_>, home: &Home) -> Option<[String; 2]> {
-        let format = scene.metadata()?.map.format;
+        let format = scene.map()?.format;
         Some([&self.bytes, &self.genuine].map(|bytes| format.get(bytes, home.offset).to_string()))
     }
 }

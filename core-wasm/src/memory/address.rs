@@ -1,4 +1,5 @@
-use crate::protocol::{DataKind, Place};
+use super::Region;
+use crate::protocol::Place;
 use std::fmt;
 
 pub const LINE_BYTES: u64 = 64;
@@ -42,11 +43,11 @@ impl LineAddr {
     }
 
     pub fn block(self) -> Block {
-        Block { region: Region::Data, index: self.index() }
+        Block { region: Region::DATA, index: self.index() }
     }
 
     pub fn place(self) -> Place {
-        Place::at(Region::Data.info().part, self.index())
+        Place::at(Region::DATA.info().part, self.index())
     }
 }
 
@@ -54,80 +55,6 @@ impl fmt::Display for LineAddr {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{:#x}", self.index() * LINE_BYTES)?;
         if self.key_id() == 0 { Ok(()) } else { write!(out, " (KeyID {})", self.key_id()) }
-    }
-}
-
-/// The areas of main memory. Only `Data` has addresses that a program can use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Region {
-    Data,
-    Counter,
-    Mac,
-    Node,
-    Vault,
-    VaultAddress,
-    VaultMac,
-    Root,
-    Parity,
-    Shadow,
-}
-
-pub struct RegionInfo {
-    pub part: &'static str,
-    /// Its name in metric keys.
-    pub metric: &'static str,
-    pub label: &'static str,
-    pub data: DataKind,
-    /// What one block is called in a sentence, and before its number.
-    pub noun: &'static str,
-    pub letter: &'static str,
-}
-
-impl Region {
-    pub const ALL: [Self; 10] = [
-        Self::Data,
-        Self::Counter,
-        Self::Mac,
-        Self::Node,
-        Self::Vault,
-        Self::VaultAddress,
-        Self::VaultMac,
-        Self::Root,
-        Self::Parity,
-        Self::Shadow,
-    ];
-
-    pub const METADATA: [Self; 6] =
-        [Self::Counter, Self::Mac, Self::Node, Self::Root, Self::Parity, Self::Shadow];
-
-    pub fn info(self) -> RegionInfo {
-        use DataKind::{Ciphertext, Control, Counter, Mac, Tree};
-        let (part, metric, label, data, noun, letter) = match self {
-            Self::Data => ("data", "data", "Data", Ciphertext, "line", ""),
-            Self::Counter => ("counter", "counter", "Counters", Counter, "counter block", "C"),
-            Self::Mac => ("mac", "mac", "MACs", Mac, "MAC block", "M"),
-            Self::Node => ("node", "tree", "Tree", Tree, "tree node", "T"),
-            Self::Vault => ("vault", "vault", "Vault lines", Ciphertext, "vault line", "V"),
-            Self::VaultAddress => (
-                "vault-address",
-                "vault_address",
-                "Vault addresses",
-                Control,
-                "address block",
-                "VA",
-            ),
-            Self::VaultMac => {
-                ("vault-mac", "vault_mac", "Vault MACs", Mac, "vault MAC block", "VM")
-            }
-            Self::Root => ("stored-root", "root", "Root", Tree, "stored root", "RT"),
-            Self::Parity => ("parity", "parity", "Parity", Mac, "parity block", "P"),
-            Self::Shadow => ("shadow", "shadow", "Shadow", Control, "shadow block", "SH"),
-        };
-        RegionInfo { part, metric, label, data, noun, letter }
-    }
-
-    pub fn of_part(part: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|region| region.info().part == part)
     }
 }
 

@@ -1,11 +1,10 @@
 use super::design::{self, Design, Scheme};
 use super::metadata::Metadata;
-use super::parts::CONTROLLER;
 use super::protection::{Fetched, Protection};
-use super::{Device, LINE_BYTES, Layout, Line, LineAddr, Poison, Region, Store, Tenant, Traffic};
+use super::{Device, LINE_BYTES, Layout, Line, LineAddr, Poison, Region, Store, Traffic};
 use crate::crypto::{CryptoUnits, CryptoWork, Keys};
-use crate::kernel::{Draft, Failure, Kernel, Metrics, Moment, Time, ratio};
-use crate::protocol::{DataKind, Unit, Violation};
+use crate::kernel::{Failure, Kernel, Metrics, Moment, Time, ratio};
+use crate::protocol::Unit;
 use crate::scenario::Settings;
 
 /// What a protection or a drain works with: raw memory, the cipher engines and the poison.
@@ -33,31 +32,19 @@ pub struct Controller {
     pub design: Design,
     pub protection: Protection,
     pub port: Port,
-    /// Lines are encrypted before they enter the caches, and pass the controller as they are.
-    pub encrypts_above: bool,
-    /// A recovery has failed, so nothing in memory is believed.
-    pub distrusted: bool,
-    pub tenant: Option<Box<dyn Tenant>>,
 }
 
 impl Controller {
-    pub fn new(
-        settings: &Settings,
-        keys: &Keys,
-        mut layout: Layout,
-        tenant: Option<Box<dyn Tenant>>,
-        encrypts_above: bool,
-    ) -> Self {
-        let (scheme, design) = (design::chosen(settings), Design::of(settings));
-        let protection = Protection::new(design, settings, keys, &mut layout);
-        let store = Store::new(keys.fidelity, protection.boot_image());
+    /// `layout` is complete: `protection` and every other part have reserved their regions.
+    pub fn new(settings: &Settings, keys: &Keys, protection: Protection, layout: Layout) -> Self {
+        let store = Store::new(keys.fidelity, layout.regions, protection.boot_image());
         let port = Port {
             device: Device::new(settings, layout, store),
             units: CryptoUnits::new(settings),
             poison: Poison::default(),
             corrected: None,
         };
-        Self { scheme, design, protection, port, encrypts_above, distrusted: false, tenant }
+        Self { scheme: design::chosen(settings), design: Design::of(settings), protection, port }
     }
 
     pub fn layout(&self) -> &Layout {
@@ -65,18 +52,8 @@ impl Controller {
     }
 
     pub fn read(&mut self, k: &mut Kernel, at: Time, line: LineAddr) -> Fetched {
-        if let Err(violation) = self.admit(k, line).and_then(|()| self.port.poison.check(k, line)) {
+        if let Err(violation) = self.port.poison.check(k, line) {
             return Failure { violation, at }.into();
-        }
-        if self.encrypts_above {
-            let (bytes, ready) =
-                self.port.device.read(k, at, line.block(), DataKind::Ciphertext, CONTROLLER);
-            return Fetched { bytes: Ok(bytes), ready };
-        }
-        if let Some(tenant) = self.tenant.as_mut().filter(|tenant| tenant.covers(line))
-            && let Some(fetched) = tenant.read(k, (&mut self.protection, &mut self.port), at, line)
-        {
-            return fetched;
         }
         self.protection.read(k, &mut self.port, at, line)
     }
@@ -84,24 +61,10 @@ impl Controller {
     /// Gives the time at which the controller is done with the line. If a check keeps the line
     /// from being written, it is poisoned.
     pub fn write(&mut self, k: &mut Kernel, at: Time, line: LineAddr, bytes: &Line) -> Time {
-        if self.admit(k, line).is_err() {
+        if self.port.poison.admit(k, line).is_err() {
             return at;
         }
-        if self.encrypts_above {
-            return self.port.device.write(
-                k,
-                at,
-                line.block(),
-                bytes,
-                DataKind::Ciphertext,
-                CONTROLLER,
-            );
-        }
-        let ours = match self.tenant.as_mut().filter(|tenant| tenant.covers(line)) {
-            Some(tenant) => tenant.give_back(k, (&mut self.protection, &mut self.port), at, line),
-            None => Ok(at),
-        };
-        match ours.and_then(|at| self.protection.write(k, &mut self.port, at, line, bytes)) {
+        match self.protection.write(k, &mut self.port, at, line, bytes) {
             Ok(done) => {
                 self.port.poison.clear(line);
                 done
@@ -111,18 +74,6 @@ impl Controller {
                 failure.at
             }
         }
-    }
-
-    /// After a failed recovery, no line is read or written.
-    #[inline]
-    pub fn admit(&self, k: &mut Kernel, line: LineAddr) -> Result<(), Violation> {
-        if !self.distrusted {
-            return Ok(());
-        }
-        Err(k.raise(Violation::Unrecovered, || {
-            let caption = format!("The last recovery failed its check, so memory's copy of line {line} may be out of date, and the chip refuses it.");
-            Draft::new(CONTROLLER, DataKind::Attack, caption).block(line.place()).label("refused")
-        }))
     }
 
     /// A boot under new keys. Metadata made under the old ones is useless, so a memory that has
@@ -138,11 +89,6 @@ impl Controller {
         }
     }
 
-    /// The protection's counters, MACs and tree, if it has any, with the port that they need.
-    pub fn metadata_mut(&mut self) -> Option<(&mut Metadata, &mut Port)> {
-        Some((self.protection.metadata_mut()?, &mut self.port))
-    }
-
     pub fn reset_metrics(&mut self, k: &Kernel) {
         self.port.device.traffic.set(k, Traffic::default());
         self.port.units.work.set(k, CryptoWork::default());
@@ -151,16 +97,22 @@ impl Controller {
         }
     }
 
-    pub fn metrics(this: Option<&Self>, moment: Moment, out: &mut Metrics) {
+    pub fn metrics(this: Option<&Self>, regions: &[Region], moment: Moment, out: &mut Metrics) {
         out.group("Memory");
-        Traffic::metrics(this.map(|c| c.port.device.traffic.at(moment)), "memory", "Memory", out);
+        Traffic::metrics(
+            this.map(|c| c.port.device.traffic.at(moment)),
+            regions,
+            "memory",
+            "Memory",
+            out,
+        );
         out.group("Protection");
         CryptoWork::metrics(this.map(|c| c.port.units.work.at(moment)), "memory", out);
         Metadata::metrics(this.and_then(|c| c.protection.metadata()), moment, out);
 
         out.group("Space");
         let is_free =
-            |c: &Self, region| region == Region::Mac && c.design.mac.is_some_and(|mac| mac.in_ecc);
+            |c: &Self, region| region == Region::MAC && c.design.mac.is_some_and(|mac| mac.in_ecc);
         let bytes = |region| {
             this.map(|c| if is_free(c, region) { 0 } else { c.layout().lines(region) * LINE_BYTES })
         };
@@ -175,11 +127,11 @@ impl Controller {
         for region in regions {
             let info = region.info();
             let key = format!("memory.metadata_bytes.{}", info.metric);
-            let room = bytes(region).filter(|&room| room > 0 || region <= Region::Node);
+            let room = bytes(region).filter(|&room| room > 0 || info.is_standard);
             out.bytes(&key, info.label, "Their room in main memory.", room).colour(info.data);
         }
         let share = total
-            .zip(bytes(Region::Data))
+            .zip(bytes(Region::DATA))
             .and_then(|(total, data)| ratio(total as f64, data as f64));
         out.add(
             "memory.metadata_share",

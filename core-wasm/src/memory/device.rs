@@ -48,9 +48,9 @@ fn bucket(block: Block) -> usize {
     (block.index.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize
 }
 
-/// The ECC bits of the data lines are kept, and attacked, as the words of `Region::Mac`.
+/// The ECC bits of the data lines are kept, and attacked, as the words of `Region::MAC`.
 fn sideband_of(line: Block) -> (Block, usize) {
-    (Block::new(Region::Mac, line.index / WORDS_PER_LINE), (line.index % WORDS_PER_LINE) as usize)
+    (Block::new(Region::MAC, line.index / WORDS_PER_LINE), (line.index % WORDS_PER_LINE) as usize)
 }
 
 impl Device {
@@ -59,7 +59,7 @@ impl Device {
         let (read, write) =
             if persistent { (&PCM_READ, &PCM_WRITE) } else { (&DRAM_LATENCY, &DRAM_LATENCY) };
         Self {
-            heat_run: Divisor::new(layout.lines(Region::Data).div_ceil(HEAT_RUNS as u64)),
+            heat_run: Divisor::new(layout.lines(Region::DATA).div_ceil(HEAT_RUNS as u64)),
             layout,
             store,
             persistent,
@@ -78,7 +78,7 @@ impl Device {
 
     #[inline(always)]
     fn book(&mut self, k: &mut Kernel, at: Time, block: Block, duration: Time) -> Span {
-        if block.region == Region::Data {
+        if block.region == Region::DATA {
             self.heat.edit(k)[self.heat_run.quotient(block.index) as usize] += 1;
         }
         // The fold keeps a power-of-two stride from landing on one bank.
@@ -122,7 +122,7 @@ impl Device {
         }
         self.store.read(block, bytes);
         let span = self.book(k, at, block, self.read_time);
-        self.traffic.edit(k).reads[block.region as usize] += 1;
+        self.traffic.edit(k).reads[block.region.slot()] += 1;
         k.wiretap.carry(BUS, span.end, bytes);
         k.emit(EventKind::Transfer, || tell::fetched(&self.layout, block, bytes, data, to, span));
         span.end
@@ -150,7 +150,7 @@ impl Device {
         let span = self.book(k, accepted, block, self.write_time);
         self.queue.edit(k).push_back(Pending { block, bytes: *bytes, data, sideband: None, span });
         self.queued[bucket(block)] += 1;
-        self.traffic.edit(k).writes[block.region as usize] += 1;
+        self.traffic.edit(k).writes[block.region.slot()] += 1;
         k.emit(EventKind::Transfer, || {
             tell::queued(&self.layout, block, data, from).time(accepted)
         });
@@ -238,7 +238,7 @@ impl Device {
     pub fn lose_newest(&mut self, k: &Kernel) {
         if let Some(lost) = self.queue.edit(k).pop_back() {
             self.queued[bucket(lost.block)] -= 1;
-            let writes = &mut self.traffic.edit(k).writes[lost.block.region as usize];
+            let writes = &mut self.traffic.edit(k).writes[lost.block.region.slot()];
             *writes = writes.saturating_sub(1);
         }
     }

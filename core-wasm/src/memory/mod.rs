@@ -4,27 +4,30 @@ mod address;
 mod controller;
 pub mod design;
 mod device;
+mod held;
 pub mod hierarchy;
 mod layout;
 pub mod metadata;
 mod poison;
 pub mod protection;
+mod region;
 pub mod settings;
 mod store;
 mod tell;
-mod tenant;
 mod traffic;
 
 pub use address::{
-    Block, LINE_BYTES, Line, LineAddr, PAGE_BYTES, Region, WORDS_PER_LINE, ZERO_LINE, to_line,
+    Block, LINE_BYTES, Line, LineAddr, PAGE_BYTES, WORDS_PER_LINE, ZERO_LINE, to_line,
 };
 pub use controller::{Controller, Port};
 pub use device::{BUS, Device};
+pub use held::HeldLine;
 pub use hierarchy::Hierarchy;
 pub use layout::Layout;
 pub use poison::Poison;
+pub use protection::{Below, Tenant};
+pub use region::{REGION_SLOTS, Region, RegionInfo};
 pub use store::{BootImage, Image, Store};
-pub use tenant::{Below, Tenant};
 pub use traffic::Traffic;
 
 /// The chip's fixed parts on the stage.

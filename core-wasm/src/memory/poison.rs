@@ -8,7 +8,11 @@ use rustc_hash::FxHashSet;
 
 /// It is on chip and persistent: a mark in memory could be rolled back with the line.
 #[derive(Clone, Default)]
-pub struct Poison(FxHashSet<u64>);
+pub struct Poison {
+    lines: FxHashSet<u64>,
+    /// A recovery has failed, so nothing in memory is believed.
+    pub is_total: bool,
+}
 
 fn event(line: LineAddr, label: &str, caption: String) -> Draft {
     Draft::new(CONTROLLER, DataKind::Attack, caption).block(line.place()).label(label)
@@ -17,12 +21,12 @@ fn event(line: LineAddr, label: &str, caption: String) -> Draft {
 impl Poison {
     #[inline]
     pub fn holds(&self, line: LineAddr) -> bool {
-        !self.0.is_empty() && self.0.contains(&line.index())
+        !self.lines.is_empty() && self.lines.contains(&line.index())
     }
 
     #[cold]
     pub fn mark(&mut self, k: &mut Kernel, line: LineAddr) {
-        self.0.insert(line.index());
+        self.lines.insert(line.index());
         k.emit(EventKind::Update, || {
             let caption = format!("The failed check keeps line {line} from being written, so the chip poisons it: every read will alarm until it is rewritten.");
             event(line, "poisoned", caption)
@@ -31,13 +35,27 @@ impl Poison {
 
     #[inline]
     pub fn clear(&mut self, line: LineAddr) {
-        if !self.0.is_empty() {
-            self.0.remove(&line.index());
+        if !self.lines.is_empty() {
+            self.lines.remove(&line.index());
         }
     }
 
+    /// After a failed recovery, no line is read or written.
+    #[inline]
+    pub fn admit(&self, k: &mut Kernel, line: LineAddr) -> Result<(), Violation> {
+        if !self.is_total {
+            return Ok(());
+        }
+        Err(k.raise(Violation::Unrecovered, || {
+            let caption = format!("The last recovery failed its check, so memory's copy of line {line} may be out of date, and the chip refuses it.");
+            event(line, "refused", caption)
+        }))
+    }
+
+    /// Whether a line may be read.
     #[inline]
     pub fn check(&self, k: &mut Kernel, line: LineAddr) -> Result<(), Violation> {
+        self.admit(k, line)?;
         if !self.holds(line) {
             return Ok(());
         }

@@ -1,6 +1,6 @@
 //! The bytes of main memory.
 
-use super::{Block, Line, Region, ZERO_LINE};
+use super::{Block, Line, REGION_SLOTS, Region, ZERO_LINE};
 use crate::crypto::Fidelity;
 use crate::kernel::bytes::is_zero;
 use crate::kernel::{Journal, Kernel, Moment, SparseMap};
@@ -15,7 +15,8 @@ pub trait BootImage {
 /// All of memory at one time.
 #[derive(Clone)]
 pub struct Image {
-    written: [SparseMap<Line>; Region::ALL.len()],
+    written: [SparseMap<Line>; REGION_SLOTS],
+    regions: &'static [Region],
     /// None when every untouched block is zeros.
     boot: Option<Rc<dyn BootImage>>,
     /// Runs of data lines whose untouched bytes are not `boot`'s. The latest counts.
@@ -29,25 +30,25 @@ impl Image {
 
     #[inline(always)]
     pub fn written(&self, block: Block) -> Option<&Line> {
-        self.written[block.region as usize].get(block.index)
+        self.written[block.region.slot()].get(block.index)
     }
 
     #[inline(never)]
     fn untouched(&self, block: Block) -> Line {
-        let mut covers = self.covers.iter().filter(|_| block.region == Region::Data);
+        let mut covers = self.covers.iter().filter(|_| block.region == Region::DATA);
         let cover = covers.rfind(|cover| cover.0.contains(&block.index)).map(|cover| &cover.1);
         cover.or(self.boot.as_ref()).map_or(ZERO_LINE, |boot| boot.line(block))
     }
 
     /// The lines of one region that have been written since boot, in order.
     pub fn written_in(&self, region: Region) -> Vec<u64> {
-        self.written[region as usize].sorted_keys()
+        self.written[region.slot()].sorted_keys()
     }
 
     /// The blocks written since boot, in order.
     pub fn blocks(&self) -> impl Iterator<Item = Block> {
-        Region::ALL.into_iter().flat_map(|region| {
-            let indexes = self.written[region as usize].sorted_keys();
+        self.regions.iter().flat_map(|&region| {
+            let indexes = self.written[region.slot()].sorted_keys();
             indexes.into_iter().map(move |index| Block::new(region, index))
         })
     }
@@ -63,9 +64,13 @@ pub struct Store {
 }
 
 impl Store {
-    pub fn new(fidelity: Fidelity, boot: Option<Rc<dyn BootImage>>) -> Self {
+    pub fn new(
+        fidelity: Fidelity,
+        regions: &'static [Region],
+        boot: Option<Rc<dyn BootImage>>,
+    ) -> Self {
         let boot = boot.filter(|_| fidelity == Fidelity::Real);
-        let image = Image { written: Default::default(), boot, covers: Vec::new() };
+        let image = Image { written: Default::default(), regions, boot, covers: Vec::new() };
         Self { image, fidelity, journal: Journal::default(), replaced: Journal::default() }
     }
 
@@ -91,7 +96,7 @@ impl Store {
     /// In `timing`, zeros are not kept: that leaves counters, rings and addresses.
     #[inline(always)]
     pub fn put(&mut self, k: &Kernel, block: Block, bytes: &Line) {
-        let region = &mut self.image.written[block.region as usize];
+        let region = &mut self.image.written[block.region.slot()];
         self.journal.note(k, block, || region.get(block.index).copied());
         if self.fidelity == Fidelity::Timing && is_zero(bytes) {
             region.remove(block.index);
@@ -108,13 +113,13 @@ impl Store {
 
     /// Forgets all that was written, and starts from this boot image.
     pub fn reset(&mut self, k: &Kernel, boot: Option<Rc<dyn BootImage>>) {
-        self.replace(k, Self::new(self.fidelity, boot).image);
+        self.replace(k, Self::new(self.fidelity, self.image.regions, boot).image);
     }
 
     /// Keeps what was written, over a new boot image.
     pub fn rebase(&mut self, k: &Kernel, boot: Option<Rc<dyn BootImage>>) {
-        let boot = Self::new(self.fidelity, boot).image.boot;
-        self.replace(k, Image { written: self.image.written.clone(), boot, covers: Vec::new() });
+        let blank = Self::new(self.fidelity, self.image.regions, boot).image;
+        self.replace(k, Image { written: self.image.written.clone(), ..blank });
     }
 
     /// Gives the untouched ones among these data lines other bytes.

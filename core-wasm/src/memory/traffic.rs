@@ -1,7 +1,7 @@
-use super::Region;
+use super::{REGION_SLOTS, Region};
 use crate::kernel::Metrics;
 
-type ByRegion = [u64; Region::ALL.len()];
+type ByRegion = [u64; REGION_SLOTS];
 
 /// Requests to main memory, by what they carry.
 #[derive(Clone, Copy, Default)]
@@ -40,7 +40,13 @@ impl Traffic {
     }
 
     /// `phase` names the requests in labels, as in "Memory" or "Drain".
-    pub fn metrics(traffic: Option<&Self>, prefix: &str, phase: &str, out: &mut Metrics) {
+    pub fn metrics(
+        traffic: Option<&Self>,
+        regions: &[Region],
+        prefix: &str,
+        phase: &str,
+        out: &mut Metrics,
+    ) {
         let both = traffic.map(|t| std::array::from_fn(|n| t.reads[n] + t.writes[n]));
         let kinds: [(&str, Option<ByRegion>); 3] = [
             ("requests", both),
@@ -51,10 +57,10 @@ impl Traffic {
             let total = counts.map(|counts| counts.iter().sum());
             let help = format_args!("All 64 B {kind} to main memory, metadata included.");
             out.count(format_args!("{prefix}.{kind}"), format_args!("{phase} {kind}"), help, total);
-            for region in Region::ALL {
+            for region in regions {
                 let info = region.info();
-                let count = counts.map(|counts| counts[region as usize]);
-                let count = count.filter(|&count| count > 0 || region <= Region::Node);
+                let count = counts.map(|counts| counts[region.slot()]);
+                let count = count.filter(|&count| count > 0 || info.is_standard);
                 let help = format_args!("The {kind} that carry a {}.", info.noun);
                 out.count(format_args!("{prefix}.{kind}.{}", info.metric), info.label, help, count)
                     .colour(info.data);

@@ -136,7 +136,7 @@ impl Bus<'_> {
     }
 
     fn run(&self, address: u64, bytes: usize) -> Option<Range<u64>> {
-        let memory = self.memory.controller.layout().lines(Region::Data) * LINE_BYTES;
+        let memory = self.memory.controller.layout().lines(Region::DATA) * LINE_BYTES;
         Some(address..address.checked_add(bytes as u64).filter(|&end| end <= memory)?)
     }
 

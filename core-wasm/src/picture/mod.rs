@@ -6,8 +6,9 @@
 pub mod drawing;
 
 use crate::kernel::{Kernel, Time, Tracked};
-use crate::machine::Machine;
+use crate::machine::{Machine, REGIONS};
 use crate::memory::design::{Design, PROTECTION};
+use crate::memory::protection::{Protection, Wiring};
 use crate::memory::{Controller, LINE_BYTES, Layout, Line, LineAddr};
 use crate::setting_groups;
 use std::collections::BTreeMap;
@@ -40,8 +41,9 @@ pub struct Gallery {
 fn twin(machine: &Machine, protection: &str) -> (Kernel, Controller) {
     let set = BTreeMap::from([(PROTECTION.key.into(), protection.into())]);
     let settings = setting_groups::resolve(&BTreeMap::new(), &set, &mut Vec::new());
-    let layout = Layout::new(machine.device().layout.program_lines() * LINE_BYTES);
-    (Kernel::new(true), Controller::new(&settings, &machine.keys, layout, None, false))
+    let mut layout = Layout::new(machine.device().layout.program_lines() * LINE_BYTES, REGIONS);
+    let protection = Protection::new(&settings, &machine.keys, Wiring::BelowCaches, &mut layout);
+    (Kernel::new(true), Controller::new(&settings, &machine.keys, protection, layout))
 }
 
 fn held(controller: &Controller, lines: &[LineAddr]) -> Vec<Line> {
@@ -55,7 +57,7 @@ impl Gallery {
             self.twins = PANELS.iter().map(|panel| twin(machine, panel.0)).collect();
         }
         let twins: [Vec<Line>; 3] = std::array::from_fn(|n| held(&self.twins[n].1, &lines));
-        let (mut before, own) = (twins.clone(), &machine.memory.controller);
+        let (mut before, own) = (twins.clone(), machine.controller());
         before[panel_of(&own.design)] = held(own, &lines);
         self.canvas.set(k, Some(Rc::new(Canvas { lines, before, twins })));
     }

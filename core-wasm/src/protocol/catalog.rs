@@ -104,4 +104,47 @@ pub struct CommandInfo {
     pub help: &'static str,
     /// "Program", "Workloads", "Attacks", "Checks" and so on.
     pub group: &'static str,
+    /// What follows the name.
+    pub clauses: Vec<Clause>,
+}
+
+/// A stretch of a command's line: each argument's `before` and its value, and then `after`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct Clause {
+    /// It is left out if all its arguments are.
+    pub optional: bool,
+    pub arguments: Vec<Argument>,
+    pub after: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct Argument {
+    /// The fixed text that leads up to it, such as `xor ` or `count=`.
+    pub before: String,
+    pub kind: ArgumentKind,
+    pub label: String,
+    /// The setting that it overrides, whose value counts if it is left out.
+    pub setting: Option<&'static str>,
+    /// What the example has here, if anything. A target's name is followed by its own arguments.
+    pub example: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+#[ts(export)]
+pub enum ArgumentKind {
+    Address,
+    /// Of a capture or a VM.
+    Name,
+    /// One that exists.
+    Vm,
+    /// One of the catalog's `targets`.
+    Target,
+    /// It is written in double quotes.
+    Text,
+    /// A number, which may have a unit.
+    Quantity,
+    Word,
 }

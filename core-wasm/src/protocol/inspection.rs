@@ -42,6 +42,12 @@ pub struct Field {
     pub value: String,
 }
 
+impl Field {
+    pub fn new(name: impl ToString, value: impl ToString) -> Self {
+        Self { name: name.to_string(), value: value.to_string() }
+    }
+}
+
 /// A button that adds lines to the script.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[ts(export)]

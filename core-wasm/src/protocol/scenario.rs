@@ -47,6 +47,21 @@ pub struct Analysis {
     /// Of the memory's design, and what it keeps through a power cut.
     pub promises: Vec<super::Promise>,
     pub parts: Vec<DesignPart>,
+    /// The script's commands, but for those that have a problem.
+    pub lines: Vec<ParsedLine>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct ParsedLine {
+    pub line: u32,
+    /// Its name and its group in the catalog.
+    pub command: &'static str,
+    pub group: &'static str,
+    /// The command that `after` arms.
+    pub timed: Option<&'static str>,
+    /// The value of each argument of its clauses, in their order; "" for one that is left out.
+    pub arguments: Vec<String>,
 }
 
 /// One of the parts that a memory's design is made of.

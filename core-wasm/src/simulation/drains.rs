@@ -5,6 +5,7 @@ use crate::commands::script::Script;
 use crate::drain::settings::{BATTERY, SCHEME};
 use crate::drain::{self, CUT, FLAT};
 use crate::inspect::{Scene, power};
+use crate::machine::REGIONS;
 use crate::memory::{Region, Traffic};
 use crate::protocol::{DrainLane, Event, EventKind, RequestRun, Scenario};
 use std::cell::OnceCell;
@@ -20,16 +21,7 @@ pub struct Drains {
 }
 
 fn run_of(region: Region, count: u64) -> RequestRun {
-    let name = match region {
-        Region::Data | Region::Vault => "data",
-        Region::Counter => "counter",
-        Region::Mac | Region::VaultMac => "MAC",
-        Region::Node | Region::Root => "tree",
-        Region::Parity => "parity",
-        Region::Shadow => "shadow",
-        Region::VaultAddress => "addresses",
-    };
-    RequestRun { name, data: region.info().data, count }
+    RequestRun { name: region.info().lane, data: region.info().data, count }
 }
 
 fn is_cut(event: &Event) -> bool {
@@ -46,15 +38,17 @@ fn requests(events: &[Event], number: usize) -> Option<(Vec<RequestRun>, bool)> 
     let regions =
         on_the_bus.filter(|event| event.kind == EventKind::Transfer).filter_map(|event| {
             let ends = [Some(&event.at), event.from.as_ref()];
-            ends.into_iter().flatten().find_map(|place| Region::of_part(&place.part))
+            ends.into_iter().flatten().find_map(|place| {
+                REGIONS.iter().copied().find(|region| region.info().part == place.part)
+            })
         });
     let is_flat = end.is_some_and(|end| rest[end].label == FLAT);
     Some((regions.map(|region| run_of(region, 1)).collect(), is_flat))
 }
 
 fn by_kind(traffic: &Traffic) -> Vec<RequestRun> {
-    let count = |region: Region| traffic.reads[region as usize] + traffic.writes[region as usize];
-    Region::ALL.into_iter().map(|r| run_of(r, count(r))).filter(|run| run.count > 0).collect()
+    let count = |region: Region| traffic.reads[region.slot()] + traffic.writes[region.slot()];
+    REGIONS.iter().map(|&r| run_of(r, count(r))).filter(|run| run.count > 0).collect()
 }
 
 impl Drains {
@@ -90,7 +84,7 @@ impl Drains {
             let runs = by_kind(&traffic);
             let made = runs.iter().map(|run| run.count).sum();
             let flat_after = power.went_flat.at(scene.moment).then_some(made);
-            let (name, plain) = ("One write a line".into(), vec![run_of(Region::Data, lines)]);
+            let (name, plain) = ("One write a line".into(), vec![run_of(Region::DATA, lines)]);
             return vec![
                 DrainLane { name: own.label.into(), runs, flat_after },
                 DrainLane { name, runs: plain, flat_after: None },

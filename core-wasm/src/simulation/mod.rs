@@ -30,7 +30,8 @@ use std::rc::Rc;
 use story::Story;
 
 pub fn analyse(scenario: &Scenario) -> Analysis {
-    Script::compile(scenario).analysis
+    let script = Script::compile(scenario);
+    Analysis { lines: script.parsed_lines(), ..script.analysis }
 }
 
 pub struct Simulation {

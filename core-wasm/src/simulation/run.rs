@@ -126,7 +126,7 @@ impl Run {
         let is_due = |time: &mut Time| agenda.next_time().is_some_and(|next| *time <= next);
         let Some(time) = outage.armed.take_if(is_due) else { return };
         let role = self.script.lines.get(self.position).map(|line| line.spec.role);
-        let is_cut_short = match (&self.phase, *machine.power.phase) {
+        let is_cut_short = match (&self.phase, machine.power_phase()) {
             (_, PowerPhase::Draining) => return,
             (_, PowerPhase::Recovering) => true,
             (Phase::Before, PowerPhase::On) => false,
@@ -204,7 +204,7 @@ impl Run {
         };
         self.world.k.recorder.line = *number;
         let is_unpowered =
-            spec.role == Role::Program && *self.world.machine.power.phase == PowerPhase::Off;
+            spec.role == Role::Program && self.world.machine.power_phase() == PowerPhase::Off;
         if is_unpowered && !self.world.outage.struck {
             let cause = format!("`{}` needs power, and the power is off.", spec.info.name);
             return Err(Problem::new(cause, "Put `recover` before it."));

@@ -40,8 +40,8 @@ export interface Core {
   /** `seekable` keeps checkpoints, which `frame` needs to be quick. */
   load(scenario: ScenarioInit, options: { seekable: boolean }): Simulation;
   heapBytes(): number;
-  /** For benchmarks: the cipher and hash calls since the last time, with nothing around them. */
-  repeatCipherCalls(): void;
+  /** For benchmarks: so many pads and hashes, with nothing around them. */
+  bareCipherCalls(pads: number, hashes: number): void;
 }
 
 export interface Simulation {

@@ -30,7 +30,7 @@ export async function loadCore(module: BufferSource | URL | string): Promise<Cor
     load: (scenario, { seekable }) =>
       wrap(call(() => new wasm.Simulation(json(scenario), seekable))),
     heapBytes: () => wasm.heap_bytes(),
-    repeatCipherCalls: () => wasm.repeat_cipher_calls(),
+    bareCipherCalls: (pads, hashes) => wasm.bare_cipher_calls(pads, hashes),
   };
 }
 

@@ -15,16 +15,14 @@ const ICONS: Record<Tone, LucideIcon> = {
 
 const QUIET_BOOT = { headline: "Booted, no alarm", tone: "neutral" } as const;
 
+const QUIET = ["Narration", "Checks"];
+
 /** The latest outcome, until a later command starts to change the machine. */
 function standingResult(state: SessionState): CommandResult | undefined {
   const result = reached(state).results.at(-1);
   const step = state.frame?.step ?? 0;
-  const script = state.run?.scenario.script.split("\n") ?? [];
   const overtaken = state.run?.overview.lines.some(
-    (start) =>
-      start.step > (result?.step ?? 0) &&
-      start.step <= step &&
-      !/^\s*(say|ask|expect)\b/i.test(script[start.line - 1] ?? ""),
+    (start) => start.step > (result?.step ?? 0) && start.step <= step && !QUIET.includes(start.group),
   );
   return overtaken ? undefined : result;
 }

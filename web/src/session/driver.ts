@@ -30,7 +30,7 @@ export class Driver {
   #pending: LoadOptions = {};
   #goal: Position | null = null;
   /** The scenario that the worker holds. Answers about any other are dropped. */
-  #loaded: { scenario: Scenario } | null = null;
+  #loaded: Pick<Run, "scenario" | "lines"> | null = null;
   #switching = false;
   #drawing = false;
   #passes = 0;
@@ -122,18 +122,18 @@ export class Driver {
     let { problems } = analysis;
     if (problems.length === 0) problems = await this.traces.provide(scenario.script);
     if (scenario !== this.#scenario) return;
-    if (problems.length === 0) problems = await this.#start(scenario);
+    if (problems.length === 0) problems = await this.#start({ scenario, lines: analysis.lines });
     this.#set({ review: { scenario, analysis, problems } });
     if (this.traces.store.getState().wait) this.#set({ playing: false });
     // After a restart, the last good run has to be brought back as well.
     const { run } = this.state;
     if (!run || this.#loaded || this.traces.store.getState().wait) return;
     const missing = await this.traces.provide(run.scenario.script);
-    if (missing.length === 0) await this.#start(run.scenario);
+    if (missing.length === 0) await this.#start(run);
   }
 
   /** Gives the core's refusal, if there is one. */
-  async #start(scenario: Scenario): Promise<Problem[]> {
+  async #start({ scenario, lines }: Pick<Run, "scenario" | "lines">): Promise<Problem[]> {
     const before = this.#loaded;
     this.#loaded = null;
     try {
@@ -144,7 +144,7 @@ export class Driver {
       if (isComputing(this.state)) inBackground(this.#firstPass());
       return error.problems;
     }
-    this.#loaded = { scenario };
+    this.#loaded = { scenario, lines };
     this.#aim(scenario === this.#scenario);
     inBackground(this.#firstPass());
     return [];
@@ -172,7 +172,7 @@ export class Driver {
         summarised = performance.now();
       }
       if (loaded !== this.#loaded || pass !== this.#passes) return;
-      await this.#publish({ ...summary, scenario: loaded.scenario, progress, cancelled: false });
+      await this.#publish({ ...summary, ...loaded, progress, cancelled: false });
       if (done || pass !== this.#passes) return;
     }
   }

@@ -44,7 +44,7 @@ export class Hands {
         const detail = "The same flip again would put the bit back. Pick another byte, or undo.";
         return notify({ tone: "remark", title: "You have just flipped that bit.", detail });
       }
-      const extent = { starts: run.overview.lines, end: lastOfLines(run) };
+      const extent = { starts: run.overview.lines, parsed: run.lines, end: lastOfLines(run) };
       const placed = placeLines(script, frame, extent, lines);
       this.#flip = lines.startsWith("tamper ") ? { lines, script: placed.script } : null;
       if (/^(tamper|splice|replay) /.test(lines)) this.#followAttack(placed);

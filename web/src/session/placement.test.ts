@@ -22,10 +22,11 @@ function screen(script, at, set?) {
   const progress = advanceToStop(simulation);
   const overview = simulation.overview();
   const frame = simulation.frame(stepAt(at, { progress, overview }), null, true);
-  const extent = { starts: overview.lines, end: progress.steps - 1 };
+  const parsed = core.analyse(scenarioOf(script, set)).lines;
+  const extent = { starts: overview.lines, parsed, end: progress.steps - 1 };
   return {
     frame,
-    lines: overview.lines,
+    run: { scenario: scenarioOf(script, set), lines: parsed, overview },
     place: (lines) => placeLines(script, frame, extent, lines).script,
   };
 }
@@ -73,8 +74,8 @@ test("a flip behind a cached line is explained, and the offer gives it its effec
 
 test("a cut between two lines comes before the next", () => {
   const script = `${SAVED}say Now.\nread 0x40\n`;
-  const { frame, lines } = screen(script, { line: 2, offset: "end" });
-  const cut = cutPower(script, frame, lines);
+  const { frame, run } = screen(script, { line: 2, offset: "end" });
+  const cut = cutPower(run, frame);
   expect(outcomes(cut.script)).toEqual([]);
   expect(screen(cut.script, { line: 4, offset: 0 }).frame.stage.power.phase).toBe("off");
 });
@@ -85,8 +86,8 @@ test("a second cut moves the first, and leaves one beyond a recovery", () => {
     [`after 900 us crash\n${SAVED}${later}`, 3],
     [`${SAVED}after 5 ns crash\nread 0x40\n${later}`, 1],
   ]) {
-    const { frame, lines } = screen(script, { line, offset: 1 });
-    const cut = cutPower(script, frame, lines);
+    const { frame, run } = screen(script, { line, offset: 1 });
+    const cut = cutPower(run, frame);
     expect(cut.script.match(/crash/g)).toHaveLength(2);
     expect(cut.script.endsWith(later)).toBe(true);
     expect(cut.script.split("\n")[cut.at.line - 2]).toMatch(/^after \d+ ns crash$/);

@@ -1,5 +1,6 @@
 // Where script lines go, so that they happen at the step on screen.
-import type { Frame, Hint, LineStart } from "../client/protocol/index.ts";
+import type { Frame, Hint, LineStart, ParsedLine } from "../client/protocol/index.ts";
+import { lineAfter } from "./lines.ts";
 
 export interface Placed {
   readonly script: string;
@@ -14,8 +15,6 @@ export interface Placed {
 
 /** What `after TIME` can put inside a long command. */
 const TIMED = /^(tamper|splice|capture|replay) [^\n]*$/;
-/** Lines that belong to the one before them. */
-const FOLLOWER = /^\s*(expect|show|hurry)\b/i;
 
 export function insertLines(script: string, before: number, lines: string): Placed {
   const old = script.trim() === "" ? [] : script.trimEnd().split("\n");
@@ -31,11 +30,6 @@ export function insertLines(script: string, before: number, lines: string): Plac
 
 export const appendLines = (script: string, lines: string): Placed =>
   insertLines(script, Infinity, lines);
-
-export function lineAfter(script: string, line: number): number {
-  const next = script.split("\n").findIndex((text, index) => index >= line && !FOLLOWER.test(text));
-  return next < 0 ? Infinity : next + 1;
-}
 
 /** Arms a command inside the line on screen, to come once the present unit is done. */
 export function timeInside(
@@ -61,7 +55,7 @@ function changesInput({ closeUp }: Frame, lines: string): boolean {
 export function placeLines(
   script: string,
   frame: Frame,
-  { starts, end }: { starts: readonly LineStart[]; end: number },
+  { starts, parsed, end }: { starts: readonly LineStart[]; parsed: readonly ParsedLine[]; end: number },
   lines: string,
 ): Placed {
   const index = starts.findLastIndex(({ step }) => step <= frame.step);
@@ -70,7 +64,7 @@ export function placeLines(
   const before = insertLines(script, start.line, lines);
   if (changesInput(frame, lines))
     return { ...before, at: { line: before.last + 1, offset: "end" }, isMet: true };
-  const after = insertLines(script, lineAfter(script, start.line), lines);
+  const after = insertLines(script, lineAfter(parsed, start.line), lines);
   if (frame.step >= (starts[index + 1]?.step ?? end + 1) - 1) return after;
   // Nothing comes between the steps of a unit, so the line's first unit waits for the new lines.
   const done = frame.events.filter(({ step }) => step > start.step);

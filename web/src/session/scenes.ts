@@ -30,8 +30,6 @@ export interface Scene extends Stretch {
 
 type Extent = Pick<Run, "scenario" | "overview" | "progress">;
 
-const BOOKKEEPING = /^(expect|metrics\s+reset)\b/i;
-
 const known = new WeakMap<Extent, Scene[]>();
 
 function cut({ scenario, overview, progress }: Extent): Scene[] {
@@ -44,6 +42,7 @@ function cut({ scenario, overview, progress }: Extent): Scene[] {
       return [line, { first: step, last: next - 1 }];
     }),
   );
+  const checks = new Set(overview.lines.filter(({ group }) => group === "Checks").map(({ line }) => line));
   let scene: Scene = { spoken: null, first: 1, last: 0, commands: [], parts: [], metrics: [] };
   let hurried = false;
   const scenes = [scene];
@@ -60,7 +59,7 @@ function cut({ scenario, overview, progress }: Extent): Scene[] {
       scene.metrics = [...new Set([...scene.metrics, ...cue.metrics])];
     } else if (cue?.kind === "hurry") {
       hurried = true;
-    } else if (stretch && !BOOKKEEPING.test(text)) {
+    } else if (stretch && !checks.has(line)) {
       scene.commands.push({ line, text, hurried, ...stretch });
       scene.last = stretch.last;
     }

@@ -6,6 +6,7 @@ import type {
   Expectation,
   Frame,
   Interruption,
+  ParsedLine,
   Place,
   Problem,
   Scenario,
@@ -15,6 +16,7 @@ import { NORMAL_SPEED } from "./speed.ts";
 
 export interface Run extends RunStatus {
   scenario: Scenario;
+  lines: ParsedLine[];
   /** The user stopped the first pass. The steps that it reached can still be shown. */
   cancelled: boolean;
 }

@@ -14,7 +14,7 @@ const MOST_COUNTERS: usize = 1;
 pub fn operand(name: impl Into<String>, block: OffChip, bytes: &[u8]) -> Operand {
     let is_clear = as_text(bytes).is_some();
     let data = match block {
-        OffChip::Memory(block) if block.region != Region::Data => block.region.info().data,
+        OffChip::Memory(block) if block.region != Region::DATA => block.region.info().data,
         _ if is_clear => DataKind::Plaintext,
         _ => DataKind::Ciphertext,
     };
@@ -45,12 +45,11 @@ fn pair(world: &World, extent: &Extent, before: &[u8], after: &[u8]) -> [Operand
 
 /// The counters in which two versions of a whole counter block differ.
 fn counters(world: &World, extent: &Extent, versions: [&[u8]; 2]) -> [Vec<OperandField>; 2] {
-    let metadata = world.machine.memory.controller.protection.metadata();
-    let (Some(metadata), OffChip::Memory(block)) = (metadata, extent.block) else {
+    let (Some(map), OffChip::Memory(block)) = (world.machine.protection().map(), extent.block)
+    else {
         return Default::default();
     };
-    let map = &metadata.map;
-    let is_whole = block.region == Region::Counter && extent.bytes.len() == LINE_BYTES as usize;
+    let is_whole = block.region == Region::COUNTER && extent.bytes.len() == LINE_BYTES as usize;
     let lines = map.meta(block).filter(|_| is_whole).map_or(0..0, |meta| map.lines_under(meta));
     let differ = |&(at, _): &(usize, u64)| {
         map.format.get(versions[0], at) != map.format.get(versions[1], at)

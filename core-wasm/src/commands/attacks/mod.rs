@@ -74,7 +74,7 @@ pub const COMMANDS: &[CommandSpec] = &[
 pub fn timed(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Option<Parsed> {
     let is_silent = |spec: &&CommandSpec| spec.role == Role::Forgery || spec.info.name == "capture";
     let spec = COMMANDS.iter().filter(is_silent).find(|spec| words.accept(spec.info.name))?;
-    words.usage = spec.info.usage;
+    (words.usage, plan.timed) = (spec.info.usage, Some(spec.info.name));
     Some(plan.require_real(spec.info.name).and_then(|()| (spec.parse)(words, plan)))
 }
 

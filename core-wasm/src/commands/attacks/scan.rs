@@ -97,9 +97,9 @@ fn haystacks(world: &World, text: &[u8], everywhere: bool) -> Vec<Operand> {
         _ => found.or_else(on_disk).map(|block| vec![block]),
     };
     let written = || {
-        let is_programs = |block: &Block| match block.region {
-            Region::Data => block.index < device.layout.program_lines(),
-            region => region == Region::Vault,
+        let is_programs = |block: &Block| {
+            block.region == Region::VAULT
+                || block.region == Region::DATA && block.index < device.layout.program_lines()
         };
         let mut lines: Vec<Block> = device.store.image().blocks().filter(is_programs).collect();
         lines.sort_by_cached_key(|block| {

@@ -50,7 +50,7 @@ fn act_as(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let intro = announce(CORE, format!("Now {} runs; {reach}.", actor.name())).label(actor.word());
     stateless(intro, move |world| {
         if let Actor::Vm(name) = &actor {
-            world.machine.hypervisor.tables.vm(name)?;
+            world.machine.page_tables().vm(name)?;
         }
         world.machine.hypervisor.act_as(&world.k, actor.clone());
         Ok(Next::DONE)

@@ -3,7 +3,7 @@
 use crate::commands::{Command, Next, Parsed, Plan, announce};
 use crate::kernel::{Draft, Moment, Time};
 use crate::memory::parts::CORE;
-use crate::memory::protection::tme::{KeyMode, Tme};
+use crate::memory::protection::tme::KeyMode;
 use crate::memory::{LineAddr, Region, ZERO_LINE};
 use crate::protocol::{EventKind, Problem};
 use crate::scenario::Settings;
@@ -78,7 +78,7 @@ impl Chores {
             }
             Chore::Program(key_id, mode) => {
                 hypervisor.edit(k).claims.remove(&key_id);
-                if let Some(tme) = Tme::of_mut(&mut memory.controller) {
+                if let Some(tme) = memory.controller.protection.tme_mut() {
                     tme.program(k, key_id, mode, &[]);
                 }
             }
@@ -119,13 +119,13 @@ impl Chores {
     /// new key at no cost, as at boot, so that a VM of many GiB starts at once.
     fn zero(&mut self, World { k, machine, observer, .. }: &mut World, mapping: &Mapping) {
         let (lines, key_id) = (mapping.physical_lines(), mapping.key_id);
-        if let Some(zeros) = Tme::of(&machine.memory.controller).map(|tme| tme.zeros(key_id)) {
+        if let Some(zeros) = machine.tme().map(|tme| tme.zeros(key_id)) {
             machine.device_mut().store.cover(k, lines.clone(), zeros);
         }
         k.emit(EventKind::Update, || tell::zeroing(mapping));
         let stored = machine.device().store.image().blocks();
         let stored =
-            stored.take_while(|block| block.region == Region::Data).map(|block| block.index);
+            stored.take_while(|block| block.region == Region::DATA).map(|block| block.index);
         let written = observer.memory.written().into_iter().chain(stored);
         let written = written.filter(|line| lines.contains(line));
         self.first(written.map(|line| LineAddr(line).with_key(key_id)), Chore::ZeroLine);

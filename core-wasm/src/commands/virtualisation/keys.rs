@@ -4,7 +4,7 @@ use super::privilege::{host_only, privileged};
 use super::{GROUP, fitting_key_id};
 use crate::commands::{CommandSpec, Next, Parsed, Plan, Role, announce, info, stateless};
 use crate::memory::parts::{CONTROLLER, CORE};
-use crate::memory::protection::tme::{KeyMode, Tme, settings};
+use crate::memory::protection::tme::{KeyMode, settings};
 use crate::protocol::{EventKind, Problem};
 use crate::scenario::Words;
 use crate::world::World;
@@ -63,7 +63,7 @@ fn programmable(words: &mut Words<'_>, plan: &Plan<'_>) -> Result<u16, Problem> 
 
 /// The command is not refused, so that one script can run under every protection.
 fn ignore(world: &mut World, lacking: &str) {
-    let scheme = world.machine.memory.controller.scheme.choice.value;
+    let scheme = world.machine.controller().scheme.choice.value;
     world.k.emit(EventKind::Update, || {
         announce(CONTROLLER, format!("Nothing changes, because `{scheme}` has no {lacking}."))
             .label("ignored")
@@ -73,9 +73,11 @@ fn ignore(world: &mut World, lacking: &str) {
 fn programming(key_id: u16, mode: KeyMode, given: Vec<u8>) -> Parsed {
     let caption = "The hypervisor changes an entry of the key table, with the PCONFIG instruction.";
     let command = stateless(announce(CORE, caption).label("PCONFIG"), move |world| {
-        match Tme::of_mut(&mut world.machine.memory.controller).filter(|tme| tme.key_id_bits > 0) {
+        if world.machine.tme().is_some_and(|tme| tme.key_id_bits > 0) {
+            world.machine.hypervisor.note_programming(&world.k, key_id);
+        }
+        match world.machine.tme_mut().filter(|tme| tme.key_id_bits > 0) {
             Some(tme) => {
-                world.machine.hypervisor.note_programming(&world.k, key_id);
                 tme.program(&mut world.k, key_id, mode, &given);
             }
             None => ignore(world, "KeyIDs"),
@@ -90,7 +92,7 @@ fn bypass(words: &mut Words<'_>, _: &mut Plan<'_>) -> Parsed {
     let caption =
         format!("Privileged software tries to turn encryption {}.", if on { "off" } else { "on" });
     stateless(announce(CORE, caption).label("reconfigure"), move |world| {
-        match Tme::of_mut(&mut world.machine.memory.controller) {
+        match world.machine.tme_mut() {
             Some(tme) => tme.set_bypass(&mut world.k, on),
             None => ignore(world, "bypass"),
         }

@@ -131,7 +131,7 @@ fn map(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         call.on_vm(&page.vm).and(call.to_use_key(key_id))
     };
     let command = errand(plan, "map", caption, move |world| {
-        let tables = &world.machine.hypervisor.tables;
+        let tables = world.machine.page_tables();
         let own = to.vacant(tables, lines)?;
         if physical + lines > world.machine.device().layout.program_lines() {
             let fix = "Lower `size`, or raise `memory.size`.";
@@ -161,7 +161,7 @@ fn share(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         _ => call.on_vm(&page.vm),
     };
     let command = errand(plan, "share", caption, move |world| {
-        let tables = &world.machine.hypervisor.tables;
+        let tables = world.machine.page_tables();
         to.vacant(tables, lines)?;
         let parts = from.mapped(tables, lines)?;
         Ok(parts.iter().map(|part| Chore::Map(to.mirror(&from, part))).collect())
@@ -182,7 +182,7 @@ fn give(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     );
     let (giver, page) = (from.vm.clone(), to.clone());
     let command = errand(plan, "hand over", caption, move |world| {
-        let tables = &world.machine.hypervisor.tables;
+        let tables = world.machine.page_tables();
         let own = to.vacant(tables, lines)?;
         let mut chores = Vec::new();
         for part in from.mapped(tables, lines)? {
@@ -207,7 +207,7 @@ fn free(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let (caption, vm) =
         (format!("The hypervisor frees page {}.", from.describe()), from.vm.clone());
     let command = errand(plan, "free", caption, move |world| {
-        let parts = from.mapped(&world.machine.hypervisor.tables, lines)?;
+        let parts = from.mapped(world.machine.page_tables(), lines)?;
         Ok(parts.into_iter().flat_map(|part| rules.taking(part)).collect())
     });
     privileged(move |call| call.on_vm(&vm), command)

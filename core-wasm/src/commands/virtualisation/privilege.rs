@@ -82,7 +82,7 @@ impl Privileged {
     fn refusal<'a>(&self, world: &'a World) -> Option<(&'a Name, String)> {
         let (rule, hypervisor) = (self.rule.as_ref()?, &world.machine.hypervisor);
         let Actor::Vm(guest) = &*hypervisor.actor else { return None };
-        let tme = Tme::of(&world.machine.memory.controller).filter(|tme| tme.key_id_bits > 0);
+        let tme = world.machine.tme().filter(|tme| tme.key_id_bits > 0);
         rule(&Hypercall { guest, tables: &hypervisor.tables, tme }).err().map(|why| (guest, why))
     }
 }

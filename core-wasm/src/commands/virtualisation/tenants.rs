@@ -117,7 +117,7 @@ impl Command for Tenants {
         let (now, machine) = (world.k.now, &world.machine);
         if let Some(Tenant { name, .. }) = self.tenants.get(self.housed) {
             self.housed += 1;
-            if machine.hypervisor.tables.position(name).is_none() {
+            if machine.page_tables().position(name).is_none() {
                 self.chores.0.extend(creation(machine, name, self.lines, self.key_id, self.rules)?);
             }
             return Ok(Next::At(now));

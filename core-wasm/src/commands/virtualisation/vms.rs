@@ -7,8 +7,8 @@ use crate::commands::{CommandSpec, Parsed, Plan, Role, info};
 use crate::kernel::text::{counted, quoted, size};
 use crate::machine::Machine;
 use crate::memory::LINE_BYTES;
+use crate::memory::protection::tme::KeyMode;
 use crate::memory::protection::tme::settings::KEY_ID_BITS;
-use crate::memory::protection::tme::{KeyMode, Tme};
 use crate::protocol::Problem;
 use crate::scenario::Words;
 use crate::vm::settings::{FLUSH, KEY, SIZE, ZERO};
@@ -74,7 +74,7 @@ pub(super) fn creation(
     key_id: Option<u16>,
     rules: Rules,
 ) -> Result<Vec<Chore>, Problem> {
-    let tables = &machine.hypervisor.tables;
+    let tables = machine.page_tables();
     if tables.position(name).is_some() {
         let cause = format!("There is a VM {} already.", quoted(name));
         return Err(Problem::new(cause, "Choose another name, or `vm destroy` it first."));
@@ -96,10 +96,10 @@ pub(super) fn creation(
 
 /// The lowest KeyID that is neither programmed nor in use, or nothing without TME-MK.
 fn free_key_id(machine: &Machine) -> Result<Option<u16>, Problem> {
-    let Some(tme) = Tme::of(&machine.memory.controller).filter(|tme| tme.key_id_bits > 0) else {
+    let Some(tme) = machine.tme().filter(|tme| tme.key_id_bits > 0) else {
         return Ok(None);
     };
-    let mut taken = machine.hypervisor.tables.key_ids(|_| true);
+    let mut taken = machine.page_tables().key_ids(|_| true);
     taken.extend(tme.table.programmed());
     let free = (1..=tme.last_key_id()).find(|key_id| !taken.contains(key_id));
     free.map(Some).ok_or_else(|| {
@@ -118,7 +118,7 @@ fn destroy(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let rules = Rules::new(&words.options(&[&FLUSH], plan.settings)?);
     let (caption, vm) = (format!("The hypervisor shuts VM “{name}” down."), name.clone());
     let command = errand(plan, "destroy", caption, move |world| {
-        let tables = &world.machine.hypervisor.tables;
+        let tables = world.machine.page_tables();
         tables.vm(&name)?;
         let pages = tables.within(&name, 0..u64::MAX).into_iter();
         let only_its = &tables.key_ids(|vm| *vm == *name) - &tables.key_ids(|vm| *vm != *name);

@@ -30,10 +30,8 @@ pub const SCHEME: Scheme = Scheme {
 /// A lazy tree's root does not vouch for its dirty blocks, so they go to the vault instead of
 /// their own places, under a small tree of their own.
 fn drain(context: &mut Context<'_, '_>) -> Stages {
-    let metadata = context.ports.memory.controller.protection.metadata();
-    let is_lazy = metadata.is_some_and(|metadata| metadata.is_lazy());
     let mut stages: Stages = vec![Box::new(WriteHome::default())];
-    if !is_lazy {
+    if !context.ports.memory.controller.protection.is_lazy() {
         stages.push(Box::new(FlushMetadata::default()));
     }
     stages.push(Box::new(Writer::new(Seal::Tree, Contents::Metadata)));

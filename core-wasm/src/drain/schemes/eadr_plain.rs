@@ -5,7 +5,8 @@ use crate::drain::Seal;
 use crate::drain::in_place::{Cover, Restore, Save};
 use crate::drain::stages::{FlushMetadata, Resume, WriteHome};
 use crate::drain::vault::{Contents, Reader, Writer};
-use crate::protocol::{Choice, Promise};
+use crate::kernel::text::grouped;
+use crate::protocol::{Choice, Field, Promise};
 
 pub const SCHEME: Scheme = Scheme {
     choice: Choice {
@@ -20,6 +21,9 @@ pub const SCHEME: Scheme = Scheme {
     }),
     keeps: &[Promise::Durability],
     lines: super::Lines::Plaintext,
+    registers: |persistent, moment| {
+        vec![Field::new("Saved", grouped(persistent.in_place.at(moment).listed))]
+    },
     drain: |context| {
         let save = Save::new(context, Cover::None);
         vec![

@@ -19,6 +19,7 @@ pub const SCHEME: Scheme = Scheme {
         nearest: "bmt",
     }),
     seal: Seal::Macs,
+    registers: |persistent, moment| persistent.vault.at(moment).fields(Seal::Macs),
     drain: |_| vec![Box::new(Writer::new(Seal::Macs, Contents::Everything))],
     recover: |_| vec![Box::new(Reader::new(Seal::Macs)), Box::new(Resume)],
     ..eadr::SCHEME

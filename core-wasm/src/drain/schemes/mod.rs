@@ -10,9 +10,12 @@ mod none;
 mod sepencr;
 
 use super::settings::SCHEME;
-use super::{Context, Seal, Stages};
+use super::{Context, Persistent, Seal, Stages, WORDS};
+use crate::kernel::Moment;
 use crate::memory::design::Design;
-use crate::protocol::{Choice, Promise};
+use crate::memory::protection::Protection;
+use crate::memory::{LINE_BYTES, Layout, Region};
+use crate::protocol::{Choice, Field, Promise};
 use crate::scenario::{SettingGroup, Settings};
 
 pub(super) static SCHEMES: &[&Scheme] = &[
@@ -85,12 +88,38 @@ pub struct Scheme {
     pub lines: Lines,
     /// How the vault is protected. Under `Seal::Tree` it holds only metadata.
     pub seal: Seal,
+    /// The persistent registers that it uses, for the stage.
+    pub(super) registers: fn(&Persistent, Moment) -> Vec<Field>,
     /// What follows the write pending queue.
     pub(super) drain: fn(&mut Context<'_, '_>) -> Stages,
     pub(super) recover: fn(&mut Context<'_, '_>) -> Stages,
 }
 
+/// What a drain may have to save.
+pub struct Room<'a> {
+    pub slots: u64,
+    pub protection: &'a Protection,
+    pub guest_lines: u64,
+}
+
 impl Scheme {
+    pub fn reserve(&self, Room { slots, protection, guest_lines }: Room<'_>, layout: &mut Layout) {
+        let is_per_line = self.seal.is_per_line();
+        let caches = protection.caches().filter(|_| is_per_line || protection.is_lazy());
+        let metadata_lines: u64 = caches.map(|cache| cache.size() / LINE_BYTES).sum();
+        if self.saves == Saves::Caches {
+            self.seal.reserve(
+                layout,
+                if is_per_line { slots } else { 0 } + metadata_lines + guest_lines,
+            );
+        }
+        layout.reserve(
+            Region::VAULT_ADDRESS,
+            if self.lines.are_listed() { slots.div_ceil(WORDS) } else { 0 },
+        );
+        layout.reserve(Region::VAULT, u64::from(self.lines == Lines::SlotPadded));
+    }
+
     pub fn powers_aes(&self) -> bool {
         self.saves == Saves::Caches && self.lines == Lines::Encrypted
     }

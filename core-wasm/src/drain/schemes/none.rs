@@ -14,6 +14,7 @@ pub const SCHEME: Scheme = Scheme {
     saves: super::Saves::Nothing,
     lines: super::Lines::Encrypted,
     seal: Seal::Tree,
+    registers: |persistent, moment| persistent.vault.at(moment).fields(Seal::Tree),
     drain: |_| Vec::new(),
     recover: |_| vec![Box::new(MendMetadata::default()), Box::new(Resume)],
 };

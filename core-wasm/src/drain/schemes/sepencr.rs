@@ -7,10 +7,9 @@ use crate::drain::vault::{Contents, Reader, Writer};
 use crate::drain::{Context, Seal, Stage, Staged, XOR};
 use crate::kernel::Draft;
 use crate::kernel::text::counted;
-use crate::memory::metadata::Meta;
 use crate::memory::parts::AES;
-use crate::memory::{Block, Region, ZERO_LINE, to_line};
-use crate::protocol::{Choice, DataKind, EventKind, Promise};
+use crate::memory::{Block, Region, ZERO_LINE};
+use crate::protocol::{Choice, DataKind, EventKind, Field, Promise};
 
 pub const SCHEME: Scheme = Scheme {
     choice: Choice {
@@ -20,6 +19,7 @@ pub const SCHEME: Scheme = Scheme {
     },
     keeps: &[Promise::Secrecy, Promise::Unlinkability, Promise::Durability],
     lines: super::Lines::SlotPadded,
+    registers: |persistent, moment| vec![Field::new("Epoch", persistent.in_place.at(moment).epoch)],
     drain: |context| {
         let save = Save::new(context, Cover::SlotPad);
         vec![
@@ -49,26 +49,19 @@ struct CopyCounterCache {
 impl Stage for CopyCounterCache {
     fn step(&mut self, context: &mut Context<'_, '_>) -> Staged {
         let (now, slot) = (context.k.now, self.slot);
-        let Some((metadata, port)) = context.ports.memory.controller.metadata_mut() else {
+        let controller = &mut context.ports.memory.controller;
+        let Some((from, held)) = controller.take_counter_slot(context.k, slot) else {
             return Staged::Done(now);
         };
-        let Some(cache) = metadata.caches().next().filter(|cache| slot < cache.slots()) else {
-            return Staged::Done(now);
-        };
-        let from = cache.place(slot);
-        let (block, bytes) = match cache.entry(slot) {
-            Some(entry) => {
-                let (meta, bytes) =
-                    (metadata.map.numbered(Meta::COUNTER, entry.tag), to_line(cache.bytes(slot)));
-                metadata.forget(context.k, meta, slot);
-                (metadata.map.block(meta), bytes)
-            }
+        let port = &mut controller.port;
+        let (block, bytes) = match held {
+            Some(held) => held,
             None => {
                 context.k.emit(EventKind::Update, || {
                     let caption = "This slot is empty, but Sepencr copies the whole counter cache, so it too costs a write, to a spare line.";
                     Draft::new(from.clone(), DataKind::Counter, caption).label("empty")
                 });
-                (Block::new(Region::Vault, port.device.layout.lines(Region::Vault) - 1), ZERO_LINE)
+                (Block::new(Region::VAULT, port.device.layout.lines(Region::VAULT) - 1), ZERO_LINE)
             }
         };
         self.slot += 1;
@@ -87,7 +80,7 @@ impl Stage for MakePads {
     fn step(&mut self, context: &mut Context<'_, '_>) -> Staged {
         const AT_ONCE: usize = 1024;
         let slots: usize = context.ports.memory.caches.iter().map(|cache| cache.slots()).sum();
-        let (count, epoch) = (AT_ONCE.min(slots - self.made), context.persistent.registers.epoch);
+        let (count, epoch) = (AT_ONCE.min(slots - self.made), context.persistent.in_place.epoch);
         let (k, port) = context.port();
         let mut span = port.units.aes(k, k.now);
         for _ in 1..count {

@@ -14,13 +14,13 @@ use crate::protocol::{
 fn home(region: Region, number: u64) -> protocol::Home {
     let info = region.info();
     let (block, word) =
-        if region == Region::Vault { (number, 0) } else { (number / WORDS, number % WORDS) };
+        if region == Region::VAULT { (number, 0) } else { (number / WORDS, number % WORDS) };
     let name = format!("{} {}{block}", info.noun, info.letter);
     protocol::Home::new(Place::at(info.part, block), name, word as usize * HASH_BYTES)
 }
 
 pub fn stored_mac(number: u64, mac: u64) -> Operand {
-    Operand::word("stored MAC", DataKind::Mac, mac).home(home(Region::VaultMac, number))
+    Operand::word("stored MAC", DataKind::Mac, mac).home(home(Region::VAULT_MAC, number))
 }
 
 /// Operations on the vault's line at `position`.
@@ -36,8 +36,8 @@ impl VaultWork<'_> {
 
     /// How the line's drain counter follows from the registers.
     pub fn sum(&self) -> String {
-        let registers = &self.persistent.registers;
-        let (all, now) = (grouped(registers.drain_counter), grouped(registers.vault_lines));
+        let registers = &self.persistent.vault;
+        let (all, now) = (grouped(registers.drain_counter), grouped(registers.lines));
         format!("DC {all} − eDC {now} + position {}", grouped(self.position))
     }
 
@@ -51,7 +51,7 @@ impl VaultWork<'_> {
     }
 
     fn stored(&self, bytes: &Line) -> Operand {
-        Operand::ciphertext(bytes).home(home(Region::Vault, self.position))
+        Operand::ciphertext(bytes).home(home(Region::VAULT, self.position))
     }
 
     /// `bytes` are the result: the ciphertext if it `encrypts`, and otherwise the plaintext.

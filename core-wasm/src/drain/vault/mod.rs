@@ -12,10 +12,72 @@ pub use writer::{Contents, Writer};
 use super::address::WORDS;
 use super::{Context, Persistent};
 use crate::crypto::{HashUse, PadDomain, PadSeed};
+use crate::kernel::text::{grouped, short_digest};
 use crate::kernel::{Span, Time};
-use crate::memory::{Layout, Line, Region};
+use crate::memory::{Layout, Line, Region, RegionInfo};
+use crate::protocol::{DataKind, Field};
 
-pub const REGIONS: [Region; 3] = [Region::Vault, Region::VaultAddress, Region::VaultMac];
+impl Region {
+    pub const VAULT: Self = Self(&RegionInfo {
+        slot: 4,
+        part: "vault",
+        metric: "vault",
+        is_standard: false,
+        label: "Vault lines",
+        data: DataKind::Ciphertext,
+        noun: "vault line",
+        letter: "V",
+        lane: "data",
+    });
+    pub const VAULT_ADDRESS: Self = Self(&RegionInfo {
+        slot: 5,
+        part: "vault-address",
+        metric: "vault_address",
+        is_standard: false,
+        label: "Vault addresses",
+        data: DataKind::Control,
+        noun: "address block",
+        letter: "VA",
+        lane: "addresses",
+    });
+    pub const VAULT_MAC: Self = Self(&RegionInfo {
+        slot: 6,
+        part: "vault-mac",
+        metric: "vault_mac",
+        is_standard: false,
+        label: "Vault MACs",
+        data: DataKind::Mac,
+        noun: "vault MAC block",
+        letter: "VM",
+        lane: "MAC",
+    });
+}
+
+pub const REGIONS: [Region; 3] = [Region::VAULT, Region::VAULT_ADDRESS, Region::VAULT_MAC];
+
+/// What the chip keeps about the vault through a power cut.
+#[derive(Clone, Copy, Default)]
+pub struct Registers {
+    /// Horus's DC: every line ever put in the vault has had its own value.
+    pub drain_counter: u64,
+    /// Horus's eDC: how many lines the vault holds.
+    pub lines: u64,
+    /// The root of the small tree, where there is one.
+    pub root: u64,
+}
+
+impl Registers {
+    pub fn fields(&self, seal: Seal) -> Vec<Field> {
+        let root = if self.root == 0 { "none".into() } else { short_digest(self.root) };
+        match seal {
+            Seal::Tree => vec![Field::new("Lines", grouped(self.lines)), Field::new("Root", root)],
+            Seal::Macs | Seal::MacsOfMacs => vec![
+                Field::new("DC", grouped(self.drain_counter)),
+                Field::new("eDC", grouped(self.lines)),
+            ],
+        }
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Seal {
@@ -42,10 +104,10 @@ impl Seal {
     }
 
     pub(super) fn reserve(self, layout: &mut Layout, lines: u64) {
-        layout.reserve(Region::Vault, lines);
-        layout.reserve(Region::VaultAddress, lines.div_ceil(WORDS));
+        layout.reserve(Region::VAULT, lines);
+        layout.reserve(Region::VAULT_ADDRESS, lines.div_ceil(WORDS));
         let last_mac = lines.checked_sub(1).and_then(|last| self.mac_number(last));
-        layout.reserve(Region::VaultMac, last_mac.map_or(0, |last| last / WORDS + 1));
+        layout.reserve(Region::VAULT_MAC, last_mac.map_or(0, |last| last / WORDS + 1));
     }
 }
 
@@ -55,8 +117,8 @@ fn seed(context: &Context<'_, '_>, position: u64) -> PadSeed {
 }
 
 fn seed_in(persistent: &Persistent, position: u64) -> PadSeed {
-    let registers = &persistent.registers;
-    let major = registers.drain_counter - registers.vault_lines + position;
+    let registers = &persistent.vault;
+    let major = registers.drain_counter - registers.lines + position;
     PadSeed { domain: PadDomain::Vault, index: 0, major, minor: 0 }
 }
 

@@ -31,7 +31,7 @@ pub struct Reader {
 }
 
 fn read(context: &mut Context<'_, '_>, block: Block, data: DataKind) -> (Line, Time) {
-    let to = if block.region == Region::Vault { CONTROLLER } else { REGISTERS };
+    let to = if block.region == Region::VAULT { CONTROLLER } else { REGISTERS };
     let (k, port) = context.port();
     port.device.read(k, k.now, block, data, to)
 }
@@ -54,15 +54,15 @@ impl Reader {
     }
 
     fn read_group(&mut self, context: &mut Context<'_, '_>, group: u64) -> Result<Time, Failure> {
-        let lines = context.persistent.registers.vault_lines;
+        let lines = context.persistent.vault.lines;
         let mut positions: Vec<u64> = (group * WORDS..lines.min((group + 1) * WORDS)).collect();
         let (addresses, mut done) =
-            read(context, Block::new(Region::VaultAddress, group), DataKind::Control);
+            read(context, Block::new(Region::VAULT_ADDRESS, group), DataKind::Control);
         if let Some(block) = self.seal.mac_number(group * WORDS).map(|number| number / WORDS) {
             positions.reverse();
             if self.macs.is_none_or(|(held, _)| held != block) {
                 let (macs, arrived) =
-                    read(context, Block::new(Region::VaultMac, block), DataKind::Mac);
+                    read(context, Block::new(Region::VAULT_MAC, block), DataKind::Mac);
                 (self.macs, done) = (Some((block, macs)), done.max(arrived));
             }
         }
@@ -71,7 +71,7 @@ impl Reader {
 
         for position in positions {
             let data = if self.seal.is_per_line() { DataKind::Ciphertext } else { DataKind::Tree };
-            let (bytes, arrived) = read(context, Block::new(Region::Vault, position), data);
+            let (bytes, arrived) = read(context, Block::new(Region::VAULT, position), data);
             let address = word(&addresses, (position % WORDS) as usize);
             let (mac, hashed) = line_mac(context, arrived.max(known), position, &bytes, address);
             self.held.push(Held { position, address, bytes, mac });
@@ -102,7 +102,7 @@ impl Reader {
                 let root;
                 (done, root) = self.tree.push(context, done, mac, position + 1 == lines);
                 let Some(root) = root else { continue };
-                let kept = context.persistent.registers.vault_root;
+                let kept = context.persistent.vault.root;
                 compare(context, done, root, kept, |_, _| {
                     let roots = [("computed now", root), ("root on chip", kept)];
                     let [ours, theirs] =
@@ -162,12 +162,10 @@ impl Reader {
                         return Err(Failure { violation, at: ready });
                     }
                     // An interrupted recovery has already used these, and written them to their own places.
-                    Some(Home::Metadata(_)) if context.persistent.registers.metadata_in_use => {
-                        ready
-                    }
+                    Some(Home::Metadata(_)) if context.persistent.status.metadata_in_use => ready,
                     Some(home @ Home::Data { line, .. }) if goes_home => {
-                        let registers = context.registers();
-                        (registers.metadata_in_use, registers.shutdown) = (true, Shutdown::Pending);
+                        let status = context.status();
+                        (status.metadata_in_use, status.shutdown) = (true, Shutdown::Pending);
                         context.moved().count(home);
                         let memory = &mut *context.ports.memory;
                         let taken = memory.write_back(context.k, ready, line, &bytes);
@@ -186,7 +184,7 @@ impl Reader {
 
 impl Stage for Reader {
     fn step(&mut self, context: &mut Context<'_, '_>) -> Staged {
-        let groups = context.persistent.registers.vault_lines.div_ceil(WORDS);
+        let groups = context.persistent.vault.lines.div_ceil(WORDS);
         if self.groups_read == groups {
             return Staged::Done(context.k.now);
         }

@@ -11,7 +11,7 @@ use crate::memory::{Layout, Line, Region};
 use crate::protocol::{DataKind, Place};
 
 fn line(position: u64) -> Place {
-    Place::at(Region::Vault.info().part, position)
+    Place::at(Region::VAULT.info().part, position)
 }
 
 pub fn counted_lines(seal: Seal, lines: u64, counter: u64) -> Draft {

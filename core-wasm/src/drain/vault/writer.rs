@@ -6,7 +6,7 @@ use crate::drain::stages::DirtyLines;
 use crate::drain::{Context, GuestLine, Stage, Staged};
 use crate::kernel::Time;
 use crate::memory::parts::{AES, CONTROLLER};
-use crate::memory::{Block, LINE_BYTES, Line, Region, to_line};
+use crate::memory::{Block, HeldLine, Line, Region};
 use crate::protocol::{DataKind, EventKind, Place, Rack};
 use std::rc::Rc;
 
@@ -42,17 +42,12 @@ pub struct Writer {
 }
 
 fn dirty_metadata(context: &Context<'_, '_>) -> Rc<[Leaving]> {
-    let own =
-        context.ports.memory.controller.protection.metadata().into_iter().flat_map(|metadata| {
-            metadata.dirty_blocks().flat_map(move |(meta, slot)| {
-                let lines = metadata.bytes(meta, slot).chunks(LINE_BYTES as usize).zip(0..);
-                lines.map(move |(bytes, n)| Leaving {
-                    home: Home::Metadata(metadata.map.block(meta).plus(n)),
-                    bytes: to_line(bytes),
-                    from: metadata.cache(meta).place(slot),
-                })
-            })
-        });
+    let own = context.ports.memory.controller.dirty_metadata();
+    let own = own.map(|HeldLine { block, bytes, slot }| Leaving {
+        home: Home::Metadata(block),
+        bytes,
+        from: slot,
+    });
     let guests = context.ports.guest.iter().flat_map(|guest| guest.dirty_lines());
     own.chain(guests.map(|GuestLine { tag, bytes, from }| Leaving {
         home: Home::Guest(tag),
@@ -69,8 +64,8 @@ impl Writer {
             contents,
             sources: None,
             position: 0,
-            addresses: Coalescer::new(Block::new(Region::VaultAddress, 0)),
-            macs: Coalescer::new(Block::new(Region::VaultMac, 0)),
+            addresses: Coalescer::new(Block::new(Region::VAULT_ADDRESS, 0)),
+            macs: Coalescer::new(Block::new(Region::VAULT_MAC, 0)),
             group: Vec::new(),
             tree: SmallTree::default(),
         }
@@ -82,8 +77,8 @@ impl Writer {
         let metadata = dirty_metadata(context);
         let lines = (data.as_ref().map_or(0, DirtyLines::total) + metadata.len()) as u64;
         self.sources = Some((data, metadata));
-        let registers = context.registers();
-        registers.vault_lines = lines;
+        let registers = context.persistent.vault.edit(context.k);
+        registers.lines = lines;
         registers.drain_counter += lines;
         let counter = registers.drain_counter;
         if lines > 0 {
@@ -103,12 +98,10 @@ impl Writer {
                 from,
             });
         }
-        let left = (context.persistent.registers.vault_lines - self.position) as usize;
+        let left = (context.persistent.vault.lines - self.position) as usize;
         let leaving = metadata.get(metadata.len() - left)?.clone();
-        if let (Home::Metadata(block), Some(own)) =
-            (leaving.home, memory.controller.protection.metadata_mut())
-        {
-            own.forget(k, own.map.meta(block)?, leaving.from.index? as usize);
+        if let Home::Metadata(block) = leaving.home {
+            memory.controller.forget_metadata(k, block, &leaving.from)?;
         }
         Some(leaving)
     }
@@ -120,7 +113,7 @@ impl Writer {
     ) -> Time {
         let (position, seed) = (self.position, seed(context, self.position));
         self.position += 1;
-        let is_last = self.position == context.persistent.registers.vault_lines;
+        let is_last = self.position == context.persistent.vault.lines;
         context.moved().count(home);
         let layout = context.ports.memory.controller.layout();
         context.k.emit(EventKind::Evict, || tell::leaves(layout, self.seal, home, from, position));
@@ -148,7 +141,7 @@ impl Writer {
         });
         let (k, port) = context.port();
         let queued =
-            port.device.write(k, ready, Block::new(Region::Vault, position), &bytes, data, from);
+            port.device.write(k, ready, Block::new(Region::VAULT, position), &bytes, data, from);
         let listed = self.addresses.push(context, ready, home.word(), is_last);
         let sealed = self.keep_mac(context, hashed.end, mac, is_last);
         queued.max(listed.max(sealed).unwrap_or(queued))
@@ -212,7 +205,7 @@ impl Writer {
             Seal::Tree => {
                 let (done, root) = self.tree.push(context, at, mac, is_last);
                 let root = root?;
-                context.registers().vault_root = root;
+                context.persistent.vault.edit(context.k).root = root;
                 context.k.emit(EventKind::Update, || tell::root_kept(root).time(done));
                 Some(done)
             }

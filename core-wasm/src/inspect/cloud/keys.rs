@@ -43,7 +43,7 @@ pub fn view(scene: &Scene<'_>) -> Option<KeysView> {
         cipher: tme.cipher.name(),
         total: u32::from(tme.last_key_id()) + 1,
         plain: match table.bypass {
-            true => [0, scene.layout().lines(Region::Data)],
+            true => [0, scene.layout().lines(Region::DATA)],
             false => [table.excluded.start, table.excluded.end],
         },
         entries: ids.into_iter().map(|id| entry(scene, table, id)).collect(),

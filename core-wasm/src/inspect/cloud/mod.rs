@@ -17,11 +17,11 @@ use crate::vm::{Actor, Tables};
 
 impl<'a> Scene<'a> {
     pub fn tme(&self) -> Option<&'a Tme> {
-        Tme::of(&self.world.machine.memory.controller)
+        self.world.machine.tme()
     }
 
     pub fn tables(&self) -> &'a Tables {
-        self.world.machine.hypervisor.tables.at(self.moment)
+        self.world.machine.page_tables().at(self.moment)
     }
 
     pub fn actor(&self) -> &'a Actor {

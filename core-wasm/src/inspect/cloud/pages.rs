@@ -81,7 +81,7 @@ fn page_view(scene: &Scene<'_>, run: Range<u64>, viewer: &Viewer, focus: LineAdd
 
 pub fn view(scene: &Scene<'_>, selection: Option<&Place>) -> PagesView {
     let selected = selection.and_then(|place| scene.layout().block_at(place));
-    let selected = selected.filter(|block| block.region == Region::Data);
+    let selected = selected.filter(|block| block.region == Region::DATA);
     let chosen = selection.filter(|place| place.part == "viewer").and_then(|place| place.index);
     let kept = chosen
         .and_then(viewers::chosen_line)

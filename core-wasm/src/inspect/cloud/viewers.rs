@@ -53,7 +53,7 @@ impl Viewer {
             return Some(stored);
         }
         let alias = self.alias(scene, line)?;
-        let cached = scene.world.machine.memory.caches.iter().find_map(|cache| {
+        let cached = scene.data_caches().iter().find_map(|cache| {
             let then = cache.at(moment);
             Some(to_line(then.bytes(then.find(alias.0)?.0)))
         });
@@ -125,7 +125,7 @@ pub(super) fn inspect(scene: &Scene<'_>, index: Option<u64>) -> Inspection {
     };
     let mut inspection = Inspection::new(format!("View as {}", viewer.name()), summary);
     let heading = format!("At line {line} it gets");
-    let decodable = scene.world.is_real() && scene.metadata().is_none();
+    let decodable = scene.world.is_real() && scene.map().is_none();
     match viewer.bytes(scene, line).filter(|_| decodable) {
         Some(bytes) if as_text(&bytes).is_some() => inspection.plaintext(&heading, &bytes),
         Some(bytes) => inspection.bytes(&heading, &bytes, DataKind::Ciphertext, None),

@@ -54,7 +54,7 @@ pub fn view(scene: &Scene<'_>, selection: Option<&Place>) -> Option<VmsView> {
         actors: actors(scene),
         entries: entries(scene),
         address,
-        pages: scene.metadata().is_none().then(|| pages::view(scene, selection)),
+        pages: scene.map().is_none().then(|| pages::view(scene, selection)),
     })
 }
 

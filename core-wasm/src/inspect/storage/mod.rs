@@ -84,15 +84,17 @@ fn cores(scene: &Scene<'_>, storage: &Storage) -> Shelf {
 
 /// Whether the block of memory that holds an address is under the storage key.
 fn is_owned(scene: &Scene<'_>, address: u64) -> bool {
-    scene.metadata().is_some_and(|metadata| {
-        let (meta, position) = metadata.map.counter_of(LineAddr::holding(address));
-        let (cache, block) = (metadata.cache(meta).at(scene.moment), metadata.map.block(meta));
+    scene.map().is_some_and(|map| {
+        let (meta, position) = map.counter_of(LineAddr::holding(address));
+        let block = map.block(meta);
         let queued =
             scene.device().queue.at(scene.moment).iter().rfind(|write| write.block == block);
         let stored = queued
             .map_or_else(|| scene.device().store.at(scene.moment, block).0, |write| write.bytes);
-        let cached = cache.find(metadata.map.number(meta)).map(|(slot, _)| cache.bytes(slot));
-        metadata.is_lent(cached.unwrap_or(&stored), position)
+        map.is_lent(
+            super::blocks::cached(scene, block).first().map_or(&stored, |copy| copy.2),
+            position,
+        )
     })
 }
 

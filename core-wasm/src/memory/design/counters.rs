@@ -10,8 +10,6 @@ pub const MAJOR_BITS: usize = 64;
 /// What a block of a counter tree has before its own MAC.
 pub const SEALED_BYTES: usize = 56;
 pub const WIDEST_NODE_MINOR: u64 = 24;
-/// The byte of a major counter that it may give up to ownership bits.
-pub const OWNERS_BYTE: usize = 7;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Counter {
@@ -57,8 +55,8 @@ pub enum CounterFormat {
     Split {
         lines: u64,
         minor_bits: usize,
-        /// The major gives up its top byte to ownership bits.
-        owners: bool,
+        /// How many of the major's top bits are no part of it, and are left as they are.
+        spare_bits: u32,
     },
     Monolithic {
         lines: u64,
@@ -79,13 +77,21 @@ impl CounterFormat {
     }
 
     #[inline]
-    pub fn has_owners(self) -> bool {
-        matches!(self, Self::Split { owners: true, .. })
+    pub fn spare_bits(self) -> u32 {
+        if let Self::Split { spare_bits, .. } = self { spare_bits } else { 0 }
+    }
+
+    /// With a shorter major counter, if it has one.
+    pub fn sparing(mut self, bits: u32) -> Self {
+        if let Self::Split { spare_bits, .. } = &mut self {
+            *spare_bits = bits;
+        }
+        self
     }
 
     #[inline]
     fn major_mask(self) -> u64 {
-        if self.has_owners() { (1 << (OWNERS_BYTE * 8)) - 1 } else { u64::MAX }
+        u64::MAX >> self.spare_bits()
     }
 
     /// The lowest bit of a field that a counter depends on: its own, where that has a fixed place.
@@ -126,9 +132,9 @@ impl CounterFormat {
         };
         let Counter { major, minor } = self.get(block, position);
         if minor.is_some_and(|minor| minor == (1 << bits) - 1) {
-            let owners = word(block, 0) & !self.major_mask();
+            let spare = word(block, 0) & !self.major_mask();
             block.fill(0);
-            set_word(block, 0, owners | major.wrapping_add(1) & self.major_mask());
+            set_word(block, 0, spare | major.wrapping_add(1) & self.major_mask());
             return Change::Overflowed(0..self.lines() as usize);
         }
         set_field(
@@ -178,7 +184,7 @@ mod tests {
     #[test]
     fn packed_minors_count_like_plain_numbers() {
         for (lines, minor_bits) in [(64, 7), (448, 1), (28, 16), (16, 3), (16, 24)] {
-            let format = CounterFormat::Split { lines: lines as u64, minor_bits, owners: false };
+            let format = CounterFormat::Split { lines: lines as u64, minor_bits, spare_bits: 0 };
             let (mut block, mut major, mut minors) = ([0; 64], 0, vec![0u32; lines]);
             for write in 0..3000usize {
                 let position = if write % 3 == 0 { lines - 1 } else { write * 7 % lines };

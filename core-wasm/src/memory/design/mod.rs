@@ -98,7 +98,7 @@ impl Tree {
                 let fitting = (minor_room(settings) / lines).min(WIDEST_NODE_MINOR);
                 let fills = settings.is_word(&NODE_MINOR_BITS);
                 let bits = if fills { fitting } else { settings.whole(&NODE_MINOR_BITS) };
-                CounterFormat::Split { lines, minor_bits: bits as usize, owners: false }
+                CounterFormat::Split { lines, minor_bits: bits as usize, spare_bits: 0 }
             }
         };
         Self {
@@ -122,7 +122,7 @@ impl Design {
             Packing::Split => CounterFormat::Split {
                 lines,
                 minor_bits: settings.whole(&MINOR_BITS) as usize,
-                owners: false,
+                spare_bits: 0,
             },
         };
         let inputs = |address, counter| Inputs {

@@ -10,7 +10,7 @@ mod tell;
 pub use snoop::Cached;
 
 use super::parts::CONTROLLER;
-use super::{Controller, LINE_BYTES, Line, LineAddr, ZERO_LINE, to_line};
+use super::{Controller, LINE_BYTES, Line, LineAddr, Region, ZERO_LINE, to_line};
 use crate::cache::{Cache, CacheStats, Entry, Slot};
 use crate::kernel::{Kernel, Metrics, Moment, Span, Time, Tracked, ratio};
 use crate::protocol::{EventKind, Unit, Violation};
@@ -66,7 +66,7 @@ impl Hierarchy {
         line: LineAddr,
         store: Option<Patch<'_>>,
     ) -> Access {
-        if self.controller.encrypts_above {
+        if self.controller.protection.is_above_caches() {
             self.access_ciphered(k, at, line, store)
         } else {
             self.access_stored(k, at, line, store)
@@ -101,8 +101,14 @@ impl Hierarchy {
             k.emit(EventKind::Fill, || {
                 let from =
                     source.map_or(CONTROLLER, |(level, slot)| self.caches[level].place(slot));
-                tell::filled(&self.caches[level], slot, line, from, self.controller.encrypts_above)
-                    .time(ready)
+                tell::filled(
+                    &self.caches[level],
+                    slot,
+                    line,
+                    from,
+                    self.controller.protection.is_above_caches(),
+                )
+                .time(ready)
             });
             source = Some((level, slot));
         }
@@ -116,7 +122,7 @@ impl Hierarchy {
     #[inline]
     fn replaces_poison(&self, line: LineAddr, store: Option<Patch<'_>>) -> bool {
         self.controller.port.poison.holds(line)
-            && !self.controller.distrusted
+            && !self.controller.port.poison.is_total
             && store.is_some_and(|(_, patch)| patch.len() == LINE_BYTES as usize)
     }
 
@@ -262,9 +268,7 @@ impl Hierarchy {
     pub fn lose_power(&mut self, k: &mut Kernel) -> u64 {
         self.erase(k);
         self.buffer.iter_mut().for_each(|free| *free = Time::ZERO);
-        if let Some(metadata) = self.controller.protection.metadata_mut() {
-            metadata.erase(k);
-        }
+        self.controller.erase_metadata(k);
         k.cancel_serial_work();
         self.controller.port.units.cancel_all();
         self.controller.port.device.lose_power(k)
@@ -281,7 +285,7 @@ impl Hierarchy {
         self.controller.reset_metrics(k);
     }
 
-    pub fn metrics(this: Option<&Self>, moment: Moment, out: &mut Metrics) {
+    pub fn metrics(this: Option<&Self>, regions: &[Region], moment: Moment, out: &mut Metrics) {
         out.group("Caches");
         for (spec, _) in &settings::ALL_LEVELS {
             let cache =
@@ -293,6 +297,6 @@ impl Hierarchy {
             .and_then(|(count, time)| ratio(time.ns(), count as f64));
         let help = "From the last-level miss until the line is decrypted and checked.";
         out.add("cache.mean_miss_ns", "Mean miss latency", help, Unit::Ns, mean);
-        Controller::metrics(this.map(|this| &this.controller), moment, out);
+        Controller::metrics(this.map(|this| &this.controller), regions, moment, out);
     }
 }

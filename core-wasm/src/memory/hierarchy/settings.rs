@@ -128,3 +128,8 @@ fn check(settings: &Settings) -> Result<(), Problem> {
 pub fn levels(settings: &Settings) -> impl Iterator<Item = &'static (CacheSpec, &'static Setting)> {
     ALL_LEVELS.iter().filter(|(spec, _)| settings.applies(spec.size))
 }
+
+/// The slots of all levels together.
+pub fn slots(settings: &Settings) -> u64 {
+    levels(settings).map(|(spec, _)| settings.whole(spec.size) / LINE_BYTES).sum()
+}

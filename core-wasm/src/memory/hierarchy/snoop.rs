@@ -86,7 +86,7 @@ impl Hierarchy {
 
     /// A read that enters below the caches, as DMA does. A cached copy answers it.
     pub fn snoop_read(&mut self, k: &mut Kernel, at: Time, line: LineAddr) -> Fetched {
-        if self.controller.encrypts_above {
+        if self.controller.protection.is_above_caches() {
             let access = self.access(k, at, line, None);
             return Fetched { bytes: access.bytes, ready: access.ready };
         }

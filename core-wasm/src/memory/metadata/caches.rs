@@ -32,12 +32,12 @@ impl Caches {
             )
         };
         let nodes = if settings::is_unified(settings) {
-            (0, layout.lines(Region::Counter))
+            (0, layout.lines(Region::COUNTER))
         } else {
-            own(Region::Node)
+            own(Region::NODE)
         };
         Self {
-            homes: [own(Region::Counter), own(Region::Mac), nodes],
+            homes: [own(Region::COUNTER), own(Region::MAC), nodes],
             keeps_upper: settings.pick::<NodePolicy>(&NODE_POLICY) == NodePolicy::KeepUpper,
             all,
         }

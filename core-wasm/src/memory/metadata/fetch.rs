@@ -214,7 +214,7 @@ impl Metadata {
     #[cold]
     fn fetch_following(&mut self, k: &mut Kernel, port: &mut Port, at: Time, missed: Meta) {
         let first = self.map.number(missed) + 1;
-        for next in (first..(first + self.prefetch).min(port.device.layout.lines(Region::Counter)))
+        for next in (first..(first + self.prefetch).min(port.device.layout.lines(Region::COUNTER)))
             .map(Meta::Counter)
         {
             if self.caches.find(self.map.key(next)).is_none()

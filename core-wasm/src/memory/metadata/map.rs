@@ -9,9 +9,9 @@ use crate::memory::{Block, LINE_BYTES, Layout, LineAddr, Region, WORDS_PER_LINE}
 use std::ops::Range;
 use std::rc::Rc;
 
-pub const STORED_ROOT: Block = Block { region: Region::Root, index: 0 };
+pub const STORED_ROOT: Block = Block { region: Region::ROOT, index: 0 };
 /// By `Meta::kind`.
-const REGIONS: [Region; 3] = [Region::Counter, Region::Mac, Region::Node];
+const REGIONS: [Region; 3] = [Region::COUNTER, Region::MAC, Region::NODE];
 
 /// A block of metadata.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,25 +70,22 @@ pub struct MetadataMap {
 }
 
 impl MetadataMap {
-    pub fn reserve(design: Design, mut format: CounterFormat, layout: &mut Layout) -> Self {
-        if let CounterFormat::Split { owners, .. } = &mut format {
-            *owners = layout.lends_blocks;
-        }
-        let data_lines = layout.lines(Region::Data);
+    pub fn reserve(design: Design, format: CounterFormat, layout: &mut Layout) -> Self {
+        let data_lines = layout.lines(Region::DATA);
         let counter_blocks = data_lines.div_ceil(format.lines());
         let macs_per_block =
             design.mac.map_or(WORDS_PER_LINE, |mac| LINE_BYTES / mac.bytes() as u64);
         let mac_blocks = design.mac.map_or(0, |_| data_lines.div_ceil(macs_per_block));
-        layout.reserve(Region::Counter, counter_blocks);
-        layout.reserve(Region::Mac, mac_blocks);
+        layout.reserve(Region::COUNTER, counter_blocks);
+        layout.reserve(Region::MAC, mac_blocks);
         if design.mac.is_some_and(|mac| mac.corrects) {
-            layout.reserve(Region::Parity, data_lines.div_ceil(WORDS_PER_LINE));
+            layout.reserve(Region::PARITY, data_lines.div_ceil(WORDS_PER_LINE));
         }
         let shape = design.tree.map(|tree| {
             let leaves = counter_blocks + if tree.over_data { mac_blocks } else { 0 };
             let shape = Rc::new(TreeShape::tapered(leaves, tree.arities));
             layout.reserve_tree(shape.clone(), tree.node_lines());
-            layout.reserve(Region::Root, (!tree.root_on_chip).into());
+            layout.reserve(Region::ROOT, (!tree.root_on_chip).into());
             shape
         });
         Self {
@@ -137,7 +134,7 @@ impl MetadataMap {
     /// A line's parity block, and its word there.
     pub fn parity_of(&self, line: LineAddr) -> (Block, usize) {
         (
-            Block::new(Region::Parity, line.index() / WORDS_PER_LINE),
+            Block::new(Region::PARITY, line.index() / WORDS_PER_LINE),
             (line.index() % WORDS_PER_LINE) as usize,
         )
     }
@@ -244,12 +241,8 @@ impl MetadataMap {
 
     /// The metadata that a line of memory is part of.
     pub fn meta(&self, block: Block) -> Option<Meta> {
-        match block.region {
-            Region::Counter => Some(Meta::Counter(block.index)),
-            Region::Mac => Some(Meta::Mac(block.index)),
-            Region::Node => Some(self.numbered(Meta::NODE, block.index / self.node_lines)),
-            _ => None,
-        }
+        let kind = REGIONS.iter().position(|&region| region == block.region)?;
+        Some(self.numbered(kind, block.index / self.lines(kind)))
     }
 
     /// The data lines that a block protects. For a node over both kinds of leaf, those of its

@@ -18,6 +18,7 @@ mod lending;
 mod map;
 mod persistence;
 mod recovery;
+mod regions;
 mod sealer;
 pub mod settings;
 mod tell;
@@ -27,7 +28,7 @@ pub use counts::Counts;
 pub use explain::LineWork;
 pub use fetch::Opened;
 pub use flush::FlushCursor;
-pub use lending::BLOCK_LINES;
+pub use lending::{BLOCK_LINES, OWNER_BITS};
 pub use map::{Guard, Meta, MetadataMap, STORED_ROOT};
 pub use recovery::Recovery;
 pub use sealer::{Sealer, parity};
@@ -47,7 +48,7 @@ use settings::{CACHES, PREFETCH};
 use std::rc::Rc;
 
 #[derive(Clone)]
-pub struct Metadata {
+pub(super) struct Metadata {
     pub map: MetadataMap,
     pub sealer: Rc<Sealer>,
     /// The root register, if there is a tree and its root is on chip.

@@ -62,7 +62,7 @@ impl Persister {
             let slots: usize = own.map(|(_, cache)| cache.slots()).sum();
             let is_whole = map.has_counter_tree();
             layout.reserve(
-                Region::Shadow,
+                Region::SHADOW,
                 (slots as u64).div_ceil(if is_whole { 1 } else { WORDS_PER_LINE }),
             );
             let first_node = caches.of(Meta::COUNTER).slots() % slots;
@@ -176,14 +176,14 @@ impl Metadata {
             return port.device.write(
                 k,
                 hashed,
-                Block::new(Region::Shadow, entry as u64),
+                Block::new(Region::SHADOW, entry as u64),
                 &bytes,
                 DataKind::Control,
                 from,
             );
         }
         let word = (
-            Block::new(Region::Shadow, entry as u64 / WORDS_PER_LINE),
+            Block::new(Region::SHADOW, entry as u64 / WORDS_PER_LINE),
             entry % WORDS_PER_LINE as usize,
         );
         port.device.write_word(k, at, word, name, from)
@@ -205,7 +205,7 @@ impl Metadata {
         let Some(hash) = shadow.entries.remove(&entry) else { return at };
         shadow.seal ^= hash;
         let (block, from) =
-            (Block::new(Region::Shadow, entry as u64), self.caches.of(kind).place(slot));
+            (Block::new(Region::SHADOW, entry as u64), self.caches.of(kind).place(slot));
         port.device.write(k, at, block, &ZERO_LINE, DataKind::Control, from)
     }
 }

@@ -173,7 +173,7 @@ impl BootImage for Sealer {
     fn line(&self, block: Block) -> Line {
         let mut bytes = ZERO_LINE;
         match (block.region, self.map.meta(block), &self.tree) {
-            (Region::Data, ..) => return self.boot_data(LineAddr(block.index)),
+            (region, ..) if region == Region::DATA => return self.boot_data(LineAddr(block.index)),
             (_, Some(Meta::Mac(index)), _) => return self.boot_macs(index),
             (_, Some(Meta::Node(node)), Some(tree)) => {
                 let offset = (block.index % self.map.node_lines * LINE_BYTES) as usize;
@@ -183,8 +183,8 @@ impl BootImage for Sealer {
                 let mac = self.block_mac(self.map.key(meta), Counter::default(), &ZERO_LINE);
                 set_word(&mut bytes, OWN_MAC, mac);
             }
-            (Region::Root, ..) => set_word(&mut bytes, 0, self.boot_root()),
-            (Region::Parity, ..) => {
+            (region, ..) if region == Region::ROOT => set_word(&mut bytes, 0, self.boot_root()),
+            (region, ..) if region == Region::PARITY => {
                 for at in 0..WORDS_PER_LINE {
                     let line = LineAddr(block.index * WORDS_PER_LINE + at);
                     set_word(

@@ -1,14 +1,19 @@
 //! What stands between the last-level cache and the memory bus.
 
 mod counter_mode;
+mod tenant;
 pub mod tme;
 
+pub use counter_mode::Pads;
+pub use tenant::{Below, Tenant};
+
 use super::design::{Cipher, Design};
-use super::metadata::Metadata;
+use super::metadata::{Metadata, MetadataMap, OWNER_BITS};
 use super::parts::CONTROLLER;
-use super::{BootImage, Layout, Line, LineAddr, Port};
+use super::{Block, BootImage, Layout, Line, LineAddr, Port};
+use crate::cache::Cache;
 use crate::crypto::Keys;
-use crate::kernel::{Failure, Kernel, Time};
+use crate::kernel::{Failure, Kernel, Moment, Time};
 use crate::protocol::{DataKind, Violation};
 use crate::scenario::Settings;
 use counter_mode::CounterMode;
@@ -27,21 +32,35 @@ impl From<Failure> for Fetched {
     }
 }
 
+/// How the rest of the machine has counter mode wired.
+#[derive(Clone)]
+pub enum Wiring {
+    BelowCaches,
+    /// The caches hold ciphertext, and lines pass the controller as they are.
+    AboveCaches,
+    /// It lends blocks to another engine.
+    Lending(Box<dyn Tenant>),
+}
+
 /// A design's cipher, with the parts that are built on it.
 #[derive(Clone)]
 pub enum Protection {
     Plain,
     Xts(Box<Tme>),
-    Counter(Box<CounterMode>),
+    Counter(Box<CounterMode>, Wiring),
 }
 
 impl Protection {
     /// Composes a design's parts, and reserves their regions in the layout.
-    pub fn new(design: Design, settings: &Settings, keys: &Keys, layout: &mut Layout) -> Self {
+    pub fn new(settings: &Settings, keys: &Keys, wiring: Wiring, layout: &mut Layout) -> Self {
+        let design = Design::of(settings);
         match (design.counters, design.cipher) {
-            (Some(format), _) => Self::Counter(Box::new(CounterMode {
-                metadata: Metadata::new(settings, design, format, keys, layout),
-            })),
+            (Some(format), _) => {
+                let spared = if matches!(wiring, Wiring::Lending(_)) { OWNER_BITS } else { 0 };
+                let metadata =
+                    Metadata::new(settings, design, format.sparing(spared), keys, layout);
+                Self::Counter(Box::new(CounterMode { metadata }), wiring)
+            }
             (None, Cipher::Xts) => Self::Xts(Box::new(Tme::new(settings, keys))),
             (None, _) => Self::Plain,
         }
@@ -50,15 +69,18 @@ impl Protection {
     /// Gives no byte that has failed a check, or whose check is still to come, unless the design speculates.
     #[inline]
     pub fn read(&mut self, k: &mut Kernel, port: &mut Port, at: Time, line: LineAddr) -> Fetched {
-        match self {
-            Self::Plain => {
-                let (bytes, ready) =
-                    port.device.read(k, at, line.block(), DataKind::Plaintext, CONTROLLER);
-                Fetched { bytes: Ok(bytes), ready }
+        let data = match self {
+            Self::Counter(mode, Wiring::BelowCaches) => return mode.read(k, port, at, line),
+            Self::Counter(mode, Wiring::Lending(tenant)) => {
+                let below = &mut Below { mode, port };
+                return tenant.read(k, below, at, line).unwrap_or_else(|| below.read(k, at, line));
             }
-            Self::Xts(tme) => tme.read(k, port, at, line),
-            Self::Counter(mode) => mode.read(k, port, at, line),
-        }
+            Self::Xts(tme) => return tme.read(k, port, at, line),
+            Self::Counter(_, Wiring::AboveCaches) => DataKind::Ciphertext,
+            Self::Plain => DataKind::Plaintext,
+        };
+        let (bytes, ready) = port.device.read(k, at, line.block(), data, CONTROLLER);
+        Fetched { bytes: Ok(bytes), ready }
     }
 
     /// Gives the time at which the line is queued and its metadata is up to date on chip. After
@@ -72,13 +94,21 @@ impl Protection {
         line: LineAddr,
         bytes: &Line,
     ) -> Result<Time, Failure> {
-        match self {
-            Self::Plain => {
-                Ok(port.device.write(k, at, line.block(), bytes, DataKind::Plaintext, CONTROLLER))
+        let data = match self {
+            Self::Counter(mode, Wiring::BelowCaches) => {
+                return mode.write(k, port, at, line, bytes);
             }
-            Self::Xts(tme) => Ok(tme.write(k, port, at, line, bytes)),
-            Self::Counter(mode) => mode.write(k, port, at, line, bytes),
-        }
+            Self::Counter(mode, Wiring::Lending(tenant)) => {
+                let below = &mut Below { mode, port };
+                return tenant
+                    .give_back(k, below, at, line)
+                    .and_then(|at| below.write(k, at, line, bytes));
+            }
+            Self::Xts(tme) => return Ok(tme.write(k, port, at, line, bytes)),
+            Self::Counter(_, Wiring::AboveCaches) => DataKind::Ciphertext,
+            Self::Plain => DataKind::Plaintext,
+        };
+        Ok(port.device.write(k, at, line.block(), bytes, data, CONTROLLER))
     }
 
     /// Memory as boot leaves it, such that every line reads as zeros. None means all zeros.
@@ -86,7 +116,7 @@ impl Protection {
         match self {
             Self::Plain => None,
             Self::Xts(tme) => Some(tme.zeros(0)),
-            Self::Counter(mode) => Some(mode.metadata.sealer.clone()),
+            Self::Counter(mode, _) => Some(mode.metadata.sealer.clone()),
         }
     }
 
@@ -95,23 +125,95 @@ impl Protection {
         match self {
             Self::Plain => {}
             Self::Xts(tme) => tme.rekey(k, keys),
-            Self::Counter(mode) => mode.metadata.rekey(k, keys),
+            Self::Counter(mode, _) => mode.metadata.rekey(k, keys),
         }
     }
 
-    pub fn metadata(&self) -> Option<&Metadata> {
-        if let Self::Counter(mode) = self { Some(&mode.metadata) } else { None }
+    #[inline(always)]
+    pub fn is_above_caches(&self) -> bool {
+        matches!(self, Self::Counter(_, Wiring::AboveCaches))
     }
 
-    pub fn metadata_mut(&mut self) -> Option<&mut Metadata> {
-        if let Self::Counter(mode) = self { Some(&mut mode.metadata) } else { None }
+    /// The pads of one access to caches that hold ciphertext. A store moves the counter on.
+    pub fn pads(
+        &mut self,
+        k: &mut Kernel,
+        port: &mut Port,
+        at: Time,
+        line: LineAddr,
+        is_store: bool,
+    ) -> Option<Pads> {
+        let Self::Counter(mode, Wiring::AboveCaches) = self else { return None };
+        mode.pads(k, port, at, line, is_store)
+    }
+
+    pub fn tme(&self) -> Option<&Tme> {
+        if let Self::Xts(tme) = self { Some(tme) } else { None }
+    }
+
+    pub fn tme_mut(&mut self) -> Option<&mut Tme> {
+        if let Self::Xts(tme) = self { Some(tme) } else { None }
+    }
+
+    pub fn tenant(&self) -> Option<&dyn Tenant> {
+        if let Self::Counter(_, Wiring::Lending(tenant)) = self { Some(&**tenant) } else { None }
+    }
+
+    pub fn tenant_mut(&mut self) -> Option<&mut dyn Tenant> {
+        if let Self::Counter(_, Wiring::Lending(tenant)) = self {
+            Some(&mut **tenant)
+        } else {
+            None
+        }
+    }
+
+    /// What a tenant works with.
+    pub fn below<'a>(&'a mut self, port: &'a mut Port) -> Option<Below<'a>> {
+        if let Self::Counter(mode, _) = self { Some(Below { mode, port }) } else { None }
+    }
+
+    /// Which counter, MAC and nodes belong to which line.
+    pub fn map(&self) -> Option<&MetadataMap> {
+        Some(&self.metadata()?.map)
+    }
+
+    /// The root register, if there is one.
+    pub fn root(&self, moment: Moment) -> Option<u64> {
+        Some(*self.metadata()?.root.as_ref()?.at(moment))
+    }
+
+    /// Whether the root lags behind the dirty blocks on chip.
+    pub fn is_lazy(&self) -> bool {
+        self.metadata().is_some_and(Metadata::is_lazy)
+    }
+
+    pub fn caches(&self) -> impl Iterator<Item = &Cache> {
+        self.metadata().into_iter().flat_map(Metadata::caches)
+    }
+
+    /// The cache that a block of memory would be in, and its tag there.
+    pub fn home(&self, block: Block) -> Option<(&Cache, u64)> {
+        self.metadata()?.home(self.map()?.meta(block)?)
+    }
+
+    /// The block that a tag stands for, if the cache is one of `caches`.
+    pub fn tagged(&self, cache: &Cache, tag: u64) -> Option<Block> {
+        Some(self.map()?.block(self.metadata()?.tagged(cache, tag)?))
+    }
+
+    pub(super) fn metadata(&self) -> Option<&Metadata> {
+        if let Self::Counter(mode, _) = self { Some(&mode.metadata) } else { None }
+    }
+
+    pub(super) fn metadata_mut(&mut self) -> Option<&mut Metadata> {
+        if let Self::Counter(mode, _) = self { Some(&mut mode.metadata) } else { None }
     }
 
     pub fn on_chip_bytes(&self) -> u64 {
         match self {
             Self::Plain => 0,
             Self::Xts(tme) => (tme.cipher.key_bytes() as u64) << tme.key_id_bits,
-            Self::Counter(mode) => mode.on_chip_bytes(),
+            Self::Counter(mode, _) => mode.on_chip_bytes(),
         }
     }
 }

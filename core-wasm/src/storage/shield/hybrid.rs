@@ -12,10 +12,12 @@ use crate::integrity::{set_word, word};
 use crate::kernel::{Failure, Kernel, Resource, Time, Tracked};
 use crate::memory::design::settings::{COUNTERS, PER_BLOCK, is_split};
 use crate::memory::design::{Design, PROTECTION};
-use crate::memory::metadata::{BLOCK_LINES, Metadata};
+use crate::memory::metadata::BLOCK_LINES;
 use crate::memory::parts::CONTROLLER;
-use crate::memory::protection::{Fetched, Protection};
-use crate::memory::{Below, Hierarchy, LINE_BYTES, Layout, LineAddr, Tenant, ZERO_LINE, to_line};
+use crate::memory::protection::Fetched;
+use crate::memory::{
+    Below, Controller, Hierarchy, LINE_BYTES, Layout, LineAddr, Tenant, ZERO_LINE, to_line,
+};
 use crate::nvme::{HostMap, SECTOR_BYTES, Sector};
 use crate::protocol::{DataKind, EventKind, Place, Problem, Violation};
 use crate::scenario::Settings;
@@ -71,10 +73,6 @@ pub struct Hybrid {
     pub handovers: Tracked<Handovers>,
 }
 
-fn metadata(protection: &mut Protection, at: Time) -> Result<&mut Metadata, Failure> {
-    protection.metadata_mut().ok_or(Failure { violation: Violation::Protocol, at })
-}
-
 impl Hybrid {
     pub fn reserve(
         settings: &Settings,
@@ -83,7 +81,6 @@ impl Hybrid {
         layout: &mut Layout,
     ) -> Self {
         let buffers = map.buffers();
-        layout.lends_blocks = true;
         Self {
             sealer,
             map,
@@ -96,11 +93,11 @@ impl Hybrid {
     }
 
     pub fn of(memory: &Hierarchy) -> Option<&Self> {
-        (memory.controller.tenant.as_deref()? as &dyn Any).downcast_ref()
+        (memory.controller.protection.tenant()? as &dyn Any).downcast_ref()
     }
 
     pub fn of_mut(memory: &mut Hierarchy) -> Option<&mut Self> {
-        (memory.controller.tenant.as_deref_mut()? as &mut dyn Any).downcast_mut()
+        (memory.controller.protection.tenant_mut()? as &mut dyn Any).downcast_mut()
     }
 
     pub fn forget(&mut self) {
@@ -132,8 +129,8 @@ impl Hybrid {
         set_word(&mut record, 0, lba);
         seal.write(&mut record, 1);
         let mut done = memory.write_back(k, at, address, &record);
-        let (metadata, port) = memory.controller.metadata_mut()?;
-        if let Err(failed) = metadata.lend(k, port, at, first, true) {
+        let Controller { protection, port, .. } = &mut memory.controller;
+        if let Err(failed) = protection.below(port)?.lend(k, at, first, true) {
             return Some(Err(failed.at));
         }
         for (bytes, line) in ciphertext.chunks(LINE).zip((first.0..).map(LineAddr)) {
@@ -156,19 +153,21 @@ impl Hybrid {
     fn open(
         &mut self,
         k: &mut Kernel,
-        (protection, port): Below<'_>,
+        below: &mut Below<'_>,
         at: Time,
         line: LineAddr,
     ) -> Result<Option<&Latch>, Failure> {
         let first = LineAddr(line.0 - line.0 % BLOCK_LINES);
-        let Some(known) = metadata(protection, at)?.lent_since(k, port, at, line)? else {
+        if !self.covers(line) {
             return Ok(None);
-        };
+        }
+        let Some(known) = below.lent_since(k, at, line)? else { return Ok(None) };
         if self.latch.as_ref().is_some_and(|latch| latch.first == first) {
             return Ok(self.latch.as_ref());
         }
-        port.poison.check(k, self.record(first)).map_err(Failure::at(known))?;
-        let fetched = protection.read(k, port, known, self.record(first));
+        below.port.poison.check(k, self.record(first)).map_err(Failure::at(known))?;
+        let fetched = below.read(k, known, self.record(first));
+        let port = &mut *below.port;
         let record = fetched.bytes.map_err(Failure::at(fetched.ready))?;
         let (lba, seal) = (word(&record, 0), Seal::read(&record, 1));
         let (mut bytes, mut arrived) = (ZERO_SECTOR, fetched.ready);
@@ -203,20 +202,20 @@ impl Hybrid {
         })))
     }
 
+    fn covers(&self, line: LineAddr) -> bool {
+        self.map.buffers().contains(&(line.0 * LINE_BYTES))
+    }
+
     fn place(&self, line: LineAddr) -> Place {
         self.map.buffer_place(line.0 * LINE_BYTES)
     }
 }
 
 impl Tenant for Hybrid {
-    fn covers(&self, line: LineAddr) -> bool {
-        self.map.buffers().contains(&(line.0 * LINE_BYTES))
-    }
-
     fn read(
         &mut self,
         k: &mut Kernel,
-        below: Below<'_>,
+        below: &mut Below<'_>,
         at: Time,
         line: LineAddr,
     ) -> Option<Fetched> {
@@ -234,31 +233,22 @@ impl Tenant for Hybrid {
     fn give_back(
         &mut self,
         k: &mut Kernel,
-        (protection, port): Below<'_>,
+        below: &mut Below<'_>,
         at: Time,
         line: LineAddr,
     ) -> Result<Time, Failure> {
-        let Some(Latch { first, plain, ready }) =
-            self.open(k, (protection, port), at, line)?.cloned()
-        else {
+        let Some(Latch { first, plain, ready }) = self.open(k, below, at, line)?.cloned() else {
             return Ok(at);
         };
         let (mut position, mut done) = (0, at.max(ready));
         while position < BLOCK_LINES {
-            let before = metadata(protection, at)?.counts.overflows;
+            let before = below.overflows();
             let bytes = to_line(&plain[position as usize * LINE..][..LINE]);
-            done = done.max(protection.write(
-                k,
-                port,
-                at.max(ready),
-                LineAddr(first.0 + position),
-                &bytes,
-            )?);
-            position =
-                if metadata(protection, at)?.counts.overflows == before { position + 1 } else { 0 };
+            done = done.max(below.write(k, at.max(ready), LineAddr(first.0 + position), &bytes)?);
+            position = if below.overflows() == before { position + 1 } else { 0 };
         }
         self.latch = None;
-        let done = metadata(protection, at)?.lend(k, port, done, first, false)?;
+        let done = below.lend(k, done, first, false)?;
         self.handovers.edit(k).converted += 1;
         k.folding(false, |k| {
             k.emit(EventKind::Cipher, || tell::converted(self.place(first)).time(done))

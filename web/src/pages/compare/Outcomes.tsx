@@ -3,6 +3,7 @@ import type { ReactElement } from "react";
 import { useStore } from "zustand";
 import type { Outcome } from "../../client/protocol/index.ts";
 import { OUTCOMES } from "../../player/outcomes.ts";
+import { isExpectation } from "../../session/lines.ts";
 import type { SessionState } from "../../session/state.ts";
 import { Button } from "../../ui/Button.tsx";
 import { judgedLines, outcomesAt, partingLine } from "./alignment.ts";
@@ -45,16 +46,18 @@ export function CurrentLine({ desk, comparison }: DeskProps): ReactElement {
   );
 }
 
+const DIRECTIONS = ["hurry", "show", "variant"];
+
 /** The script, with each variant's outcome beside its lines. */
 export function Outcomes(props: DeskProps): ReactElement {
   const { desk, comparison } = props;
   const runs = useEachVariant(desk, liveRun);
   const current = useStore(desk.lockstep.store, lineAt);
   const parting = partingLine(runs);
-  const lines = comparison.scenario.script
-    .split("\n")
-    .map((text, index) => ({ text, line: index + 1 }))
-    .filter(({ text }) => !/^\s*(#|(expect|hurry|show|variant)\b|$)/i.test(text));
+  const script = comparison.scenario.script.split("\n");
+  const lines = (runs.find((run) => run !== null)?.lines ?? [])
+    .filter((parsed) => !isExpectation(parsed) && !DIRECTIONS.includes(parsed.command))
+    .map(({ line }) => ({ text: script[line - 1], line }));
   return (
     <table className="compare-table" aria-label="Outcomes">
       <VariantHeads {...props} corner="Script" />

@@ -1,7 +1,7 @@
 // A comparison is a study with one axis, so it shares the study's file, link and command line.
 import { appendTraces, BLOCK_DEFAULTS, isAboutStorage } from "../../client/bring.ts";
 import { inputError } from "../../client/problem.ts";
-import type { Catalog, ChartSpec, Scenario, Study } from "../../client/protocol/index.ts";
+import type { Catalog, ChartSpec, ParsedLine, Scenario, Study } from "../../client/protocol/index.ts";
 import { applyAxes, findTick, planAxes, withSetting } from "../../client/study/axes.ts";
 import type { NewTrace } from "../../traces/TraceDialog.tsx";
 
@@ -85,16 +85,17 @@ export function toStudy({ scenario, description, variants, base, chart }: Compar
   };
 }
 
-/** The defence that a script puts to the test, by the first pattern that it matches. */
-const TESTED: [RegExp, string][] = [
-  [/^\s*(steal|requests)\b/im, "drive.encryption"],
-  [/^\s*(disk|fio|stand-in)\b/im, "storage.protection"],
-  [/^\s*(after\b.*)?crash\b/im, "drain.scheme"],
+/** The defence that a script puts to the test, by the first of these commands that it has. */
+const TESTED: [words: string[], setting: string][] = [
+  [["steal", "requests"], "drive.encryption"],
+  [["disk", "fio", "stand-in"], "storage.protection"],
+  [["crash"], "drain.scheme"],
 ];
 
-export function testedBy(script: string, runsBlockTrace: boolean): string {
+export function testedBy(lines: ParsedLine[], runsBlockTrace: boolean): string {
   const usual = runsBlockTrace ? BLOCK_DEFAULTS.setting : "memory.protection";
-  return TESTED.find(([pattern]) => pattern.test(script))?.[1] ?? usual;
+  const used = new Set(lines.map(({ command, timed }) => (timed ?? command).split(" ")[0]));
+  return TESTED.find(([words]) => words.some((word) => used.has(word)))?.[1] ?? usual;
 }
 
 /** Sets a scenario beside the same machine without its defence, or with the usual one if it has none. */
@@ -125,7 +126,7 @@ export function withTrace(
   if (variedKeys(variants, catalog).some(matters)) return { scenario: alone };
   const valueOf = (key: string): string =>
     scenario.set[key] ?? catalog.settings.find((info) => info.key === key)?.choices[0]?.value ?? "";
-  return { scenario: alone, variants: firstVariants(testedBy("", isBlock), catalog, valueOf) };
+  return { scenario: alone, variants: firstVariants(testedBy([], isBlock), catalog, valueOf) };
 }
 
 /** A copy of the last variant, with a choice that no other has if there is one. */

@@ -173,11 +173,11 @@ export class Desk {
     const { study } = await connection.call((core) => core.parseStudy(text));
     const comparison = fromStudy(study, catalog);
     if (comparison.variants.length > 0) return { comparison, catalog };
-    const { settings } = await connection.call((core) => core.analyse(study.scenario));
+    const { settings, lines } = await connection.call((core) => core.analyse(study.scenario));
     const valueOf = (key: string): string | undefined =>
       study.scenario.set[key] ?? settings[key]?.value;
     const { script } = study.scenario;
-    const tested = testedBy(script, await runsBlockTrace(connection, script));
+    const tested = testedBy(lines, await runsBlockTrace(connection, script));
     const variants = firstVariants(tested, catalog, valueOf);
     return { comparison: { ...comparison, variants }, catalog };
   }

@@ -11,7 +11,7 @@ import type { Pointable } from "../../stage/plates/plate.ts";
 import { PlateView } from "../../stage/plates/PlateView.tsx";
 import { StageKey } from "../../stage/StageTools.tsx";
 import { useSize } from "../../ui/useSize.ts";
-import { quote } from "../../workspace/try/usage.ts";
+import { quote } from "../../workspace/try/form.ts";
 import "../../stage/stage.css";
 
 const LONGEST_MESSAGE = 16;

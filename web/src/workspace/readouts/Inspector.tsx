@@ -5,7 +5,7 @@ import { useSession, useSessionState } from "../../session/context.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { Prose } from "../../ui/Prose.tsx";
 import { useWorkspace } from "../context.ts";
-import { quote } from "../try/usage.ts";
+import { quote } from "../try/form.ts";
 
 export function Inspector(): ReactElement {
   const workspace = useWorkspace();

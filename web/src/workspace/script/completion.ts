@@ -1,21 +1,22 @@
 import type { Completion, CompletionSource } from "@codemirror/autocomplete";
-import type { Catalog, CommandInfo } from "../../client/protocol/index.ts";
+import type { Catalog, CommandInfo, ParsedLine } from "../../client/protocol/index.ts";
 import { OUTCOMES } from "../../player/outcomes.ts";
-import { captureNames, commandOf } from "./syntax.ts";
+import { firstArguments } from "../../session/lines.ts";
+import { commandOf } from "./syntax.ts";
 
 function offer({ name, usage, help }: CommandInfo): Completion {
   const rest = usage.slice(name.length).trim();
   return { label: name, detail: rest, info: help, apply: rest ? `${name} ` : name };
 }
 
-/** What may follow a command's name, judged from its usage. */
+/** What may follow a command's name. */
 function argumentsOf(
   command: CommandInfo,
   typed: string[],
   catalog: Catalog,
-  script: string,
+  lines: ParsedLine[],
 ): Completion[] {
-  const { name, usage, group } = command;
+  const { name, clauses, group } = command;
   if (name.startsWith("expect")) {
     if (typed.length > 0) return [];
     return [
@@ -28,24 +29,23 @@ function argumentsOf(
       ...catalog.metrics.map(({ key, help }) => ({ label: key, info: help })),
     ];
   }
+  const all = clauses.flatMap((clause) => clause.arguments);
   if (group === "Workloads") {
-    return catalog.settings
-      .filter(({ key }) => key.startsWith("workload."))
-      .map(({ key, help }) => ({ label: `${key.split(".").at(-1)}=`, info: help }));
+    return all.filter(({ before }) => before.endsWith("=")).map(({ before, setting }) => ({ label: before, info: catalog.settings.find(({ key }) => key === setting)?.help }));
   }
-  const slots = usage.slice(name.length).trim().split(" ");
+  const slots = all.map(({ kind }) => kind);
   const last = typed.at(-1);
-  const inTarget = catalog.targets.some((target) => target.name === last && target.usage !== last);
+  const inTarget = catalog.targets.some((target) => target.name === last && target.clauses.length > 0);
   const targetsGiven = typed.filter((word) => catalog.targets.some((t) => t.name === word)).length;
-  if (slots[typed.length] === "NAME" && name !== "capture") {
-    return captureNames(script).map((label) => ({ label }));
+  if (slots[typed.length] === "name" && name !== "capture") {
+    return firstArguments(lines, "capture").map((label) => ({ label }));
   }
-  const targetsWanted = slots.filter((slot) => slot === "TARGET").length;
-  const ready = typed.length >= slots.indexOf("TARGET") && !inTarget;
+  const targetsWanted = slots.filter((slot) => slot === "target").length;
+  const ready = typed.length >= slots.indexOf("target") && !inTarget;
   return ready && targetsGiven < targetsWanted ? catalog.targets.map(offer) : [];
 }
 
-export function completeFrom(catalog: Catalog): CompletionSource {
+export function completeFrom(catalog: Catalog, linesOf: () => ParsedLine[]): CompletionSource {
   return ({ state, pos, explicit }) => {
     const line = state.doc.lineAt(pos);
     const before = line.text.slice(0, pos - line.from).trimStart();
@@ -56,7 +56,7 @@ export function completeFrom(catalog: Catalog): CompletionSource {
     const settled = before.slice(0, before.length - word.length);
     const command = commandOf(settled, catalog.commands);
     const typed = settled.split(/\s+/).filter(Boolean).slice(command?.name.split(" ").length);
-    const options = command ? argumentsOf(command, typed, catalog, state.doc.toString()) : [];
+    const options = command ? argumentsOf(command, typed, catalog, linesOf()) : [];
     // Enter after a word that is complete must start a new line, not pick from a list.
     const complete =
       options.some(({ label }) => label === word) ||

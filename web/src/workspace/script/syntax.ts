@@ -35,9 +35,3 @@ function styleOf(word: string): Token["style"] | null {
   if (word.startsWith('"')) return "text";
   return /^\d/.test(word) ? "number" : null;
 }
-
-/** The names that the script's `capture` lines give, in order. */
-export function captureNames(script: string): string[] {
-  const names = [...script.matchAll(/^[ \t]*capture[ \t]+([^\s#]+)/gim)];
-  return [...new Set(names.map(([, name = ""]) => name))];
-}

@@ -8,7 +8,7 @@ import { Prose } from "../../ui/Prose.tsx";
 import { inBackground } from "../../worker/connection.ts";
 import { useWorkspace } from "../context.ts";
 import { suggestFrom } from "./suggest.ts";
-import { type Blank, formOf } from "./usage.ts";
+import { type Blank, formOf } from "./form.ts";
 
 interface CommandFormProps {
   commands: CommandInfo[];
@@ -16,24 +16,12 @@ interface CommandFormProps {
   onAdd: (line: string) => void;
 }
 
-const LABELS: Record<string, string> = {
-  ADDR: "Address",
-  LBA: "Sector",
-  N: "Number",
-  '"text"': "Text",
-};
-
-const capitalised = (word: string): string =>
-  word.charAt(0).toUpperCase() + word.slice(1).toLowerCase();
-
-const labelOf = ({ keyword, placeholder }: Blank): string =>
-  keyword ? capitalised(keyword) : (LABELS[placeholder] ?? capitalised(placeholder));
-
 /** A form for one script line, made from the catalog. The core checks the line before it is added. */
 export default function CommandForm({ commands, first, onAdd }: CommandFormProps): ReactElement {
   const workspace = useWorkspace();
   const targets = useSessionState(({ catalog }) => catalog?.targets) ?? [];
   const settings = useSessionState(({ review }) => review?.analysis.settings);
+  const lines = useSessionState(({ review }) => review?.analysis.lines);
   const [command, setCommand] = useState(first);
   const [entered, setEntered] = useState<Record<string, string>>({});
   const [refused, setRefused] = useState<{ line: string; problem: Problem } | null>(null);
@@ -41,16 +29,13 @@ export default function CommandForm({ commands, first, onAdd }: CommandFormProps
   const id = useId();
   useEffect(() => form.current?.querySelector<HTMLElement>("select, input")?.focus(), []);
 
-  const suggest = suggestFrom(workspace.work?.scenario.script ?? "", command);
+  const suggest = suggestFrom(lines ?? [], command);
   const { blanks, line } = formOf(command, targets, (blank, example) => {
     const suggested = suggest(blank, example);
     return entered[blank.id] ?? suggested;
   });
 
-  // An option overrides the setting of the same name: its command's own, or else a workload's.
-  const owner = command.name.replace(/ .*/, "");
-  const fallbackOf = ({ keyword }: Blank): string =>
-    (settings?.[`${owner}.${keyword}`] ?? settings?.[`workload.${keyword}`])?.value ?? "optional";
+  const fallbackOf = ({ setting }: Blank): string => settings?.[setting ?? ""]?.value ?? "optional";
 
   const submit = async (): Promise<void> => {
     const scenario = workspace.work?.scenario;
@@ -101,8 +86,8 @@ export default function CommandForm({ commands, first, onAdd }: CommandFormProps
         };
         return (
           <Fragment key={blank.id}>
-            <label htmlFor={control.id}>{labelOf(blank)}</label>
-            {blank.placeholder === "TARGET" ? (
+            <label htmlFor={control.id}>{blank.label}</label>
+            {blank.kind === "target" ? (
               <select {...control}>
                 {targets.map(({ name, help }) => (
                   <option key={name} title={plainText(help)}>

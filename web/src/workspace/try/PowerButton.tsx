@@ -13,7 +13,7 @@ export function PowerButton(): ReactElement {
   const act = (): void =>
     workspace.hands.atTheStep((run, frame) => {
       const change = isUnpowered(frame) ? restorePower : cutPower;
-      const { script, at } = change(run.scenario.script, frame, run.overview.lines);
+      const { script, at } = change(run, frame);
       workspace.edit({ script }, { at, play: true });
     });
   return (

@@ -1,17 +1,11 @@
 // The script lines that cut the power at the step on screen, and that bring it back.
-import type { Frame, LineStart } from "../../client/protocol/index.ts";
-import {
-  appendLines,
-  insertLines,
-  lineAfter,
-  type Placed,
-  timeInside,
-} from "../../session/placement.ts";
+import type { Frame, ParsedLine } from "../../client/protocol/index.ts";
+import { lineAfter } from "../../session/lines.ts";
+import { appendLines, insertLines, type Placed, timeInside } from "../../session/placement.ts";
+import type { Run } from "../../session/state.ts";
 
 type PowerEdit = Pick<Placed, "script" | "at">;
-
-const ARMS = /^\s*after\b.*\bcrash\s*(#.*)?$/i;
-const RECOVERS = /^\s*recover\b/i;
+type Ran = Pick<Run, "scenario" | "lines" | "overview">;
 
 export function isUnpowered(frame: Frame | null): boolean {
   const phase = frame?.stage.power?.phase;
@@ -19,33 +13,32 @@ export function isUnpowered(frame: Frame | null): boolean {
 }
 
 /** Between two boots the power fails once, so a new cut takes the place of one that is armed. */
-function withoutOtherCuts({ script, first, at }: Placed): PowerEdit {
-  const lines = script.split("\n");
-  const from = lines.findLastIndex((text, index) => index < first && RECOVERS.test(text));
-  const until = lines.findIndex((text, index) => index >= first && RECOVERS.test(text));
-  const stays = (text: string, index: number): boolean =>
-    index === first - 1 || index < from || (until >= 0 && index > until) || !ARMS.test(text);
-  const line = lines.slice(0, at.line - 1).filter(stays).length + 1;
-  return { script: lines.filter(stays).join("\n"), at: { ...at, line } };
+function withoutOtherCuts({ script, first, at }: Placed, parsed: ParsedLine[]): PowerEdit {
+  const moved = parsed.map((old) => ({ ...old, line: old.line + Number(old.line >= first) }));
+  const boots = moved.filter(({ command }) => command === "recover").map(({ line }) => line);
+  const from = boots.findLast((line) => line < first) ?? 0;
+  const until = boots.find((line) => line > first) ?? Infinity;
+  const armed = moved.filter(({ line, timed }) => timed === "crash" && line > from && line < until);
+  const stays = (_: string, index: number): boolean => armed.every(({ line }) => line !== index + 1);
+  const line = at.line - armed.filter((cut) => cut.line < at.line).length;
+  return { script: script.split("\n").filter(stays).join("\n"), at: { ...at, line } };
 }
 
-export function cutPower(script: string, frame: Frame, lines: LineStart[]): PowerEdit {
-  const start = lines.find(({ line }) => line === frame.events.at(-1)?.line);
-  if (!start) return withoutOtherCuts(appendLines(script, "crash"));
+export function cutPower({ scenario: { script }, lines, overview }: Ran, frame: Frame): PowerEdit {
+  const start = overview.lines.find(({ line }) => line === frame.events.at(-1)?.line);
+  if (!start) return withoutOtherCuts(appendLines(script, "crash"), lines);
   // A plain `crash` would make the program's next command an error.
-  const isDone = lines.some(({ step }) => step === frame.step + 1);
-  return withoutOtherCuts(
-    isDone
-      ? insertLines(script, lineAfter(script, start.line), "after 0 ns crash")
-      : timeInside(script, frame, start, "crash"),
-  );
+  const isDone = overview.lines.some(({ step }) => step === frame.step + 1);
+  const placed = isDone
+    ? insertLines(script, lineAfter(lines, start.line), "after 0 ns crash")
+    : timeInside(script, frame, start, "crash");
+  return withoutOtherCuts(placed, lines);
 }
 
-export function restorePower(script: string, frame: Frame, lines: LineStart[]): PowerEdit {
+export function restorePower({ scenario: { script }, lines, overview }: Ran, frame: Frame): PowerEdit {
   const line = frame.events.at(-1)?.line ?? 0;
-  const next = lines.find((start) => start.step > frame.step);
-  if (next && line > 0 && RECOVERS.test(script.split("\n")[next.line - 1] ?? "")) {
-    return { script, at: { line: next.line, offset: 0 } };
-  }
+  const next = overview.lines.find((start) => start.step > frame.step)?.line;
+  const boot = lines.find((parsed) => parsed.line === next && parsed.command === "recover");
+  if (boot && line > 0) return { script, at: { line: boot.line, offset: 0 } };
   return insertLines(script, line > 0 ? line + 1 : Infinity, "recover\naudit");
 }

@@ -2,10 +2,11 @@ import { expect, test } from "vitest";
 import { core } from "../../client/homework/testing/students.ts";
 import { TRY_BUTTONS } from "./buttons.ts";
 import { suggestFrom } from "./suggest.ts";
-import { formOf } from "./usage.ts";
+import { formOf } from "./form.ts";
 
 const { commands, targets } = core.catalog();
-const lineOf = (command, script) => formOf(command, targets, suggestFrom(script, command)).line;
+const linesOf = (script) => core.analyse({ preset: "classroom", script }).lines;
+const lineOf = (command, script) => formOf(command, targets, suggestFrom(linesOf(script), command)).line;
 
 test.each([
   ["", "vm create", "vm create vm1"],

@@ -1,18 +1,16 @@
 // What a command's form holds before the user has typed anything.
-import type { CommandInfo } from "../../client/protocol/index.ts";
-import { captureNames } from "../script/syntax.ts";
-import type { Fill } from "./usage.ts";
+import type { ArgumentKind, CommandInfo, ParsedLine } from "../../client/protocol/index.ts";
+import { firstArguments } from "../../session/lines.ts";
+import type { Fill } from "./form.ts";
 
-/** The VMs that a script has made, and those of them that are left at its end. */
-function vmsOf(script: string): { made: string[]; alive: string[] } {
-  const [made, alive] = [new Set<string>(), new Set<string>()];
-  const lines = script.matchAll(/^[ \t]*vm[ \t]+(?:(create)|destroy)[ \t]+([^\s#]+)/gim);
-  for (const [, creates, name = ""] of lines) {
-    made.add(name);
-    if (creates) alive.add(name);
-    else alive.delete(name);
+/** The VMs that are left at a script's end. */
+function vmsAlive(lines: ParsedLine[]): string[] {
+  const alive = new Set<string>();
+  for (const { command, arguments: [name = ""] } of lines) {
+    if (command === "vm create") alive.add(name);
+    if (command === "vm destroy") alive.delete(name);
   }
-  return { made: [...made], alive: [...alive] };
+  return [...alive];
 }
 
 /** The example's name or, if that is taken, the first one like it that is free. */
@@ -24,20 +22,21 @@ function freshName(example: string, taken: string[]): string {
 }
 
 /** A new thing gets a new name. Other blanks take what the script already uses, or the example. */
-export function suggestFrom(script: string, { name, group, usage }: CommandInfo): Fill {
-  const [vms, captures] = [vmsOf(script), captureNames(script)];
-  const taken = { "vm create": vms.made, capture: captures }[name];
-  const named = group === "Attacks" ? captures : group === "Virtual machines" ? vms.alive : [];
-  const addresses = [...script.matchAll(/^[ \t]*(?:read|write)[ \t]+(\d\w*)/gim)];
-  const used: Record<string, string[]> = {
+export function suggestFrom(lines: ParsedLine[], { name, group, clauses }: CommandInfo): Fill {
+  const [vms, captures] = [vmsAlive(lines), firstArguments(lines, "capture")];
+  const taken = { "vm create": firstArguments(lines, "vm create"), capture: captures }[name];
+  const named = group === "Attacks" ? captures : group === "Virtual machines" ? vms : [];
+  const isAboutVm = clauses.some((clause) => clause.arguments.some(({ kind }) => kind === "vm"));
+  const access = lines.findLast(({ command }) => command === "read" || command === "write");
+  const used: Partial<Record<ArgumentKind, string[]>> = {
     // A page's address is a VM's own, and aligned.
-    ADDR: /\bVM\b/.test(usage) ? [] : addresses.slice(-1).map(([, address = ""]) => address),
-    NAME: [...named],
-    VM: vms.alive.toReversed(),
+    address: isAboutVm || !access ? [] : access.arguments.slice(0, 1),
+    name: [...named],
+    vm: vms.toReversed(),
   };
-  return ({ placeholder, optional }, example) => {
+  return ({ kind, optional }, example) => {
     if (optional) return example;
-    if (taken && placeholder === "NAME") return freshName(example, taken);
-    return used[placeholder]?.pop() ?? example;
+    if (taken && kind === "name") return freshName(example, taken);
+    return used[kind]?.pop() ?? example;
   };
 }

@@ -28,12 +28,12 @@ pub struct Recovery {
 }
 
 impl Recovery {
-    pub fn plan(metadata: &Metadata, port: &Port) -> Self {
+    pub(in crate::memory) fn plan(metadata: &Metadata, port: &Port) -> Self {
         Self { tasks: plan::tasks(metadata, &port.device).into(), done: 0 }
     }
 
     /// One unit. Gives the time of the next, or nothing when none is left.
-    pub fn step(
+    pub(in crate::memory) fn step(
         &mut self,
         k: &mut Kernel,
         metadata: &mut Metadata,
@@ -107,7 +107,7 @@ impl Metadata {
                 port.device.store.put(k, self.map.block(block), &mended);
             }
         }
-        cost.traffic.writes[Region::Counter as usize] += u64::from(mended != stored);
+        cost.traffic.writes[Region::COUNTER.slot()] += u64::from(mended != stored);
     }
 
     fn rebuild(&self, k: &mut Kernel, port: &mut Port, node: Node) {
@@ -152,8 +152,8 @@ impl Metadata {
             return Ok(());
         };
         let (store, layout) = (&port.device.store, &port.device.layout);
-        let entries = store.image().written_in(Region::Shadow).into_iter();
-        let entries = entries.map(|entry| (entry, store.get(Block::new(Region::Shadow, entry))));
+        let entries = store.image().written_in(Region::SHADOW).into_iter();
+        let entries = entries.map(|entry| (entry, store.get(Block::new(Region::SHADOW, entry))));
         let entries: Vec<_> = entries
             .filter_map(|(entry, bytes)| Some((entry, named(word(&bytes, OWN_MAC))?, bytes)))
             .collect();
@@ -172,7 +172,7 @@ impl Metadata {
             );
             self.caches.of_mut(key.0).fill(k, slot, Entry { tag, dirty: true }, &bytes);
             k.emit(EventKind::Fill, || {
-                let from = layout.place(Block::new(Region::Shadow, entry));
+                let from = layout.place(Block::new(Region::SHADOW, entry));
                 self.subject_of(port, key).reloaded(self.caches.of(key.0), slot).from(from)
             });
         }

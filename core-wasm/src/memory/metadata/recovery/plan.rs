@@ -27,23 +27,23 @@ pub enum Task {
 impl Cost {
     fn reading(region: Region, lines: u64) -> Self {
         let mut cost = Self::default();
-        cost.traffic.reads[region as usize] = lines;
+        cost.traffic.reads[region.slot()] = lines;
         cost
     }
 
     /// Of trying the stored counters of some blocks, and of their lines.
     fn of_guessing(map: &MetadataMap, blocks: u64, lines: u64) -> Self {
-        let mut cost = Self { macs: lines, ..Self::reading(Region::Data, lines) };
-        cost.traffic.reads[Region::Counter as usize] = blocks;
+        let mut cost = Self { macs: lines, ..Self::reading(Region::DATA, lines) };
+        cost.traffic.reads[Region::COUNTER.slot()] = blocks;
         if map.design.mac.is_some_and(|mac| !mac.in_ecc) {
             let each = map.lines_under(Meta::Mac(0)).end.min(map.format.lines());
-            cost.traffic.reads[Region::Mac as usize] = lines.div_ceil(each);
+            cost.traffic.reads[Region::MAC.slot()] = lines.div_ceil(each);
         }
         cost
     }
 
     fn add_children(&mut self, map: &MetadataMap, child: Meta, count: u64) {
-        self.traffic.reads[child.region() as usize] += count * map.lines(child.kind());
+        self.traffic.reads[child.region().slot()] += count * map.lines(child.kind());
         self.hashes += count;
     }
 
@@ -53,10 +53,10 @@ impl Cost {
         for level in first..=shape.height() {
             let (below, lowest) =
                 (shape.width(level - 1), map.at_node(Node { level: level - 1, index: 0 }));
-            let macs = if level == 1 { below - layout.lines(Region::Counter) } else { 0 };
+            let macs = if level == 1 { below - layout.lines(Region::COUNTER) } else { 0 };
             cost.add_children(map, lowest, below - macs);
             cost.add_children(map, Meta::Mac(0), macs);
-            cost.traffic.writes[Region::Node as usize] += shape.width(level) * map.node_lines;
+            cost.traffic.writes[Region::NODE.slot()] += shape.width(level) * map.node_lines;
         }
         cost
     }
@@ -69,12 +69,12 @@ impl Task {
             Self::Rebuild(node) => {
                 let mut cost = Cost::default();
                 map.children(node).for_each(|child| cost.add_children(map, child, 1));
-                cost.traffic.writes[Region::Node as usize] = map.node_lines;
+                cost.traffic.writes[Region::NODE.slot()] = map.node_lines;
                 cost
             }
             Self::Stream(ref cost, _) => **cost,
-            Self::CheckRoot(_) => Cost { hashes: 1, ..Cost::reading(Region::Node, map.node_lines) },
-            Self::Reload => Cost { hashes: layout.lines(Region::Shadow), ..Cost::default() },
+            Self::CheckRoot(_) => Cost { hashes: 1, ..Cost::reading(Region::NODE, map.node_lines) },
+            Self::Reload => Cost { hashes: layout.lines(Region::SHADOW), ..Cost::default() },
         }
     }
 }
@@ -99,8 +99,8 @@ fn and_the_rest(
 
 /// Anubis for a tree of hashes: only the blocks that the table names, from the bottom up.
 fn listed(Metadata { map, .. }: &Metadata, device: &Device) -> Vec<Task> {
-    let lines = device.store.image().written_in(Region::Shadow).into_iter();
-    let lines = lines.map(|line| device.store.get(Block::new(Region::Shadow, line)));
+    let lines = device.store.image().written_in(Region::SHADOW).into_iter();
+    let lines = lines.map(|line| device.store.get(Block::new(Region::SHADOW, line)));
     let names = lines
         .flat_map(|line| (0..WORDS_PER_LINE as usize).filter_map(move |at| named(word(&line, at))));
     let exists = |&(kind, number): &(usize, u64)| {
@@ -121,18 +121,18 @@ fn everything(metadata: &Metadata, device: &Device) -> Vec<Task> {
     let (mut tasks, mut guessed) = (Vec::new(), BTreeSet::new());
     if metadata.persister.stop_loss.is_some() {
         let lines = image
-            .written_in(Region::Mac)
+            .written_in(Region::MAC)
             .into_iter()
             .flat_map(|block| map.lines_under(Meta::Mac(block)));
         guessed.extend(lines.map(|line| map.number(map.counter_of(LineAddr(line)).0)));
         let whole =
-            Cost::of_guessing(map, layout.lines(Region::Counter), layout.lines(Region::Data));
+            Cost::of_guessing(map, layout.lines(Region::COUNTER), layout.lines(Region::DATA));
         let own = guessed.iter().map(|&block| Task::Guess(Meta::Counter(block))).collect();
         tasks = and_the_rest(metadata, layout, own, whole, "tries the counter of every other line");
     }
     let Some(shape) = &map.shape else { return tasks };
     let first = metadata.persister.levels.max(1);
-    let written = [Region::Counter, Region::Mac, Region::Node].into_iter().flat_map(|region| {
+    let written = [Region::COUNTER, Region::MAC, Region::NODE].into_iter().flat_map(|region| {
         image
             .written_in(region)
             .into_iter()
@@ -166,7 +166,7 @@ pub fn tasks(metadata: &Metadata, device: &Device) -> Vec<Task> {
     let persister = &metadata.persister;
     let table = || {
         Task::Stream(
-            Box::new(Cost::reading(Region::Shadow, device.layout.lines(Region::Shadow))),
+            Box::new(Cost::reading(Region::SHADOW, device.layout.lines(Region::SHADOW))),
             "reads the shadow table",
         )
     };

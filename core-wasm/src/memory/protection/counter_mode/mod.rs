@@ -1,16 +1,18 @@
 //! Counter-mode encryption, alone or with MACs and a tree (Horus, §II-B).
 
+mod above;
 mod macs;
 mod tell;
+
+pub use above::Pads;
 
 use super::Fetched;
 use crate::kernel::{Failure, Kernel, Time};
 use crate::memory::design::{Change, Counter};
-use crate::memory::metadata::{Advance, LineWork, Meta, Metadata};
+use crate::memory::metadata::{Advance, LineWork, Meta, Metadata, Opened};
 use crate::memory::parts::{AES, CONTROLLER};
 use crate::memory::{Line, LineAddr, Port, ZERO_LINE};
 use crate::protocol::{DataKind, EventKind};
-use std::ops::Range;
 
 const KEY_BYTES: u64 = 16;
 const REGISTER_BYTES: u64 = 8;
@@ -39,6 +41,24 @@ impl CounterMode {
         LineWork { sealer: &self.metadata.sealer, layout: &port.device.layout, line, counter }
     }
 
+    /// A line's counter, from its opened block.
+    #[inline(always)]
+    fn counter(&self, (block, position): (Meta, usize), opened: Opened) -> Counter {
+        self.metadata.map.format.get(self.metadata.bytes(block, opened.slot), position)
+    }
+
+    /// The other lines whose counters an overflow has moved on, each with its old one.
+    fn moved_on(&self, block: Meta, advance: &Advance) -> Vec<(LineAddr, Counter)> {
+        let (Change::Overflowed(moved), map) = (&advance.change, &self.metadata.map) else {
+            return Vec::new();
+        };
+        let is_moved = |at: usize| {
+            moved.contains(&at) && at != advance.position && !map.is_lent(&advance.old, at)
+        };
+        let lines = map.lines_under(block).enumerate().filter(|&(at, _)| is_moved(at));
+        lines.map(|(at, line)| (LineAddr(line), map.format.get(&advance.old, at))).collect()
+    }
+
     #[inline(always)]
     fn read_checked(
         &mut self,
@@ -49,8 +69,7 @@ impl CounterMode {
     ) -> Result<(Line, Time), Failure> {
         let (block, position) = self.metadata.map.counter_of(line);
         let opened = self.metadata.open(k, port, at, block)?;
-        let counter =
-            self.metadata.map.format.get(self.metadata.bytes(block, opened.slot), position);
+        let counter = self.counter((block, position), opened);
         let (bytes, ready) =
             self.load(k, port, at, line, Known { counter, since: opened.arrived })?;
         if opened.missed {
@@ -187,18 +206,10 @@ impl CounterMode {
         at: Time,
         block: Meta,
         advance: &Advance,
-        moved: Range<usize>,
     ) -> Time {
         let (requests, mut done) = (port.device.traffic.total(), at);
-        let lines = self.metadata.map.lines_under(block).map(LineAddr).enumerate();
-        for (position, line) in
-            lines.filter(|(at, _)| moved.contains(at) && *at != advance.position)
-        {
-            if self.metadata.is_lent(&advance.old, position) {
-                continue;
-            }
-            let known =
-                Known { counter: self.metadata.map.format.get(&advance.old, position), since: at };
+        for (line, counter) in self.moved_on(block, advance) {
+            let known = Known { counter, since: at };
             k.emit(EventKind::Request, || {
                 tell::reencrypting(&self.work(port, line, advance.after), known.counter, advance)
             });
@@ -245,8 +256,8 @@ impl CounterMode {
             .metadata
             .macs_can_evict_counters()
             .then(|| self.metadata.commit_advance(k, port, since, own, &advance));
-        let moved = match advance.change.clone() {
-            Change::Overflowed(moved) => self.reencrypt(k, port, since, block, &advance, moved),
+        let moved = match advance.change {
+            Change::Overflowed(_) => self.reencrypt(k, port, since, block, &advance),
             Change::None | Change::Repacked => since,
         };
         // The counter has moved on, so the tree must learn of it even if the store fails.

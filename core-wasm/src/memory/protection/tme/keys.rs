@@ -103,11 +103,9 @@ pub(super) struct Zeros {
 
 impl BootImage for Zeros {
     fn line(&self, block: Block) -> Line {
-        match block.region {
-            Region::Data => {
-                self.table.encrypted(LineAddr(block.index).with_key(self.key_id), ZERO_LINE)
-            }
-            _ => ZERO_LINE,
+        if block.region != Region::DATA {
+            return ZERO_LINE;
         }
+        self.table.encrypted(LineAddr(block.index).with_key(self.key_id), ZERO_LINE)
     }
 }

@@ -9,11 +9,11 @@ mod tell;
 
 pub use keys::{Exemption, KeyMode, KeyTable};
 
-use super::{Fetched, Protection};
+use super::Fetched;
 use crate::crypto::{Keys, Xts, XtsSize};
 use crate::kernel::{Kernel, Time, Tracked};
 use crate::memory::parts::{AES, CONTROLLER};
-use crate::memory::{BootImage, Controller, Line, LineAddr, Port};
+use crate::memory::{BootImage, Line, LineAddr, Port};
 use crate::protocol::{DataKind, EventKind, Place};
 use crate::scenario::Settings;
 use keys::Zeros;
@@ -58,14 +58,6 @@ impl Tme {
             keys: *keys,
             keys_made: 0,
         }
-    }
-
-    pub fn of(controller: &Controller) -> Option<&Self> {
-        if let Protection::Xts(tme) = &controller.protection { Some(tme) } else { None }
-    }
-
-    pub fn of_mut(controller: &mut Controller) -> Option<&mut Self> {
-        if let Protection::Xts(tme) = &mut controller.protection { Some(tme) } else { None }
     }
 
     pub fn last_key_id(&self) -> u16 {

@@ -1,5 +1,5 @@
 // The script lines that make a scenario a lesson, from what a lecturer has filled in.
-import { quote } from "../../../workspace/try/usage.ts";
+import { quote } from "../../../workspace/try/form.ts";
 
 export const ADDITIONS = {
   say: { name: "Narration", help: "It begins a scene, which lasts until the next narration." },
