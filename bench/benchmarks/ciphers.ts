@@ -25,7 +25,8 @@ function measure(core: Core, workload: string, count: number): Measurement {
 }
 
 export default {
-  title: "real against timing plus the pads and hashes that it counts, made alone: bmt on horus, 1 GiB",
+  title:
+    "real against timing plus the pads and hashes that it counts, made alone: bmt on horus, 1 GiB",
   cases: {
     sequential: (core) => measure(core, "sequential footprint=1GiB", 1_000_000),
     zipf: (core) => measure(core, "zipf footprint=1GiB", 1_000_000),

@@ -7,7 +7,7 @@ use crate::memory::{LINE_BYTES, design};
 use crate::protocol::{ControllerView, Field, Inspection, Place};
 
 fn root(scene: &Scene<'_>) -> Option<String> {
-    let root = scene.protection().root(scene.moment)?;
+    let root = scene.protection().root(scene.moment, super::memory::line_in_focus(scene))?;
     if scene.map()?.has_counter_tree() {
         return Some(grouped(root));
     }

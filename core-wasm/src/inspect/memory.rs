@@ -31,6 +31,11 @@ pub fn line_in_use(scene: &Scene<'_>) -> Option<LineAddr> {
         .map(|block| LineAddr(block.index))
 }
 
+/// The line whose path the stage shows.
+pub fn line_in_focus(scene: &Scene<'_>) -> LineAddr {
+    Focus::new(scene, scene.map()).line
+}
+
 /// A line with the metadata that belongs to it.
 struct Focus {
     line: LineAddr,
@@ -147,14 +152,19 @@ impl Rows<'_> {
         &self,
         map: &MetadataMap,
         label: String,
-        total: u64,
+        span: Range<u64>,
         nth: impl Fn(u64) -> Meta,
     ) -> BlockRow {
         let index = |meta: &Meta| match *meta {
             Meta::Counter(index) | Meta::Mac(index) | Meta::Node(Node { index, .. }) => index,
         };
-        let focus =
-            self.focus.blocks.iter().find(|meta| nth(index(meta)) == **meta).map_or(0, index);
+        let focus = self
+            .focus
+            .blocks
+            .iter()
+            .find(|meta| nth(index(meta)) == **meta)
+            .map_or(span.start, index);
+        let (total, nth) = (span.end - span.start, |position| nth(span.start + position));
         let cell = |meta: Meta| {
             let (lines, on_path) = (map.lines_under(meta), self.focus.blocks.contains(&meta));
             let position = if lines.contains(&self.focus.line.0) {
@@ -190,18 +200,19 @@ impl Rows<'_> {
             label,
             data: info.data,
             total,
-            cells: self.shown(total, focus).map(nth).map(cell).collect(),
+            cells: self.shown(total, focus.saturating_sub(span.start)).map(nth).map(cell).collect(),
         }
     }
 
     fn all(&self, map: Option<&MetadataMap>) -> Vec<BlockRow> {
         let Some(map) = map else { return vec![self.data()] };
-        let levels = map
-            .shape
-            .iter()
-            .flat_map(|shape| (1..=shape.height()).rev().map(|level| (level, shape.width(level))));
-        let nodes = levels.map(|(level, total)| {
-            self.metadata(map, format!("Level {level}"), total, |index| {
+        let root = map.root_of(map.counter_of(self.focus.line).0);
+        let levels = map.shape.iter().flat_map(|shape| {
+            let height = shape.tops().nth(root).map_or(0, |top| top.level);
+            (1..=height).rev().map(move |level| (level, shape.span(root, level)))
+        });
+        let nodes = levels.map(|(level, span)| {
+            self.metadata(map, format!("Level {level}"), span, |index| {
                 Meta::Node(Node { level, index })
             })
         });
@@ -210,7 +221,7 @@ impl Rows<'_> {
             let total = self.scene.layout().lines(region);
             let in_ecc = region == Region::MAC && map.design.mac.is_some_and(|mac| mac.in_ecc);
             let label = if in_ecc { "ECC chip" } else { region.info().label };
-            (total > 0).then(|| self.metadata(map, label.into(), total, nth))
+            (total > 0).then(|| self.metadata(map, label.into(), 0..total, nth))
         });
         let others = [Region::PARITY, Region::SHADOW, Region::ROOT]
             .into_iter()

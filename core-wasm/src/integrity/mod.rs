@@ -42,7 +42,7 @@ impl Tree {
     ) -> Self {
         let mut boot_blocks = vec![vec![0; leaf_bytes]];
         let mut hash = hasher.hash(&[&boot_blocks[0]]);
-        for _ in 0..shape.height() {
+        for _ in 0..shape.greatest_height() {
             let mut node = hash.to_le_bytes().repeat(shape.arity(1) as usize);
             node.resize(node_bytes, 0);
             hash = hasher.hash(&[&node]);

@@ -8,7 +8,11 @@ use std::rc::Rc;
 pub struct Layout {
     program_lines: u64,
     lines: [u64; REGION_SLOTS],
-    firsts: [u64; REGION_SLOTS],
+    /// Of `lines`, those that a machine with no disk would have too. They come first in the device,
+    /// region by region, so that a disk moves none of them to another bank.
+    own: [u64; REGION_SLOTS],
+    /// What a line's index is offset by in the device: among those, and after them.
+    firsts: [[u64; 2]; REGION_SLOTS],
     /// The tree in `Region::NODE`, and how many lines each node takes.
     tree: Option<(Rc<TreeShape>, u64)>,
     /// All that there can be, in the order of their slots.
@@ -21,6 +25,7 @@ impl Layout {
         let mut layout = Self {
             program_lines,
             lines: Default::default(),
+            own: Default::default(),
             firsts: Default::default(),
             tree: None,
             regions,
@@ -29,24 +34,42 @@ impl Layout {
         layout
     }
 
-    /// Adds lines to a region, and gives the first of them.
-    pub fn reserve(&mut self, region: Region, lines: u64) -> Block {
-        let first = Block::new(region, self.lines(region));
-        self.lines[region.slot()] += lines;
-        self.firsts[region.slot() + 1..].iter_mut().for_each(|first| *first += lines);
-        first
+    /// Adds lines to a region.
+    pub fn reserve(&mut self, region: Region, lines: u64) {
+        self.reserve_with_annex(region, [lines, 0]);
+    }
+
+    /// Adds lines for the program's memory, and after them lines for the disk's rings and buffers.
+    pub fn reserve_with_annex(&mut self, region: Region, [own, annex]: [u64; 2]) {
+        self.own[region.slot()] += own;
+        self.lines[region.slot()] += own + annex;
+        let (mut first, mut later) = (0, self.own.iter().sum::<u64>());
+        for (slot, firsts) in self.firsts.iter_mut().enumerate() {
+            *firsts = [first, later - self.own[slot]];
+            (first, later) = (first + self.own[slot], later + self.lines[slot] - self.own[slot]);
+        }
     }
 
     /// Whole pages of protected memory above the program's addresses, for rings and buffers.
     /// Reserve them before the protection is built. Gives their byte address.
     pub fn reserve_protected(&mut self, bytes: u64) -> u64 {
-        self.reserve(Region::DATA, bytes.next_multiple_of(PAGE_BYTES) / LINE_BYTES).index
-            * LINE_BYTES
+        let address = self.lines(Region::DATA) * LINE_BYTES;
+        self.reserve_with_annex(Region::DATA, [0, bytes.next_multiple_of(PAGE_BYTES) / LINE_BYTES]);
+        address
     }
 
     pub fn reserve_tree(&mut self, shape: Rc<TreeShape>, node_lines: u64) {
-        self.reserve(Region::NODE, shape.nodes() * node_lines);
+        let annex = shape.trees().nth(1).map_or(0, TreeShape::nodes);
+        self.reserve_with_annex(
+            Region::NODE,
+            [shape.nodes() - annex, annex].map(|nodes| nodes * node_lines),
+        );
         self.tree = Some((shape, node_lines));
+    }
+
+    /// A region's lines without those that are there for the disk.
+    pub fn own_lines(&self, region: Region) -> u64 {
+        self.own[region.slot()]
     }
 
     pub fn program_lines(&self) -> u64 {
@@ -60,7 +83,8 @@ impl Layout {
     /// The line's number in the device, which chooses its bank.
     #[inline]
     pub fn physical(&self, block: Block) -> u64 {
-        self.firsts[block.region.slot()] + block.index
+        let slot = block.region.slot();
+        self.firsts[slot][usize::from(block.index >= self.own[slot])] + block.index
     }
 
     /// How many lines the stage draws as one block: more than one only for a wide tree node.

@@ -22,7 +22,8 @@ function standingResult(state: SessionState): CommandResult | undefined {
   const result = reached(state).results.at(-1);
   const step = state.frame?.step ?? 0;
   const overtaken = state.run?.overview.lines.some(
-    (start) => start.step > (result?.step ?? 0) && start.step <= step && !QUIET.includes(start.group),
+    (start) =>
+      start.step > (result?.step ?? 0) && start.step <= step && !QUIET.includes(start.group),
   );
   return overtaken ? undefined : result;
 }

@@ -55,7 +55,11 @@ function changesInput({ closeUp }: Frame, lines: string): boolean {
 export function placeLines(
   script: string,
   frame: Frame,
-  { starts, parsed, end }: { starts: readonly LineStart[]; parsed: readonly ParsedLine[]; end: number },
+  {
+    starts,
+    parsed,
+    end,
+  }: { starts: readonly LineStart[]; parsed: readonly ParsedLine[]; end: number },
   lines: string,
 ): Placed {
   const index = starts.findLastIndex(({ step }) => step <= frame.step);

@@ -42,7 +42,9 @@ function cut({ scenario, overview, progress }: Extent): Scene[] {
       return [line, { first: step, last: next - 1 }];
     }),
   );
-  const checks = new Set(overview.lines.filter(({ group }) => group === "Checks").map(({ line }) => line));
+  const checks = new Set(
+    overview.lines.filter(({ group }) => group === "Checks").map(({ line }) => line),
+  );
   let scene: Scene = { spoken: null, first: 1, last: 0, commands: [], parts: [], metrics: [] };
   let hurried = false;
   const scenes = [scene];

@@ -32,7 +32,9 @@ impl Caches {
             )
         };
         let nodes = if settings::is_unified(settings) {
-            (0, layout.lines(Region::COUNTER))
+            // A disk's counters move no node to another set.
+            let (own, sets) = (layout.own_lines(Region::COUNTER), all[0].sets());
+            (0, own + (layout.lines(Region::COUNTER) - own).next_multiple_of(sets))
         } else {
             own(Region::NODE)
         };

@@ -117,9 +117,9 @@ impl Metadata {
                 }
             },
             Guard::Root | Guard::None => {
-                let (root, known) = self.read_root(k, port, at);
+                let (root, known) = self.read_root(k, port, at, meta);
                 let root = root.wrapping_add(1) & !DETACHED;
-                self.write_root(k, port, known, root);
+                self.write_root(k, port, known, meta, root);
                 (Counter::whole(root), known, None)
             }
         };

@@ -177,7 +177,8 @@ impl Metadata {
             }
             let Guard::Node(parent, position) = guard else {
                 self.chain.push(Link { key, position: 0, arrived });
-                let root = matches!(guard, Guard::Root).then(|| self.read_root(k, port, at));
+                let root = matches!(guard, Guard::Root)
+                    .then(|| self.read_root(k, port, at, self.map.keyed(key)));
                 return root.map(|(root, known)| Anchor::Register(root, known));
             };
             self.chain.push(Link { key, position, arrived });
@@ -190,12 +191,19 @@ impl Metadata {
         }
     }
 
-    pub(super) fn read_root(&self, k: &mut Kernel, port: &mut Port, at: Time) -> (u64, Time) {
-        if let Some(root) = &self.root {
-            return (**root, at);
+    pub(super) fn read_root(
+        &self,
+        k: &mut Kernel,
+        port: &mut Port,
+        at: Time,
+        top: Meta,
+    ) -> (u64, Time) {
+        let which = self.map.root_of(top);
+        if let Some(roots) = &self.root {
+            return (roots[which], at);
         }
         let (bytes, arrived) = port.device.read(k, at, STORED_ROOT, DataKind::Tree, CONTROLLER);
-        (word(&bytes, 0), arrived)
+        (word(&bytes, which), arrived)
     }
 
     /// The block whose fetch has just failed its check, as it came, and when.
@@ -270,7 +278,7 @@ impl Metadata {
                 let holder = cached
                     .map_or(above.as_flattened(), |slot| self.caches.of(Meta::NODE).bytes(slot));
                 let entry = work.entry(subject.meta, holder, cached.map(place));
-                let entry = entry.unwrap_or_else(|| work.root(expected, None));
+                let entry = entry.unwrap_or_else(|| work.root(subject.meta, expected, None));
                 let operations = work.check(subject.meta, block.as_flattened(), computed, entry);
                 let trusted =
                     trusted.and_then(|slot| slot.map(place).or(self.root.as_ref().map(|_| ROOT)));

@@ -22,7 +22,7 @@ impl Metadata {
         at: Time,
         cursor: &mut FlushCursor,
     ) -> Option<Time> {
-        let height = self.map.shape.as_ref().map_or(0, |shape| shape.height() as usize);
+        let height = self.map.shape.as_ref().map_or(0, |shape| shape.greatest_height() as usize);
         while cursor.pass < Meta::NODE + height {
             let kind = cursor.pass.min(Meta::NODE);
             let in_pass = |tag| match self.map.keyed(self.caches.key(kind, tag)) {

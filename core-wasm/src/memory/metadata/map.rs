@@ -56,7 +56,9 @@ pub enum Guard {
     Node(Node, usize),
 }
 
-/// The tree's leaves are the counter blocks and then, if it covers the data, the MAC blocks.
+/// A tree's leaves are the counter blocks and then, if it covers the data, the MAC blocks. The
+/// disk's rings and buffers have theirs in an annex, so that the program's tree is the same with a
+/// disk and without.
 #[derive(Clone)]
 pub struct MetadataMap {
     pub format: CounterFormat,
@@ -64,7 +66,11 @@ pub struct MetadataMap {
     pub shape: Option<Rc<TreeShape>>,
     pub node_lines: u64,
     data_lines: u64,
+    /// The counter blocks that are the program's, and all of them.
+    own_counters: u64,
     counter_blocks: u64,
+    /// The program's MAC blocks, if they are leaves.
+    own_mac_leaves: u64,
     counters_per_block: Divisor,
     macs_per_block: u64,
 }
@@ -72,18 +78,23 @@ pub struct MetadataMap {
 impl MetadataMap {
     pub fn reserve(design: Design, format: CounterFormat, layout: &mut Layout) -> Self {
         let data_lines = layout.lines(Region::DATA);
-        let counter_blocks = data_lines.div_ceil(format.lines());
+        let program_lines = layout.program_lines();
+        let blocks = |each: u64| {
+            [program_lines.div_ceil(each), data_lines.div_ceil(each) - program_lines.div_ceil(each)]
+        };
         let macs_per_block =
             design.mac.map_or(WORDS_PER_LINE, |mac| LINE_BYTES / mac.bytes() as u64);
-        let mac_blocks = design.mac.map_or(0, |_| data_lines.div_ceil(macs_per_block));
-        layout.reserve(Region::COUNTER, counter_blocks);
-        layout.reserve(Region::MAC, mac_blocks);
+        let (counters, macs) =
+            (blocks(format.lines()), design.mac.map_or([0; 2], |_| blocks(macs_per_block)));
+        layout.reserve_with_annex(Region::COUNTER, counters);
+        layout.reserve_with_annex(Region::MAC, macs);
         if design.mac.is_some_and(|mac| mac.corrects) {
-            layout.reserve(Region::PARITY, data_lines.div_ceil(WORDS_PER_LINE));
+            layout.reserve_with_annex(Region::PARITY, blocks(WORDS_PER_LINE));
         }
+        let mac_leaves = if design.tree.is_some_and(|tree| tree.over_data) { macs } else { [0; 2] };
         let shape = design.tree.map(|tree| {
-            let leaves = counter_blocks + if tree.over_data { mac_blocks } else { 0 };
-            let shape = Rc::new(TreeShape::tapered(leaves, tree.arities));
+            let shape = TreeShape::tapered(counters[0] + mac_leaves[0], tree.arities);
+            let shape = Rc::new(shape.with_annex(counters[1] + mac_leaves[1]));
             layout.reserve_tree(shape.clone(), tree.node_lines());
             layout.reserve(Region::ROOT, (!tree.root_on_chip).into());
             shape
@@ -94,7 +105,9 @@ impl MetadataMap {
             shape,
             node_lines: design.tree.map_or(1, |tree| tree.node_lines()),
             data_lines,
-            counter_blocks,
+            own_counters: counters[0],
+            counter_blocks: counters[0] + counters[1],
+            own_mac_leaves: mac_leaves[0],
             counters_per_block: Divisor::new(format.lines()),
             macs_per_block,
         }
@@ -172,26 +185,44 @@ impl MetadataMap {
         self.numbered(kind, number)
     }
 
+    /// A block's position in the tree, if one covers it.
+    #[inline(always)]
+    fn node(&self, meta: Meta) -> Option<Node> {
+        Some(match meta {
+            Meta::Counter(index) if index < self.own_counters => Node::leaf(index),
+            Meta::Counter(index) => Node::leaf(self.own_mac_leaves + index),
+            Meta::Mac(_) if self.own_mac_leaves == 0 => return None,
+            Meta::Mac(index) if index < self.own_mac_leaves => {
+                Node::leaf(self.own_counters + index)
+            }
+            Meta::Mac(index) => Node::leaf(self.counter_blocks + index),
+            Meta::Node(node) => node,
+        })
+    }
+
     #[inline(always)]
     pub fn guard(&self, meta: Meta) -> Guard {
-        let Some(shape) = &self.shape else { return Guard::None };
-        let node = match meta {
-            Meta::Counter(index) => Node::leaf(index),
-            Meta::Mac(index) if self.design.tree.is_some_and(|tree| tree.over_data) => {
-                Node::leaf(self.counter_blocks + index)
-            }
-            Meta::Mac(_) => return Guard::None,
-            Meta::Node(node) => node,
-        };
+        let (Some(shape), Some(node)) = (&self.shape, self.node(meta)) else { return Guard::None };
         shape.parent(node).map_or(Guard::Root, |(parent, position)| Guard::Node(parent, position))
+    }
+
+    /// Which root a block is under: 0 for the program's, 1 for the annex's.
+    pub fn root_of(&self, meta: Meta) -> usize {
+        self.shape.as_ref().zip(self.node(meta)).map_or(0, |(shape, node)| shape.tree_of(node))
     }
 
     /// The block at a position of the tree, leaves included.
     pub fn at_node(&self, node: Node) -> Meta {
-        match node.index.checked_sub(self.counter_blocks) {
+        match node.index {
             _ if node.level > 0 => Meta::Node(node),
-            Some(mac) => Meta::Mac(mac),
-            None => Meta::Counter(node.index),
+            index if index < self.own_counters => Meta::Counter(index),
+            index if index < self.own_counters + self.own_mac_leaves => {
+                Meta::Mac(index - self.own_counters)
+            }
+            index if index < self.counter_blocks + self.own_mac_leaves => {
+                Meta::Counter(index - self.own_mac_leaves)
+            }
+            index => Meta::Mac(index - self.counter_blocks),
         }
     }
 
@@ -248,15 +279,19 @@ impl MetadataMap {
     /// The data lines that a block protects. For a node over both kinds of leaf, those of its
     /// counters.
     pub fn lines_under(&self, meta: Meta) -> Range<u64> {
-        let leaves = match (meta, &self.shape) {
-            (Meta::Node(node), Some(shape)) => shape.leaves_under(node),
-            (Meta::Mac(index), _) => self.counter_blocks + index..self.counter_blocks + index + 1,
-            _ => self.number(meta)..self.number(meta) + 1,
+        let (first, count) = match (meta, &self.shape) {
+            (Meta::Node(node), Some(shape)) => {
+                let leaves = shape.leaves_under(node);
+                (self.at_node(Node::leaf(leaves.start)), leaves.end - leaves.start)
+            }
+            _ => (meta, 1),
         };
-        let (first, each) = match leaves.start < self.counter_blocks {
-            true => (0, self.format.lines()),
-            false => (self.counter_blocks, self.macs_per_block),
+        let (each, own) = match first {
+            Meta::Mac(_) => (self.macs_per_block, self.own_mac_leaves),
+            _ => (self.format.lines(), self.own_counters),
         };
-        (leaves.start - first) * each..((leaves.end - first) * each).min(self.data_lines)
+        let start = self.number(first);
+        let end = if start < own { own.min(start + count) } else { start + count };
+        start * each..(end * each).min(self.data_lines)
     }
 }

@@ -51,8 +51,8 @@ use std::rc::Rc;
 pub(super) struct Metadata {
     pub map: MetadataMap,
     pub sealer: Rc<Sealer>,
-    /// The root register, if there is a tree and its root is on chip.
-    pub root: Option<Tracked<u64>>,
+    /// The root registers, by `MetadataMap::root_of`, if there is a tree and its root is on chip.
+    pub root: Option<Tracked<[u64; 2]>>,
     pub counts: Tracked<Counts>,
     caches: Caches,
     lazy: bool,
@@ -84,7 +84,7 @@ impl Metadata {
             root: design
                 .tree
                 .filter(|tree| tree.root_on_chip)
-                .map(|_| Tracked::new(sealer.boot_root())),
+                .map(|_| Tracked::new(sealer.boot_roots())),
             lazy: design.tree.is_some() && persister.is_lazy().unwrap_or(wants_lazy),
             map,
             sealer,
@@ -112,7 +112,9 @@ impl Metadata {
 
     /// How many 64-bit values it keeps on chip outside its caches.
     pub fn registers(&self) -> u64 {
-        u64::from(self.root.is_some()) + self.persister.registers()
+        let trees =
+            self.map.shape.iter().filter(|_| self.root.is_some()).flat_map(|shape| shape.trees());
+        trees.count() as u64 + self.persister.registers()
     }
 
     pub fn caches(&self) -> impl Iterator<Item = &Cache> {
@@ -161,7 +163,7 @@ impl Metadata {
         self.sealer = Rc::new(Sealer::new(keys, &self.map));
         self.detached.clear();
         self.persister.start_afresh();
-        self.root.iter_mut().for_each(|root| root.set(k, self.sealer.boot_root()));
+        self.root.iter_mut().for_each(|root| root.set(k, self.sealer.boot_roots()));
     }
 
     pub fn reset_metrics(&mut self, k: &Kernel) {

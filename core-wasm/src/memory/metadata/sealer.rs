@@ -137,9 +137,13 @@ impl Sealer {
         change
     }
 
-    /// The top node's hash or, in a counter tree, its counter.
-    pub fn boot_root(&self) -> u64 {
-        self.tree.as_ref().map_or(0, Tree::boot_root)
+    /// Each top node's hash or, in a counter tree, its counter.
+    pub fn boot_roots(&self) -> [u64; 2] {
+        std::array::from_fn(|root| {
+            let hash =
+                |tree: &Tree| Some(tree.hash(tree.boot_block(tree.shape.tops().nth(root)?.level)));
+            self.tree.as_ref().and_then(hash).unwrap_or(0)
+        })
     }
 
     /// Zeros under the line's first counter, which is that counter's pad.
@@ -183,7 +187,11 @@ impl BootImage for Sealer {
                 let mac = self.block_mac(self.map.key(meta), Counter::default(), &ZERO_LINE);
                 set_word(&mut bytes, OWN_MAC, mac);
             }
-            (region, ..) if region == Region::ROOT => set_word(&mut bytes, 0, self.boot_root()),
+            (region, ..) if region == Region::ROOT => self
+                .boot_roots()
+                .into_iter()
+                .enumerate()
+                .for_each(|(at, root)| set_word(&mut bytes, at, root)),
             (region, ..) if region == Region::PARITY => {
                 for at in 0..WORDS_PER_LINE {
                     let line = LineAddr(block.index * WORDS_PER_LINE + at);

@@ -143,12 +143,14 @@ impl Metadata {
         k: &mut Kernel,
         port: &mut Port,
         at: Time,
+        top: Meta,
         value: u64,
     ) -> Option<u64> {
+        let which = self.map.root_of(top);
         if self.root.is_none() {
-            port.device.write_word(k, at, (STORED_ROOT, 0), value, HASH);
+            port.device.write_word(k, at, (STORED_ROOT, which), value, HASH);
         }
-        self.root.as_mut().map(|root| std::mem::replace(root.edit(k), value))
+        self.root.as_mut().map(|roots| std::mem::replace(&mut roots.edit(k)[which], value))
     }
 
     /// Opening its parent may evict a block, so its bytes are copied if someone is about to listen.
@@ -172,12 +174,12 @@ impl Metadata {
             Guard::None => (changed, None),
             Guard::Root => {
                 let span = port.units.hash(k, changed, HashUse::TreeUpdate);
-                let was = self.write_root(k, port, span.end, hash);
+                let was = self.write_root(k, port, span.end, meta, hash);
                 k.emit(EventKind::Hash, || {
                     let (layout, work) = (&port.device.layout, self.tree_work(&port.device.layout));
                     let draft =
                         self.subject(layout, meta).hashed_into_root(hash, was.is_some()).busy(span);
-                    let root = work.root(hash, was);
+                    let root = work.root(meta, hash, was);
                     let operations = bytes.map(|bytes| work.update(meta, &bytes, CONTROLLER, root));
                     draft.computes(TREE_SUBJECT, operations.unwrap_or_default())
                 });

@@ -177,9 +177,10 @@ impl Protection {
         Some(&self.metadata()?.map)
     }
 
-    /// The root register, if there is one.
-    pub fn root(&self, moment: Moment) -> Option<u64> {
-        Some(*self.metadata()?.root.as_ref()?.at(moment))
+    /// The root register above a line, if there is one.
+    pub fn root(&self, moment: Moment, line: LineAddr) -> Option<u64> {
+        let Metadata { root, map, .. } = self.metadata()?;
+        Some(root.as_ref()?.at(moment)[map.root_of(map.counter_of(line).0)])
     }
 
     /// Whether the root lags behind the dirty blocks on chip.

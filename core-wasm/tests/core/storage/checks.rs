@@ -78,3 +78,17 @@ fn a_cmac_block_is_written_back_if_dirty_and_dropped_if_clean() {
     let found: Vec<_> = evictions.map(|event| (&*event.label, &*event.at.part)).collect();
     assert_eq!(found, [("CM0", "drive-port"), ("CM1", "cmac-cache")]);
 }
+
+#[test]
+fn a_disk_line_changes_nothing_for_the_lines_before_it() {
+    let before = format!("{}flush all\nread 0x40\nread 0x1fc0\n", writes([1, 17, 40, 127]));
+    for design in choices("memory.protection") {
+        let set = format!("memory.protection={design}");
+        let told = |script: &str| {
+            let own =
+                events(&set, script).into_iter().filter(|event| (1..=7).contains(&event.line));
+            own.map(|event| (event.caption, event.at, event.time_ns)).collect::<Vec<_>>()
+        };
+        assert_eq!(told(&before), told(&format!("{before}disk write 5 \"x\"")), "{design}");
+    }
+}

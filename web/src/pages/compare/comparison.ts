@@ -1,7 +1,13 @@
 // A comparison is a study with one axis, so it shares the study's file, link and command line.
 import { appendTraces, BLOCK_DEFAULTS, isAboutStorage } from "../../client/bring.ts";
 import { inputError } from "../../client/problem.ts";
-import type { Catalog, ChartSpec, ParsedLine, Scenario, Study } from "../../client/protocol/index.ts";
+import type {
+  Catalog,
+  ChartSpec,
+  ParsedLine,
+  Scenario,
+  Study,
+} from "../../client/protocol/index.ts";
 import { applyAxes, findTick, planAxes, withSetting } from "../../client/study/axes.ts";
 import type { NewTrace } from "../../traces/TraceDialog.tsx";
 

@@ -31,11 +31,18 @@ function argumentsOf(
   }
   const all = clauses.flatMap((clause) => clause.arguments);
   if (group === "Workloads") {
-    return all.filter(({ before }) => before.endsWith("=")).map(({ before, setting }) => ({ label: before, info: catalog.settings.find(({ key }) => key === setting)?.help }));
+    return all
+      .filter(({ before }) => before.endsWith("="))
+      .map(({ before, setting }) => ({
+        label: before,
+        info: catalog.settings.find(({ key }) => key === setting)?.help,
+      }));
   }
   const slots = all.map(({ kind }) => kind);
   const last = typed.at(-1);
-  const inTarget = catalog.targets.some((target) => target.name === last && target.clauses.length > 0);
+  const inTarget = catalog.targets.some(
+    (target) => target.name === last && target.clauses.length > 0,
+  );
   const targetsGiven = typed.filter((word) => catalog.targets.some((t) => t.name === word)).length;
   if (slots[typed.length] === "name" && name !== "capture") {
     return firstArguments(lines, "capture").map((label) => ({ label }));

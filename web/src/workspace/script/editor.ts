@@ -38,7 +38,10 @@ export function mountEditor(
       marksField,
       folding,
       extension,
-      autocompletion({ override: [completeFrom(catalog, () => session.state.review?.analysis.lines ?? [])], icons: false }),
+      autocompletion({
+        override: [completeFrom(catalog, () => session.state.review?.analysis.lines ?? [])],
+        icons: false,
+      }),
       tooltips({ position: "fixed", parent: parent.closest("main") ?? parent }),
       keymap.of([
         { key: "Tab", run: acceptCompletion },

@@ -23,7 +23,8 @@ test("quotes and backslashes in text are escaped", () => {
 });
 
 test("the core gives a script's lines with their arguments", () => {
-  const script = 'WRITE 0x40 "a # b" # note\n\nhurry\nafter 5 ns tamper data 0x40\nsplice data 0 mac 64';
+  const script =
+    'WRITE 0x40 "a # b" # note\n\nhurry\nafter 5 ns tamper data 0x40\nsplice data 0 mac 64';
   const { lines } = core.analyse({ preset: "classroom", script });
   expect(lines).toMatchObject([
     { line: 1, command: "write", arguments: ["0x40", "a # b"] },

@@ -36,7 +36,8 @@ export function formOf(
       const value = fill(blank, examples[position++] ?? example);
       blanks.push({ ...blank, value });
       const target = argument.kind === "target" && targets.find(({ name }) => name === value);
-      if (!target) return argument.kind === "text" && (value || !optional) ? quote(value) : value.trim();
+      if (!target)
+        return argument.kind === "text" && (value || !optional) ? quote(value) : value.trim();
       const within = { scope: `${blank.id}/`, examples: value === example ? own : [] };
       const inner = formOf(target, [], fill, within);
       blanks.push(...inner.blanks);

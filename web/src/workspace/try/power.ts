@@ -19,7 +19,8 @@ function withoutOtherCuts({ script, first, at }: Placed, parsed: ParsedLine[]): 
   const from = boots.findLast((line) => line < first) ?? 0;
   const until = boots.find((line) => line > first) ?? Infinity;
   const armed = moved.filter(({ line, timed }) => timed === "crash" && line > from && line < until);
-  const stays = (_: string, index: number): boolean => armed.every(({ line }) => line !== index + 1);
+  const stays = (_: string, index: number): boolean =>
+    armed.every(({ line }) => line !== index + 1);
   const line = at.line - armed.filter((cut) => cut.line < at.line).length;
   return { script: script.split("\n").filter(stays).join("\n"), at: { ...at, line } };
 }
@@ -35,7 +36,10 @@ export function cutPower({ scenario: { script }, lines, overview }: Ran, frame: 
   return withoutOtherCuts(placed, lines);
 }
 
-export function restorePower({ scenario: { script }, lines, overview }: Ran, frame: Frame): PowerEdit {
+export function restorePower(
+  { scenario: { script }, lines, overview }: Ran,
+  frame: Frame,
+): PowerEdit {
   const line = frame.events.at(-1)?.line ?? 0;
   const next = overview.lines.find((start) => start.step > frame.step)?.line;
   const boot = lines.find((parsed) => parsed.line === next && parsed.command === "recover");

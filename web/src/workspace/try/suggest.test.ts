@@ -6,7 +6,8 @@ import { formOf } from "./form.ts";
 
 const { commands, targets } = core.catalog();
 const linesOf = (script) => core.analyse({ preset: "classroom", script }).lines;
-const lineOf = (command, script) => formOf(command, targets, suggestFrom(linesOf(script), command)).line;
+const lineOf = (command, script) =>
+  formOf(command, targets, suggestFrom(linesOf(script), command)).line;
 
 test.each([
   ["", "vm create", "vm create vm1"],

@@ -6,7 +6,10 @@ import type { Fill } from "./form.ts";
 /** The VMs that are left at a script's end. */
 function vmsAlive(lines: ParsedLine[]): string[] {
   const alive = new Set<string>();
-  for (const { command, arguments: [name = ""] } of lines) {
+  for (const {
+    command,
+    arguments: [name = ""],
+  } of lines) {
     if (command === "vm create") alive.add(name);
     if (command === "vm destroy") alive.delete(name);
   }

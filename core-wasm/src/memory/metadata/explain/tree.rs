@@ -1,5 +1,5 @@
 use super::MOST_SHOWN;
-use crate::integrity::{Node, root_operand, word};
+use crate::integrity::{HASH_BYTES, Node, root_operand, word};
 use crate::kernel::text::short_digest;
 use crate::memory::design::Counter;
 use crate::memory::design::counters::SEALED_BYTES;
@@ -85,14 +85,14 @@ impl TreeWork<'_> {
     }
 
     /// The root of a tree of hashes, with the one that it `was`.
-    pub fn root(&self, hash: u64, was: Option<u64>) -> Operand {
+    pub fn root(&self, top: Meta, hash: u64, was: Option<u64>) -> Operand {
         if self.sealer.map.design.tree.is_some_and(|tree| tree.root_on_chip) {
             return root_operand(ROOT, hash, was);
         }
         Operand::word("root", DataKind::Tree, hash).home(Home::new(
             self.layout.place(STORED_ROOT),
             "stored root",
-            0,
+            self.sealer.map.root_of(top) * HASH_BYTES,
         ))
     }
 
@@ -123,7 +123,7 @@ impl TreeWork<'_> {
                 self.counters(node, bytes, Some(position)),
             ),
             (Above::Detached, _) => (Some(Home::new(CONTROLLER, "spare register", 0)), Vec::new()),
-            _ => (self.root(0, None).home, Vec::new()),
+            _ => (self.root(meta, 0, None).home, Vec::new()),
         };
         let name = home.as_ref().map_or("", |home| &home.name);
         let name = format!("counter in {}{name}", if fields.is_empty() { "the " } else { "" });

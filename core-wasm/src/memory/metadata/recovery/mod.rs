@@ -132,11 +132,11 @@ impl Metadata {
     }
 
     fn check_root(&self, k: &mut Kernel, port: &Port, top: Meta) -> Result<(), Violation> {
-        let bytes = self.stored(port, top);
+        let (bytes, which) = (self.stored(port, top), self.map.root_of(top));
         let root = self
             .root
             .as_ref()
-            .map_or_else(|| word(&port.device.store.get(STORED_ROOT), 0), |root| **root);
+            .map_or_else(|| word(&port.device.store.get(STORED_ROOT), which), |roots| roots[which]);
         let computed = self.hash(top, &bytes);
         k.check(Violation::Tree, computed == root, || {
             tell::root_checked(self, &port.device.layout, (top, &bytes), computed, root)

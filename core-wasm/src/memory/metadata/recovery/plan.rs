@@ -50,13 +50,22 @@ impl Cost {
     /// Of rebuilding every node from a level up.
     fn of_levels(map: &MetadataMap, shape: &TreeShape, layout: &Layout, first: u8) -> Self {
         let mut cost = Self::default();
-        for level in first..=shape.height() {
-            let (below, lowest) =
-                (shape.width(level - 1), map.at_node(Node { level: level - 1, index: 0 }));
-            let macs = if level == 1 { below - layout.lines(Region::COUNTER) } else { 0 };
-            cost.add_children(map, lowest, below - macs);
-            cost.add_children(map, Meta::Mac(0), macs);
-            cost.traffic.writes[Region::NODE.slot()] += shape.width(level) * map.node_lines;
+        let levels =
+            shape.trees().flat_map(|tree| (first..=tree.height()).map(move |level| (tree, level)));
+        for (tree, level) in levels {
+            if level > 1 {
+                cost.add_children(
+                    map,
+                    Meta::Node(Node { level: level - 1, index: 0 }),
+                    tree.width(level - 1),
+                );
+            }
+            cost.traffic.writes[Region::NODE.slot()] += tree.width(level) * map.node_lines;
+        }
+        for leaf in [Meta::Counter(0), Meta::Mac(0)] {
+            if first == 1 && map.guard(leaf) != Guard::None {
+                cost.add_children(map, leaf, layout.lines(leaf.region()));
+            }
         }
         cost
     }
@@ -176,7 +185,7 @@ pub fn tasks(metadata: &Metadata, device: &Device) -> Vec<Task> {
         Some(_) => [table()].into_iter().chain(listed(metadata, device)).collect(),
         None => everything(metadata, device),
     };
-    let top = metadata.map.shape.as_ref().map(|shape| Node { level: shape.height(), index: 0 });
-    tasks.extend(top.map(|top| Task::CheckRoot(Meta::Node(top))));
+    let tops = metadata.map.shape.iter().flat_map(|shape| shape.tops());
+    tasks.extend(tops.map(|top| Task::CheckRoot(Meta::Node(top))));
     tasks
 }

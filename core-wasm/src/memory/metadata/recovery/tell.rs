@@ -102,7 +102,7 @@ pub fn root_checked(
         .block(layout.place(metadata.map.block(top)))
         .label(ours)
         .check("The mended tree against the root", computed, root)
-        .computes(TREE_SUBJECT, work.check(top, bytes, computed, work.root(root, None)))
+        .computes(TREE_SUBJECT, work.check(top, bytes, computed, work.root(top, root, None)))
 }
 
 pub fn shadow_checked(blocks: usize, computed: u64, seal: u64) -> Draft {
