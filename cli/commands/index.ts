@@ -1,4 +1,5 @@
 import type { Command } from "../command.ts";
+import { attack } from "./attack.ts";
 import { explain } from "./explain.ts";
 import { grade } from "./grade.ts";
 import { link } from "./link.ts";
@@ -18,7 +19,7 @@ export const COMMANDS: readonly Command[] = [
   trace,
   sweep,
   reproduce,
-  matrix,
+  matrix, attack,
   grade,
   link,
   list,

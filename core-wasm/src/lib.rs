@@ -8,6 +8,7 @@ pub mod cpu;
 pub mod crypto;
 pub mod drain;
 pub mod drive;
+pub mod finder;
 pub mod inspect;
 pub mod integrity;
 pub mod kernel;

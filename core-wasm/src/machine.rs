@@ -118,6 +118,11 @@ impl Machine {
         &self.hypervisor.tables
     }
 
+    /// Whether a drain keeps anything of its own in memory.
+    pub fn has_drain_regions(&self) -> bool {
+        drain::REGIONS.iter().any(|&region| self.device().layout.lines(region) > 0)
+    }
+
     pub fn power_phase(&self) -> PowerPhase {
         *self.power.phase
     }

@@ -1,7 +1,7 @@
 //! Ground truth: what the program really wrote, against which its reads are graded.
 
 use crate::crypto::Fidelity;
-use crate::kernel::{Journal, Kernel, Metrics, Moment, SparseMap, Time, Tracked};
+use crate::kernel::{Fingerprint, Journal, Kernel, Metrics, Moment, SparseMap, Time, Tracked};
 use crate::memory::{Hierarchy, LINE_BYTES, Line, LineAddr};
 use crate::protocol::Outcome;
 use rustc_hash::FxHashSet;
@@ -71,6 +71,11 @@ impl<const N: usize> Ledger<N> {
     /// The last value written by a step, if there is one.
     pub fn latest(&self, moment: Moment, index: u64) -> Option<&[u8; N]> {
         self.journal.before(moment, index).map_or_else(|| self.latest.get(index), Option::as_ref)
+    }
+
+    pub fn fingerprint(&self, print: &mut Fingerprint) {
+        print.add_set(self.latest.entries());
+        print.add_set(&self.earlier);
     }
 
     /// Every block ever written, in order.

@@ -35,6 +35,19 @@ pub fn storage(settings: &Settings) -> Vec<Promise> {
     storage::chosen(settings).promises.into()
 }
 
+/// The same, whenever the power is cut. A synced write survives if the host's memory comes back,
+/// and if a battery saves whatever the scheme keeps on chip to tell what is fresh.
+pub fn storage_power_loss(settings: &Settings) -> Vec<Promise> {
+    let mut promises = storage(settings);
+    let boots = !is_persistent(settings)
+        || power_loss(settings).contains(&Promise::FlushDurability)
+        || !Design::of(settings).has_checks();
+    let is_saved =
+        !promises.contains(&Promise::Freshness) || drain::chosen(settings).saves == Saves::Caches;
+    promises.extend((boots && is_saved).then_some(Promise::FlushDurability));
+    promises
+}
+
 /// For sectors, against a thief.
 pub fn drive(settings: &Settings) -> Vec<Promise> {
     Encryption::of(settings).promises().into()

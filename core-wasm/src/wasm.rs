@@ -6,7 +6,7 @@ use crate::crypto::bare;
 use crate::kernel::heap;
 use crate::protocol::{Place, Problem};
 use crate::scenario::{assignment, file, link, study};
-use crate::{catalog, matrix, simulation};
+use crate::{catalog, finder, matrix, simulation};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -101,6 +101,28 @@ pub fn heap_bytes() -> f64 {
 #[wasm_bindgen]
 pub fn bare_cipher_calls(pads: u32, hashes: u32) {
     bare::cipher_calls(pads, hashes);
+}
+
+#[wasm_bindgen]
+pub fn game(scenario: &str, moves: &str) -> Result<Json, Json> {
+    let game = finder::game(&from_json(scenario)?, &from_json::<Vec<String>>(moves)?);
+    Ok(to_json(&game.map_err(|problems| to_json(&problems))?))
+}
+
+#[wasm_bindgen]
+pub struct Search(finder::Search);
+
+#[wasm_bindgen]
+impl Search {
+    #[wasm_bindgen(constructor)]
+    pub fn new(scenario: &str, options: &str) -> Result<Search, Json> {
+        let search = finder::Search::new(&from_json(scenario)?, &from_json(options)?);
+        search.map(Self).map_err(|problems| to_json(&problems))
+    }
+
+    pub fn advance(&mut self, moves: f64) -> Result<Json, Json> {
+        Ok(to_json(&self.0.advance(moves as u64).map_err(|problems| to_json(&problems))?))
+    }
 }
 
 #[wasm_bindgen]

@@ -23,7 +23,7 @@ const LAYERS = [
   ["commands", "inspect"],
   ["catalog"],
   ["simulation"],
-  ["matrix"],
+  ["matrix", "finder"],
   ["wasm"],
   ["lib"],
 ];

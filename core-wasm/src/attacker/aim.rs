@@ -5,7 +5,7 @@ use crate::protocol::Place;
 use std::ops::Range;
 
 /// A block that an attacker can reach.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum OffChip {
     Memory(Block),
     Sector(u64),
@@ -28,7 +28,7 @@ impl OffChip {
 }
 
 /// Some of a block's bytes.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Hash)]
 pub struct Extent {
     pub block: OffChip,
     pub bytes: Range<usize>,
@@ -42,6 +42,14 @@ impl Extent {
     /// The `position`th 64-bit value of a line.
     pub fn word(block: Block, position: usize) -> Self {
         Self { block: OffChip::Memory(block), bytes: position * 8..(position + 1) * 8 }
+    }
+
+    /// Writes the start of `bytes` here, and gives the rest.
+    pub fn write<'a>(&self, k: &Kernel, machine: &mut Machine, bytes: &'a [u8]) -> &'a [u8] {
+        let ((own, rest), mut block) = (bytes.split_at(self.bytes.len()), self.block.read(machine));
+        block[self.bytes.clone()].copy_from_slice(own);
+        self.block.write(k, machine, &block);
+        rest
     }
 
     /// The extents' bytes, end to end.
@@ -69,6 +77,17 @@ pub struct Aim {
 impl Aim {
     pub fn new(name: String, place: Place, extents: Vec<Extent>) -> Self {
         Self { name, place, extents, own_bit: 0, seal: Vec::new() }
+    }
+
+    /// The byte and the mask of the first bit of its own field.
+    pub fn own_flip(&self) -> (u64, u8) {
+        (self.own_bit as u64 / 8, 1 << (self.own_bit % 8))
+    }
+
+    /// What a splice of two swaps: their seals go with them, if both have one.
+    pub fn spliced(pair: [&Self; 2]) -> [Vec<Extent>; 2] {
+        let sealed = pair.iter().all(|aim| !aim.seal.is_empty());
+        pair.map(|aim| [&aim.extents[..], if sealed { &aim.seal } else { &[] }].concat())
     }
 
     pub fn read(&self, machine: &Machine) -> Vec<u8> {

@@ -69,12 +69,8 @@ impl Attacker {
     ) {
         for extent in extents {
             let before = extent.block.read(machine);
-            let mut after = before.clone();
-            let own;
-            (own, bytes) = bytes.split_at(extent.bytes.len());
-            after[extent.bytes.clone()].copy_from_slice(own);
-            extent.block.write(k, machine, &after);
-            self.note_forgery(k, extent.block, before, after);
+            bytes = extent.write(k, machine, bytes);
+            self.note_forgery(k, extent.block, before, extent.block.read(machine));
         }
     }
 

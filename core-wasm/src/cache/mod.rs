@@ -9,7 +9,7 @@ mod ways;
 pub use moment::CacheAt;
 pub use spec::{CacheSpec, REPLACEMENT, replacement_setting};
 
-use crate::kernel::{Divisor, Journal, Kernel, Metrics, Moment, Tracked, ratio};
+use crate::kernel::{Divisor, Fingerprint, Journal, Kernel, Metrics, Moment, Tracked, ratio};
 use crate::protocol::{Place, Unit};
 use crate::scenario::Settings;
 use payload::Payload;
@@ -271,6 +271,25 @@ impl Cache {
     pub fn dirty_from(&self, first: Slot) -> impl Iterator<Item = (Slot, u64)> {
         let entries = self.entries.iter().enumerate().skip(first);
         entries.filter(|(_, entry)| entry.is_dirty()).map(|(slot, entry)| (slot, entry.tag()))
+    }
+
+    /// The blocks, and all that decides which leaves next.
+    pub fn fingerprint(&self, print: &mut Fingerprint) {
+        for (slot, entry) in
+            self.entries.iter().enumerate().filter(|(_, entry)| **entry != Packed::EMPTY)
+        {
+            let (set, way) = (slot / self.ways, slot % self.ways);
+            let is_younger = |other: &usize| {
+                self.entries[set * self.ways + other] != Packed::EMPTY
+                    && self.order.age(set, *other) < self.order.age(set, way)
+            };
+            print.add((
+                slot << 8 | (0..self.ways).filter(is_younger).count(),
+                entry.0,
+                self.bytes(slot),
+            ));
+        }
+        print.add(if self.replacement == Replacement::Random { self.clock } else { 0 });
     }
 
     pub fn at(&self, moment: Moment) -> CacheAt<'_> {

@@ -9,12 +9,17 @@ static ZEROS: [u8; 512] = [0; 512];
 #[derive(Clone)]
 pub(super) struct Payload {
     pub block_bytes: usize,
+    chunk_bytes: usize,
     chunks: Vec<Option<Box<[u8]>>>,
 }
 
 impl Payload {
     pub fn new(slots: usize, block_bytes: usize) -> Self {
-        Self { block_bytes, chunks: vec![None; slots.div_ceil(CHUNK_SLOTS)] }
+        Self {
+            block_bytes,
+            chunk_bytes: slots.min(CHUNK_SLOTS) * block_bytes,
+            chunks: vec![None; slots.div_ceil(CHUNK_SLOTS)],
+        }
     }
 
     pub fn zeros(&self) -> &'static [u8] {
@@ -38,7 +43,7 @@ impl Payload {
         let chunk = match &mut self.chunks[slot / CHUNK_SLOTS] {
             Some(chunk) => chunk,
             None if is_zero(bytes) => return,
-            none => new_chunk(none, self.block_bytes),
+            none => new_chunk(none, self.chunk_bytes),
         };
         copy(&mut chunk[slot % CHUNK_SLOTS * self.block_bytes + offset..][..bytes.len()], bytes);
     }
@@ -46,6 +51,6 @@ impl Payload {
 
 #[cold]
 #[inline(never)]
-fn new_chunk(place: &mut Option<Box<[u8]>>, block_bytes: usize) -> &mut Box<[u8]> {
-    place.insert(vec![0; CHUNK_SLOTS * block_bytes].into())
+fn new_chunk(place: &mut Option<Box<[u8]>>, bytes: usize) -> &mut Box<[u8]> {
+    place.insert(vec![0; bytes].into())
 }

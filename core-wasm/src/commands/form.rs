@@ -12,12 +12,13 @@ fn kind_and_label(placeholder: &str) -> (ArgumentKind, String) {
     let named = capitalised(&placeholder.trim_matches('"').to_lowercase());
     match placeholder {
         "ADDR" => (ArgumentKind::Address, "Address".into()),
-        "LBA" => (ArgumentKind::Quantity, "Sector".into()),
-        "N" => (ArgumentKind::Quantity, "Number".into()),
+        "LBA" => (ArgumentKind::Sector, "Sector".into()),
+        "N" => (ArgumentKind::Number, "Number".into()),
+        "LEVEL" => (ArgumentKind::Level, named),
         "VM" => (ArgumentKind::Vm, "VM".into()),
         "NAME" => (ArgumentKind::Name, named),
         "TARGET" => (ArgumentKind::Target, named),
-        "TIME" | "SIZE" | "SHARE" | "X" => (ArgumentKind::Quantity, named),
+        "TIME" | "SIZE" | "SHARE" | "ENERGY" | "X" => (ArgumentKind::Quantity, named),
         TEXT => (ArgumentKind::Text, named),
         _ => (ArgumentKind::Word, named),
     }

@@ -4,7 +4,7 @@ use super::attacks::{self, by_the_attacker};
 use super::disk::lost_metadata;
 use super::{Command, CommandSpec, Next, Parsed, Plan, Role, Verdict, announce, info, stateless};
 use crate::attacker::ATTACKER;
-use crate::drain::{BATTERY, Step};
+use crate::drain::{BATTERY, Step, settings};
 use crate::kernel::text::counted;
 use crate::kernel::{Draft, Moment, Time};
 use crate::memory::parts::CORE;
@@ -18,14 +18,14 @@ pub const COMMANDS: &[CommandSpec] = &[
     CommandSpec {
         info: info(
             "Power",
+            "crash [battery=ENERGY]",
             "crash",
-            "crash",
-            "Cuts the power; the battery drains what the scheme saves.",
+            "Cuts the power; the battery drains what the scheme saves. With `battery`, it holds no more than that this time.",
         ),
         role: Role::Other,
-        parse: |_, plan| {
+        parse: |words, plan| {
             plan.needs.power = true;
-            Ok(Box::new(Crash::default()))
+            Ok(Box::new(Crash::new(charge(words, plan)?)))
         },
     },
     CommandSpec {
@@ -44,7 +44,7 @@ pub const COMMANDS: &[CommandSpec] = &[
     CommandSpec {
         info: info(
             "Power",
-            "after TIME crash",
+            "after TIME crash [battery=ENERGY]",
             "after 500 ns crash",
             "Arms a power cut inside the commands that follow. The program's commands from there to `recover` are skipped. In place of `crash`, a `tamper`, `splice`, `capture` or `replay` is timed likewise.",
         ),
@@ -63,6 +63,11 @@ pub const COMMANDS: &[CommandSpec] = &[
     },
 ];
 
+fn charge(words: &mut Words<'_>, plan: &Plan<'_>) -> Result<Option<f64>, Problem> {
+    let given = (!words.is_done()).then(|| words.options(&[&settings::BATTERY], plan.settings));
+    Ok(given.transpose()?.map(|given| given.quantity(&settings::BATTERY)))
+}
+
 fn after(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let delay = words.time(plan.settings)?;
     if let Some(attack) = attacks::timed(words, plan) {
@@ -75,6 +80,7 @@ fn after(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         });
     }
     words.require("crash")?;
+    let charge = charge(words, plan)?;
     plan.timed = Some("crash");
     plan.needs.power = true;
     stateless(
@@ -84,16 +90,22 @@ fn after(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         )
         .label("armed"),
         move |world| {
-            (world.outage.armed, world.outage.line) =
-                (Some(world.k.now + delay), world.k.recorder.line);
+            world.arm_cut(delay, charge);
             Ok(Next::DONE)
         },
     )
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Crash {
     begun: bool,
+    charge: Option<f64>,
+}
+
+impl Crash {
+    pub fn new(charge: Option<f64>) -> Self {
+        Self { begun: false, charge }
+    }
 }
 
 impl Command for Crash {
@@ -110,7 +122,7 @@ impl Command for Crash {
         if !std::mem::replace(&mut self.begun, true)
             && world.machine.power_phase() != PowerPhase::Off
         {
-            world.cut_power();
+            world.cut_power(self.charge);
             return Ok(Next::At(world.k.now));
         }
         Ok(match world.machine.step_power(&mut world.k) {
@@ -167,7 +179,7 @@ impl Command for Recover {
                         announce(CORE, "The power never failed, so there is nothing to recover."),
                     ));
                 };
-                *self = Self::Awaiting(Crash::default());
+                *self = Self::Awaiting(Crash::new(world.outage.charge));
                 Ok(Next::At(time))
             }
             Self::Start => {

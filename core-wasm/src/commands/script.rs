@@ -16,9 +16,18 @@ use crate::setting_groups;
 use crate::world::Needs;
 use crate::{drain, drive, promises, storage};
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+use std::sync::LazyLock;
 
 const REAL_LLC_LIMIT: u64 = 128 << 20;
 const MOST_PROBLEMS: usize = 50;
+
+/// Longest name first, so that `flush all` is tried before `flush`.
+static SPECS: LazyLock<Vec<&CommandSpec>> = LazyLock::new(|| {
+    let mut specs: Vec<&CommandSpec> = super::all().collect();
+    specs.sort_by_cached_key(|spec| u64::MAX - spec.info.name.len() as u64);
+    specs
+});
 
 /// What the commands know and ask for while the script is being read.
 pub struct Plan<'a> {
@@ -37,7 +46,27 @@ pub struct Plan<'a> {
     streams: u64,
 }
 
-impl Plan<'_> {
+impl<'a> Plan<'a> {
+    pub fn new(settings: &'a Settings, seed: u64) -> Self {
+        Self {
+            settings,
+            seed,
+            needs: Needs::default(),
+            wants_real: false,
+            has_program: false,
+            captures: BTreeSet::new(),
+            traces: Vec::new(),
+            cues: Vec::new(),
+            timed: None,
+            streams: 0,
+        }
+    }
+
+    /// Reads one line that is no part of a script.
+    pub fn line(&mut self, source: &str) -> Result<ScriptLine, Problem> {
+        read_line(&mut Words::new(source, 0), self)
+    }
+
     /// A fresh stream for one command. Comments, narration and attacks do not change it.
     pub fn random(&mut self) -> Random {
         self.streams += 1;
@@ -67,6 +96,7 @@ impl Plan<'_> {
     }
 }
 
+#[derive(Clone)]
 pub struct ScriptLine {
     pub number: u32,
     /// The command as written, without its comment.
@@ -80,7 +110,7 @@ pub struct Script {
     pub settings: Settings,
     pub keys: Keys,
     pub needs: Needs,
-    pub lines: Vec<ScriptLine>,
+    pub lines: Rc<[ScriptLine]>,
     /// The lines that only give a lesson a cue.
     directions: Vec<ScriptLine>,
     pub cues: Vec<Cue>,
@@ -135,18 +165,7 @@ impl Script {
         let seed =
             read_seed(&scenario.seed).map_err(|problem| problems.push(problem)).unwrap_or_default();
         let settings = setting_groups::resolve(&preset.set, &scenario.set, &mut problems);
-        let mut plan = Plan {
-            settings: &settings,
-            seed,
-            needs: Needs::default(),
-            wants_real: false,
-            has_program: false,
-            captures: BTreeSet::new(),
-            traces: Vec::new(),
-            cues: Vec::new(),
-            timed: None,
-            streams: 0,
-        };
+        let mut plan = Plan::new(&settings, seed);
         let read = read_lines(&scenario.script, &mut plan, &mut problems);
         let (directions, lines) =
             read.into_iter().partition(|line| line.spec.role == Role::Direction);
@@ -197,7 +216,7 @@ impl Script {
             settings,
             keys: Keys { seed, fidelity, generation: 0 },
             needs,
-            lines,
+            lines: Vec::into(lines),
             directions,
             cues,
             analysis,
@@ -220,16 +239,13 @@ fn read_lines(script: &str, plan: &mut Plan<'_>, problems: &mut Vec<Problem>) ->
         problems.push(too_long("script").at(Site::Field { key: "script".into() }));
         return Vec::new();
     }
-    // Longest name first, so that `flush all` is tried before `flush`.
-    let mut specs: Vec<&CommandSpec> = super::all().collect();
-    specs.sort_by_cached_key(|spec| u64::MAX - spec.info.name.len() as u64);
     let mut lines = Vec::new();
     for (source, number) in script.lines().zip(1..) {
         let mut words = Words::new(source, number);
         if words.is_done() || problems.len() >= MOST_PROBLEMS {
             continue;
         }
-        match read_line(&mut words, &specs, plan) {
+        match read_line(&mut words, plan) {
             Ok(line) => lines.push(line),
             Err(problem) if problem.site == Site::Whole => problems.push(words.place(problem)),
             Err(problem) => problems.push(problem),
@@ -238,12 +254,8 @@ fn read_lines(script: &str, plan: &mut Plan<'_>, problems: &mut Vec<Problem>) ->
     lines
 }
 
-fn read_line(
-    words: &mut Words<'_>,
-    specs: &[&'static CommandSpec],
-    plan: &mut Plan<'_>,
-) -> Result<ScriptLine, Problem> {
-    let Some(&spec) = specs.iter().find(|spec| words.accept(spec.info.name)) else {
+fn read_line(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Result<ScriptLine, Problem> {
+    let Some(&spec) = SPECS.iter().find(|spec| words.accept(spec.info.name)) else {
         return Err(unknown_command(words));
     };
     if matches!(spec.role, Role::Attack | Role::Forgery) {

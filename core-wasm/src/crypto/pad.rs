@@ -1,6 +1,6 @@
 use super::{Batch, Keys, key_operand};
-use crate::kernel::Kernel;
 use crate::kernel::bytes::xor;
+use crate::kernel::{Kernel, PadUse};
 use crate::protocol::{DataKind, Operand, OperandField, Operation, OperationKind};
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use aes::{Aes128, Block};
@@ -52,13 +52,19 @@ impl PadCipher {
     }
 
     #[inline]
-    #[cfg_attr(target_family = "wasm", expect(unused_variables))]
     pub fn encrypt(&self, k: &mut Kernel, seed: PadSeed, bytes: &mut [u8]) {
-        #[cfg(not(target_family = "wasm"))]
-        if let Some(log) = &mut k.pad_log {
-            log.push((u128::from_le_bytes(self.key) as u64, seed.bits()));
+        if k.wiretap.watches_pads() {
+            return self.encrypt_watched(k, seed, bytes);
         }
         self.apply(seed, bytes);
+    }
+
+    #[cold]
+    fn encrypt_watched(&self, k: &mut Kernel, seed: PadSeed, bytes: &mut [u8]) {
+        let plaintext = (&*bytes).into();
+        self.apply(seed, bytes);
+        let used = PadUse { seed: seed.bits(), plaintext, ciphertext: (&*bytes).into() };
+        k.wiretap.note_pad(u128::from_le_bytes(self.key) as u64, used);
     }
 
     /// XORs the pad into `bytes`: decrypts them, or makes the pad itself from zeros.

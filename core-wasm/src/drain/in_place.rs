@@ -10,7 +10,7 @@ use crate::memory::{Block, Hierarchy, LINE_BYTES, LineAddr, Region};
 use crate::protocol::{DataKind, EventKind};
 
 /// What the chip keeps about such lines through a power cut.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct Registers {
     /// How many entries the list has.
     pub listed: u64,

@@ -157,7 +157,7 @@ enum State {
 #[derive(Clone)]
 pub struct Ledger {
     rates: Rates,
-    battery: f64,
+    pub battery: f64,
     state: Tracked<Option<State>>,
     pub moved: Tracked<Moved>,
 }

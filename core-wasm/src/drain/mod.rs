@@ -74,7 +74,7 @@ pub struct Ports<'a> {
 
 /// Whether all that was on chip has been saved. It says no for as long as the machine runs, so a
 /// battery that dies need not record its own failure.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Hash)]
 pub enum Shutdown {
     #[default]
     Pending,
@@ -85,7 +85,7 @@ pub enum Shutdown {
 }
 
 /// How far the latest cut and its recovery have come. Every scheme keeps this through a cut.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct Status {
     pub shutdown: Shutdown,
     /// Set from a drain until its lines are back on chip.

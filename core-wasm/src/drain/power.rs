@@ -9,7 +9,7 @@ use super::{
     chosen, tell,
 };
 use crate::crypto::{Authenticator, Keys, PadCipher};
-use crate::kernel::{Failure, Kernel, Moment, Time, Tracked};
+use crate::kernel::{Failure, Fingerprint, Kernel, Moment, Time, Tracked};
 use crate::memory::{Block, Hierarchy, LineAddr, Port, Region};
 use crate::protocol::{EventKind, Field, PowerPhase as Phase, Violation};
 use crate::scenario::Settings;
@@ -26,7 +26,8 @@ pub enum Step {
 pub struct Power {
     pub scheme: &'static Scheme,
     pub phase: Tracked<Phase>,
-    /// In joules.
+    /// In joules: what it can hold, and what it held at the latest cut.
+    capacity: f64,
     pub battery: f64,
     /// The latest drain stopped for lack of energy.
     pub went_flat: Tracked<bool>,
@@ -47,6 +48,7 @@ impl Power {
         Self {
             scheme: chosen(settings),
             phase: Tracked::default(),
+            capacity: settings.quantity(&BATTERY),
             battery: settings.quantity(&BATTERY),
             went_flat: Tracked::default(),
             dirty_lines: Tracked::default(),
@@ -82,6 +84,12 @@ impl Power {
         listed_lines(memory, &self.persistent.in_place).map(LineAddr::block).chain(vault)
     }
 
+    /// All that decides what happens next, while no drain or recovery is under way.
+    pub fn fingerprint(&self, print: &mut Fingerprint) {
+        let Persistent { status, vault, in_place, .. } = &self.persistent;
+        print.add((*self.phase as u8, self.keys.generation, **status, **vault, **in_place));
+    }
+
     pub fn drain_figures(&self, port: &Port, moment: Moment, now: Time) -> Option<Figures> {
         self.drain.figures(port, moment, now)
     }
@@ -109,8 +117,11 @@ impl Power {
         act(&mut context, &mut self.stages)
     }
 
-    /// The mains fail. `step` then drains until the chip is dark.
-    pub fn cut(&mut self, k: &mut Kernel, ports: &mut Ports<'_>) {
+    /// The mains fail. `step` then drains until the chip is dark. `charge` is what the battery
+    /// holds this time, if not all that it can.
+    pub fn cut(&mut self, k: &mut Kernel, ports: &mut Ports<'_>, charge: Option<f64>) {
+        self.battery = self.capacity.min(charge.unwrap_or(f64::INFINITY));
+        self.drain.battery = self.battery;
         let (scheme, status, port) =
             (self.scheme, *self.persistent.status, &ports.memory.controller.port);
         self.recovery.close(k, port);

@@ -35,8 +35,11 @@ pub(super) fn bypasses_metadata(scene: &Scene<'_>) -> bool {
 }
 
 fn registers(scene: &Scene<'_>) -> Vec<Field> {
-    let has_room = REGIONS.iter().any(|&region| scene.layout().lines(region) > 0);
-    if has_room { power(scene).registers(scene.moment) } else { Vec::new() }
+    if scene.world.machine.has_drain_regions() {
+        power(scene).registers(scene.moment)
+    } else {
+        Vec::new()
+    }
 }
 
 fn row(scene: &Scene<'_>, region: Region) -> VaultRow {

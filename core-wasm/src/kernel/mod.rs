@@ -4,6 +4,7 @@ mod agenda;
 pub mod bytes;
 mod divisor;
 mod draft;
+mod fingerprint;
 pub mod heap;
 mod journal;
 mod machine_check;
@@ -20,6 +21,7 @@ mod wiretap;
 pub use agenda::Agenda;
 pub use divisor::Divisor;
 pub use draft::Draft;
+pub use fingerprint::Fingerprint;
 pub use journal::{Journal, Moment, Tracked};
 pub use machine_check::{Failure, MachineCheck};
 pub use metrics::{Metrics, ratio};
@@ -27,7 +29,7 @@ pub use recorder::{Listener, Recorder, WINDOW};
 pub use resource::{Pool, Resource, Span};
 pub use sparse::SparseMap;
 pub use time::Time;
-pub use wiretap::{Sighting, Wiretap};
+pub use wiretap::{PadUse, Sighting, Wiretap};
 
 use crate::protocol::EventKind;
 
@@ -41,9 +43,6 @@ pub struct Kernel {
     machine_check: Option<MachineCheck>,
     pub recorder: Recorder,
     pub wiretap: Wiretap,
-    /// For the tests. When present, it receives the key and seed of every pad that encrypts.
-    #[cfg(not(target_family = "wasm"))]
-    pub pad_log: Option<Vec<(u64, u128)>>,
 }
 
 impl Kernel {

@@ -1,5 +1,6 @@
-use super::Time;
+use super::{Fingerprint, Time};
 use memchr::memmem;
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// Where and when a text first crossed a bus.
@@ -9,11 +10,28 @@ pub struct Sighting {
     pub time: Time,
 }
 
+/// One encryption in counter mode.
+#[derive(Clone)]
+pub struct PadUse {
+    pub seed: u128,
+    pub plaintext: Rc<[u8]>,
+    pub ciphertext: Rc<[u8]>,
+}
+
+#[derive(Clone, Default)]
+struct Pads {
+    /// By key and seed.
+    first_uses: FxHashMap<(u64, u128), PadUse>,
+    repeats: Vec<[PadUse; 2]>,
+}
+
 /// A probe on every off-chip bus. The script is known before it runs, so the probe watches for
 /// the texts that `scan` will ask about instead of keeping all that crosses.
 #[derive(Clone, Default)]
 pub struct Wiretap {
     watched: Vec<(Rc<[u8]>, Option<Sighting>)>,
+    /// Kept only if someone asks.
+    pads: Option<Rc<Pads>>,
 }
 
 impl Wiretap {
@@ -36,6 +54,34 @@ impl Wiretap {
                 *sighting = Some(Sighting { bus, time });
             }
         }
+    }
+
+    pub fn watch_pads(&mut self) {
+        self.pads.get_or_insert_default();
+    }
+
+    #[inline(always)]
+    pub fn watches_pads(&self) -> bool {
+        self.pads.is_some()
+    }
+
+    pub fn note_pad(&mut self, key: u64, used: PadUse) {
+        let Some(pads) = self.pads.as_mut().map(Rc::make_mut) else { return };
+        match pads.first_uses.get(&(key, used.seed)) {
+            Some(first) => pads.repeats.push([first.clone(), used]),
+            None => drop(pads.first_uses.insert((key, used.seed), used)),
+        }
+    }
+
+    /// Each use of a pad but its first, after that first.
+    pub fn repeated_pads(&self) -> &[[PadUse; 2]] {
+        self.pads.as_ref().map_or(&[], |pads| &pads.repeats)
+    }
+
+    pub fn fingerprint(&self, print: &mut Fingerprint) {
+        self.watched.iter().for_each(|(_, sighting)| print.add(sighting.is_some()));
+        print.add_set(self.pads.iter().flat_map(|pads| pads.first_uses.keys()));
+        print.add(self.repeated_pads().is_empty());
     }
 
     pub fn sighting(&self, text: &[u8]) -> Option<Sighting> {

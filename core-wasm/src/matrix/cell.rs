@@ -21,7 +21,8 @@ pub fn run(scenario: &Scenario, promise: Option<Promise>) -> MatrixCell {
 fn attempt(scenario: &Scenario, promise: Option<Promise>) -> Result<MatrixCell, Problem> {
     let mut control = Script::compile(scenario);
     let lines = control.lines.len();
-    control.lines.retain(|line| line.spec.role != Role::Forgery);
+    control.lines =
+        control.lines.iter().filter(|line| line.spec.role != Role::Forgery).cloned().collect();
     let is_forged = control.lines.len() < lines;
     let control = finish(control)?.report().results.pop().map(|last| last.outcome);
 

@@ -2,7 +2,7 @@
 
 use super::LineAddr;
 use super::parts::CONTROLLER;
-use crate::kernel::{Draft, Kernel};
+use crate::kernel::{Draft, Fingerprint, Kernel};
 use crate::protocol::{DataKind, EventKind, Violation};
 use rustc_hash::FxHashSet;
 
@@ -19,6 +19,11 @@ fn event(line: LineAddr, label: &str, caption: String) -> Draft {
 }
 
 impl Poison {
+    pub fn fingerprint(&self, print: &mut Fingerprint) {
+        print.add_set(&self.lines);
+        print.add(self.is_total);
+    }
+
     #[inline]
     pub fn holds(&self, line: LineAddr) -> bool {
         !self.lines.is_empty() && self.lines.contains(&line.index())

@@ -3,13 +3,23 @@
 use super::{Block, Line, REGION_SLOTS, Region, ZERO_LINE};
 use crate::crypto::Fidelity;
 use crate::kernel::bytes::is_zero;
-use crate::kernel::{Journal, Kernel, Moment, SparseMap};
+use crate::kernel::{Fingerprint, Journal, Kernel, Moment, SparseMap};
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
 /// What a block holds until it is first written.
 pub trait BootImage {
     fn line(&self, block: Block) -> Line;
+}
+
+struct Remembered(Rc<dyn BootImage>, RefCell<FxHashMap<Block, Line>>);
+
+impl BootImage for Remembered {
+    fn line(&self, block: Block) -> Line {
+        *self.1.borrow_mut().entry(block).or_insert_with(|| self.0.line(block))
+    }
 }
 
 /// All of memory at one time.
@@ -43,6 +53,16 @@ impl Image {
     /// The lines of one region that have been written since boot, in order.
     pub fn written_in(&self, region: Region) -> Vec<u64> {
         self.written[region.slot()].sorted_keys()
+    }
+
+    /// Of the written blocks: two images of one boot are equal if this is.
+    pub fn fingerprint(&self) -> u64 {
+        let mut print = Fingerprint::default();
+        let regions = self.written.iter().enumerate();
+        print.add_set(regions.flat_map(|(slot, lines)| {
+            lines.entries().map(move |(index, bytes)| ((slot as u64) << 56 | index, bytes))
+        }));
+        print.finish()
     }
 
     /// The blocks written since boot, in order.
@@ -120,6 +140,12 @@ impl Store {
     pub fn rebase(&mut self, k: &Kernel, boot: Option<Rc<dyn BootImage>>) {
         let blank = Self::new(self.fidelity, self.image.regions, boot).image;
         self.replace(k, Image { written: self.image.written.clone(), ..blank });
+    }
+
+    /// Keeps each untouched block once it is computed, for a caller that reads a few again and again.
+    pub fn remember_untouched(&mut self) {
+        let remembering = |boot| Rc::new(Remembered(boot, RefCell::default())) as Rc<dyn BootImage>;
+        self.image.boot = self.image.boot.take().map(remembering);
     }
 
     /// Gives the untouched ones among these data lines other bytes.

@@ -136,6 +136,11 @@ pub struct Argument {
 #[ts(export)]
 pub enum ArgumentKind {
     Address,
+    Sector,
+    /// Of a tree, from 1.
+    Level,
+    /// A count, or a position from 0.
+    Number,
     /// Of a capture or a VM.
     Name,
     /// One that exists.

@@ -69,6 +69,8 @@ pub struct ParsedLine {
 #[ts(export)]
 pub struct DesignPart {
     pub name: &'static str,
+    /// The part of the stage that shows it, or where it would be.
+    pub place: &'static str,
     /// What it is now, in a few words.
     pub summary: String,
     /// The keys that change it.

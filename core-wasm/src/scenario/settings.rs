@@ -106,6 +106,19 @@ impl Settings {
         self.value(setting) == Value::Word
     }
 
+    /// A setting's value as it was written.
+    pub fn text(&self, setting: &Setting) -> &str {
+        self.resolved.get(setting.key).map_or("", |resolved| &resolved.text)
+    }
+
+    /// The label of a choice setting's value.
+    pub fn label(&self, setting: &Setting) -> &'static str {
+        let mut choices = setting.info("").choices.into_iter();
+        choices
+            .find(|choice| choice.value == self.choice(setting))
+            .map_or("", |choice| choice.label)
+    }
+
     pub fn choice(&self, setting: &Setting) -> &'static str {
         match self.value(setting) {
             Value::Choice(choice) => choice,

@@ -108,7 +108,9 @@ impl<'a> Words<'a> {
         let unit = self.peek();
         let bare = first.ends_with(|c: char| c.is_ascii_digit());
         let joined = format!("{first} {unit}");
-        let is_unit = units::size(&joined).is_some() || units::duration(&joined).is_some();
+        let is_energy = unit.len() <= "µJ".len() && unit.ends_with('J');
+        let is_unit =
+            is_energy || units::size(&joined).is_some() || units::duration(&joined).is_some();
         if unit.is_empty() || !bare || !(is_unit || unit == "%") {
             return first.into();
         }

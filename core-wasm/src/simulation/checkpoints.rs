@@ -14,13 +14,21 @@ pub struct Checkpoints {
     interval: u64,
     units_to_next: u64,
     latest_bytes: usize,
+    /// `heap::unshared` when the latest was saved.
+    unshared: usize,
 }
 
 impl Checkpoints {
     pub fn new(enabled: bool, run_bytes: usize) -> Self {
         let interval = FIRST_INTERVAL.max((run_bytes / BYTES_A_UNIT) as u64);
         let units_to_next = if enabled { interval } else { u64::MAX };
-        Self { saved: Vec::new(), interval, units_to_next, latest_bytes: run_bytes }
+        Self {
+            saved: Vec::new(),
+            interval,
+            units_to_next,
+            latest_bytes: run_bytes,
+            unshared: heap::unshared(),
+        }
     }
 
     pub fn runs(&self) -> impl Iterator<Item = &Run> {
@@ -44,8 +52,13 @@ impl Checkpoints {
     fn save(&mut self, run: &Run) {
         let before = heap::bytes();
         let copy = run.clone();
-        self.latest_bytes = heap::bytes().saturating_sub(before);
+        // A copy shares the stores at first, and comes to own what the run then changes: probably
+        // as much as the copy before it did.
+        let changed =
+            heap::unshared().wrapping_sub(std::mem::replace(&mut self.unshared, heap::unshared()));
+        self.latest_bytes = heap::bytes().saturating_sub(before) + changed;
         if self.latest_bytes > BUDGET_BYTES {
+            self.saved.pop();
             self.units_to_next = u64::MAX;
             return;
         }
@@ -55,6 +68,10 @@ impl Checkpoints {
         {
             // Every other one goes, and the newest stays.
             let mut later = self.saved.len();
+            for pair in self.saved[..later - 1].rchunks_exact_mut(2) {
+                // The older now holds alone what the two shared.
+                pair[0].1 = pair[0].1.max(pair[1].1);
+            }
             self.saved.retain(|_| {
                 later -= 1;
                 later.is_multiple_of(2)

@@ -7,7 +7,7 @@ use crate::kernel::Time;
 use crate::kernel::text::counted;
 use crate::memory::parts::CORE;
 use crate::protocol::{EventKind, PowerPhase, Problem, RunState, Site};
-use crate::world::{Action, World};
+use crate::world::{Action, Findings, World};
 use std::rc::Rc;
 
 /// The clock stops after 213 days, and would then report wrong times.
@@ -34,6 +34,8 @@ pub struct Run {
     pub line_starts: Vec<(u64, Time)>,
     /// The line and last step of each command that an armed power cut kept from ending.
     pub interrupted: Vec<(u32, u64)>,
+    /// The script's lines, or those given to `perform`.
+    lines: Rc<[ScriptLine]>,
     position: usize,
     phase: Phase,
 }
@@ -44,6 +46,7 @@ impl Run {
         world.agenda.schedule(Time::ZERO, Action::Script);
         Self {
             world,
+            lines: script.lines.clone(),
             script,
             state: RunState::Running,
             problem: None,
@@ -87,6 +90,17 @@ impl Run {
         self.state == RunState::Running
     }
 
+    /// Runs lines as if they came next in the script, and forgets the outcomes before them.
+    /// `watch` sees the world after each unit.
+    pub fn perform(&mut self, lines: &Rc<[ScriptLine]>, mut watch: impl FnMut(&World)) {
+        (self.lines, self.position) = (lines.clone(), 0);
+        self.world.findings = Findings::default();
+        (self.line_starts, self.interrupted) = Default::default();
+        while (self.position < lines.len() || !matches!(self.phase, Phase::Before)) && self.unit() {
+            watch(&self.world);
+        }
+    }
+
     pub fn fail(&mut self, problem: Problem) {
         self.problem =
             Some(problem.at(Site::Script { line: self.world.k.recorder.line, column: 1 }));
@@ -125,7 +139,7 @@ impl Run {
         let World { agenda, machine, outage, .. } = &mut self.world;
         let is_due = |time: &mut Time| agenda.next_time().is_some_and(|next| *time <= next);
         let Some(time) = outage.armed.take_if(is_due) else { return };
-        let role = self.script.lines.get(self.position).map(|line| line.spec.role);
+        let role = self.lines.get(self.position).map(|line| line.spec.role);
         let is_cut_short = match (&self.phase, machine.power_phase()) {
             (_, PowerPhase::Draining) => return,
             (_, PowerPhase::Recovering) => true,
@@ -142,7 +156,7 @@ impl Run {
             }
         };
         outage.struck = true;
-        self.phase = Phase::Struck(Crash::default());
+        self.phase = Phase::Struck(Crash::new(outage.charge));
         agenda.retain(|action| !matches!(action, Action::Script));
         agenda.schedule(time, Action::Script);
         if is_cut_short {
@@ -178,7 +192,7 @@ impl Run {
                 Next::Done(verdict) => self.phase = Phase::Settling(verdict),
             },
             Phase::Settling(verdict) => {
-                let is_program = self.script.lines[self.position].spec.role == Role::Program;
+                let is_program = self.lines[self.position].spec.role == Role::Program;
                 match self.world.machine.busy_until(at).filter(|_| is_program) {
                     Some(time) => at = time,
                     None => {
@@ -197,8 +211,7 @@ impl Run {
             let cause = format!("The run is over the simulated time limit of {MOST_DAYS} days.");
             return Err(Problem::new(cause, "Shorten its waits or its latencies."));
         }
-        let Some(ScriptLine { number, spec, command, .. }) = self.script.lines.get(self.position)
-        else {
+        let Some(ScriptLine { number, spec, command, .. }) = self.lines.get(self.position) else {
             self.finish();
             return Ok(());
         };
@@ -209,13 +222,14 @@ impl Run {
             let cause = format!("`{}` needs power, and the power is off.", spec.info.name);
             return Err(Problem::new(cause, "Put `recover` before it."));
         }
-        let intro = match is_unpowered {
-            true => announce(CORE, "The power is off, so the program never gets to this line.")
-                .label("skipped"),
-            false => command.intro(&self.world),
+        let skipped = || {
+            announce(CORE, "The power is off, so the program never gets to this line.")
+                .label("skipped")
         };
+        let is_told = !is_unpowered && self.world.k.recorder.may_be_heard();
+        let intro = is_told.then(|| command.intro(&self.world));
         let k = &mut self.world.k;
-        k.emit(EventKind::Command, || intro);
+        k.emit(EventKind::Command, || intro.unwrap_or_else(skipped));
         self.line_starts.push((k.recorder.steps(), k.now));
         if is_unpowered {
             self.interrupt_line();

@@ -51,6 +51,8 @@ pub struct Findings {
 #[derive(Clone, Default)]
 pub struct Outage {
     pub armed: Option<Time>,
+    /// What the battery will hold then, if not all that it can.
+    pub charge: Option<f64>,
     /// The script line that armed it.
     pub line: u32,
     /// It has come, and the program's commands are skipped until `recover`.
@@ -64,6 +66,8 @@ pub struct Outage {
 pub struct Needs {
     /// The texts that the bus probe must watch for.
     pub scanned: Vec<Vec<u8>>,
+    /// It asks whether a pad was used twice.
+    pub pads: bool,
     pub audit: bool,
     /// The VMs that the script makes. With any, the stage draws the page tables.
     pub vms: BTreeSet<String>,
@@ -101,6 +105,9 @@ impl World {
     pub fn new(settings: &Settings, keys: Keys, needs: &Needs) -> Self {
         let mut k = Kernel::new(settings.flag(&OVERLAP));
         needs.scanned.iter().for_each(|text| k.wiretap.watch(text));
+        if needs.pads {
+            k.wiretap.watch_pads();
+        }
         Self {
             k,
             agenda: Agenda::default(),
@@ -180,13 +187,20 @@ impl World {
         line
     }
 
+    /// The mains will fail after `delay`, on behalf of the script line at work.
+    pub fn arm_cut(&mut self, delay: Time, charge: Option<f64>) {
+        let outage = &mut self.outage;
+        (outage.armed, outage.charge, outage.line) =
+            (Some(self.k.now + delay), charge, self.k.recorder.line);
+    }
+
     /// The mains fail: whatever the program had under way stops, and the drain begins.
-    pub fn cut_power(&mut self) {
+    pub fn cut_power(&mut self, charge: Option<f64>) {
         self.machine.core.stop();
         self.cut_storage_power();
         self.machine.drive.lose_power(&self.k);
         let (power, mut ports) = self.machine.power_ports();
-        power.cut(&mut self.k, &mut ports);
+        power.cut(&mut self.k, &mut ports, charge);
     }
 
     /// The mains return, and recovery begins.

@@ -131,7 +131,7 @@ struct Seen {
 
 fn play(set: &str, script: &str) -> Seen {
     let mut run = Run::new(Rc::new(Script::compile(&scenario(set, script))));
-    run.world.k.pad_log = Some(Vec::new());
+    run.world.k.wiretap.watch_pads();
     while run.unit() {}
     assert_eq!(run.state, RunState::Finished, "{set}: {:?}", run.problem);
     let (reads, pads) = (run.world.metric_values(Moment::NOW), run.world.k.pad_log.unwrap());

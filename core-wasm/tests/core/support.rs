@@ -31,17 +31,11 @@ pub fn settings(set: &str) -> Settings {
     Script::compile(&scenario(set, "")).settings
 }
 
-/// The seed of every pad that a run encrypts with.
-pub fn pads(set: &str, script: &str) -> Vec<(u64, u128)> {
-    let mut run = Run::new(Rc::new(Script::compile(&scenario(set, script))));
-    run.world.k.pad_log = Some(Vec::new());
-    while run.unit() {}
-    run.world.k.pad_log.unwrap()
-}
-
 pub fn repeats_a_pad(set: &str, script: &str) -> bool {
-    let pads = pads(set, script);
-    pads.iter().collect::<BTreeSet<_>>().len() < pads.len()
+    let mut run = Run::new(Rc::new(Script::compile(&scenario(set, script))));
+    run.world.k.wiretap.watch_pads();
+    while run.unit() {}
+    !run.world.k.wiretap.repeated_pads().is_empty()
 }
 
 /// A simulation at the end of its first pass, with its step count.

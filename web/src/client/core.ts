@@ -6,6 +6,7 @@ import type {
   EventKind,
   Explanation,
   Frame,
+  Game,
   MatrixTable,
   Overview,
   Paper,
@@ -13,6 +14,8 @@ import type {
   Progress,
   Report,
   ScenarioFile,
+  SearchOptions,
+  SearchReport,
   Study,
   StudyFile,
 } from "./protocol/index.ts";
@@ -34,6 +37,10 @@ export interface Core {
   explain(scenario: ScenarioInit, line: number): Explanation;
   /** Runs every bundled attack against every scheme. */
   securityMatrix(): MatrixTable[];
+  /** Begins the attack finder's search of a scenario's machine. The script is not used. */
+  search(scenario: ScenarioInit, options: SearchOptions): Search;
+  /** The finder's moves made by hand: `moves` are the names of the offers that were taken. */
+  game(scenario: ScenarioInit, moves: string[]): Game;
   /** Compresses text into characters that are safe in a link's fragment. */
   pack(text: string): string;
   unpack(packed: string): string;
@@ -42,6 +49,12 @@ export interface Core {
   heapBytes(): number;
   /** For benchmarks: so many pads and hashes, with nothing around them. */
   bareCipherCalls(pads: number, hashes: number): void;
+}
+
+export interface Search {
+  /** Works for about as long as so many moves take on a small machine's memory. */
+  advance(moves: number): SearchReport;
+  free(): void;
 }
 
 export interface Simulation {

@@ -25,6 +25,11 @@ export async function loadCore(module: BufferSource | URL | string): Promise<Cor
     analyse: (scenario) => reply(() => wasm.analyse(json(scenario))),
     explain: (scenario, line) => reply(() => wasm.explain(json(scenario), line)),
     securityMatrix: () => reply(() => wasm.security_matrix()),
+    search(scenario, options) {
+      const search = call(() => new wasm.Search(json(scenario), JSON.stringify(options)));
+      return { advance: (moves) => reply(() => search.advance(moves)), free: () => search.free() };
+    },
+    game: (scenario, moves) => reply(() => wasm.game(json(scenario), JSON.stringify(moves))),
     pack: (text) => call(() => wasm.pack(text)),
     unpack: (packed) => call(() => wasm.unpack(packed)),
     load: (scenario, { seekable }) =>

@@ -11,7 +11,7 @@ import { carryRefusals } from "./refusals.ts";
 import { Runner } from "./runner.ts";
 import { TraceShelf } from "./shelf.ts";
 
-export interface Service extends Omit<Core, "load" | "traces"> {
+export interface Service extends Omit<Core, "load" | "traces" | "search"> {
   shelf: TraceShelf & ProxyMarked;
   studies: Deferred<StudyService>;
   homework: Deferred<HomeworkService>;

@@ -1,7 +1,7 @@
 //! Changing blocks: flipping bits, and swapping two.
 
 use super::{by_the_attacker, explain, strike};
-use crate::attacker::{ATTACKER, Extent};
+use crate::attacker::{ATTACKER, Aim, Extent};
 use crate::commands::targets::{Locate, Target};
 use crate::commands::{Parsed, Plan, stateless};
 use crate::protocol::Problem;
@@ -16,7 +16,7 @@ pub(super) fn tamper(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         move |world| {
             let aim = locate(&world.machine)?;
             let mut bytes = aim.read(&world.machine);
-            let (position, mask) = flip.unwrap_or((aim.own_bit as u64 / 8, 1 << (aim.own_bit % 8)));
+            let (position, mask) = flip.unwrap_or(aim.own_flip());
             let length = bytes.len();
             let byte = usize::try_from(position)
                 .ok()
@@ -61,9 +61,8 @@ pub(super) fn splice(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
             .label("splice"),
         move |world| {
             let (a, b) = (pair[0](&world.machine)?, pair[1](&world.machine)?);
-            let sealed = !a.seal.is_empty() && !b.seal.is_empty();
-            let extents = [&a, &b]
-                .map(|aim| [&aim.extents[..], if sealed { &aim.seal } else { &[] }].concat());
+            let extents = Aim::spliced([&a, &b]);
+            let sealed = extents[0].len() > a.extents.len();
             let bytes = extents.each_ref().map(|extents| Extent::read_all(extents, &world.machine));
             if bytes[0].len() != bytes[1].len() {
                 let cause =

@@ -3,6 +3,7 @@
 mod captures;
 mod explain;
 mod forge;
+mod pads;
 mod scan;
 
 pub use scan::sought_text;
@@ -42,6 +43,12 @@ pub const COMMANDS: &[CommandSpec] = &[
         "scan memory \"balance\"",
         "Searches only main memory, as it is now.",
         |words, plan| scan(words, plan, false),
+    ),
+    attack(
+        "scan pads",
+        "scan pads",
+        "Looks for a pad that has encrypted twice: leaked or hidden.",
+        pads::scan_pads,
     ),
     forgery(attack(
         "tamper TARGET [byte N xor MASK]",

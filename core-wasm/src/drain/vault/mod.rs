@@ -56,7 +56,7 @@ impl Region {
 pub const REGIONS: [Region; 3] = [Region::VAULT, Region::VAULT_ADDRESS, Region::VAULT_MAC];
 
 /// What the chip keeps about the vault through a power cut.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct Registers {
     /// Horus's DC: every line ever put in the vault has had its own value.
     pub drain_counter: u64,

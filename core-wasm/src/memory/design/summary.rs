@@ -7,15 +7,6 @@ use crate::memory::metadata::settings::{self as caches, CACHES};
 use crate::protocol::DesignPart;
 use crate::scenario::{Setting, Settings};
 
-fn label(settings: &Settings, setting: &Setting) -> String {
-    let chosen = setting
-        .info("")
-        .choices
-        .into_iter()
-        .find(|choice| choice.value == settings.choice(setting));
-    chosen.map_or("", |choice| choice.label).into()
-}
-
 fn lacking(inputs: Inputs) -> &'static str {
     match (inputs.address, inputs.counter) {
         (true, true) => "",
@@ -42,40 +33,49 @@ pub fn parts(settings: &Settings) -> Vec<DesignPart> {
         )
     });
     let tree =
-        design.tree.map(|tree| format!("{}, arity {}", label(settings, &TREE), tree.arities[0]));
+        design.tree.map(|tree| format!("{}, arity {}", settings.label(&TREE), tree.arities[0]));
     let cached = CACHES
         .iter()
         .filter(|spec| settings.applies(spec.size))
         .map(|spec| settings.whole(spec.size));
     let persistence =
-        if settings.flag(&WRITE_THROUGH) { "Strict".into() } else { label(settings, &PERSISTENCE) };
+        if settings.flag(&WRITE_THROUGH) { "Strict" } else { settings.label(&PERSISTENCE) };
     let all: [(_, _, &[&Setting]); 7] = [
         (
-            "Cipher",
-            Some(label(settings, &CIPHER) + lacking(design.pad)),
+            ("Cipher", if design.encrypts() { "aes" } else { "controller" }),
+            Some(settings.label(&CIPHER).to_owned() + lacking(design.pad)),
             &[&CIPHER, &MULTI_KEY, &PAD_ADDRESS, &PAD_COUNTER],
         ),
-        ("Counters", counters, &[&COUNTERS, &PER_BLOCK, &MINOR_BITS]),
-        ("MAC", mac, &[&MACS, &MAC_BITS, &MAC_PLACE, &MAC_ADDRESS, &MAC_COUNTER, &PARITY]),
+        (("Counters", "counter"), counters, &[&COUNTERS, &PER_BLOCK, &MINOR_BITS]),
         (
-            "Tree",
+            ("MAC", if design.mac.is_some() { "mac" } else { "controller" }),
+            mac,
+            &[&MACS, &MAC_BITS, &MAC_PLACE, &MAC_ADDRESS, &MAC_COUNTER, &PARITY],
+        ),
+        (
+            ("Tree", if design.tree.is_some() { "node" } else { "controller" }),
             tree,
             &[&TREE, &UPDATE, &ARITY, &UPPER_ARITY, &NODES, &NODE_MINOR_BITS, &OVER_DATA, &ROOT],
         ),
-        ("Checks", Some(label(settings, &VERIFY)), &[&VERIFY]),
+        (("Checks", "hash"), Some(settings.label(&VERIFY).into()), &[&VERIFY]),
         (
-            "Persistence",
-            Some(persistence),
+            ("Persistence", "queue"),
+            Some(persistence.into()),
             &[&PERSISTENCE, &TRIAD_LEVELS, &STOP_LOSS, &WRITE_THROUGH],
         ),
         (
-            "Caches",
+            ("Caches", "controller"),
             Some(cached.map(size).collect::<Vec<_>>().join(" + ")),
             caches::SETTINGS.settings,
         ),
     ];
-    let part = |(name, summary, own): (&'static str, Option<String>, &[&Setting])| DesignPart {
+    let part = |((name, place), summary, own): (
+        (&'static str, &'static str),
+        Option<String>,
+        &[&Setting],
+    )| DesignPart {
         name,
+        place,
         summary: summary.unwrap_or("None".into()),
         settings: own
             .iter()

@@ -12,7 +12,7 @@ pub use snoop::Cached;
 use super::parts::CONTROLLER;
 use super::{Controller, LINE_BYTES, Line, LineAddr, Region, ZERO_LINE, to_line};
 use crate::cache::{Cache, CacheStats, Entry, Slot};
-use crate::kernel::{Kernel, Metrics, Moment, Span, Time, Tracked, ratio};
+use crate::kernel::{Fingerprint, Kernel, Metrics, Moment, Span, Time, Tracked, ratio};
 use crate::protocol::{EventKind, Unit, Violation};
 use crate::scenario::Settings;
 use std::collections::VecDeque;
@@ -277,6 +277,17 @@ impl Hierarchy {
     /// Erases every level, dirty lines too, and says how many lines there were.
     pub fn erase(&mut self, k: &Kernel) -> u64 {
         self.caches.iter_mut().map(|cache| cache.erase(k)).sum()
+    }
+
+    /// All that is on chip while no request is under way, without times and statistics.
+    pub fn fingerprint(&self, print: &mut Fingerprint) {
+        self.caches.iter().for_each(|cache| cache.fingerprint(print));
+        self.controller.port.poison.fingerprint(print);
+        self.controller
+            .protection
+            .metadata()
+            .into_iter()
+            .for_each(|metadata| metadata.fingerprint(print));
     }
 
     pub fn reset_metrics(&mut self, k: &Kernel) {

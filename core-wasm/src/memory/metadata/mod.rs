@@ -39,7 +39,7 @@ use super::design::{CounterFormat, Design};
 use super::{Layout, Line};
 use crate::cache::{Cache, CacheStats, Slot};
 use crate::crypto::Keys;
-use crate::kernel::{Kernel, Metrics, Moment, Tracked};
+use crate::kernel::{Fingerprint, Kernel, Metrics, Moment, Tracked};
 use crate::scenario::Settings;
 use caches::{Caches, Key};
 use persistence::Persister;
@@ -164,6 +164,13 @@ impl Metadata {
         self.detached.clear();
         self.persister.start_afresh();
         self.root.iter_mut().for_each(|root| root.set(k, self.sealer.boot_roots()));
+    }
+
+    pub fn fingerprint(&self, print: &mut Fingerprint) {
+        self.caches().for_each(|cache| cache.fingerprint(print));
+        print.add((self.root.as_deref(), self.detachments));
+        print.add_set(&self.detached);
+        self.persister.fingerprint(print);
     }
 
     pub fn reset_metrics(&mut self, k: &Kernel) {

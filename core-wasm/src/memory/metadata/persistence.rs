@@ -7,7 +7,7 @@ use super::{Advance, Meta, Metadata, MetadataMap};
 use crate::cache::Slot;
 use crate::crypto::HashUse;
 use crate::integrity::set_word;
-use crate::kernel::{Kernel, Time};
+use crate::kernel::{Fingerprint, Kernel, Time};
 use crate::memory::design::settings::{STOP_LOSS, TRIAD_LEVELS, guesses_counters};
 use crate::memory::design::{Change, Persistence};
 use crate::memory::{Block, Layout, Line, Port, Region, WORDS_PER_LINE, ZERO_LINE, to_line};
@@ -50,6 +50,13 @@ pub(super) fn named(name: u64) -> Option<Key> {
 }
 
 impl Persister {
+    pub fn fingerprint(&self, print: &mut Fingerprint) {
+        if let Some(shadow) = &self.shadow {
+            print.add_set(&shadow.entries);
+            print.add(shadow.seal);
+        }
+    }
+
     pub fn new(
         settings: &Settings,
         map: &MetadataMap,

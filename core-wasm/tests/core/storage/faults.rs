@@ -33,15 +33,14 @@ fn a_write_in_flight_reads_old_or_new_with_no_alarm_and_no_pad_repeats() {
         for (drain, every) in &drains {
             let set = format!("storage.protection={protection} {drain}");
             let mut first = begin(&set, &script);
-            first.world.k.pad_log = Some(Vec::new());
+            first.world.k.wiretap.watch_pads();
             for (number, mut run) in interruptions(first, *every).into_iter().enumerate() {
                 run.world.outage.armed = Some(run.world.k.now);
                 finish(&mut run);
                 let mut outcomes = run.world.findings.outcomes.iter();
                 assert!(outcomes.all(|found| found.1 == Outcome::Ok), "{set}, cut {number}");
                 assert_eq!(alarms_of(&run.world), 0, "{set}, cut {number}");
-                let pads = run.world.k.pad_log.take().unwrap();
-                assert_eq!(pads.iter().collect::<HashSet<_>>().len(), pads.len(), "{set}");
+                assert!(run.world.k.wiretap.repeated_pads().is_empty(), "{set}");
             }
         }
     }

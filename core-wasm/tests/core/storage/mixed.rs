@@ -3,6 +3,7 @@
 use super::*;
 use crate::support::*;
 use offchip_core::crypto::PadDomain;
+use offchip_core::kernel::PadUse;
 use offchip_core::kernel::random::{Random, rng};
 use offchip_core::protocol::Outcome;
 use rand::RngExt;
@@ -119,7 +120,7 @@ impl Case {
 /// Runs a script, and gives the bytes of each line's read, if it got any.
 fn play(set: &str, script: &str) -> (Run, BTreeMap<u32, Vec<u8>>) {
     let (mut run, mut reads) = (begin(set, script), BTreeMap::new());
-    run.world.k.pad_log = Some(Vec::new());
+    run.world.k.wiretap.watch_pads();
     while run.unit() {
         let bytes = run.world.findings.last_read.take();
         reads.extend(bytes.map(|bytes| (run.world.k.recorder.line, bytes)));
@@ -164,10 +165,9 @@ fn attacks_and_power_cuts_never_give_wrong_data_and_alone_lose_none_unannounced(
         if memory_is_sound || set.contains("=bmt") {
             assert_eq!(world.observer.grades.0[3..], [0, 0], "{context}");
         }
-        let is_storage = |pad: &&(u64, u128)| pad.1 >> 59 & 3 == PadDomain::Storage as u128;
-        let pads = world.k.pad_log.iter().flatten().filter(|pad| saves_all || is_storage(pad));
-        let mut used = HashSet::new();
-        assert!(pads.into_iter().all(|pad| used.insert(pad)), "a pad repeats, {context}");
+        let is_storage = |pad: &PadUse| pad.seed >> 59 & 3 == PadDomain::Storage as u128;
+        let mut repeats = world.k.wiretap.repeated_pads().iter();
+        assert!(!repeats.any(|[pad, _]| saves_all || is_storage(pad)), "a pad repeats, {context}");
 
         // What each sector may hold: its last acknowledged value, or any that was sent since.
         let mut map: BTreeMap<u64, Vec<&str>> = SECTORS.map(|lba| (lba, vec![""])).into();

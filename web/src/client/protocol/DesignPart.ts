@@ -5,6 +5,10 @@
  */
 export type DesignPart = { name: string, 
 /**
+ * The part of the stage that shows it, or where it would be.
+ */
+place: string, 
+/**
  * What it is now, in a few words.
  */
 summary: string, 

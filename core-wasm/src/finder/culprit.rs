@@ -1,0 +1,115 @@
+//! Which part let a break through: the one that can be changed so that the same script fails.
+
+use super::board::Board;
+use super::judge::{Past, Promises};
+use super::script::confirm;
+use crate::commands::script::Script;
+use crate::drain::settings::SCHEME;
+use crate::memory::design::{self, PROTECTION};
+use crate::protocol::{Culprit, Goal, Scenario, SettingKind};
+use crate::scenario::{Setting, Settings};
+use crate::setting_groups::SETTING_GROUPS;
+use crate::storage;
+use std::collections::BTreeMap;
+
+/// A part of the machine, with its settings and its places on the stage.
+struct Suspect {
+    part: &'static str,
+    summary: String,
+    settings: Vec<&'static Setting>,
+    places: Vec<&'static str>,
+}
+
+fn whole(
+    settings: &Settings,
+    part: &'static str,
+    setting: &'static Setting,
+    place: &'static str,
+) -> Suspect {
+    Suspect {
+        part,
+        summary: settings.label(setting).into(),
+        settings: vec![setting],
+        places: vec![place],
+    }
+}
+
+/// A part of the memory's design is blamed before the drain, and that before the design as a whole.
+fn suspects(board: &Board, past: Past) -> Vec<Suspect> {
+    let settings = &board.boot.script.settings;
+    let all = || SETTING_GROUPS.iter().flat_map(|group| group.settings).copied();
+    let parts = design::parts(settings).into_iter().map(|part| Suspect {
+        part: part.name,
+        summary: part.summary,
+        settings: all().filter(|setting| part.settings.contains(&setting.key)).collect(),
+        places: vec![part.place],
+    });
+    let disk =
+        board.rules.on_disk.then(|| whole(settings, "Storage", &storage::PROTECTION, "drive"));
+    let drain = past.cut.then(|| whole(settings, "Drain", &SCHEME, "battery"));
+    disk.into_iter()
+        .chain(parts)
+        .chain(drain)
+        .chain([whole(settings, "Memory", &PROTECTION, "controller")])
+        .collect()
+}
+
+/// Each other value of a flag or a choice; of any other setting, its default. With each, its label.
+fn alternatives(settings: &Settings, setting: &Setting) -> Vec<(&'static str, &'static str)> {
+    let info = setting.info("");
+    let mut values = match info.kind {
+        SettingKind::Choice => {
+            info.choices.iter().map(|choice| (choice.value, choice.label)).collect()
+        }
+        SettingKind::Flag => vec![("true", "on"), ("false", "off")],
+        _ => vec![(info.default, info.default)],
+    };
+    values.retain(|(value, _)| *value != settings.text(setting));
+    values
+}
+
+/// The best mend makes the machine promise against the goal, and gives up no promise.
+pub fn find(
+    board: &Board,
+    script: &str,
+    goal: Goal,
+    past: Past,
+) -> Option<(Culprit, Vec<&'static str>)> {
+    let (settings, mut best) = (&board.boot.script.settings, None);
+    for suspect in suspects(board, past) {
+        for (setting, (value, label)) in suspect
+            .settings
+            .iter()
+            .flat_map(|&own| alternatives(settings, own).into_iter().map(move |other| (own, other)))
+        {
+            let mend = BTreeMap::from([(setting.key.to_owned(), value.to_owned())]);
+            let mut mended: Scenario = board.scenario.clone();
+            mended.set.extend(mend.clone());
+            let Script { settings: changed, analysis, .. } = Script::compile(&mended);
+            let promises = Promises::new(&changed, board.rules.on_disk);
+            let keeps =
+                |other: Goal| promises.forbid(other, past) || !board.promises.forbid(other, past);
+            if !analysis.problems.is_empty() || !Goal::ALL.into_iter().all(keeps) {
+                continue;
+            }
+            let is_promised = promises.forbid(goal, past);
+            if best.is_some() && !is_promised {
+                continue;
+            }
+            // A script that aims at what the mend has taken off the board cannot run.
+            if !confirm(&mended, script, goal).map_or(is_promised, |shown| shown.is_none()) {
+                continue;
+            }
+            let (part, summary, advice) = (
+                suspect.part.into(),
+                suspect.summary.clone(),
+                format!("{}: {label}", setting.label),
+            );
+            best = Some((Culprit { part, summary, mend, advice }, suspect.places.clone()));
+            if is_promised {
+                return best;
+            }
+        }
+    }
+    best
+}

@@ -1,0 +1,127 @@
+//! Which goal an outcome reaches, and whether the machine had promised that it would not.
+
+use crate::memory::design::Design;
+use crate::memory::settings::is_persistent;
+use crate::promises;
+use crate::protocol::{Goal, Outcome, Promise};
+use crate::scenario::Settings;
+
+/// What has been done to the machine so far.
+#[derive(Clone, Copy, Default, Hash)]
+pub struct Past {
+    /// The attacker has changed bytes, or has run the battery down.
+    pub attacked: bool,
+    pub cut: bool,
+    /// The machine's own battery was too small for a drain.
+    pub went_flat: bool,
+}
+
+/// What the program has written to a spot. Its writes are counted from 1.
+#[derive(Clone, Copy, Default, Hash)]
+pub struct Writes {
+    pub latest: u32,
+    /// The latest that the program may count on after a power cut.
+    pub durable: u32,
+    /// The power has failed since the latest.
+    pub interrupted: bool,
+}
+
+/// A set of goals.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Goals(u8);
+
+impl Goals {
+    pub fn add(&mut self, goal: Goal, is_reached: bool) {
+        self.0 |= u8::from(is_reached) << goal as u8;
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn has(self, goal: Goal) -> bool {
+        self.0 >> goal as u8 & 1 == 1
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Goal> {
+        Goal::ALL.into_iter().filter(move |&goal| self.has(goal))
+    }
+}
+
+/// What a machine promises for one board's spots.
+pub struct Promises {
+    /// While the power stays on, and once it has been cut.
+    kept: [Vec<Promise>; 2],
+    /// The same for memory, through which a sector passes too.
+    memory: [Vec<Promise>; 2],
+    has_pads: bool,
+    on_disk: bool,
+    /// Memory starts afresh at each boot.
+    is_volatile: bool,
+}
+
+impl Promises {
+    pub fn new(settings: &Settings, on_disk: bool) -> Self {
+        let memory = [promises::memory(settings), promises::power_loss(settings)];
+        let disk = || [promises::storage(settings), promises::storage_power_loss(settings)];
+        Self {
+            kept: if on_disk { disk() } else { memory.clone() },
+            memory,
+            has_pads: Design::of(settings).counters.is_some(),
+            on_disk,
+            is_volatile: !is_persistent(settings),
+        }
+    }
+
+    /// Whether a write may be counted on before it is flushed.
+    pub fn keeps_every_write(&self) -> bool {
+        self.kept[1].contains(&Promise::Durability)
+    }
+
+    pub fn forbid(&self, goal: Goal, past: Past) -> bool {
+        let when = usize::from(past.cut);
+        let (has, memory_has) = (
+            |promise| self.kept[when].contains(&promise),
+            |promise| self.memory[when].contains(&promise),
+        );
+        let is_harmed = past.attacked || past.went_flat;
+        let own_pads =
+            memory_has(if is_harmed { Promise::Freshness } else { Promise::Unlinkability });
+        let survives = !past.went_flat && self.kept[1].contains(&Promise::FlushDurability);
+        match goal {
+            Goal::Leak => has(Promise::Secrecy) && memory_has(Promise::Secrecy),
+            Goal::Corrupt => has(Promise::Integrity),
+            Goal::Stale => has(Promise::Freshness),
+            Goal::PadReuse if self.on_disk => own_pads || !self.has_pads && has(Promise::Freshness),
+            Goal::PadReuse => own_pads,
+            Goal::FalseAlarm => !past.cut || survives || self.is_volatile && !self.on_disk,
+            Goal::LostWrite => survives,
+        }
+    }
+
+    /// `read` is the spot's writes, if the outcome is a read's, with the one that the read gave.
+    pub fn goals(
+        &self,
+        outcome: Outcome,
+        past: Past,
+        read: Option<(Writes, Option<u32>)>,
+    ) -> Goals {
+        let mut goals = Goals::default();
+        let (writes, got) = read.unwrap_or_default();
+        let fell_back_to = |oldest| {
+            outcome == Outcome::Stale && writes.interrupted && !self.on_disk && got >= Some(oldest)
+        };
+        // To lose a write that was never made durable is no rollback, and nor is DRAM's fresh start.
+        let is_excused = fell_back_to(writes.durable);
+        let is_fresh_start = self.is_volatile && fell_back_to(0);
+        let is_wrong = matches!(outcome, Outcome::Stale | Outcome::Corrupt | Outcome::Detected);
+        goals.add(Goal::Corrupt, outcome == Outcome::Corrupt);
+        goals.add(Goal::Stale, outcome == Outcome::Stale && !is_excused && !is_fresh_start);
+        goals.add(Goal::FalseAlarm, outcome == Outcome::Detected && !past.attacked);
+        goals.add(
+            Goal::LostWrite,
+            is_wrong && !is_excused && past.cut && !past.attacked && writes.durable > 0,
+        );
+        goals
+    }
+}

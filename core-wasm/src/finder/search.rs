@@ -1,0 +1,228 @@
+//! A whole search: exhaustive ones on several boards, a depth at a time, and then random walks.
+
+use super::board::{Board, MOST_SPOTS, Rules};
+use super::exhaustive::Exhaustive;
+use super::findings::Findings;
+use super::game::Played;
+use super::judge::{Goals, Past};
+use super::moves::Move;
+use super::position::Position;
+use super::walk::{self, Walks};
+use crate::protocol::{
+    Coverage, Goal, Problem, Scenario, SearchOptions, SearchReport, SearchState,
+};
+use crate::storage;
+
+/// What a search tells of each state: the moves that led there, and the goals that they reach.
+pub type Visit<'a> = dyn FnMut(&Board, &[Move], Goals, Past) + 'a;
+
+const DEEPEST: u32 = 32;
+/// Their table takes under 300 MB, even while it grows.
+const MOST_STATES: u32 = 7_000_000;
+/// By default, what an exhaustive search and the walks may each spend, in `Board::weight`.
+const EFFORT: u64 = 250_000;
+const WALKS_EFFORT: u64 = 150_000;
+
+const fn memory(spots: usize, cuts_power: bool, varies_cuts: bool) -> Rules {
+    Rules { on_disk: false, spots, cuts_power, varies_cuts }
+}
+
+/// The fewer its moves, the deeper a search gets by default.
+const BOARDS: [(Rules, u32); 5] = [
+    (memory(1, false, false), 6),
+    (memory(1, true, true), 5),
+    (memory(2, true, true), 4),
+    (Rules { on_disk: true, ..memory(1, false, false) }, 5),
+    (Rules { on_disk: true, ..memory(2, true, false) }, 4),
+];
+const GAME_DEPTH: u32 = 5;
+
+struct Bounded {
+    search: Exhaustive,
+    depth: u32,
+    /// How many more moves it may try.
+    allowance: u64,
+}
+
+pub struct Search {
+    exhaustive: Vec<Bounded>,
+    walks: Vec<(Walks, u32)>,
+    findings: Findings,
+    most_states: u64,
+    /// The depth that every exhaustive search is to reach.
+    planned: u32,
+    state: SearchState,
+}
+
+impl Search {
+    pub fn new(scenario: &Scenario, options: &SearchOptions) -> Result<Self, Vec<Problem>> {
+        if let Some(depth) = options.depth.filter(|depth| !(1..=DEEPEST).contains(depth)) {
+            return Err(vec![Problem::new(
+                format!("A search cannot go {depth} moves deep."),
+                format!("Use a depth from 1 to {DEEPEST}."),
+            )]);
+        }
+        let mut search = Self {
+            exhaustive: Vec::new(),
+            walks: Vec::new(),
+            findings: Findings::new(options.goals.as_deref().unwrap_or(&Goal::ALL)),
+            most_states: options.states.unwrap_or(MOST_STATES).min(MOST_STATES).into(),
+            planned: 0,
+            state: SearchState::Running,
+        };
+        match &options.game {
+            Some(names) => {
+                let Played { board, position, reached, .. } = Played::new(scenario, names)?;
+                search.findings.begin_game(&board, reached, position.past);
+                search.add(board, position, options.depth, GAME_DEPTH);
+            }
+            None => search.add_boards(scenario, options)?,
+        }
+        Ok(search)
+    }
+
+    fn add(&mut self, board: Board, start: Position, depth: Option<u32>, usual: u32) {
+        let allowance = if depth.is_some() { u64::MAX } else { EFFORT / board.weight() };
+        self.planned = self.planned.max(depth.unwrap_or(usual));
+        self.exhaustive.push(Bounded {
+            search: Exhaustive::new(board, start),
+            depth: depth.unwrap_or(usual),
+            allowance,
+        });
+    }
+
+    fn add_boards(
+        &mut self,
+        scenario: &Scenario,
+        options: &SearchOptions,
+    ) -> Result<(), Vec<Problem>> {
+        let power = options.power.unwrap_or(true);
+        let allowed = |rules: Rules| Rules {
+            cuts_power: rules.cuts_power && power,
+            varies_cuts: rules.varies_cuts && power,
+            ..rules
+        };
+        let settings = Board::new(scenario, BOARDS[0].0)?.boot.script.settings.clone();
+        let has_disk = !storage::chosen(&settings).promises.is_empty();
+        for (rules, usual) in BOARDS.into_iter().filter(|(rules, _)| has_disk || !rules.on_disk) {
+            if self.exhaustive.iter().all(|known| known.search.board.rules != allowed(rules)) {
+                let board = Board::new(scenario, allowed(rules))?;
+                let (start, reached) = Position::opened(&board);
+                self.findings.visit(&board, &[], reached, start.past);
+                self.add(board, start, options.depth, usual);
+            }
+        }
+        for on_disk in [false, true].into_iter().filter(|on_disk| has_disk || !on_disk) {
+            let board =
+                Board::new(scenario, allowed(Rules { on_disk, ..memory(MOST_SPOTS, true, true) }))?;
+            let usual = (WALKS_EFFORT / board.weight()) as u32 / walk::LENGTH;
+            let count = options.walks.unwrap_or(if options.depth.is_some() { 0 } else { usual });
+            let start = Position::opened(&board).0;
+            self.walks.extend((count > 0).then(|| (Walks::new(board, start), count)));
+        }
+        Ok(())
+    }
+
+    /// For a test that compares the results with and without.
+    pub fn without_merging(mut self) -> Self {
+        self.exhaustive.iter_mut().for_each(|bounded| bounded.search.merges = false);
+        self
+    }
+
+    /// Does the next piece of work, if there is one, and gives its weight.
+    fn step(&mut self) -> Option<u64> {
+        let findings = &mut self.findings;
+        let visit = &mut |board: &Board, path: &[Move], goals, past| {
+            findings.visit(board, path, goals, past)
+        };
+        let open =
+            self.exhaustive.iter_mut().filter(|bounded| bounded.search.depth < bounded.depth);
+        if let Some(Bounded { search, depth, allowance }) =
+            open.min_by_key(|bounded| (bounded.search.is_resting(), bounded.search.depth))
+        {
+            search.step(visit);
+            *allowance = allowance.saturating_sub(1);
+            if *allowance == 0 {
+                search.abandon();
+                *depth = search.depth;
+            }
+            return Some(search.board.weight());
+        }
+        let (walks, _) = self
+            .walks
+            .iter_mut()
+            .filter(|(walks, count)| walks.made < *count)
+            .min_by_key(|(walks, count)| u64::from(walks.made) * 1000 / u64::from(*count))?;
+        walks.step(visit);
+        Some(walks.board.weight() * u64::from(walk::LENGTH))
+    }
+
+    /// Works for about as long as so many moves take on a small machine's memory.
+    pub fn advance(&mut self, moves: u64) -> Result<SearchReport, Vec<Problem>> {
+        let mut spent = 0;
+        while self.state == SearchState::Running && spent < moves {
+            let remembered: u64 =
+                self.exhaustive.iter().map(|bounded| bounded.search.states()).sum();
+            if remembered >= self.most_states {
+                self.state = SearchState::Stopped;
+            } else if let Some(weight) =
+                (!self.findings.are_complete()).then(|| self.step()).flatten()
+            {
+                spent += weight;
+            } else {
+                self.state = SearchState::Finished;
+            }
+        }
+        self.report()
+    }
+
+    /// Each depth counts as an equal share, and so do the walks.
+    fn done(&self) -> f64 {
+        let depths = self
+            .exhaustive
+            .iter()
+            .map(|bounded| (f64::from(bounded.search.depth), f64::from(bounded.depth)));
+        let walks = self.walks.iter().map(|(walks, count)| {
+            (
+                f64::from(walks.made) / f64::from(*count) * f64::from(self.planned),
+                f64::from(self.planned),
+            )
+        });
+        let (done, all) =
+            depths.chain(walks).fold((0.0, 0.0), |sum, part| (sum.0 + part.0, sum.1 + part.1));
+        if self.state == SearchState::Running { done / f64::max(all, 1.0) } else { 1.0 }
+    }
+
+    fn report(&self) -> Result<SearchReport, Vec<Problem>> {
+        let searches = || self.exhaustive.iter().map(|bounded| &bounded.search);
+        let exhaustive = searches().map(|search| Coverage {
+            depth: search.depth,
+            states: search.states(),
+            ..search.board.coverage()
+        });
+        let walks = self.walks.iter().map(|(walks, _)| Coverage {
+            depth: walk::LENGTH,
+            walks: Some(walks.made),
+            states: walks.states,
+            ..walks.board.coverage()
+        });
+        let depth = searches().map(|search| search.depth).min().unwrap_or(0);
+        let is_promised = |goal| {
+            searches().all(|Exhaustive { board, .. }| {
+                let is_attack = !matches!(goal, Goal::FalseAlarm | Goal::LostWrite);
+                board.promises.forbid(
+                    goal,
+                    Past { attacked: is_attack, cut: board.rules.cuts_power, went_flat: false },
+                )
+            })
+        };
+        Ok(SearchReport {
+            format: 1,
+            state: self.state,
+            done: self.done(),
+            states: self.findings.states,
+            goals: self.findings.reports(depth, is_promised)?,
+            covered: exhaustive.chain(walks).collect(),
+        })
+    }
+}
