@@ -26,7 +26,9 @@ function verdictOf({ found, promised, depth }: GoalReport): string[] {
 function formatBreak({ goal, script, story }: GoalReport): string {
   const { part, summary, mend } = story?.culprit ?? {};
   const change = Object.entries(mend ?? {}).map(([key, value]) => `${key}=${value}`);
-  const blame = part ? [`# Let through by ${part} (${summary}). ${change.join(" ")} stops it.`] : [];
+  const blame = part
+    ? [`# Let through by ${part} (${summary}). ${change.join(" ")} stops it.`]
+    : [];
   return [`# ${goal}: ${GOALS[goal].meaning}`, ...blame, script.trimEnd()].join("\n");
 }
 

@@ -3,15 +3,19 @@ import type { MatrixTable } from "../../web/src/client/protocol/index.ts";
 import { defineCommand, EXIT } from "../command.ts";
 import { print, printJson, table } from "../output.ts";
 import { openCore } from "../package.ts";
+import { parseSetting } from "../scenario.ts";
 
 export const matrix = defineCommand({
   name: "matrix",
   summary: "Run every attack against every scheme",
   operands: {},
-  options: { json: { help: "Print the matrix as JSON" } },
+  options: {
+    set: { value: "KEY=VALUE", repeats: true, help: "Add a column for a design with this setting" },
+    json: { help: "Print the matrix as JSON" },
+  },
   async run(_, options) {
     const core = await openCore();
-    const tables = core.securityMatrix();
+    const tables = core.securityMatrix(Object.fromEntries((options.set ?? []).map(parseSetting)));
     const broken = tables.flatMap(brokenPromises);
     if (options.json) printJson({ format: 1, version: core.catalog().version, tables });
     else {

@@ -79,8 +79,8 @@ pub fn explain(scenario: &str, line: u32) -> Result<Json, Json> {
 }
 
 #[wasm_bindgen]
-pub fn security_matrix() -> Result<Json, Json> {
-    Ok(to_json(&matrix::matrix().map_err(refusal)?))
+pub fn security_matrix(own: &str) -> Result<Json, Json> {
+    Ok(to_json(&matrix::matrix(&from_json(own)?).map_err(refusal)?))
 }
 
 #[wasm_bindgen]

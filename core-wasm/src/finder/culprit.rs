@@ -2,15 +2,17 @@
 
 use super::board::Board;
 use super::judge::{Past, Promises};
-use super::script::confirm;
+use super::script::{run, shown};
 use crate::commands::script::Script;
 use crate::drain::settings::SCHEME;
 use crate::memory::design::{self, PROTECTION};
-use crate::protocol::{Culprit, Goal, Scenario, SettingKind};
+use crate::protocol::{Culprit, Goal, Outcome, Scenario, SettingKind};
 use crate::scenario::{Setting, Settings};
 use crate::setting_groups::SETTING_GROUPS;
 use crate::storage;
 use std::collections::BTreeMap;
+
+const WHOLE: &str = "Memory";
 
 /// A part of the machine, with its settings and its places on the stage.
 struct Suspect {
@@ -50,7 +52,7 @@ fn suspects(board: &Board, past: Past) -> Vec<Suspect> {
     disk.into_iter()
         .chain(parts)
         .chain(drain)
-        .chain([whole(settings, "Memory", &PROTECTION, "controller")])
+        .chain([whole(settings, WHOLE, &PROTECTION, "controller")])
         .collect()
 }
 
@@ -68,7 +70,7 @@ fn alternatives(settings: &Settings, setting: &Setting) -> Vec<(&'static str, &'
     values
 }
 
-/// The best mend makes the machine promise against the goal, and gives up no promise.
+/// A mend gives up no promise. The best adds one against the goal; the next best makes a check fail.
 pub fn find(
     board: &Board,
     script: &str,
@@ -77,6 +79,9 @@ pub fn find(
 ) -> Option<(Culprit, Vec<&'static str>)> {
     let (settings, mut best) = (&board.boot.script.settings, None);
     for suspect in suspects(board, past) {
+        if best.is_some() && suspect.part == WHOLE {
+            break;
+        }
         for (setting, (value, label)) in suspect
             .settings
             .iter()
@@ -97,7 +102,12 @@ pub fn find(
                 continue;
             }
             // A script that aims at what the mend has taken off the board cannot run.
-            if !confirm(&mended, script, goal).map_or(is_promised, |shown| shown.is_none()) {
+            let is_stopped = run(&mended, script).map_or(is_promised, |report| {
+                let is_caught =
+                    report.results.iter().any(|result| result.outcome == Outcome::Detected);
+                shown(&report, goal).is_none() && (is_promised || is_caught)
+            });
+            if !is_stopped {
                 continue;
             }
             let (part, summary, advice) = (

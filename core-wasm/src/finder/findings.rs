@@ -41,7 +41,8 @@ fn explain(board: &Board, path: &[Move], feat: Feat, past: Past, states: u64) ->
         script::of_break(board, &told, goal),
     );
     let confirmed = |script: &str| {
-        script::confirm(&board.scenario, script, goal)?.ok_or_else(|| unconfirmed(script))
+        script::shown(&script::run(&board.scenario, script)?, goal)
+            .ok_or_else(|| unconfirmed(script))
     };
     confirmed(&script)?;
     let outcome = confirmed(&script::plain(&scenes))?;

@@ -152,11 +152,6 @@ impl Move {
         }
     }
 
-    /// It changes bytes off chip, and the chip does nothing.
-    pub fn is_forgery(self) -> bool {
-        self.kind().player() == Player::Attacker
-    }
-
     /// The same power cut with less in the battery, if it is one that had all.
     pub fn with_charge(self, nanojoules: u64) -> Option<Self> {
         let charge = Some(nanojoules);

@@ -316,12 +316,24 @@ impl Position {
     }
 
     fn judge(&mut self, board: &Board, deed: Deed, is_run_down: bool) -> Goals {
-        let (is_off, World { machine, findings, .. }) = (self.is_off(), &self.run.world);
+        let (is_off, World { machine, findings, observer, io, .. }) =
+            (self.is_off(), &self.run.world);
         let is_whole = findings.outcomes.is_empty() && self.run.interrupted.is_empty();
         for (&spot, writes) in board.spots.iter().zip(&mut self.writes) {
             let makes_durable = match (deed, spot) {
                 (Deed::Write(written), _) if written == spot => {
-                    (writes.latest, writes.interrupted) = (writes.latest + 1, false);
+                    let stored = match spot {
+                        Spot::Line(line) => observer
+                            .memory
+                            .latest(Moment::NOW, line.index())
+                            .map(|bytes| &bytes[..]),
+                        Spot::Sector(lba) => {
+                            io.sectors.latest(Moment::NOW, lba).map(|bytes| &bytes[..])
+                        }
+                    };
+                    writes.latest += 1;
+                    // A store that was refused leaves all as it was.
+                    writes.interrupted &= stored.and_then(write_number) != Some(writes.latest);
                     board.promises.keeps_every_write()
                 }
                 (Deed::Flush(flushed), Spot::Line(line)) => flushed == line,

@@ -5,7 +5,7 @@ use super::moves::{Deed, Move, SECRET, Spot, Step};
 use super::position::Position;
 use crate::commands::script::Script;
 use crate::kernel::text::joules;
-use crate::protocol::{Culprit, Goal, MoveOffer, Outcome, Problem, Scenario};
+use crate::protocol::{Culprit, Goal, MoveOffer, Outcome, Problem, Report, Scenario};
 use crate::simulation::Simulation;
 use std::collections::BTreeMap;
 
@@ -116,27 +116,27 @@ pub fn of_break(board: &Board, steps: &[Step], goal: Goal) -> Vec<Scene> {
     scenes(board, steps).into_iter().chain(look(goal)).collect()
 }
 
-/// Runs a script as any other, and gives its last outcome if that shows the goal.
-pub fn confirm(
-    machine: &Scenario,
-    script: &str,
-    goal: Goal,
-) -> Result<Option<Outcome>, Vec<Problem>> {
+/// Runs a script as any other.
+pub fn run(machine: &Scenario, script: &str) -> Result<Report, Vec<Problem>> {
     let mut simulation = Simulation::of(
         Script::compile(&Scenario { script: script.into(), ..machine.clone() }),
         false,
     )?;
-    if let Some(problem) = simulation.advance(u64::MAX).problem {
-        return Err(vec![problem]);
-    }
-    let last = simulation.report().results.pop().map(|last| last.outcome);
-    Ok(last.filter(|&last| match goal {
+    simulation
+        .advance(u64::MAX)
+        .problem
+        .map_or_else(|| Ok(simulation.report()), |problem| Err(vec![problem]))
+}
+
+/// A run's last outcome, if that shows the goal.
+pub fn shown(report: &Report, goal: Goal) -> Option<Outcome> {
+    report.results.last().map(|last| last.outcome).filter(|&last| match goal {
         Goal::Leak | Goal::PadReuse => last == Outcome::Leaked,
         Goal::Corrupt => last == Outcome::Corrupt,
         Goal::Stale => last == Outcome::Stale,
         Goal::FalseAlarm => last == Outcome::Detected,
         Goal::LostWrite => matches!(last, Outcome::Stale | Outcome::Corrupt | Outcome::Detected),
-    }))
+    })
 }
 
 fn moral(goal: Goal) -> &'static str {
@@ -195,7 +195,10 @@ pub fn offer(board: &Board, made: Move, opening: u16) -> MoveOffer {
         })
     };
     let (own, object) = match made {
-        Move::Do(Deed::Write(spot) | Deed::Read(spot)) => (spot.to_string(), spot.to_string()),
+        Move::Do(Deed::Write(spot) | Deed::Read(spot)) => match spot {
+            Spot::Line(line) => (line.to_string(), spot.to_string()),
+            Spot::Sector(_) => (spot.to_string(), spot.to_string()),
+        },
         Move::Do(Deed::Flush(line)) => (line.to_string(), Spot::Line(line).to_string()),
         Move::Do(Deed::Burst(count)) => (String::new(), format!("{count} sectors")),
         Move::Do(Deed::Crash(charge)) => {

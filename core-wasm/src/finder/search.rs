@@ -29,11 +29,11 @@ const fn memory(spots: usize, cuts_power: bool, varies_cuts: bool) -> Rules {
 
 /// The fewer its moves, the deeper a search gets by default.
 const BOARDS: [(Rules, u32); 5] = [
+    (Rules { on_disk: true, ..memory(1, false, false) }, 5),
+    (Rules { on_disk: true, ..memory(2, true, false) }, 4),
     (memory(1, false, false), 6),
     (memory(1, true, true), 5),
     (memory(2, true, true), 4),
-    (Rules { on_disk: true, ..memory(1, false, false) }, 5),
-    (Rules { on_disk: true, ..memory(2, true, false) }, 4),
 ];
 const GAME_DEPTH: u32 = 5;
 
@@ -102,7 +102,7 @@ impl Search {
             varies_cuts: rules.varies_cuts && power,
             ..rules
         };
-        let settings = Board::new(scenario, BOARDS[0].0)?.boot.script.settings.clone();
+        let settings = Board::new(scenario, memory(1, false, false))?.boot.script.settings.clone();
         let has_disk = !storage::chosen(&settings).promises.is_empty();
         for (rules, usual) in BOARDS.into_iter().filter(|(rules, _)| has_disk || !rules.on_disk) {
             if self.exhaustive.iter().all(|known| known.search.board.rules != allowed(rules)) {

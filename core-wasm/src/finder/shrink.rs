@@ -41,13 +41,18 @@ pub fn reaches(
     None
 }
 
-/// Simpler moves that might do as well as one.
-fn simpler(made: Move) -> Vec<Move> {
+/// Plainer moves that might do as well as a power cut.
+fn simpler(made: Move) -> Vec<Vec<Move>> {
+    let crash = |charge| Move::Do(Deed::Crash(charge));
     match made {
         Move::Cut { charge, during, delay } => {
-            vec![Move::Do(Deed::Crash(charge)), Move::Cut { charge: None, during, delay }]
+            let full = charge.map(|_| vec![Move::Cut { charge: None, during, delay }]);
+            [vec![crash(charge)], vec![Move::Do(during), crash(charge)]]
+                .into_iter()
+                .chain(full)
+                .collect()
         }
-        Move::Do(Deed::Crash(_)) => vec![Move::Do(Deed::Crash(None))],
+        Move::Do(Deed::Crash(Some(_))) => vec![vec![crash(None)]],
         _ => Vec::new(),
     }
 }
@@ -78,13 +83,11 @@ pub fn shrink(
         let pairs =
             free.clone().flat_map(|later| (kept..later).map(move |at| without([at, later])));
         let changed = free.flat_map(|at| {
-            simpler(all[at].made).into_iter().filter(move |&made| made != all[at].made).map(
-                move |made| {
-                    let mut steps = all.clone();
-                    steps[at].made = made;
-                    steps
-                },
-            )
+            simpler(all[at].made).into_iter().map(move |moves| {
+                let mut steps = all.clone();
+                steps.splice(at..=at, moves.into_iter().map(|made| Step { made, ..all[at] }));
+                steps
+            })
         });
         let Some(better) = ones.chain(pairs).chain(changed).find_map(working) else { return steps };
         steps = better;

@@ -17,6 +17,8 @@ pub struct Front {
     pub title: &'static str,
     pub setting: &'static Setting,
     pub promises: fn(&Settings) -> Vec<Promise>,
+    /// Any design of one's own has a column here.
+    pub is_about_memory: bool,
     pub attacks: &'static [Attack],
 }
 
@@ -35,6 +37,7 @@ pub static FRONTS: [Front; 4] = [
         title: "Memory",
         setting: &memory::design::PROTECTION,
         promises: promises::memory,
+        is_about_memory: true,
         attacks: &[
             attack!("memory/1-snoop", Some(Secrecy)),
             attack!("memory/2-watch", Some(Unlinkability)),
@@ -49,6 +52,7 @@ pub static FRONTS: [Front; 4] = [
         title: "Power loss",
         setting: &drain::settings::SCHEME,
         promises: promises::power_loss,
+        is_about_memory: true,
         attacks: &[
             attack!("power/1-cut", Some(Durability)),
             attack!("power/2-search", Some(Secrecy)),
@@ -61,6 +65,7 @@ pub static FRONTS: [Front; 4] = [
         title: "Storage",
         setting: &storage::PROTECTION,
         promises: promises::storage,
+        is_about_memory: false,
         attacks: &[
             attack!("storage/1-snoop", Some(Secrecy)),
             attack!("storage/2-tamper", Some(Integrity)),
@@ -73,6 +78,7 @@ pub static FRONTS: [Front; 4] = [
         title: "The drive",
         setting: &drive::settings::ENCRYPTION,
         promises: promises::drive,
+        is_about_memory: false,
         attacks: &[
             attack!("drive/1-steal-idle", Some(MediaSecrecy)),
             attack!("drive/2-steal-busy", Some(BufferSecrecy)),

@@ -12,8 +12,12 @@ use std::collections::BTreeMap;
 
 type Set = BTreeMap<String, String>;
 
-pub fn matrix() -> Result<Vec<MatrixTable>, Problem> {
-    FRONTS.iter().map(table).collect()
+const OWN: Choice =
+    Choice { value: "own", label: "Your design", help: "The settings that you chose." };
+
+/// With any `own` settings, each table that they bear on begins with a column for them.
+pub fn matrix(own: &Set) -> Result<Vec<MatrixTable>, Problem> {
+    FRONTS.iter().map(|front| table(front, own)).collect()
 }
 
 fn with(scenario: &Scenario, set: &Set) -> Scenario {
@@ -22,16 +26,24 @@ fn with(scenario: &Scenario, set: &Set) -> Scenario {
     changed
 }
 
-fn table(front: &Front) -> Result<MatrixTable, Problem> {
+fn table(front: &Front, own: &Set) -> Result<MatrixTable, Problem> {
     let first = file::parse(front.attacks[0].text)?.scenario;
-    let columns = columns(front, &Scenario { script: String::new(), ..first });
+    let machine = Scenario { script: String::new(), ..first };
+    let is_shown =
+        !own.is_empty() && (front.is_about_memory || own.contains_key(front.setting.key));
+    if let Some(problem) =
+        is_shown.then(|| analyse(&with(&machine, own)).problems.into_iter().next()).flatten()
+    {
+        return Err(problem);
+    }
+    let columns = columns(front, &machine, is_shown.then_some(own));
     let rows =
         front.attacks.iter().map(|attack| row(attack, &columns)).collect::<Result<_, _>>()?;
     Ok(MatrixTable { title: front.title, setting: front.setting.key, columns, rows })
 }
 
 /// A choice that the machine refuses gets the settings that the refusal advises.
-fn columns(front: &Front, machine: &Scenario) -> Vec<MatrixColumn> {
+fn columns(front: &Front, machine: &Scenario, own: Option<&Set>) -> Vec<MatrixColumn> {
     let key = front.setting.key;
     let chosen = |choice: &Choice| {
         let set = Set::from([(key.into(), choice.value.into())]);
@@ -52,7 +64,11 @@ fn columns(front: &Front, machine: &Scenario) -> Vec<MatrixColumn> {
             promises: (front.promises)(&settings),
         }
     };
-    choices.into_iter().zip(&sets).map(column).collect()
+    own.map(|own| (OWN, own))
+        .into_iter()
+        .chain(choices.into_iter().zip(&sets))
+        .map(column)
+        .collect()
 }
 
 fn row(attack: &Attack, columns: &[MatrixColumn]) -> Result<MatrixRow, Problem> {

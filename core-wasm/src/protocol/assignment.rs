@@ -1,4 +1,4 @@
-use super::ScenarioFile;
+use super::{Goal, ScenarioFile};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -41,4 +41,15 @@ pub struct Task {
     pub most_lines: f64,
     pub unlock: Vec<String>,
     pub smallest: Option<String>,
+    /// The attacker that the student's design must stop, if there is one.
+    pub stop: Option<Opponent>,
+}
+
+/// The attack finder, within fixed bounds.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct Opponent {
+    pub goals: Vec<Goal>,
+    pub depth: u32,
+    pub power: bool,
 }

@@ -3,13 +3,14 @@
 use super::document::{Document, Entry};
 use super::fields::Fields;
 use super::file;
-use crate::kernel::text::quoted;
-use crate::protocol::{Assignment, Problem, ScenarioFile, Task, Variable};
+use crate::kernel::text::{quoted, suggestion};
+use crate::protocol::{Assignment, Goal, Opponent, Problem, ScenarioFile, Task, Variable};
 
 const OWN_FIELDS: &[&str] = &["name", "description", "most_units", "vary", "question", "challenge"];
 const TASK_FIELDS: &[&str] =
     &["name", "title", "text", "points", "preset", "script", "set", "within"];
-const CHALLENGE_FIELDS: &[&str] = &["allow", "most_lines", "unlock", "smallest"];
+const CHALLENGE_FIELDS: &[&str] =
+    &["allow", "most_lines", "unlock", "smallest", "stop", "depth", "power_cuts"];
 
 pub fn parse(text: &str) -> Result<Assignment, Problem> {
     let document = Document::parse(text)?;
@@ -77,7 +78,45 @@ fn read_task(fields: &Fields<'_>, shared: &ScenarioFile) -> Result<Task, Problem
         most_lines: number(fields, "most_lines", 20.0, 200.0)?,
         unlock: fields.texts("unlock")?,
         smallest: fields.optional("smallest")?,
+        stop: read_opponent(fields)?,
     })
+}
+
+fn read_opponent(fields: &Fields<'_>) -> Result<Option<Opponent>, Problem> {
+    let Some(stop) = fields.get("stop") else {
+        let idle = ["depth", "power_cuts"].into_iter().find_map(|key| fields.get(key));
+        let refusal = |entry: &Entry<'_>| {
+            entry.problem(
+                format!("`{}` bounds an attacker, and there is none.", entry.key),
+                "Add `stop = [\"stale\"]`, or remove it.",
+            )
+        };
+        return idle.map_or(Ok(None), |entry| Err(refusal(entry)));
+    };
+    let (words, names) = (fields.texts("stop")?, Goal::ALL.map(Goal::name));
+    let refusal = |word: &str| {
+        stop.problem(format!("There is no goal {}.", quoted(word)), suggestion(word, &names))
+    };
+    let goal = |word: &String| {
+        Goal::ALL.into_iter().find(|goal| goal.name() == word).ok_or_else(|| refusal(word))
+    };
+    let goals: Vec<Goal> = words.iter().map(goal).collect::<Result<_, _>>()?;
+    if goals.is_empty() {
+        return Err(stop.problem("`stop` has no goal.", suggestion("", &names)));
+    }
+    let choice = |key: &str, known: &[&str], usual: usize| {
+        let Some(entry) = fields.get(key) else { return Ok(usual) };
+        let text = entry.scalar()?;
+        let refusal = || {
+            entry.problem(
+                format!("`{key}` cannot be {}.", quoted(&text)),
+                format!("Write one of {}.", known.join(", ")),
+            )
+        };
+        known.iter().position(|known| *known == text).ok_or_else(refusal)
+    };
+    let depth = choice("depth", &["1", "2", "3", "4", "5"], 3)? as u32 + 1;
+    Ok(Some(Opponent { goals, depth, power: choice("power_cuts", &["false", "true"], 0)? == 1 }))
 }
 
 fn number(fields: &Fields<'_>, key: &str, usual: f64, most: f64) -> Result<f64, Problem> {

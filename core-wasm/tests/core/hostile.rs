@@ -134,13 +134,13 @@ fn play(set: &str, script: &str) -> Seen {
     run.world.k.wiretap.watch_pads();
     while run.unit() {}
     assert_eq!(run.state, RunState::Finished, "{set}: {:?}", run.problem);
-    let (reads, pads) = (run.world.metric_values(Moment::NOW), run.world.k.pad_log.unwrap());
+    let reads = run.world.metric_values(Moment::NOW);
     Seen {
         ok: reads["reads.ok"],
         detected: reads["reads.detected"],
         stale: reads["reads.stale"],
         corrupt: reads["reads.corrupt"],
-        repeated_pads: pads.len() - pads.iter().collect::<BTreeSet<_>>().len(),
+        repeated_pads: run.world.k.wiretap.repeated_pads().len(),
     }
 }
 

@@ -9,6 +9,7 @@ mod counter_trees;
 mod counters;
 mod drains;
 mod drive;
+mod finder;
 mod hostile;
 mod limits;
 mod matrix;

@@ -3,7 +3,7 @@ use offchip_core::protocol::MatrixVerdict::{self, *};
 
 #[test]
 fn every_promise_is_kept_and_none_is_left_undeclared() {
-    for table in matrix().unwrap() {
+    for table in matrix(&Default::default()).unwrap() {
         for row in &table.rows {
             for (cell, column) in row.cells.iter().zip(&table.columns) {
                 let place = format!("{} on {}", row.name, column.choice.value);
@@ -19,7 +19,7 @@ fn every_promise_is_kept_and_none_is_left_undeclared() {
 
 #[test]
 fn the_attacks_are_those_that_a_real_attacker_makes() {
-    let tables = matrix().unwrap();
+    let tables = matrix(&Default::default()).unwrap();
     let verdict = |name: &str, value: &str| -> MatrixVerdict {
         let table = tables.iter().find(|table| table.rows.iter().any(|row| row.name == name));
         let (columns, rows) = table.map(|table| (&table.columns, &table.rows)).unwrap();
@@ -39,6 +39,6 @@ fn every_bundled_attack_has_its_row() {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../scenarios/attacks");
     let files =
         |front: std::io::Result<std::fs::DirEntry>| front.unwrap().path().read_dir().unwrap();
-    let rows = matrix().unwrap().into_iter().flat_map(|table| table.rows);
+    let rows = matrix(&Default::default()).unwrap().into_iter().flat_map(|table| table.rows);
     assert_eq!(rows.count(), folder.read_dir().unwrap().flat_map(files).count());
 }

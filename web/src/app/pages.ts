@@ -13,6 +13,7 @@ export const PAGES: Page[] = [
   { path: "workbench", label: "Workbench", View: lazy(() => import("../pages/workbench/Workbench.tsx")) },
   { path: "lessons", label: "Lessons", View: lazy(() => import("../pages/lessons/LessonsPage.tsx")) },
   { path: "glossary", View: lazy(() => import("../pages/lessons/glossary/GlossaryPage.tsx")) },
+  { path: "lab", label: "Lab", View: lazy(() => import("../pages/lab/LabPage.tsx")) },
   { path: "compare", label: "Compare", View: lazy(() => import("../pages/compare/Compare.tsx")) },
   { path: "studies", label: "Studies", View: lazy(() => import("../pages/studies/Studies.tsx")) },
   { path: "papers", label: "Papers", View: lazy(() => import("../pages/papers/Papers.tsx")) },

@@ -13,6 +13,7 @@ import type {
   Place,
   Progress,
   Report,
+  Scenario,
   ScenarioFile,
   SearchOptions,
   SearchReport,
@@ -35,8 +36,8 @@ export interface Core {
   analyse(scenario: ScenarioInit): Analysis;
   /** What one script line computes, on real bytes. */
   explain(scenario: ScenarioInit, line: number): Explanation;
-  /** Runs every bundled attack against every scheme. */
-  securityMatrix(): MatrixTable[];
+  /** Runs every bundled attack against every scheme, and against one's `own` settings. */
+  securityMatrix(own?: Scenario["set"]): MatrixTable[];
   /** Begins the attack finder's search of a scenario's machine. The script is not used. */
   search(scenario: ScenarioInit, options: SearchOptions): Search;
   /** The finder's moves made by hand: `moves` are the names of the offers that were taken. */

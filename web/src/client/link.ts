@@ -30,6 +30,7 @@ export const HOME = "";
 export const WORKBENCH = "workbench";
 export const COMPARE = "compare";
 export const STUDIES = "studies";
+export const LAB = "lab";
 export const LESSONS = "lessons";
 
 /** The link to a bundled lesson, named as its file is: "tree-stops-rollback". */

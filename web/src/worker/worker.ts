@@ -3,6 +3,7 @@ import { expose, proxy, type ProxyMarked } from "comlink";
 import wasmUrl from "../../../core-wasm/pkg/offchip_core_bg.wasm?url";
 import type { Core } from "../client/core.ts";
 import type { HomeworkService } from "../client/homework/service.ts";
+import type { LabService } from "../client/lab.ts";
 import { loadCore } from "../client/load.ts";
 import type { Scenario, ScenarioFile } from "../client/protocol/index.ts";
 import type { StudyService } from "../client/study/service.ts";
@@ -15,6 +16,7 @@ export interface Service extends Omit<Core, "load" | "traces" | "search"> {
   shelf: TraceShelf & ProxyMarked;
   studies: Deferred<StudyService>;
   homework: Deferred<HomeworkService>;
+  lab: Deferred<LabService>;
   runner: Runner & ProxyMarked;
   packScenario(scenario: Scenario): Promise<string>;
   unpackScenario(packed: string): Promise<ScenarioFile>;
@@ -37,6 +39,7 @@ async function start(): Promise<Service & ProxyMarked> {
     homework: onDemand(async () =>
       (await import("../client/homework/service.ts")).homeworkService(core),
     ),
+    lab: onDemand(async () => (await import("../client/lab.ts")).labService(core)),
     runner: proxy(new Runner(core)),
     packScenario: (scenario: Scenario) => phrasebook.pack(scenario),
     unpackScenario: (packed: string) => phrasebook.unpack(packed),

@@ -46,8 +46,11 @@ function checkQuestion(task: Task, { metrics }: Catalog): void {
 
 function checkChallenge(task: Task, { commands, settings }: Catalog): void {
   const template = new Template(task);
-  if (goalsIn(template.layOut([])).length === 0) {
-    throw inputError("The challenge has no goal.", "Put an `expect` line in its script.");
+  if (goalsIn(template.layOut([])).length === 0 && !task.stop) {
+    throw inputError(
+      "The challenge has no goal.",
+      "Put an `expect` line in its script, or add `stop`.",
+    );
   }
   if (template.gapCount > 0 !== task.allow.length > 0) {
     const fix =

@@ -13,6 +13,7 @@ import {
   type ScriptLine,
   Template,
 } from "./attempt.ts";
+import { defeat } from "./opponent.ts";
 import { breach, brief, goalsIn, wordsOf } from "./rules.ts";
 
 export interface Judgement {
@@ -137,7 +138,9 @@ function judgeSmallest(core: Core, task: Task, attempt: Attempt, mostUnits: numb
   const smaller = `${Number((number * (1 - tolerance)).toPrecision(12))}${unit}`;
   const rival = { ...attempt, set: { ...attempt.set, [key]: smaller } };
   const isInRange = number > 0 && core.analyse(scenarioOf(task, rival)).problems.length === 0;
-  if (isInRange && miss(core, task, rival, mostUnits) === null) {
+  const holds = (): boolean =>
+    !task.stop || defeat(core, scenarioOf(task, rival), task.stop) === null;
+  if (isInRange && miss(core, task, rival, mostUnits) === null && holds()) {
     return fail(`\`${brief(chosen)}\` works, but a smaller value does too.`);
   }
   return {
@@ -154,6 +157,8 @@ export function judgeChallenge(
 ): Judgement {
   const missed = miss(core, task, attempt, mostUnits);
   if (missed) return fail(missed);
+  const broken = task.stop && defeat(core, scenarioOf(task, attempt), task.stop);
+  if (broken) return fail(broken);
   if (task.smallest !== null) return judgeSmallest(core, task, attempt, mostUnits);
   return { passed: true, reason: "Every goal is met." };
 }

@@ -14,6 +14,8 @@ const CLASS = Array.from({ length: 30 }, (_, index) => `s${2400100 + index}`);
 
 describe.each(NAMES)("%s", (name) => {
   const assignment = bundled(name);
+  // A good design is good for everyone, and takes the finder a while to mark.
+  const isDesign = assignment.tasks.some(({ stop }) => stop);
 
   test("is named after its file, and passes its check without a warning", () => {
     expect(assignment.name).toBe(name);
@@ -21,7 +23,7 @@ describe.each(NAMES)("%s", (name) => {
   });
 
   test("can be solved by everyone in a class, in a link under 1,000 characters", () => {
-    for (const id of CLASS) {
+    for (const id of isDesign ? CLASS.slice(0, 2) : CLASS) {
       const link = solvedLink(assignment, id);
       const { tasks, reasons } = markLink(core, assignment, id, link);
       expect({ id, reasons, points: sumOfPoints(tasks) }).toEqual({ id, reasons: [], points: 10 });
@@ -29,7 +31,7 @@ describe.each(NAMES)("%s", (name) => {
     }
   });
 
-  test("a neighbour's work under one's own id earns next to nothing", () => {
+  test.skipIf(isDesign)("a neighbour's work under one's own id earns next to nothing", () => {
     const copied = CLASS.slice(1).map((id, index) => {
       const link = solvedLink(assignment, CLASS[index], { id });
       return sumOfPoints(markLink(core, assignment, id, link).tasks);
@@ -50,6 +52,16 @@ const scaled =
   });
 
 test.each<[string, string, (solved: Attempt) => Partial<Attempt>, RegExp]>([
+  ["defend", "whole", () => ({ set: { "memory.cipher": "counter" } }), /corrupt read: `tamper/],
+  ["defend", "whole", ({ set }) => ({ set: { ...set, "memory.mac.bits": "64" } }), /is not met/],
+  ["defend", "whole", ({ set }) => ({ set: { ...set, "memory.mac.bits": "24" } }), /not promise/],
+  [
+    "defend",
+    "fresh",
+    ({ set }) => ({ set: { ...set, "memory.tree.root": "in-memory" } }),
+    /brings/,
+  ],
+  ["defend", "durable", () => ({ set: { "memory.persistence": "strict" } }), /is not met/],
   ["bank", "forge", () => ({ gaps: ['write 0x40 "x"'] }), /is not allowed/],
   ["bank", "forge", () => ({ gaps: ['\u0085WRITE\u00a00x40 "x"'] }), /is not allowed/],
   ["bank", "forge", () => ({ gaps: ["# tamper\nexpect ok"] }), /is not allowed/],

@@ -106,7 +106,11 @@ export function variantOf(assignment: Assignment, id: string): Assignment {
 
 /** Changes when a variant's machines or scripts do, but not with its wording or points. */
 export function digestOf({ tasks }: Assignment): string {
-  const runs = tasks.map(({ name, source }) => [name, { ...source.scenario, title: "" }]);
+  const runs = tasks.map(({ name, source, stop }) => [
+    name,
+    { ...source.scenario, title: "" },
+    ...(stop ? [stop] : []),
+  ]);
   return BigInt.asUintN(32, hashOf(runs)).toString(16);
 }
 

@@ -77,6 +77,7 @@ export type * from "./Operand.ts";
 export type * from "./OperandField.ts";
 export type * from "./Operation.ts";
 export type * from "./OperationKind.ts";
+export type * from "./Opponent.ts";
 export type * from "./Outcome.ts";
 export type * from "./Overview.ts";
 export type * from "./PageLine.ts";

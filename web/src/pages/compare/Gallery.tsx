@@ -1,12 +1,15 @@
 import { type ReactElement, useEffect, useState } from "react";
-import { COMPARE, formatLink } from "../../client/link.ts";
-import type { Catalog } from "../../client/protocol/index.ts";
+import { COMPARE, formatLink, LAB, parseLink } from "../../client/link.ts";
+import { InputError } from "../../client/problem.ts";
+import type { Catalog, Problem } from "../../client/protocol/index.ts";
 import { AppHeader } from "../../header/AppHeader.tsx";
+import { Prose } from "../../ui/Prose.tsx";
 import { variantName } from "../../ui/settings.ts";
+import { useFragment } from "../../ui/useFragment.ts";
 import { Connection, inBackground } from "../../worker/connection.ts";
 import { BUNDLED_COMPARISONS } from "./bundled.ts";
 import { type Comparison, fromStudy } from "./comparison.ts";
-import { withLinks } from "./matrix/links.ts";
+import { type LinkedTable, withLinks } from "./matrix/links.ts";
 import { Matrix, type MatrixResult } from "./matrix/Matrix.tsx";
 import "./gallery.css";
 
@@ -31,25 +34,39 @@ async function readCards(connection: Connection, catalog: Catalog): Promise<Card
   );
 }
 
+/** A link's scenario gets a column of its own. */
+async function tablesFor(connection: Connection, fragment: string): Promise<LinkedTable[]> {
+  const { packed } = parseLink(fragment);
+  return connection.call(async (core) => {
+    const own = packed ? (await core.unpackScenario(packed)).scenario.set : {};
+    return Promise.all((await core.securityMatrix(own)).map((table) => withLinks(core, table)));
+  });
+}
+
 /** What the page shows with no scenario: comparisons to try, and the security matrix. */
 export function Gallery({ matrixOnly }: { matrixOnly: boolean }): ReactElement {
   const [cards, setCards] = useState<Card[]>([]);
   const [matrix, setMatrix] = useState<MatrixResult | null>(null);
   const [fault, setFault] = useState<string | null>(null);
+  const [refusal, setRefusal] = useState<Problem | null>(null);
+  const { fragment } = useFragment();
   useEffect(() => {
     const connection = new Connection(setFault);
     const fill = async (): Promise<void> => {
       const catalog = await connection.call((core) => core.catalog());
       setCards(await readCards(connection, catalog));
-      const tables = await connection.call(async (core) =>
-        Promise.all((await core.securityMatrix()).map((table) => withLinks(core, table))),
-      );
+      setRefusal(null);
+      const tables = await tablesFor(connection, fragment).catch((error: unknown) => {
+        if (!(error instanceof InputError)) throw error;
+        setRefusal(error.problems[0] ?? null);
+        return tablesFor(connection, "");
+      });
       setMatrix({ catalog, tables });
       connection.close();
     };
     inBackground(fill());
     return () => connection.close();
-  }, []);
+  }, [fragment]);
   const MatrixHeading = matrixOnly ? "h1" : "h2";
   return (
     <>
@@ -88,8 +105,16 @@ export function Gallery({ matrixOnly }: { matrixOnly: boolean }): ReactElement {
           </MatrixHeading>
           <p className="compare-lead">
             Every attack against every protection. Your browser has just run each cell on real
-            ciphertext: open one to watch the step that decides it.
+            ciphertext: open one to watch the step that decides it. A design that you make in the{" "}
+            <a href={formatLink({ page: LAB })}>lab</a> can have a column too.
           </p>
+          {refusal && (
+            <p className="problem" role="alert">
+              <span>
+                <Prose text={`Your design has no column. ${refusal.cause} ${refusal.fix}`} />
+              </span>
+            </p>
+          )}
           <Matrix result={matrix} />
         </section>
       </main>

@@ -1,5 +1,13 @@
 import { lazy, type ReactElement, Suspense } from "react";
-import { COMPARE, formatLink, lessonLink, LESSONS, STUDIES, WORKBENCH } from "../../client/link.ts";
+import {
+  COMPARE,
+  formatLink,
+  lessonLink,
+  LAB,
+  LESSONS,
+  STUDIES,
+  WORKBENCH,
+} from "../../client/link.ts";
 import { AppHeader } from "../../header/AppHeader.tsx";
 import { SavedList } from "../../saved/SavedList.tsx";
 import { ErrorBoundary } from "../../ui/ErrorBoundary.tsx";
@@ -14,6 +22,7 @@ const WAYS = [
     page: LESSONS,
     about:
       "Short lessons, from a snooped bus to secure storage. Predict what happens, then watch it.",
+    more: [["Design a scheme, and watch it break", LAB]],
   },
   {
     who: "Lecturers",

@@ -1,6 +1,6 @@
 import { ArrowLeft, ArrowRight, FastForward } from "lucide-react";
 import { type ReactElement, useEffect, useRef } from "react";
-import { formatLink, lessonLink, LESSONS } from "../../client/link.ts";
+import { formatLink, LAB, lessonLink, LESSONS } from "../../client/link.ts";
 import { CHAPTERS, COURSE, type Lessons } from "../../course/course.ts";
 import { useSessionState } from "../../session/context.ts";
 import type { Scene, Variant } from "../../session/scenes.ts";
@@ -8,7 +8,7 @@ import { isComputing } from "../../session/state.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Prose } from "../../ui/Prose.tsx";
 import type { Answer } from "./answers.ts";
-import { linkInto, type OpenLesson } from "./arrival.ts";
+import { labLink, linkInto, type OpenLesson } from "./arrival.ts";
 import { Choices } from "./Choices.tsx";
 import { minutesOf } from "./examine.ts";
 import type { Moves } from "./moves.ts";
@@ -61,9 +61,15 @@ export function Guide(props: GuideProps): ReactElement {
   return (
     <section className="guide panel" aria-label="Lesson">
       <div className="guide-head">
-        <a className="eyebrow" href={formatLink({ page: LESSONS })}>
-          All lessons{chapter && <span> / {chapter.title}</span>}
-        </a>
+        {lesson.link.params?.from === LAB ? (
+          <a className="eyebrow" href={labLink(lesson)}>
+            Back to the lab
+          </a>
+        ) : (
+          <a className="eyebrow" href={formatLink({ page: LESSONS })}>
+            All lessons{chapter && <span> / {chapter.title}</span>}
+          </a>
+        )}
         <h1>{lesson.scenario.title || "Untitled lesson"}</h1>
         {variant && (
           <p className="guide-variant">

@@ -14,7 +14,7 @@ import { inBackground } from "../../worker/connection.ts";
 import { type Arrival, arrive } from "./arrival.ts";
 import { Gallery } from "./Gallery.tsx";
 import { Lesson } from "./Lesson.tsx";
-import { useFragment } from "./useFragment.ts";
+import { useFragment } from "../../ui/useFragment.ts";
 import "./lessons.css";
 
 export default function LessonsPage(): ReactElement {

@@ -1,4 +1,4 @@
-import { formatLink, type Link, parseLink } from "../../client/link.ts";
+import { formatLink, LAB, type Link, parseLink } from "../../client/link.ts";
 import type { Anchor } from "../../client/position.ts";
 import { inputError } from "../../client/problem.ts";
 import type { Scenario } from "../../client/protocol/index.ts";
@@ -43,8 +43,13 @@ export async function arrive(connection: Connection, fragment: string): Promise<
 /** The same lesson at a place, under a variant. */
 export function linkInto({ link }: OpenLesson, variant: number, at?: Anchor): Link {
   const params: Record<string, string> = variant ? { variant: String(variant) } : {};
+  if (link.params?.from) params.from = link.params.from;
   return { page: link.page, packed: link.packed, at, params };
 }
+
+/** The lab, at work on the machine of a lesson that came in its link. */
+export const labLink = ({ link }: OpenLesson): string =>
+  formatLink({ page: LAB, packed: link.packed, params: { search: "1" } });
 
 /** The whole address of the lesson's start. */
 export function shareLink(lesson: OpenLesson): string {

@@ -64,6 +64,11 @@ const SOLUTIONS: Record<string, (task: Task) => Partial<Attempt>> = {
     const neighbour = writes(task)[0].at ^ 0x40;
     return lines([1, 2, 3, 4].flatMap((n) => [`write ${neighbour} "${n}"`, `flush ${neighbour}`]));
   },
+  whole: () => ({
+    set: { "memory.cipher": "counter", "memory.mac.enabled": "true", "memory.mac.bits": "32" },
+  }),
+  fresh: () => ({ set: { "memory.tree.arity": "8", "memory.tree.root": "on-chip" } }),
+  durable: () => ({ set: { "memory.persistence": "leaf" } }),
   hashes: (task) => answer(metrics(task)["memory.hashes"]),
   lazy: (task) => answer(metrics(task)["memory.hashes"]),
 };

@@ -57,7 +57,12 @@ function Table({ table, catalog }: { table: LinkedTable; catalog: Catalog }): Re
               {title} <code>{setting}</code>
             </th>
             {columns.map(({ choice, context }) => (
-              <th key={choice.value} scope="col" title={plainText(choice.help)}>
+              <th
+                key={choice.value}
+                scope="col"
+                data-choice={choice.value}
+                title={plainText(choice.help)}
+              >
                 {choice.label}
                 {Object.keys(context).length > 0 && <small>{variantName(catalog, context)}</small>}
               </th>

@@ -2,6 +2,7 @@ import { RotateCcw } from "lucide-react";
 import { type ReactElement, useMemo } from "react";
 import { useStore } from "zustand";
 import { isBlank, NO_ATTEMPT } from "../../../client/homework/attempt.ts";
+import { describeOpponent } from "../../../client/homework/opponent.ts";
 import { describeRules, mayUse } from "../../../client/homework/rules.ts";
 import { useSessionState } from "../../../session/context.ts";
 import { Button, IconButton } from "../../../ui/Button.tsx";
@@ -23,8 +24,9 @@ export function TaskPanel({ folder, bench }: { folder: Folder; bench: TaskBench 
   const extension = useMemo(() => gapsOnly(bench), [bench]);
   const isQuestion = task.answer !== null;
   const { label, tone } = standingOf(task, page);
-  const hint =
-    template.gapCount > 0
+  const hint = task.stop
+    ? "Change the design until the attacker fails and every `expect` is met."
+    : template.gapCount > 0
       ? "Write in the shaded lines until every `expect` is met."
       : `Find ${task.smallest === null ? "a" : "the smallest"} value with which every \`expect\` is met.`;
   return (
@@ -39,6 +41,7 @@ export function TaskPanel({ folder, bench }: { folder: Folder; bench: TaskBench 
             <Prose text={paragraph} />
           </p>
         ))}
+        {task.stop && <p className="muted">{describeOpponent(task.stop)}</p>}
         {template.gapCount > 0 && (
           <p className="muted">
             <Prose text={`Up to ${counted(task.mostLines, "line")} of ${describeRules(task)}.`} />

@@ -2,7 +2,7 @@ import { type ReactElement, useEffect, useState } from "react";
 import { formatLink, lessonLink, LESSONS } from "../../../client/link.ts";
 import { COURSE } from "../../../course/course.ts";
 import { AppHeader } from "../../../header/AppHeader.tsx";
-import { useFragment } from "../useFragment.ts";
+import { useFragment } from "../../../ui/useFragment.ts";
 import { findTerms, glossaryLink, slugOf, type Term, TERMS } from "./terms.ts";
 import "../gallery.css";
 import "../narration.css";

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { onNavigate } from "../../ui/route.ts";
+import { onNavigate } from "./route.ts";
 
 /** The fragment as the reader last navigated to it. The page's own rewriting does not change it. */
 export function useFragment(): { fragment: string; visit: number } {

@@ -1,0 +1,70 @@
+import { type ReactElement, type ReactNode, useCallback } from "react";
+import { COST_WORKLOAD } from "../../client/lab.ts";
+import type { Scenario, Unit } from "../../client/protocol/index.ts";
+import { useSessionState } from "../../session/context.ts";
+import { formatValue } from "../../ui/format.ts";
+import { useResult } from "../../ui/useResult.ts";
+import type { Connection } from "../../worker/connection.ts";
+import { Promises } from "../../workspace/design/Promises.tsx";
+
+const AGAINST_NONE = `as a multiple of that with no protection, on “${COST_WORKLOAD}”`;
+
+interface CostsPanelProps {
+  connection: Connection;
+  scenario: Scenario;
+  isRefused: boolean;
+  children: ReactNode;
+}
+
+export function CostsPanel({
+  connection,
+  scenario,
+  isRefused,
+  children,
+}: CostsPanelProps): ReactElement {
+  const metrics = useSessionState(({ run }) => run?.report.metrics);
+  const { value, pending } = useResult(
+    useCallback(() => connection.call((core) => core.lab.costs(scenario)), [connection, scenario]),
+  );
+  const rows: [string, number | undefined, Unit, string][] = [
+    [
+      "Space in memory",
+      metrics?.["memory.metadata_share"],
+      "share",
+      "Metadata as a share of the data",
+    ],
+    [
+      "Space on chip",
+      metrics?.["memory.on_chip_bytes"],
+      "bytes",
+      "Metadata caches, keys and the root",
+    ],
+    ["Memory traffic", value?.traffic, "ratio", `Requests to memory, ${AGAINST_NONE}`],
+    ["Slowdown", value?.slowdown, "ratio", `Run time, ${AGAINST_NONE}`],
+    ["Battery", value?.battery, "joules", "The energy of a drain when every cache line is dirty"],
+  ];
+  return (
+    <section className="panel lab-costs design-result" aria-labelledby="lab-costs">
+      <h2 id="lab-costs">Costs and promises</h2>
+      {isRefused ? (
+        <p className="setting-note">This does not run until it is fixed.</p>
+      ) : (
+        <>
+          <dl aria-label="Costs" aria-busy={pending}>
+            {rows.map(([label, amount, unit, help]) => (
+              <div key={label} title={help}>
+                <dt>{label}</dt>
+                <dd>{amount === undefined ? "…" : formatValue(amount, unit)}</dd>
+              </div>
+            ))}
+          </dl>
+          <p className="lab-small">
+            Traffic and slowdown are against no protection, on random accesses.
+          </p>
+          <Promises />
+        </>
+      )}
+      {children}
+    </section>
+  );
+}

@@ -1,0 +1,83 @@
+import { ChevronDown } from "lucide-react";
+import type { ReactElement } from "react";
+import type { MoveOffer, Player } from "../../client/protocol/index.ts";
+import { Button } from "../../ui/Button.tsx";
+import { Menu, MenuItem } from "../../ui/Menu.tsx";
+
+const PLAYERS: [Player, string][] = [
+  ["attacker", "The attacker"],
+  ["program", "The program"],
+  ["power", "The power"],
+];
+
+interface OffersProps {
+  offers: MoveOffer[];
+  isBusy: boolean;
+  onTake: (offer: MoveOffer) => void;
+}
+
+/** A button, or a menu of what the verb can be done to. */
+function Verb({
+  verb,
+  offers,
+  onTake,
+}: Omit<OffersProps, "isBusy"> & { verb: string }): ReactElement {
+  const [first] = offers;
+  const tone = first?.player === "attacker" ? "attack" : "plain";
+  if (first?.object === "")
+    return (
+      <Button tone={tone} onClick={() => onTake(first)}>
+        {verb}
+      </Button>
+    );
+  return (
+    <Menu
+      trigger={
+        <Button tone={tone}>
+          {verb}
+          <ChevronDown aria-hidden />
+        </Button>
+      }
+    >
+      {offers.map((offer) => (
+        <MenuItem key={offer.name} onSelect={() => onTake(offer)}>
+          {offer.object}
+        </MenuItem>
+      ))}
+    </Menu>
+  );
+}
+
+/** The moves that can be made, by who makes them. */
+export function Offers({ offers, isBusy, onTake }: OffersProps): ReactElement {
+  const take = (offer: MoveOffer): void => {
+    if (!isBusy) onTake(offer);
+  };
+  return (
+    <div className="lab-offers" aria-busy={isBusy}>
+      {PLAYERS.map(([player, title]) => {
+        const own = offers.filter((offer) => offer.player === player);
+        const verbs = [...new Set(own.map(({ verb }) => verb))];
+        return (
+          <div
+            key={player}
+            role="group"
+            aria-label={title}
+            data-player={player}
+            hidden={own.length === 0}
+          >
+            <h2 className="eyebrow">{title}</h2>
+            {verbs.map((verb) => (
+              <Verb
+                key={verb}
+                verb={verb}
+                offers={own.filter((offer) => offer.verb === verb)}
+                onTake={take}
+              />
+            ))}
+          </div>
+        );
+      })}
+    </div>
+  );
+}

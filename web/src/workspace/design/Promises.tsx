@@ -1,0 +1,53 @@
+import { Check, X } from "lucide-react";
+import type { ReactElement } from "react";
+import { PROMISES } from "../../client/matrix.ts";
+import type { Promise as DesignPromise } from "../../client/protocol/index.ts";
+import { useSessionState } from "../../session/context.ts";
+import "./design.css";
+
+/** What each promise means, and what it needs. */
+const GOALS: [DesignPromise, string, string][] = [
+  ["secrecy", "Memory and its bus give no data away", "Needs a cipher, and no pad used twice"],
+  [
+    "unlinkability",
+    "Writing the same data again does not show",
+    "Needs a pad from an address and a counter",
+  ],
+  [
+    "integrity",
+    "Changed or moved data is never used",
+    "Needs a MAC of 32 bits or more, over address and counter, checked before use",
+  ],
+  ["freshness", "Old data is never used", "Needs integrity, and a tree with its root on chip"],
+  [
+    "flush-durability",
+    "A power cut loses no flushed write",
+    "Needs persistent memory, and persistence or a battery for the caches",
+  ],
+  [
+    "durability",
+    "The machine's battery saves every write",
+    "Needs persistent memory, and a battery for the caches",
+  ],
+];
+
+/** What the session's design promises, and what it would need for the rest. */
+export function Promises(): ReactElement {
+  const promises = useSessionState(({ review }) => review?.analysis.promises) ?? [];
+  return (
+    <ul className="design-promises" aria-label="Promises">
+      {GOALS.map(([goal, meaning, need]) => {
+        const isKept = promises.includes(goal);
+        const Icon = isKept ? Check : X;
+        return (
+          <li key={goal} data-kept={isKept}>
+            <Icon role="img" aria-label={isKept ? "Promises" : "Does not promise"} />
+            <span>
+              <b>{PROMISES[goal]}</b> <small>{isKept ? meaning : need}</small>
+            </span>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
