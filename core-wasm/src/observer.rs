@@ -52,6 +52,11 @@ impl<const N: usize> Ledger<N> {
         self.latest.insert(index, new);
     }
 
+    /// A write that may have taken effect. If its value comes back after another's, that is stale.
+    pub fn note_attempt(&mut self, index: u64, bytes: &[u8; N]) {
+        self.earlier.insert(fingerprint(index, bytes));
+    }
+
     /// `read` is nothing after an alarm.
     #[inline]
     pub fn grade(&self, index: u64, read: Option<&[u8; N]>) -> Outcome {

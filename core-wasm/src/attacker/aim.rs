@@ -54,10 +54,11 @@ impl Extent {
 
     /// The extents' bytes, end to end.
     pub fn read_all(extents: &[Self], machine: &Machine) -> Vec<u8> {
-        extents
-            .iter()
-            .flat_map(|extent| extent.block.read(machine)[extent.bytes.clone()].to_vec())
-            .collect()
+        let mut all = Vec::with_capacity(extents.iter().map(|extent| extent.bytes.len()).sum());
+        for Self { block, bytes } in extents {
+            all.extend_from_slice(&block.read(machine)[bytes.clone()]);
+        }
+        all
     }
 }
 

@@ -46,7 +46,9 @@ fn explain(board: &Board, path: &[Move], feat: Feat, past: Past, states: u64) ->
     };
     confirmed(&script)?;
     let outcome = confirmed(&script::plain(&scenes))?;
-    let culprit = culprit::find(board, &script::plain(&scenes), goal, past);
+    // A broken promise is the simulator's fault, and no part's.
+    let culprit =
+        (!feat.1).then(|| culprit::find(board, &script::plain(&scenes), goal, past)).flatten();
     let moves: Vec<_> = renumbered(&told)
         .skip(opening)
         .map(|made| script::offer(board, made, opening as u16))

@@ -11,14 +11,18 @@ use crate::scenario::Settings;
 pub struct Past {
     /// The attacker has changed bytes, or has run the battery down.
     pub attacked: bool,
+    /// It has spliced or replayed, and not only flipped bits.
+    pub copied: bool,
     pub cut: bool,
-    /// The machine's own battery was too small for a drain.
+    /// The battery has died in a drain.
     pub went_flat: bool,
 }
 
 /// What the program has written to a spot. Its writes are counted from 1.
 #[derive(Clone, Copy, Default, Hash)]
 pub struct Writes {
+    pub issued: u32,
+    /// The latest that was not refused.
     pub latest: u32,
     /// The latest that the program may count on after a power cut.
     pub durable: u32,
@@ -91,7 +95,11 @@ impl Promises {
         match goal {
             Goal::Leak => has(Promise::Secrecy) && memory_has(Promise::Secrecy),
             Goal::Corrupt => has(Promise::Integrity),
-            Goal::Stale => has(Promise::Freshness),
+            // Under integrity, an old value can come back only from a copy or from a lost write.
+            Goal::Stale => {
+                has(Promise::Freshness)
+                    || has(Promise::Integrity) && !past.copied && (!past.cut || survives)
+            }
             Goal::PadReuse if self.on_disk => own_pads || !self.has_pads && has(Promise::Freshness),
             Goal::PadReuse => own_pads,
             Goal::FalseAlarm => !past.cut || survives || self.is_volatile && !self.on_disk,

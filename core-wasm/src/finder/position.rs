@@ -196,7 +196,7 @@ impl Position {
             .spots
             .iter()
             .position(|&own| own == spot)
-            .map_or(0, |at| (at as u32 + 1) * VALUES_A_SPOT + self.writes[at].latest)
+            .map_or(0, |at| (at as u32 + 1) * VALUES_A_SPOT + self.writes[at].issued)
     }
 
     /// `play`, for a step of a list from which others may have gone.
@@ -228,6 +228,7 @@ impl Position {
             Move::Tamper(_) | Move::Splice(..) | Move::Replay { .. } => {
                 self.forge(board, made)?;
                 (self.past.attacked, self.is_unseen) = (true, false);
+                self.past.copied |= !matches!(made, Move::Tamper(_));
                 self.look_off_chip(board);
                 return Some(Goals::default());
             }
@@ -331,9 +332,10 @@ impl Position {
                             io.sectors.latest(Moment::NOW, lba).map(|bytes| &bytes[..])
                         }
                     };
-                    writes.latest += 1;
-                    // A store that was refused leaves all as it was.
-                    writes.interrupted &= stored.and_then(write_number) != Some(writes.latest);
+                    writes.issued += 1;
+                    if stored.and_then(write_number) == Some(writes.issued) {
+                        (writes.latest, writes.interrupted) = (writes.issued, false);
+                    }
                     board.promises.keeps_every_write()
                 }
                 (Deed::Flush(flushed), Spot::Line(line)) => flushed == line,
@@ -349,7 +351,7 @@ impl Position {
             let is_flat = *machine.power.went_flat;
             self.past.cut = true;
             self.past.attacked |= is_flat && is_run_down;
-            self.past.went_flat |= is_flat && !is_run_down;
+            self.past.went_flat |= is_flat;
         }
         let at = board.spots.iter().position(|&spot| deed == Deed::Read(spot));
         let read =

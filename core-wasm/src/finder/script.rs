@@ -176,10 +176,11 @@ pub fn lesson(
     if let Some((Culprit { part, summary, mend, advice }, places)) = culprit {
         let set: Vec<String> =
             mend.iter().map(|(key, value)| format!("{key}={}", value.replace(' ', ""))).collect();
-        lesson += &format!(
-            " The part that let it through: {part} ({summary}).\nshow machine {}\n",
-            places.join(" ")
-        );
+        let blame = match summary.as_str() {
+            "None" => format!("A missing part let it through: {part}."),
+            _ => format!("This part let it through: {part} ({summary})."),
+        };
+        lesson += &format!(" {blame}\nshow machine {}\n", places.join(" "));
         lesson += &format!("variant \"{advice}\" {}", set.join(" "));
     }
     lesson + "\n"

@@ -19,9 +19,10 @@ pub type Visit<'a> = dyn FnMut(&Board, &[Move], Goals, Past) + 'a;
 const DEEPEST: u32 = 32;
 /// Their table takes under 300 MB, even while it grows.
 const MOST_STATES: u32 = 7_000_000;
-/// By default, what an exhaustive search and the walks may each spend, in `Board::weight`.
+/// By default, what each exhaustive search may spend, in `Board::weight`.
 const EFFORT: u64 = 250_000;
-const WALKS_EFFORT: u64 = 150_000;
+/// All the walks together.
+const WALKS_EFFORT: u64 = 180_000;
 
 const fn memory(spots: usize, cuts_power: bool, varies_cuts: bool) -> Rules {
     Rules { on_disk: false, spots, cuts_power, varies_cuts }
@@ -42,6 +43,25 @@ struct Bounded {
     depth: u32,
     /// How many more moves it may try.
     allowance: u64,
+    /// The moves of the last depth that it completed, and of the one under way.
+    tried: [u64; 2],
+}
+
+impl Bounded {
+    /// It does not begin a depth that, growing as the last did, would outrun its allowance.
+    fn step(&mut self, visit: &mut Visit<'_>) {
+        self.search.step(visit);
+        (self.allowance, self.tried[1]) = (self.allowance.saturating_sub(1), self.tried[1] + 1);
+        let mut needed = 1;
+        if self.search.is_resting() {
+            let [before, last] = self.tried;
+            (needed, self.tried) = (last * last / before.max(last.isqrt()), [last, 0]);
+        }
+        if needed > self.allowance {
+            self.search.abandon();
+            self.depth = self.search.depth;
+        }
+    }
 }
 
 pub struct Search {
@@ -88,6 +108,7 @@ impl Search {
             search: Exhaustive::new(board, start),
             depth: depth.unwrap_or(usual),
             allowance,
+            tried: [0; 2],
         });
     }
 
@@ -115,7 +136,8 @@ impl Search {
         for on_disk in [false, true].into_iter().filter(|on_disk| has_disk || !on_disk) {
             let board =
                 Board::new(scenario, allowed(Rules { on_disk, ..memory(MOST_SPOTS, true, true) }))?;
-            let usual = (WALKS_EFFORT / board.weight()) as u32 / walk::LENGTH;
+            let usual =
+                (WALKS_EFFORT / (1 + u64::from(has_disk)) / board.weight()) as u32 / walk::LENGTH;
             let count = options.walks.unwrap_or(if options.depth.is_some() { 0 } else { usual });
             let start = Position::opened(&board).0;
             self.walks.extend((count > 0).then(|| (Walks::new(board, start), count)));
@@ -137,16 +159,11 @@ impl Search {
         };
         let open =
             self.exhaustive.iter_mut().filter(|bounded| bounded.search.depth < bounded.depth);
-        if let Some(Bounded { search, depth, allowance }) =
+        if let Some(bounded) =
             open.min_by_key(|bounded| (bounded.search.is_resting(), bounded.search.depth))
         {
-            search.step(visit);
-            *allowance = allowance.saturating_sub(1);
-            if *allowance == 0 {
-                search.abandon();
-                *depth = search.depth;
-            }
-            return Some(search.board.weight());
+            bounded.step(visit);
+            return Some(bounded.search.board.weight());
         }
         let (walks, _) = self
             .walks
@@ -212,7 +229,12 @@ impl Search {
                 let is_attack = !matches!(goal, Goal::FalseAlarm | Goal::LostWrite);
                 board.promises.forbid(
                     goal,
-                    Past { attacked: is_attack, cut: board.rules.cuts_power, went_flat: false },
+                    Past {
+                        attacked: is_attack,
+                        copied: is_attack,
+                        cut: board.rules.cuts_power,
+                        went_flat: false,
+                    },
                 )
             })
         };

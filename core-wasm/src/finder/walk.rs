@@ -2,7 +2,7 @@
 //! move and leaves others out, as a long sequence of a few kinds is otherwise rare.
 
 use super::board::Board;
-use super::moves::{Kind, Move};
+use super::moves::{Deed, Kind, Move};
 use super::position::{Cuts, Position};
 use super::search::Visit;
 use crate::kernel::random::{Random, rng};
@@ -10,6 +10,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 pub const LENGTH: u32 = 24;
+const FORGERIES: [Kind; 3] = [Kind::Splice, Kind::Replay, Kind::Tamper];
 const WEIGHTS: [u32; 5] = [0, 1, 1, 2, 4];
 
 pub struct Walks {
@@ -28,11 +29,13 @@ impl Walks {
 
     fn choose(&mut self, position: &Position, weights: &[u32; Kind::COUNT]) -> Option<Move> {
         let mut moves: Vec<Move> = position.deeds(&self.board).collect();
-        moves.extend(position.forgeries(&self.board));
-        let mut kinds: Vec<Kind> = moves.iter().map(|made| made.kind()).collect();
+        let mut kinds: Vec<Kind> = moves.iter().map(|made| made.kind()).chain(FORGERIES).collect();
         kinds.sort_by_cached_key(|&kind| kind as u64);
         kinds.dedup();
         let kind = *kinds.choose_weighted(&mut self.random, |&kind| weights[kind as usize]).ok()?;
+        if FORGERIES.contains(&kind) {
+            moves = position.forgeries(&self.board);
+        }
         moves.retain(|made| made.kind() == kind);
         moves.choose(&mut self.random).copied()
     }
@@ -66,6 +69,13 @@ impl Walks {
         }
     }
 
+    /// A recovery can have changed any spot, so each is read, off the walk's own way.
+    fn read_back(&mut self, mut position: Position, mut path: Vec<Move>, visit: &mut Visit<'_>) {
+        for spot in self.board.spots.clone() {
+            self.play(&mut position, &mut path, Move::Do(Deed::Read(spot)), 0.0, visit);
+        }
+    }
+
     /// Makes one whole walk.
     pub fn step(&mut self, visit: &mut Visit<'_>) {
         let mut weights =
@@ -73,6 +83,9 @@ impl Walks {
         for needed in [Kind::Write, Kind::Read, Kind::Recover] {
             weights[needed as usize] = weights[needed as usize].max(2);
         }
+        // A weaker attacker is promised more.
+        let left_out = [0, 0, 2, 2, 3].choose(&mut self.random).copied().unwrap_or(0);
+        FORGERIES[..left_out].iter().for_each(|&kind| weights[kind as usize] = 0);
         let chance = if self.board.rules.varies_cuts {
             f64::from(weights[Kind::Crash as usize]) / 16.0
         } else {
@@ -81,8 +94,11 @@ impl Walks {
         let (mut position, mut path) = (self.start.clone(), Vec::new());
         for _ in 0..LENGTH {
             position.remember(&self.board, false);
-            let Some(made) = self.choose(&position, &weights) else { break };
+            let Some(made) = self.choose(&position, &weights) else { continue };
             self.play(&mut position, &mut path, made, chance, visit);
+            if made.kind() == Kind::Recover && !position.is_off() {
+                self.read_back(position.clone(), path.clone(), visit);
+            }
         }
         self.made += 1;
     }

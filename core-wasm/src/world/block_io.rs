@@ -126,6 +126,7 @@ impl World {
     pub fn note_write(&mut self, lba: u64, bytes: &Sector, failed: bool) {
         if failed {
             self.io.doubtful.entry(lba).or_default().push(*bytes);
+            self.io.sectors.note_attempt(lba, bytes);
         } else {
             self.io.doubtful.remove(&lba);
         }

@@ -21,7 +21,7 @@ fn to_depth(depth: u32) -> SearchOptions {
 fn it_finds_the_known_breaks_and_the_part_that_lets_each_through() {
     for (set, goal, outcome, needed, part) in [
         ("memory.protection=ctr", Corrupt, Outcome::Corrupt, "tamper", "MAC"),
-        ("memory.protection=ctr", PadReuse, Outcome::Leaked, "counter", "Tree"),
+        ("memory.protection=ctr", PadReuse, Outcome::Leaked, "counter", "MAC"),
         ("memory.protection=ctr-mac", Stale, Outcome::Stale, "replay", "Tree"),
         ("storage.protection=dm-integrity", Stale, Outcome::Stale, "disk read", "Storage"),
         ("memory.tree.root=in-memory", Stale, Outcome::Stale, "replay", "Tree"),
@@ -60,6 +60,19 @@ fn the_loss_of_a_write_that_was_never_flushed_is_no_break() {
         search("memory.protection=bmt drain.scheme=adr memory.persistence=strict", to_depth(4))
             .goals;
     assert!(goals.iter().all(|goal| !goal.found), "{goals:?}");
+    // Nor does a flush make a write durable that was refused.
+    let moves = [
+        "tamper data 0x80",
+        "write 0x80",
+        "flush all",
+        "tamper data 0x80",
+        "write 0x80",
+        "cut the power",
+        "recover",
+        "read 0x80",
+    ];
+    let machine = scenario("drain.scheme=adr memory.persistence=strict", "");
+    assert_eq!(game(&machine, &moves.map(String::from)).unwrap().reached, []);
 }
 
 #[test]

@@ -12,7 +12,6 @@ use offchip_core::protocol::RunState;
 use offchip_core::simulation::{Run, Simulation};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// Neighbours in a counter block, and lines that share only higher nodes or a cache set.

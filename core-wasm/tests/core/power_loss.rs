@@ -58,9 +58,8 @@ proptest! {
         let timing = run(&format!("{set} fidelity=timing"), &program.script);
         prop_assert_eq!(counts_and_times(&real), counts_and_times(&timing));
 
-        let pads = pads(&set, &program.script);
-        prop_assert!(pads.len() > 50 || set.contains("=none"));
-        prop_assert_eq!(pads.iter().collect::<BTreeSet<_>>().len(), pads.len());
+        prop_assert!(real.metrics["memory.pads"] > 50.0 || set.contains("=none"));
+        prop_assert!(!repeats_a_pad(&set, &program.script));
     }
 }
 

@@ -8,7 +8,7 @@ use offchip_core::scenario::Settings;
 use offchip_core::simulation::{Run, Simulation, analyse};
 use proptest::test_runner::{Config, RngSeed};
 use rand::RngExt;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub const COUNTER_MODES: [&str; 4] = ["ctr", "ctr-mac", "merkle", "bmt"];

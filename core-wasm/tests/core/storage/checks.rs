@@ -92,3 +92,16 @@ fn a_disk_line_changes_nothing_for_the_lines_before_it() {
         assert_eq!(told(&before), told(&format!("{before}disk write 5 \"x\"")), "{design}");
     }
 }
+
+#[test]
+fn a_write_that_a_cut_left_in_doubt_is_stale_if_it_comes_back_later() {
+    let mut seen = Vec::new();
+    for cut in (0..200).step_by(10) {
+        let script = format!(
+            "after {cut} us crash\ndisk write 2 \"doubtful\"\nwait 1 ms\nrecover\ncapture old disk\n\
+             disk write 2 \"later\"\nflush all\nreplay old\ndisk read 2"
+        );
+        seen.push(last_outcome("storage.protection=dm-crypt", &script));
+    }
+    assert!(seen.iter().all(|&outcome| outcome == Outcome::Stale), "{seen:?}");
+}

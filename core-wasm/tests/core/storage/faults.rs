@@ -7,7 +7,6 @@ use offchip_core::kernel::random::rng;
 use offchip_core::memory::LineAddr;
 use offchip_core::protocol::Outcome;
 use rand::RngExt;
-use std::collections::HashSet;
 
 const WORK: &str = "fio rw=randrw rwmixread=25 size=12k zipf=0.5 iodepth=3 number_ios=7";
 

@@ -54,7 +54,10 @@ export function CostsPanel({
             {rows.map(([label, amount, unit, help]) => (
               <div key={label} title={help}>
                 <dt>{label}</dt>
-                <dd>{amount === undefined ? "…" : formatValue(amount, unit)}</dd>
+                <dd>
+                  {amount === undefined ? "…" : formatValue(amount, unit)}
+                  {unit === "ratio" && amount !== undefined && "×"}
+                </dd>
               </div>
             ))}
           </dl>
