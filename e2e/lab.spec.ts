@@ -11,7 +11,7 @@ test("from the home page, a design is broken, watched, mended and shared", async
   await page.getByRole("link", { name: "Design a scheme, and watch it break" }).click();
   await bench.button("Break it").click();
   await expect(goal(page, "Leak")).toContainText("Broken");
-  await goal(page, "Leak").getByRole("button", { name: "Let through by: Cipher" }).click();
+  await goal(page, "Leak").getByRole("button", { name: "Missing: Cipher" }).click();
   await page.getByLabel("Cipher", { exact: true }).last().selectOption("counter");
   await expect(page.getByRole("status", { name: "Search" })).toContainText("has changed");
   await expect(page.getByLabel("Costs", { exact: true })).toContainText("6.25%");
@@ -47,7 +47,7 @@ test("a search can be stopped, and then says what it covered", async ({ page, be
   await expect(page.getByRole("status", { name: "Search" })).toHaveText(/Stopped early/);
   await page.getByText("What was tried?").click();
   await expect(
-    page.getByText(/Every sequence of up to \d moves? on line 0x40:/).first(),
+    page.getByText(/Every sequence of up to \d moves? on line 0x40,/).first(),
   ).toBeVisible();
   await expect(page.getByRole("main")).not.toContainText(/secure/i);
 });

@@ -14,7 +14,9 @@ test("a break that was not promised against exits with 0, and its script shows i
 test("a result of none says what was covered, and never that it is secure", () => {
   const { stdout } = offchip("attack", ...MACHINE, "--depth", "2");
   expect(stdout).toMatch(/stale +none found +not promised/);
-  expect(stdout).toMatch(/up to 2 moves on line 0x40: \d+ states.\n +Moves: write, read/);
+  expect(stdout).toMatch(
+    /up to 2 moves on line 0x40, without power cuts: \d+ states.\n +Moves: write, read/,
+  );
   expect(stdout).not.toMatch(/secure/i);
 });
 

@@ -1,4 +1,4 @@
-import { countedMoves, extentOf, GOALS, isGoal, searchWhole } from "../../web/src/client/finder.ts";
+import { extentOf, GOALS, isGoal, searchWhole } from "../../web/src/client/finder.ts";
 import { inputError } from "../../web/src/client/problem.ts";
 import type { Goal, GoalReport, SearchReport } from "../../web/src/client/protocol/index.ts";
 import { defineCommand, EXIT } from "../command.ts";
@@ -18,9 +18,9 @@ function countOf(option: string, text: string | undefined): number | undefined {
   throw inputError(`--${option} cannot be "${text}".`, `Give a whole number, as in --${option} 4.`);
 }
 
-function verdictOf({ found, promised, depth }: GoalReport): string[] {
+function verdictOf({ found, promised }: GoalReport): string[] {
   if (!found) return ["none found", promised ? "promised" : "not promised"];
-  return [`found in ${countedMoves(depth)}`, promised ? "BREAKS A PROMISE" : "not promised"];
+  return ["found", promised ? "BREAKS A PROMISE" : "not promised"];
 }
 
 function formatBreak({ goal, script, story }: GoalReport): string {
@@ -40,6 +40,7 @@ function format({ goals, covered, state }: SearchReport): string {
   const isOpen = goals.some(({ found }) => !found);
   return [
     table(goals.map((goal) => [goal.goal, ...verdictOf(goal)])),
+    '"Promised" means that the machine\'s parts claim to prevent it.',
     ...goals.filter(({ found }) => found).map(formatBreak),
     ...(state === "stopped" ? ["The search stopped at its memory bound."] : []),
     ...(isOpen ? [`"None found" covers only this:\n${coverage.join("\n")}`] : []),

@@ -28,6 +28,8 @@ pub struct Rules {
     pub cuts_power: bool,
     /// The power can also fail inside a move, and with the battery run down.
     pub varies_cuts: bool,
+    /// The attacker splices and replays, and does not only flip bits.
+    pub copies: bool,
 }
 
 pub struct Eviction {
@@ -158,7 +160,10 @@ impl Board {
         Ok(Self {
             promises: Promises::new(&machine.settings, rules.on_disk),
             deeds: deeds(&spots, evictions.len(), rules),
-            forgeries: forgeries(&targets),
+            forgeries: forgeries(&targets)
+                .into_iter()
+                .filter(|(made, _)| rules.copies || made.kind() == Kind::Tamper)
+                .collect(),
             compiled: RefCell::default(),
             scenario,
             rules,
@@ -169,9 +174,10 @@ impl Board {
         })
     }
 
-    /// Before the attacker looks, the first spot gets a value, which goes all the way off chip.
-    pub fn opening(&self) -> [Move; 2] {
-        [Deed::Write(self.spots[0]), Deed::FlushAll].map(Move::Do)
+    /// Before the attacker looks, the first two spots get values, which go all the way off chip.
+    pub fn opening(&self) -> Vec<Move> {
+        let writes = self.spots.iter().take(2).map(|&spot| Deed::Write(spot));
+        writes.chain([Deed::FlushAll]).map(Move::Do).collect()
     }
 
     /// A deed as the machine runs it. Nothing, if this machine refuses it.
@@ -205,7 +211,7 @@ impl Board {
             .map(|made| made.kind())
             .chain(recover)
             .chain(forgeries)
-            .chain([Kind::Replay])
+            .chain(self.rules.copies.then_some(Kind::Replay))
             .collect();
         kinds.sort_by_cached_key(|&kind| kind as u64);
         kinds.dedup();
@@ -217,6 +223,7 @@ impl Board {
         );
         Coverage {
             lines: self.spots.iter().map(Spot::to_string).collect(),
+            power: self.rules.cuts_power,
             moves,
             targets: self.targets.iter().map(|target| target.text.clone()).collect(),
             depth: 0,

@@ -6,7 +6,7 @@ use super::script::{run, shown};
 use crate::commands::script::Script;
 use crate::drain::settings::SCHEME;
 use crate::memory::design::{self, PROTECTION};
-use crate::protocol::{Culprit, Goal, Outcome, Scenario, SettingKind};
+use crate::protocol::{Culprit, DesignPart, Goal, Outcome, Scenario, SettingKind};
 use crate::scenario::{Setting, Settings};
 use crate::setting_groups::SETTING_GROUPS;
 use crate::storage;
@@ -70,6 +70,23 @@ fn alternatives(settings: &Settings, setting: &Setting) -> Vec<(&'static str, &'
     values
 }
 
+/// Of a named design that would do, the last part that it cannot do without. The machine lacks it.
+fn missing(
+    mended: &Scenario,
+    settings: &Settings,
+    forbids: impl Fn(&Settings) -> bool,
+) -> Option<&'static str> {
+    let is_needed = |part: &DesignPart| {
+        ["none", "false"].into_iter().any(|off| {
+            let mut without = mended.clone();
+            without.set.insert(part.settings[0].into(), off.into());
+            let Script { settings, analysis, .. } = Script::compile(&without);
+            analysis.problems.is_empty() && !forbids(&settings)
+        })
+    };
+    design::parts(settings).into_iter().rfind(is_needed).map(|part| part.name)
+}
+
 /// A mend gives up no promise. The best adds one against the goal; the next best makes a check fail.
 pub fn find(
     board: &Board,
@@ -110,11 +127,15 @@ pub fn find(
             if !is_stopped {
                 continue;
             }
-            let (part, summary, advice) = (
-                suspect.part.into(),
-                suspect.summary.clone(),
-                format!("{}: {label}", setting.label),
-            );
+            let forbids = |settings: &Settings| {
+                Promises::new(settings, board.rules.on_disk).forbid(goal, past)
+            };
+            let lacking =
+                (suspect.part == WHOLE).then(|| missing(&mended, &changed, forbids)).flatten();
+            let (part, summary) =
+                lacking.map_or((suspect.part, &*suspect.summary), |part| (part, "None"));
+            let (part, summary, advice) =
+                (part.into(), summary.into(), format!("{}: {label}", setting.label));
             best = Some((Culprit { part, summary, mend, advice }, suspect.places.clone()));
             if is_promised {
                 return best;

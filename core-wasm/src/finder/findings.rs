@@ -58,7 +58,12 @@ fn explain(board: &Board, path: &[Move], feat: Feat, past: Past, states: u64) ->
     let lesson = script::lesson(&scenes, opening, (goal, outcome), culprit.as_ref());
     let (depth, story) = (
         path.len().min(moves.len()) as u32,
-        BreakStory { moves, lesson, culprit: culprit.map(|found| found.0) },
+        BreakStory {
+            disk: board.rules.on_disk,
+            moves,
+            lesson,
+            culprit: culprit.map(|found| found.0),
+        },
     );
     Ok(GoalReport { goal, promised, found: true, script, depth, states, story: Some(story) })
 }
@@ -67,7 +72,8 @@ fn explain(board: &Board, path: &[Move], feat: Feat, past: Past, states: u64) ->
 fn hint(board: &Board, path: &[Move], (goal, promised): Feat, states: u64) -> Found {
     let moves =
         path.iter().map(|&made| script::offer(board, made, board.opening().len() as u16)).collect();
-    let story = Some(BreakStory { moves, lesson: String::new(), culprit: None });
+    let story =
+        Some(BreakStory { disk: board.rules.on_disk, moves, lesson: String::new(), culprit: None });
     Ok(GoalReport {
         goal,
         promised,

@@ -6,7 +6,7 @@ use super::moves::{Move, Step};
 use super::position::Position;
 use super::script;
 use crate::kernel::text::quoted;
-use crate::protocol::{Game, Goal, MoveOffer, Problem, Scenario};
+use crate::protocol::{Game, Goal, MoveOffer, Player, Problem, Scenario};
 
 const MOST_MOVES: usize = 60;
 
@@ -20,7 +20,8 @@ pub struct Played {
 
 impl Played {
     pub fn new(scenario: &Scenario, names: &[String]) -> Result<Self, Vec<Problem>> {
-        let rules = Rules { on_disk: false, spots: 2, cuts_power: true, varies_cuts: false };
+        let rules =
+            Rules { on_disk: false, spots: 2, cuts_power: true, varies_cuts: false, copies: true };
         let board = Board::new(scenario, rules)?;
         let (position, reached) = Position::opened(&board);
         let mut played = Self { board, position, moves: Vec::new(), reached };
@@ -74,6 +75,8 @@ pub fn game(scenario: &Scenario, names: &[String]) -> Result<Game, Vec<Problem>>
     Ok(Game {
         script: script::plain(&scenes),
         line,
+        alarmed: moves.last().is_some_and(|made| made.kind().player() != Player::Attacker)
+            && played.position.has_alarmed(),
         played: moves.iter().map(|&made| played.offer(made)).collect(),
         offers: offers.into_iter().map(|made| played.offer(made)).collect(),
         reached: reached.iter().collect(),

@@ -6,7 +6,7 @@ use super::moves::{Deed, Move, SECRET, Spot, Step};
 use super::targets::Reach;
 use crate::attacker::{Aim, Extent, Snapshot};
 use crate::kernel::{Fingerprint, Moment, Time};
-use crate::protocol::{Goal, PowerPhase};
+use crate::protocol::{Goal, Outcome, PowerPhase};
 use crate::simulation::Run;
 use crate::world::World;
 use std::rc::Rc;
@@ -84,6 +84,11 @@ impl Position {
 
     pub fn is_off(&self) -> bool {
         self.world().machine.power_phase() == PowerPhase::Off
+    }
+
+    /// Whether the chip's latest deed ended in an alarm.
+    pub fn has_alarmed(&self) -> bool {
+        self.world().findings.outcomes.iter().any(|outcome| outcome.1 == Outcome::Detected)
     }
 
     fn sights(&self) -> impl Iterator<Item = &Sight> {
@@ -233,7 +238,7 @@ impl Position {
                 return Some(Goals::default());
             }
         };
-        self.is_unseen = true;
+        self.is_unseen = board.rules.copies;
         self.look_on_chip(board, made);
         self.look_off_chip(board);
         let wiretap = &self.world().k.wiretap;

@@ -163,11 +163,9 @@ pub fn lesson(
 ) -> String {
     let (first, rest) = scenes.split_at(opening.min(scenes.len() - 1));
     let mut lesson = String::new();
-    if let Some(Scene { sentence, .. }) = first.first() {
-        lesson += &format!(
-            "say {sentence} Then its caches are emptied, and the value lies off chip.\nhurry\n{}",
-            plain(first)
-        );
+    if let Some((_, writes)) = first.split_last() {
+        let writes: String = writes.iter().map(|write| format!("{} ", write.sentence)).collect();
+        lesson += &format!("say {writes}Then its caches are emptied.\nhurry\n{}", plain(first));
     }
     for Scene { lines, sentence } in rest {
         lesson += &format!("say {sentence}\n{}\n", lines.join("\n"));

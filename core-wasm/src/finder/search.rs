@@ -25,13 +25,14 @@ const EFFORT: u64 = 250_000;
 const WALKS_EFFORT: u64 = 180_000;
 
 const fn memory(spots: usize, cuts_power: bool, varies_cuts: bool) -> Rules {
-    Rules { on_disk: false, spots, cuts_power, varies_cuts }
+    Rules { on_disk: false, spots, cuts_power, varies_cuts, copies: true }
 }
 
 /// The fewer its moves, the deeper a search gets by default.
-const BOARDS: [(Rules, u32); 5] = [
+const BOARDS: [(Rules, u32); 6] = [
     (Rules { on_disk: true, ..memory(1, false, false) }, 5),
     (Rules { on_disk: true, ..memory(2, true, false) }, 4),
+    (Rules { copies: false, ..memory(1, false, false) }, 8),
     (memory(1, false, false), 6),
     (memory(1, true, true), 5),
     (memory(2, true, true), 4),
@@ -126,7 +127,11 @@ impl Search {
         let settings = Board::new(scenario, memory(1, false, false))?.boot.script.settings.clone();
         let has_disk = !storage::chosen(&settings).promises.is_empty();
         for (rules, usual) in BOARDS.into_iter().filter(|(rules, _)| has_disk || !rules.on_disk) {
-            if self.exhaustive.iter().all(|known| known.search.board.rules != allowed(rules)) {
+            // At a given depth, a search of fewer moves would find nothing more.
+            let is_needed = rules.copies || options.depth.is_none();
+            if is_needed
+                && self.exhaustive.iter().all(|known| known.search.board.rules != allowed(rules))
+            {
                 let board = Board::new(scenario, allowed(rules))?;
                 let (start, reached) = Position::opened(&board);
                 self.findings.visit(&board, &[], reached, start.past);

@@ -86,6 +86,8 @@ pub struct GoalReport {
 #[derive(Clone, Debug, Serialize, TS)]
 #[ts(export)]
 pub struct BreakStory {
+    /// Whether it is a sector that is attacked, and not a line of memory.
+    pub disk: bool,
     pub moves: Vec<MoveOffer>,
     /// A script that narrates it.
     pub lesson: String,
@@ -110,6 +112,7 @@ pub struct Culprit {
 pub struct Coverage {
     /// The lines or sectors that the program uses.
     pub lines: Vec<String>,
+    pub power: bool,
     pub moves: Vec<&'static str>,
     pub targets: Vec<String>,
     pub depth: u32,
@@ -148,6 +151,8 @@ pub struct Game {
     /// The line at which the latest move begins.
     pub line: u32,
     pub played: Vec<MoveOffer>,
+    /// Whether the latest move raised an alarm.
+    pub alarmed: bool,
     pub offers: Vec<MoveOffer>,
     /// The goals that have been reached.
     pub reached: Vec<Goal>,

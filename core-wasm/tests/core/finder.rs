@@ -28,6 +28,8 @@ fn it_finds_the_known_breaks_and_the_part_that_lets_each_through() {
         ("memory.mac.address=false", Corrupt, Outcome::Corrupt, "splice", "MAC"),
         ("drain.scheme=adr", LostWrite, Outcome::Detected, "crash", "Persistence"),
         ("memory.protection=ctr drain.scheme=eadr-plain", Leak, Outcome::Leaked, "crash", "Drain"),
+        ("memory.protection=none", Corrupt, Outcome::Corrupt, "tamper", "MAC"),
+        ("memory.protection=none", Stale, Outcome::Stale, "replay", "Tree"),
         ("memory.verify=speculative", Corrupt, Outcome::Corrupt, "tamper", "Checks"),
     ] {
         let found = seek(set, goal);

@@ -20,23 +20,30 @@ const grouped = (count: number): string => count.toLocaleString("en");
 export const countedMoves = (count: number): string => `${count} ${count === 1 ? "move" : "moves"}`;
 
 /** How far one search went. */
-export function extentOf({ lines, depth, walks, states }: Coverage): string {
+export function extentOf({ lines, moves, power, depth, walks, states }: Coverage): string {
   const tried =
     walks === null
       ? `Every sequence of up to ${countedMoves(depth)}`
       : `${grouped(walks)} random walks of up to ${countedMoves(depth)}`;
-  return `${tried} on ${list.format(lines)}: ${grouped(states)} states.`;
+  const attacker = moves.includes("replay") ? "" : " or copies";
+  return `${tried} on ${list.format(lines)}, ${power ? "with" : "without"} power cuts${attacker}: ${grouped(states)} states.`;
 }
 
-/** Runs a search to its end. */
+const SLICE_MOVES = 2_000;
+
+/** Runs a search to its end, or until it has found `enough`. */
 export function searchWhole(
   core: Core,
   scenario: ScenarioInit,
   options: SearchOptions,
+  enough: (report: SearchReport) => boolean = () => false,
 ): SearchReport {
   const search = core.search(scenario, options);
   try {
-    return search.advance(Infinity);
+    for (;;) {
+      const report = search.advance(SLICE_MOVES);
+      if (report.state !== "running" || enough(report)) return report;
+    }
   } finally {
     search.free();
   }

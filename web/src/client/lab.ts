@@ -12,7 +12,7 @@ export interface Costs {
   /** Requests to memory, and run time, as multiples of those with no protection. */
   traffic: number;
   slowdown: number;
-  /** Joules to drain the caches when every line is dirty. */
+  /** Joules for a drain with every line dirty or with the write queue full, whichever is more. */
   battery: number;
 }
 
@@ -33,11 +33,14 @@ function costs(core: Core, scenario: Scenario): Costs {
   const bare = { "memory.cipher": "none", "drain.scheme": "none", "storage.protection": "none" };
   const [own, base] = [measure(COST_WORKLOAD), measure(COST_WORKLOAD, bare)];
   const ratio = (key: string): number => (own[key] ?? 0) / (base[key] ?? 1);
-  const drain = measure("fill sparse\ncrash", { "drain.battery": "unlimited" });
+  const drains = ["crash", "after 2 us crash\nflush all"].map(
+    (cut) =>
+      measure(`fill sparse\n${cut}`, { "drain.battery": "unlimited" })["drain.energy_j"] ?? 0,
+  );
   return {
     traffic: ratio("memory.requests"),
     slowdown: ratio("time_ns"),
-    battery: drain["drain.energy_j"] ?? 0,
+    battery: Math.max(...drains),
   };
 }
 

@@ -156,9 +156,8 @@ export function judgeChallenge(
   mostUnits: number,
 ): Judgement {
   const missed = miss(core, task, attempt, mostUnits);
-  if (missed) return fail(missed);
   const broken = task.stop && defeat(core, scenarioOf(task, attempt), task.stop);
-  if (broken) return fail(broken);
+  if (broken || missed) return fail([broken, missed].filter(Boolean).join(" "));
   if (task.smallest !== null) return judgeSmallest(core, task, attempt, mostUnits);
   return { passed: true, reason: "Every goal is met." };
 }

@@ -15,14 +15,16 @@ export function describeOpponent({ goals, depth, power }: Opponent): string {
 
 /** How the attacker beats a machine, if it does. A design must also promise what it is to stop. */
 export function defeat(core: Core, scenario: Scenario, opponent: Opponent): string | null {
-  const { goals } = searchWhole(core, scenario, { ...opponent, states: MOST_STATES });
+  const { goals } = searchWhole(core, scenario, { ...opponent, states: MOST_STATES }, ({ goals }) =>
+    goals.some(({ found }) => found),
+  );
   const found = goals.find((goal) => goal.found);
   if (found) {
     const lines = found.script
       .trimEnd()
       .split("\n")
       .map((line) => `\`${line}\``);
-    return `The attacker brings about ${named(found.goal)}: ${lines.join(", ")}.`;
+    return `With a program of its own, the attacker brings about ${named(found.goal)}: ${lines.join(", ")}.`;
   }
   const open = goals.find(({ promised }) => !promised);
   if (!open) return null;

@@ -5,7 +5,11 @@ import type { MoveOffer } from "./MoveOffer.ts";
 /**
  * A break, for a reader.
  */
-export type BreakStory = { moves: Array<MoveOffer>, 
+export type BreakStory = { 
+/**
+ * Whether it is a sector that is attacked, and not a line of memory.
+ */
+disk: boolean, moves: Array<MoveOffer>, 
 /**
  * A script that narrates it.
  */

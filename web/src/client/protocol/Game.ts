@@ -13,7 +13,11 @@ script: string,
 /**
  * The line at which the latest move begins.
  */
-line: number, played: Array<MoveOffer>, offers: Array<MoveOffer>, 
+line: number, played: Array<MoveOffer>, 
+/**
+ * Whether the latest move raised an alarm.
+ */
+alarmed: boolean, offers: Array<MoveOffer>, 
 /**
  * The goals that have been reached.
  */

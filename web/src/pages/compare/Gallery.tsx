@@ -34,19 +34,26 @@ async function readCards(connection: Connection, catalog: Catalog): Promise<Card
   );
 }
 
+interface Tables {
+  tables: LinkedTable[];
+  /** The design that has a column of its own. */
+  packed: string | undefined;
+}
+
 /** A link's scenario gets a column of its own. */
-async function tablesFor(connection: Connection, fragment: string): Promise<LinkedTable[]> {
+async function tablesFor(connection: Connection, fragment: string): Promise<Tables> {
   const { packed } = parseLink(fragment);
   return connection.call(async (core) => {
     const own = packed ? (await core.unpackScenario(packed)).scenario.set : {};
-    return Promise.all((await core.securityMatrix(own)).map((table) => withLinks(core, table)));
+    const tables = await core.securityMatrix(own);
+    return { packed, tables: await Promise.all(tables.map((table) => withLinks(core, table))) };
   });
 }
 
 /** What the page shows with no scenario: comparisons to try, and the security matrix. */
 export function Gallery({ matrixOnly }: { matrixOnly: boolean }): ReactElement {
   const [cards, setCards] = useState<Card[]>([]);
-  const [matrix, setMatrix] = useState<MatrixResult | null>(null);
+  const [matrix, setMatrix] = useState<(MatrixResult & Tables) | null>(null);
   const [fault, setFault] = useState<string | null>(null);
   const [refusal, setRefusal] = useState<Problem | null>(null);
   const { fragment } = useFragment();
@@ -61,12 +68,13 @@ export function Gallery({ matrixOnly }: { matrixOnly: boolean }): ReactElement {
         setRefusal(error.problems[0] ?? null);
         return tablesFor(connection, "");
       });
-      setMatrix({ catalog, tables });
+      setMatrix({ catalog, ...tables });
       connection.close();
     };
     inBackground(fill());
     return () => connection.close();
   }, [fragment]);
+  const packed = matrix?.packed;
   const MatrixHeading = matrixOnly ? "h1" : "h2";
   return (
     <>
@@ -105,8 +113,15 @@ export function Gallery({ matrixOnly }: { matrixOnly: boolean }): ReactElement {
           </MatrixHeading>
           <p className="compare-lead">
             Every attack against every protection. Your browser has just run each cell on real
-            ciphertext: open one to watch the step that decides it. A design that you make in the{" "}
-            <a href={formatLink({ page: LAB })}>lab</a> can have a column too.
+            ciphertext: open one to watch the step that decides it.{" "}
+            {packed ? (
+              <a href={formatLink({ page: LAB, packed })}>Back to your design</a>
+            ) : (
+              <>
+                A design that you make in the <a href={formatLink({ page: LAB })}>lab</a> can have a
+                column too.
+              </>
+            )}
           </p>
           {refusal && (
             <p className="problem" role="alert">

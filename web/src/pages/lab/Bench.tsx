@@ -13,7 +13,7 @@ import { WorkspaceContext } from "../../workspace/context.ts";
 import { DesignChoice } from "../../workspace/design/DesignChoice.tsx";
 import { Field } from "../../workspace/SettingField.tsx";
 import { FROM_THE_START, Workspace } from "../../workspace/workspace.ts";
-import { addressOf, FIRST_PLAY, keepAddress, type Visit } from "./address.ts";
+import { addressOf, keepAddress, type Visit } from "./address.ts";
 import { CostsPanel } from "./CostsPanel.tsx";
 import { SearchPanel } from "./SearchPanel.tsx";
 import { useSearch } from "./useSearch.ts";
@@ -40,6 +40,9 @@ export function Bench({
   const presets = useStore(workspace.session.store, ({ catalog }) => catalog?.presets) ?? [];
   const isRefused = useStore(workspace.session.store, ({ review }) =>
     Boolean(review?.problems.length),
+  );
+  const hasIntegrity = useStore(workspace.session.store, ({ review }) =>
+    review?.analysis.promises.includes("integrity"),
   );
   const [asked, setAsked] = useState(
     first.isSearched ? { scenario: first.scenario, options: {} } : null,
@@ -116,7 +119,14 @@ export function Bench({
             <Button
               icon={Swords}
               disabled={isRefused}
-              onClick={() => go(addressOf(connection, { ...visit, play: FIRST_PLAY }))}
+              onClick={() =>
+                go(
+                  addressOf(connection, {
+                    ...visit,
+                    play: { goal: hasIntegrity ? "stale" : "corrupt", moves: [] },
+                  }),
+                )
+              }
             >
               Attack it yourself
             </Button>

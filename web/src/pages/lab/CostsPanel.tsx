@@ -28,7 +28,7 @@ export function CostsPanel({
   );
   const rows: [string, number | undefined, Unit, string][] = [
     [
-      "Space in memory",
+      "Metadata in memory",
       metrics?.["memory.metadata_share"],
       "share",
       "Metadata as a share of the data",
@@ -41,7 +41,12 @@ export function CostsPanel({
     ],
     ["Memory traffic", value?.traffic, "ratio", `Requests to memory, ${AGAINST_NONE}`],
     ["Slowdown", value?.slowdown, "ratio", `Run time, ${AGAINST_NONE}`],
-    ["Battery", value?.battery, "joules", "The energy of a drain when every cache line is dirty"],
+    [
+      "Battery",
+      value?.battery,
+      "joules",
+      "The energy of a drain with every cache line dirty, or with the write queue full",
+    ],
   ];
   return (
     <section className="panel lab-costs design-result" aria-labelledby="lab-costs">
@@ -63,6 +68,9 @@ export function CostsPanel({
           </dl>
           <p className="lab-small">
             Traffic and slowdown are against no protection, on random accesses.
+          </p>
+          <p className="lab-small">
+            These are for memory, not the disk. The first four hold while the power stays on.
           </p>
           <Promises />
         </>

@@ -126,8 +126,8 @@ export default function Game({ connection, scenario, first }: GameProps): ReactE
         <section className="scenario-panel panel" aria-label="Game">
           <h1>Attack it yourself</h1>
           <p className="lab-small">
-            The program has stored a balance in line 0x40. You choose what it does next, and what
-            happens off chip.
+            The program has stored balances in lines 0x40 and 0x80. You choose what it does next,
+            and what happens off chip.
           </p>
           <select
             aria-label="Your goal"
@@ -148,6 +148,7 @@ export default function Game({ connection, scenario, first }: GameProps): ReactE
                 ? `Broken in ${countedMoves(moves.length)}!`
                 : `${countedMoves(moves.length)} so far.`}
             </b>{" "}
+            {!pending && game?.alarmed && "That raised an alarm. "}
             {parOf(par)}
           </p>
           <div className="lab-run">

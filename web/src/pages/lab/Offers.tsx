@@ -4,10 +4,18 @@ import type { MoveOffer, Player } from "../../client/protocol/index.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Menu, MenuItem } from "../../ui/Menu.tsx";
 
-const PLAYERS: [Player, string][] = [
-  ["attacker", "The attacker"],
-  ["program", "The program"],
-  ["power", "The power"],
+const PLAYERS: [player: Player, title: string, help: string][] = [
+  [
+    "attacker",
+    "The attacker",
+    "Tamper flips a bit, and splice swaps. Once memory has changed, replay puts back what it held.",
+  ],
+  [
+    "program",
+    "The program",
+    "Flush sends one line to memory, but its counter and MAC stay on chip. Flush all empties every cache. Evict reads other lines until one block leaves.",
+  ],
+  ["power", "The power", ""],
 ];
 
 interface OffersProps {
@@ -55,7 +63,7 @@ export function Offers({ offers, isBusy, onTake }: OffersProps): ReactElement {
   };
   return (
     <div className="lab-offers" aria-busy={isBusy}>
-      {PLAYERS.map(([player, title]) => {
+      {PLAYERS.map(([player, title, help]) => {
         const own = offers.filter((offer) => offer.player === player);
         const verbs = [...new Set(own.map(({ verb }) => verb))];
         return (
@@ -75,6 +83,7 @@ export function Offers({ offers, isBusy, onTake }: OffersProps): ReactElement {
                 onTake={take}
               />
             ))}
+            {help && <p className="lab-small">{help}</p>}
           </div>
         );
       })}

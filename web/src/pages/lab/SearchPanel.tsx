@@ -2,6 +2,7 @@ import { Hammer, Square } from "lucide-react";
 import type { ReactElement } from "react";
 import { extentOf, GOALS, isGoal } from "../../client/finder.ts";
 import type { Scenario, SearchReport } from "../../client/protocol/index.ts";
+import { useSessionState } from "../../session/context.ts";
 import { Button } from "../../ui/Button.tsx";
 import { formatNumber } from "../../ui/format.ts";
 import type { Connection } from "../../worker/connection.ts";
@@ -55,6 +56,9 @@ function Covered({ covered }: SearchReport): ReactElement {
 export function SearchPanel(props: SearchPanelProps): ReactElement {
   const { connection, scenario, search, isRefused, isOutdated, onBegin, onOpenPart } = props;
   const { report, isRunning, problems, cancel } = search;
+  const skipsDisk = useSessionState(
+    ({ review }) => review?.analysis.settings["storage.protection"]?.value === "none",
+  );
   return (
     <section className="panel lab-search" aria-labelledby="lab-search">
       <h2 id="lab-search">The attack finder</h2>
@@ -68,7 +72,7 @@ export function SearchPanel(props: SearchPanelProps): ReactElement {
           {isRunning ? "Stop" : "Break it"}
         </Button>
         <p role="status" aria-label="Search">
-          {summaryOf(search, isOutdated)}
+          {isRefused ? "Fix the design first." : summaryOf(search, isOutdated)}
         </p>
         {report && <span className="lab-small">{formatNumber(report.states)} states</span>}
         {isRunning && <progress aria-label="Progress of the search" value={report?.done ?? 0} />}
@@ -81,10 +85,16 @@ export function SearchPanel(props: SearchPanelProps): ReactElement {
             <GoalRow
               key={goal}
               {...{ connection, scenario, goal, onOpenPart }}
+              isFinished={report?.state === "finished"}
               report={report?.goals.find((own) => own.goal === goal)}
             />
           ))}
       </ul>
+      {skipsDisk && (
+        <p className="lab-small">
+          Only memory is attacked. Give Storage a protection, and the disk is attacked too.
+        </p>
+      )}
       {report?.goals.some(({ found }) => !found) && <Covered {...report} />}
     </section>
   );

@@ -26,16 +26,14 @@ const NOTHING: Scenario = {
   set: { "memory.protection": "none" },
 };
 
-export const FIRST_PLAY: Play = { goal: "corrupt", moves: [] };
-
 export async function readAddress(connection: Connection, fragment: string): Promise<Visit> {
   const { page, packed, params = {} } = parseLink(fragment);
   const { scenario } = packed
     ? await connection.call((core) => core.unpackScenario(packed))
     : { scenario: NOTHING };
   const { search, goal = "", moves = "" } = params;
-  const play = {
-    goal: isGoal(goal) ? goal : FIRST_PLAY.goal,
+  const play: Play = {
+    goal: isGoal(goal) ? goal : "corrupt",
     moves: moves.split(";").filter(Boolean),
   };
   return {

@@ -27,7 +27,13 @@ interface Progress {
   problems?: Problem[];
 }
 
-/** Runs the finder on a worker of its own, afresh for each request. */
+/** The latest search to end, so that a return from its lesson need not repeat it. */
+let remembered: { key: string; report: SearchReport } | null = null;
+
+const keyOf = ({ scenario, options }: SearchRequest): string =>
+  JSON.stringify([scenario.preset, scenario.seed, Object.entries(scenario.set).sort(), options]);
+
+/** Runs the finder on a worker of its own. */
 export function useSearch(request: SearchRequest | null): Searching {
   const [progress, setProgress] = useState<Progress>({ of: null });
   const [cancelled, setCancelled] = useState<SearchRequest | null>(null);
@@ -36,11 +42,15 @@ export function useSearch(request: SearchRequest | null): Searching {
     if (!wanted) return;
     const [connection, current] = [new Connection(() => undefined), new AbortController()];
     const run = async (): Promise<void> => {
+      const key = keyOf(wanted);
+      if (remembered?.key === key) return setProgress({ of: wanted, report: remembered.report });
       await connection.call((core) => core.lab.begin(wanted.scenario, wanted.options));
       while (!current.signal.aborted) {
         const report = await connection.call((core) => core.lab.advance());
         if (report) setProgress({ of: wanted, report });
-        if (report?.state !== "running") return;
+        if (report?.state === "running") continue;
+        if (report && !wanted.options.game) remembered = { key, report };
+        return;
       }
     };
     void run()

@@ -116,11 +116,12 @@ export function Guide(props: GuideProps): ReactElement {
   );
 }
 
-function Theme({ lesson, variant }: GuideProps): ReactElement {
+function Theme({ lesson, variant, answers }: GuideProps): ReactElement {
   const question = COURSE.find(({ name }) => name === lesson.name)?.question;
   const text = variant
     ? "The same script runs on a changed machine. Which of your answers change?"
-    : (question ?? "Follow the machine, and predict what it will do.");
+    : (question ??
+      `Follow the machine${answers?.length ? ", and predict what it will do" : " step by step"}.`);
   return <Narration text={text} />;
 }
 
@@ -164,6 +165,11 @@ function Onward({ lesson, lessons, scene, isOver, moves }: GuideProps): ReactEle
   });
   const index = COURSE.findIndex(({ name }) => name === lesson.name);
   const following = index < 0 ? undefined : COURSE[index + 1];
+  const onward = following
+    ? { href: lessonLink(following.name), label: `Next: ${lessons.get(following.name)?.title}` }
+    : lesson.link.params?.from === LAB
+      ? { href: labLink(lesson), label: "Mend the design" }
+      : { href: formatLink({ page: LESSONS }), label: "All lessons" };
   const label = {
     done: scene ? "Next" : "Start",
     waiting: "Show me",
@@ -176,12 +182,8 @@ function Onward({ lesson, lessons, scene, isOver, moves }: GuideProps): ReactEle
         Back
       </Button>
       {isOver ? (
-        <a
-          className="button"
-          data-tone="primary"
-          href={following ? lessonLink(following.name) : formatLink({ page: LESSONS })}
-        >
-          <span>{following ? `Next: ${lessons.get(following.name)?.title}` : "All lessons"}</span>
+        <a className="button" data-tone="primary" href={onward.href}>
+          <span>{onward.label}</span>
           <ArrowRight aria-hidden />
         </a>
       ) : (

@@ -7,10 +7,14 @@ import "./design.css";
 
 /** What each promise means, and what it needs. */
 const GOALS: [DesignPromise, string, string][] = [
-  ["secrecy", "Memory and its bus give no data away", "Needs a cipher, and no pad used twice"],
+  [
+    "secrecy",
+    "Watching memory and its bus reveals no data",
+    "Needs XTS, or pads from an address and a counter",
+  ],
   [
     "unlinkability",
-    "Writing the same data again does not show",
+    "Watching does not show that data is written again",
     "Needs a pad from an address and a counter",
   ],
   [

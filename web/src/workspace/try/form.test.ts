@@ -29,7 +29,7 @@ test("the core gives a script's lines with their arguments", () => {
   expect(lines).toMatchObject([
     { line: 1, command: "write", arguments: ["0x40", "a # b"] },
     { line: 3, command: "hurry" },
-    { line: 4, command: "after", timed: "tamper", arguments: ["5 ns"] },
+    { line: 4, command: "after", timed: "tamper", arguments: ["5 ns", ""] },
     { line: 5, command: "splice", arguments: ["data 0", "mac 64"] },
   ]);
 });

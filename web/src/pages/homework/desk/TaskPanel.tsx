@@ -21,6 +21,7 @@ export function TaskPanel({ folder, bench }: { folder: Folder; bench: TaskBench 
   const page = useStore(folder.store, (pages) => pages.get(task));
   const { attempt = NO_ATTEMPT, judgement, other } = page ?? {};
   const settings = useSessionState(({ catalog }) => catalog?.settings) ?? [];
+  const states = useSessionState(({ review }) => review?.analysis.settings);
   const extension = useMemo(() => gapsOnly(bench), [bench]);
   const isQuestion = task.answer !== null;
   const { label, tone } = standingOf(task, page);
@@ -60,6 +61,14 @@ export function TaskPanel({ folder, bench }: { folder: Folder; bench: TaskBench 
             .filter(({ key }) => task.unlock.includes(key))
             .map((info) => (
               <SettingField key={info.key} info={info} />
+            ))}
+          {task.unlock
+            .filter((key) => key in attempt.set && states?.[key]?.applies === false)
+            .map((key) => (
+              <p key={key} className="setting-note">
+                “{settings.find((info) => info.key === key)?.label}” has no effect with your other
+                choices.
+              </p>
             ))}
           {isQuestion && (
             <AnswerField
