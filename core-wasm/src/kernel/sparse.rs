@@ -5,13 +5,14 @@ use std::rc::Rc;
 const SHARDS: usize = 16;
 
 type Shard<V> = FxHashMap<u64, V>;
+type Shards<V> = [Option<Rc<Shard<V>>>; SHARDS];
 
 /// A map from block numbers that costs only what is touched. It grows a shard at a time, so that
 /// the heap limit is met by a refusal and not by one huge allocation, and it lists keys in order.
 /// A clone shares each shard until one side writes to it.
 #[derive(Clone)]
 pub struct SparseMap<V> {
-    shards: Option<Rc<[Option<Rc<Shard<V>>>; SHARDS]>>,
+    shards: Option<Rc<Shards<V>>>,
     len: usize,
 }
 
