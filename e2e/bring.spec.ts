@@ -124,15 +124,15 @@ axis = { name = "file", values = ["a.out", "b.out"] }\nchart = { metric = "core.
 
 test("a trace that runs alone leaves a named study as it was", async ({ bench, page }) => {
   await page.goto("./#/studies/new");
-  await page.getByLabel("Title").fill("Precious");
+  await bench.title.fill("Precious");
   await drop(page, { "a.out": reads(10) });
   await confirm(page, "a.out", "Run it alone");
-  await expect(page.getByLabel("Title")).toHaveValue("a.out");
+  await expect(bench.title).toHaveValue("a.out");
   await bench.choose("File", "Saved work…");
   await bench.button("Rename a.out").click();
   await page.keyboard.type("Renamed\n");
-  await expect(page.getByLabel("Title")).toHaveValue("Renamed");
+  await expect(bench.title).toHaveValue("Renamed");
   await page.getByRole("link", { name: /Precious/ }).click();
-  await expect(page.getByLabel("Title")).toHaveValue("Precious");
+  await expect(bench.title).toHaveValue("Precious");
   expect(await bench.download("Save study")).not.toContain("a.out");
 });

@@ -8,18 +8,22 @@ export class Turns {
   readonly #isReady: () => boolean;
   #waiting: Move[] = [];
   #busy = false;
+  /** While a move is being made: those that it has asked for. */
+  #sequel: Move[] | null = null;
 
   constructor(isReady: () => boolean) {
     this.#isReady = isReady;
   }
 
+  /** A move that another asks for is part of it, and goes before those that wait. */
   take(move: Move): void {
-    this.#waiting.push(move);
+    (this.#sequel ?? this.#waiting).push(move);
     this.proceed();
   }
 
   clear(): void {
     this.#waiting = [];
+    this.#sequel &&= [];
   }
 
   /** To be called whenever the answer of `isReady` may have changed. */
@@ -33,9 +37,12 @@ export class Turns {
     };
     this.#busy = true;
     let unfinished: ReturnType<Move> = undefined;
+    this.#sequel = [];
     try {
       unfinished = move();
     } finally {
+      this.#waiting.unshift(...this.#sequel);
+      this.#sequel = null;
       if (unfinished) inBackground(unfinished.finally(finish));
       else finish();
     }
