@@ -20,6 +20,15 @@ export function memoryTrace(pattern: MemoryPattern, requests: number): string {
   });
 }
 
+/** A DRAMsim3 trace: a request every `gap` cycles, in order or at random in 8 GiB, 30% writes. */
+export function dramTrace(pattern: MemoryPattern, gap: number, requests: number): string {
+  const random = randomLcg(1);
+  return lines(requests, (number) => {
+    const line = pattern === "streams" ? number : Math.floor(random() * 2 ** 27);
+    return `0x${(line * LINE_BYTES).toString(16)} ${random() < 0.3 ? "WRITE" : "READ"} ${number * gap}`;
+  });
+}
+
 /** An MQSim trace: 8 KiB requests at random within 64 GiB, 40% writes, 20,000 a second. */
 export function blockTrace(requests: number): string {
   const random = randomLcg(1);

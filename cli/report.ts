@@ -23,6 +23,7 @@ export function formatReport(scenario: Scenario, report: Report, declared: Metri
   const sections = [
     ["Script", scriptTable(report)],
     ["Metrics", metricTable(report, declared)],
+    ["Bottleneck", table(report.bottleneck ? [[report.bottleneck.text]] : [])],
     ["Notes", table(report.notes.map((note) => [note]))],
   ].flatMap(([title, body]) => (body ? `${title}\n${body}` : []));
   return [heading, ...sections, verdict(report)].filter(Boolean).join("\n\n");

@@ -1,9 +1,10 @@
 import type { Core } from "../../web/src/client/core.ts";
 import type { Scenario } from "../../web/src/client/protocol/index.ts";
 import { type Benchmark, type Measurement, scenarioOf, secondsOf, timeRun } from "../benchmark.ts";
-import { blockTrace, type MemoryPattern, memoryTrace } from "../inputs.ts";
+import { blockTrace, dramTrace, type MemoryPattern, memoryTrace } from "../inputs.ts";
 
 const MEMORY_REQUESTS = 4_000_000;
+const DRAM_REQUESTS = 2_000_000;
 const BLOCK_REQUESTS = 1_000_000;
 
 // As near as the settings come to the SC-64 design of the Morphable Counters simulator.
@@ -14,6 +15,13 @@ const SPLIT_COUNTERS = {
   "cache.counter.size": "64 KiB",
   "cache.tree.size": "64 KiB",
   "cache.mac.size": "1 KiB",
+};
+
+// DRAMsim3's DDR4_8Gb_x8_3200.ini, with the trace's cycles on the memory clock.
+const ONE_CHANNEL = {
+  "memory.protection": "none",
+  "memory.channels": "1",
+  "core.frequency": "1587.3 MHz",
 };
 
 // As near as the settings come to MQSim's default drive.
@@ -49,11 +57,17 @@ function measure(core: Core, text: string, preset: string, set: Scenario["set"])
 const memory = (pattern: MemoryPattern) => (core: Core) =>
   measure(core, memoryTrace(pattern, MEMORY_REQUESTS), "horus", SPLIT_COUNTERS);
 
+const ddr4 = (pattern: MemoryPattern, gap: number) => (core: Core) =>
+  measure(core, dramTrace(pattern, gap, DRAM_REQUESTS), "server", ONE_CHANNEL);
+
 export default {
   title: "The traces on which docs/speed.md compares other simulators, in timing",
   cases: {
     "memory, streams": memory("streams"),
     "memory, random": memory("random"),
+    "DDR4, stream, every 8 cycles": ddr4("streams", 8),
+    "DDR4, random, every 8 cycles": ddr4("random", 8),
+    "DDR4, random, saturated": ddr4("random", 0),
     flash: (core) => measure(core, blockTrace(BLOCK_REQUESTS), "fessd", MQSIM_DRIVE),
   },
 } satisfies Benchmark;

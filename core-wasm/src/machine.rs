@@ -1,7 +1,11 @@
 //! Owns the simulated parts and wires them. Nothing here sees the attacker or the observer.
 
+mod utilisation;
+
+pub use utilisation::RESOURCES;
+
 use crate::cache::Cache;
-use crate::cpu::Core;
+use crate::cpu::Cpu;
 use crate::crypto::Keys;
 use crate::drain::{self, Figures, Guest, Lines, Ports, Power, Room, Step};
 use crate::drive::Drive;
@@ -35,7 +39,7 @@ pub static REGIONS: &[Region] = &[
 pub struct Machine {
     pub settings: Settings,
     pub keys: Keys,
-    pub core: Core,
+    pub cpu: Cpu,
     pub hypervisor: Hypervisor,
     pub memory: Hierarchy,
     pub power: Power,
@@ -71,7 +75,7 @@ impl Machine {
         Self {
             settings: settings.clone(),
             keys,
-            core: Core::new(settings),
+            cpu: Cpu::new(settings),
             hypervisor: Hypervisor::default(),
             power: Power::new(settings, keys),
             memory: Hierarchy::new(settings, Controller::new(settings, &keys, protection, layout)),
@@ -147,9 +151,16 @@ impl Machine {
         power.step(k, &mut ports)
     }
 
-    /// When the next piece of the program's unfinished work is done, if any is left.
-    pub fn busy_until(&self, now: Time) -> Option<Time> {
-        self.memory.busy_until(now).or(Some(self.core.idle_at()).filter(|&idle| idle > now))
+    /// Lets the program's unfinished work end. Gives the time of its next piece, if any is left.
+    pub fn busy_until(&mut self, k: &mut Kernel) -> Option<Time> {
+        self.memory.busy_until(k).or(Some(self.cpu.idle_at()).filter(|&idle| idle > k.now))
+    }
+
+    /// The accesses that follow are this core's. Beyond `core.count`, cores share private caches.
+    #[inline]
+    pub fn run_on(&mut self, k: &Kernel, core: usize) {
+        self.cpu.switch(k, core);
+        self.memory.switch(core);
     }
 
     /// The supply, and what it drains.
@@ -160,7 +171,7 @@ impl Machine {
 
     pub fn reset_metrics(&mut self, k: &Kernel) {
         self.measured_since.set(k, k.now);
-        self.core.stats.set(k, Default::default());
+        self.cpu.stats.set(k, Default::default());
         self.memory.reset_metrics(k);
         self.drive.reset_metrics(k);
         self.storage.iter_mut().for_each(|storage| storage.reset_metrics(k, &mut self.memory));
@@ -176,8 +187,8 @@ impl Machine {
             "Simulated time since boot, or since `metrics reset`.",
             elapsed,
         );
-        Core::metrics(this.map(|machine| &machine.core), moment, elapsed.unwrap_or_default(), out);
-        let help = "Last-level misses in 1,000 instructions.";
+        Cpu::metrics(this.map(|machine| &machine.cpu), moment, elapsed.unwrap_or_default(), out);
+        let help = "Last-level misses, or a controller trace's reads, in 1,000 instructions.";
         out.add(
             "core.mpki",
             "Misses in 1,000 instructions",
@@ -186,7 +197,9 @@ impl Machine {
             this.and_then(|machine| machine.mpki(moment)),
         );
         Hypervisor::metrics(this.map(|machine| &machine.hypervisor), moment, out);
-        Hierarchy::metrics(this.map(|machine| &machine.memory), REGIONS, moment, out);
+        let measured = (moment, elapsed.unwrap_or_default());
+        Self::utilisation(this, measured, out);
+        Hierarchy::metrics(this.map(|machine| &machine.memory), REGIONS, measured, out);
         let storage = this.and_then(|m| Some((m.storage.as_ref()?, &m.memory, &m.drive)));
         Storage::metrics(storage, moment, elapsed.unwrap_or_default(), out);
         Drive::metrics(this.map(|machine| &machine.drive), moment, out);
@@ -200,8 +213,8 @@ impl Machine {
     }
 
     fn mpki(&self, moment: Moment) -> Option<f64> {
-        let misses = self.memory.caches.last()?.stats.at(moment).misses;
-        ratio(1000.0 * misses as f64, self.core.stats.at(moment).instructions() as f64)
+        let (misses, stats) = (self.memory.misses.at(moment).count, self.cpu.stats.at(moment));
+        ratio(1000.0 * misses as f64, stats.instructions() as f64).filter(|_| stats.stamped == 0)
     }
 }
 

@@ -44,5 +44,6 @@ pub fn resolve(
     set: &BTreeMap<String, String>,
     problems: &mut Vec<Problem>,
 ) -> Settings {
-    Settings::resolve(&SETTING_GROUPS, &memory::design::underlay(preset, set), set, problems)
+    let preset = memory::settings::underlay(memory::design::underlay(preset, set), set);
+    Settings::resolve(&SETTING_GROUPS, &preset, set, problems)
 }

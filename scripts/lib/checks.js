@@ -2,6 +2,7 @@
 import { ensureBrowser } from "./browser.js";
 import { checkLayers } from "./layers.js";
 import { runTool, say, TaskError } from "./process.js";
+import { checkPython } from "./python.js";
 import { checkReference } from "./reference.js";
 import { cargo, FORMAT } from "./rust.js";
 import { cargoTest, checkTypes } from "./types.js";
@@ -21,6 +22,7 @@ const CHECKS = {
   prettier: () => runTool("prettier", ["--check", "."], REPORT),
   eslint: () => runTool("eslint", ["--max-warnings=0", "."], REPORT),
   tsc: () => runTool("tsc", [], REPORT),
+  python: checkPython,
   vitest: () => runTool("vitest", ["run"], REPORT),
   playwright: () => {
     ensureBrowser();

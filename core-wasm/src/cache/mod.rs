@@ -66,7 +66,12 @@ type Saved = (Option<Entry>, Option<Box<[u8]>>);
 #[derive(Clone)]
 pub struct Cache {
     pub spec: &'static CacheSpec,
+    /// In each part.
     sets: Divisor,
+    /// A private cache is one part for each core. A block is in at most one of them.
+    parts: usize,
+    /// The first set of the part that lookups and fills use.
+    base: usize,
     has_hashed_sets: bool,
     ways: usize,
     replacement: Replacement,
@@ -82,11 +87,23 @@ pub struct Cache {
 impl Cache {
     /// `CacheSpec::check` must have passed. Blocks have at most 512 B.
     pub fn new(spec: &'static CacheSpec, settings: &Settings, block_bytes: usize) -> Self {
+        Self::in_parts(spec, settings, block_bytes, 1)
+    }
+
+    /// That many caches of the size in the settings, whose slots are numbered as one.
+    pub fn in_parts(
+        spec: &'static CacheSpec,
+        settings: &Settings,
+        block_bytes: usize,
+        parts: usize,
+    ) -> Self {
         let ways = settings.whole(spec.ways) as usize;
-        let slots = (settings.whole(spec.size) / block_bytes as u64) as usize;
+        let slots = (settings.whole(spec.size) / block_bytes as u64) as usize * parts;
         Self {
             spec,
-            sets: Divisor::new((slots / ways) as u64),
+            sets: Divisor::new((slots / ways / parts) as u64),
+            parts,
+            base: 0,
             has_hashed_sets: false,
             ways,
             replacement: spec.policy(settings),
@@ -97,6 +114,48 @@ impl Cache {
             journal: Journal::default(),
             stats: Tracked::default(),
         }
+    }
+
+    pub fn parts(&self) -> usize {
+        self.parts
+    }
+
+    /// Chooses the part that `lookup` and `victim` use.
+    #[inline]
+    pub fn select(&mut self, part: usize) {
+        self.base = if self.parts == 1 { 0 } else { part % self.parts * self.sets() as usize };
+    }
+
+    /// A tag's set in each part, with that set's first slot.
+    #[inline]
+    fn sets_of(&self, tag: u64) -> impl Iterator<Item = (usize, Slot)> {
+        let first = self.set_of(tag).0 - self.base;
+        let set = move |part| first + part * self.sets() as usize;
+        (0..self.parts).map(move |part| (set(part), set(part) * self.ways))
+    }
+
+    /// The set that a slot with this tag is in, and that set's first slot.
+    #[inline(always)]
+    fn set_around(&self, slot: Slot, tag: u64) -> (usize, Slot) {
+        let own @ (_, first) = self.set_of(tag);
+        if slot.wrapping_sub(first) < self.ways {
+            own
+        } else {
+            (slot / self.ways, slot - slot % self.ways)
+        }
+    }
+
+    /// Finds a block in the parts that are not selected.
+    #[inline]
+    pub fn find_elsewhere(&self, tag: u64) -> Option<Slot> {
+        let own = self.set_of(tag);
+        let mut others = self.sets_of(tag).filter(|&set| set != own);
+        others.find_map(|set| Some(set.1 + self.way_of(set, tag)?))
+    }
+
+    /// An empty slot that could take a block, in any part.
+    pub fn empty_slot(&self, tag: u64) -> Option<Slot> {
+        self.sets_of(tag).find_map(|(set, first)| Some(first + self.order.first_empty(set)?))
     }
 
     /// Lets all of a tag choose its set, so that streams a power of two apart do not share sets.
@@ -132,11 +191,11 @@ impl Cache {
         Place::at(self.spec.part, slot as u64)
     }
 
-    /// A tag's set, and that set's first slot.
+    /// A tag's set in the selected part, and that set's first slot.
     #[inline(always)]
     fn set_of(&self, tag: u64) -> (usize, Slot) {
         let index = if self.has_hashed_sets { self.digit_sum(tag) } else { tag };
-        let set = self.sets.remainder(index) as usize;
+        let set = self.base + self.sets.remainder(index) as usize;
         (set, set * self.ways)
     }
 
@@ -145,7 +204,7 @@ impl Cache {
         self.order.find(set, ways::print(tag), |way| self.entries[first + way].tag() == tag)
     }
 
-    /// Finds a block without using it.
+    /// Finds a block, in any part, without using it.
     #[inline(always)]
     pub fn find(&self, tag: u64) -> Option<Slot> {
         // Traffic that enters below the data caches searches them, yet may never fill them.
@@ -153,7 +212,10 @@ impl Cache {
             return None;
         }
         let (set, first) = self.set_of(tag);
-        Some(first + self.way_of((set, first), tag)?)
+        match self.way_of((set, first), tag) {
+            None if self.parts > 1 => self.find_elsewhere(tag),
+            way => Some(first + way?),
+        }
     }
 
     /// Finds a block in order to use it: counts the hit or miss, and renews a hit.
@@ -223,7 +285,7 @@ impl Cache {
     #[inline(always)]
     pub fn fill(&mut self, k: &Kernel, slot: Slot, entry: Entry, bytes: &[u8]) {
         self.save(k, slot);
-        let (set, first) = self.set_of(entry.tag);
+        let (set, first) = self.set_around(slot, entry.tag);
         self.order.mark(set, slot - first, Some(ways::print(entry.tag)));
         self.order.renew(set, slot - first);
         self.clock += 1;
@@ -249,7 +311,7 @@ impl Cache {
     pub fn remove(&mut self, k: &Kernel, slot: Slot) {
         let Some(entry) = self.entry(slot) else { return };
         self.save(k, slot);
-        let (set, first) = self.set_of(entry.tag);
+        let (set, first) = self.set_around(slot, entry.tag);
         self.order.mark(set, slot - first, None);
         self.entries[slot] = Packed::EMPTY;
     }

@@ -20,8 +20,7 @@ impl<'a> CacheAt<'a> {
     }
 
     pub fn find(&self, tag: u64) -> Option<(Slot, Entry)> {
-        let first = self.cache.set_of(tag).1;
-        (first..first + self.cache.ways)
+        (self.cache.sets_of(tag).flat_map(|(_, first)| first..first + self.cache.ways))
             .find_map(|slot| Some((slot, self.entry(slot).filter(|entry| entry.tag == tag)?)))
     }
 

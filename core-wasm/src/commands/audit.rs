@@ -89,7 +89,7 @@ impl Command for Audit {
         };
         self.done += 1;
         audit_line(world, world.machine.page_tables().as_owned(LineAddr(line)));
-        Ok(Next::At(world.machine.core.next_issue()))
+        Ok(Next::At(world.machine.cpu.next_issue()))
     }
 
     fn progress(&self, _: &World) -> f64 {

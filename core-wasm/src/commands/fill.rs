@@ -81,7 +81,7 @@ fn place(world: &mut World, number: u64, line: LineAddr) {
     for level in (0..memory.caches.len()).rev() {
         let slots = memory.caches[level].slots() as u64;
         if (first..first + slots).contains(&number) {
-            let slot = memory.put_dirty(k, &mut now, level, line, &bytes);
+            let slot = memory.place_dirty(k, &mut now, level, line, &bytes);
             k.emit(EventKind::Fill, || {
                 let caption = format!("Line {line} is made dirty in the {}, far from its neighbours so that they share little metadata.", memory.caches[level].spec.name);
                 Draft::new(memory.caches[level].place(slot), DataKind::Plaintext, caption).from(CORE).block(line.place()).label(line.to_string())
@@ -124,7 +124,9 @@ impl Command for Fill {
                 place(world, *done, LineAddr(*done * *stride));
                 *done += 1;
                 // Encrypted caches write counters back as they fill, and must wait for room to.
-                at = world.machine.device().next_retirement().unwrap_or(at);
+                let device = world.machine.device_mut();
+                device.issue_writes(&mut world.k);
+                at = device.next_retirement().unwrap_or(at);
             }
         }
         Ok(Next::At(at))

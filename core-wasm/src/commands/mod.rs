@@ -3,6 +3,7 @@
 mod attacks;
 mod audit;
 mod checks;
+mod copies;
 mod disk;
 mod disk_fio;
 mod disk_targets;
@@ -13,10 +14,12 @@ mod narration;
 mod picture;
 pub mod power;
 mod program;
+mod programs;
 mod requests;
 pub mod script;
 pub mod targets;
 mod theft;
+mod threads;
 pub mod trace;
 mod trace_block;
 mod trace_memory;
@@ -44,6 +47,7 @@ static TABLES: &[&[CommandSpec]] = &[
     disk::COMMANDS,
     disk_fio::COMMANDS,
     requests::COMMANDS,
+    programs::COMMANDS,
     transactions::COMMANDS,
     trace::COMMANDS,
     audit::COMMANDS,

@@ -1,5 +1,6 @@
 //! Turns a scenario into commands that are ready to run, or into everything wrong with it.
 
+use super::trace::Mix;
 use super::{Command, CommandSpec, Role};
 use crate::crypto::fidelity::FIDELITY;
 use crate::crypto::{Fidelity, Keys};
@@ -43,6 +44,7 @@ pub struct Plan<'a> {
     pub cues: Vec<Cue>,
     /// The command that the line being read arms.
     pub timed: Option<&'static str>,
+    pub mix: Mix,
     streams: u64,
 }
 
@@ -58,6 +60,7 @@ impl<'a> Plan<'a> {
             traces: Vec::new(),
             cues: Vec::new(),
             timed: None,
+            mix: Mix::default(),
             streams: 0,
         }
     }
@@ -251,6 +254,7 @@ fn read_lines(script: &str, plan: &mut Plan<'_>, problems: &mut Vec<Problem>) ->
             Err(problem) => problems.push(problem),
         }
     }
+    problems.extend(plan.mix.check());
     lines
 }
 

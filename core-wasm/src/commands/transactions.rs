@@ -1,15 +1,17 @@
 //! Transactions on a persistent data structure.
 
-use super::virtualisation::tenants::{in_each_vm, shared_out};
+use super::copies::Copies;
 use super::{Command, CommandSpec, Next, Parsed, Plan, Role, announce, info};
 use crate::kernel::Draft;
 use crate::kernel::text::{counted, grouped, size};
 use crate::memory::parts::CORE;
 use crate::memory::{LINE_BYTES, LineAddr};
 use crate::protocol::{DataKind, EventKind, Problem};
-use crate::scenario::{Settings, Words};
+use crate::scenario::Words;
 use crate::workload::persistent::{Structure, Transactions, WordAccess};
-use crate::workload::{COUNT, FOOTPRINT, Footprint, GAP, START, TRANSACTION, VMS};
+use crate::workload::{
+    CORES, COUNT, FOOTPRINT, Footprint, GAP, Placement, START, TRANSACTION, VMS,
+};
 use crate::world::World;
 
 macro_rules! structure {
@@ -20,7 +22,7 @@ macro_rules! structure {
                 concat!(
                     "workload ",
                     $name,
-                    " [transaction=SIZE] [count=N] [footprint=SIZE] [start=ADDR] [gap=N] [vms=N]"
+                    " [transaction=SIZE] [count=N] [footprint=SIZE] [start=ADDR] [gap=N] [cores=N] [vms=N]"
                 ),
                 concat!("workload ", $name, " transaction=64 count=10"),
                 $help,
@@ -70,20 +72,19 @@ fn parse(
     structure: Structure,
     noun: &'static str,
 ) -> Parsed {
-    let known = [&TRANSACTION, &COUNT, &FOOTPRINT, &START, &GAP, &VMS];
-    let settings = shared_out(words.options(&known, plan.settings)?)?;
-    let footprint = Footprint::new(&settings)?;
-    in_each_vm(plan, &settings, footprint, |plan| build(plan, &settings, structure, noun))
+    let known = [&TRANSACTION, &COUNT, &FOOTPRINT, &START, &GAP, &CORES, &VMS];
+    let copies = Copies::physical(words.options(&known, plan.settings)?)?;
+    copies.run(plan, |plan, placement| build(plan, &copies, placement, structure, noun))
 }
 
 fn build(
     plan: &mut Plan<'_>,
-    settings: &Settings,
+    Copies { settings, footprint, .. }: &Copies,
+    placement: Placement,
     structure: Structure,
     noun: &'static str,
 ) -> Parsed {
-    let (Footprint { first, lines }, value_bytes) =
-        (Footprint::new(settings)?, settings.whole(&TRANSACTION));
+    let (Footprint { first, lines }, value_bytes) = (*footprint, settings.whole(&TRANSACTION));
     let transactions = Transactions::new(
         structure,
         first * LINE_BYTES,
@@ -101,6 +102,7 @@ fn build(
     })?;
     Ok(Box::new(Run {
         transactions,
+        placement,
         noun,
         gap: settings.whole(&GAP),
         count: settings.whole(&COUNT),
@@ -111,6 +113,7 @@ fn build(
 #[derive(Clone)]
 struct Run {
     transactions: Transactions,
+    placement: Placement,
     noun: &'static str,
     gap: u64,
     count: u64,
@@ -137,7 +140,8 @@ impl Command for Run {
         else {
             return Ok(Next::DONE);
         };
-        let line = LineAddr::holding(address);
+        let line = self.placement.place(LineAddr::holding(address));
+        let address = line.0 * LINE_BYTES + address % LINE_BYTES;
         let hypervisor = &mut world.machine.hypervisor;
         world.k.emit(EventKind::Request, || {
             let verb = if store.is_some() { "write" } else { "read" };
@@ -156,10 +160,10 @@ impl Command for Run {
             world.store(line, ((address % LINE_BYTES) as usize, &word.to_le_bytes()));
         } else {
             _ = world.load(line);
-            world.machine.core.wait_for_misses();
+            world.machine.cpu.wait_for_misses();
         }
-        world.machine.core.compute(&world.k, self.gap);
-        Ok(Next::At(world.machine.core.next_issue()))
+        world.machine.cpu.compute(&world.k, self.gap);
+        Ok(Next::At(world.machine.cpu.next_issue()))
     }
 
     fn progress(&self, _: &World) -> f64 {

@@ -1,6 +1,6 @@
 //! Generated accesses. Each option defaults to the `workload.` setting of its name.
 
-use super::virtualisation::tenants::{in_each_vm, shared_out};
+use super::copies::Copies;
 use super::{Command, CommandSpec, Next, Parsed, Plan, Role, announce, info};
 use crate::kernel::Draft;
 use crate::kernel::random::{Random, Shuffle, rng};
@@ -10,7 +10,7 @@ use crate::memory::parts::CORE;
 use crate::protocol::{DataKind, EventKind, Problem};
 use crate::scenario::{Setting, Settings, Words};
 use crate::workload::{
-    COUNT, FOOTPRINT, Footprint, GAP, Generator, Pattern, SKEW, START, STRIDE, VMS, WRITES,
+    CORES, COUNT, FOOTPRINT, GAP, Generator, Pattern, Placement, SKEW, START, STRIDE, VMS, WRITES,
 };
 use crate::world::World;
 
@@ -18,7 +18,7 @@ pub const COMMANDS: &[CommandSpec] = &[
     CommandSpec {
         info: info(
             "Workloads",
-            "workload sequential [count=N] [writes=SHARE] [footprint=SIZE] [start=ADDR] [gap=N] [vms=N]",
+            "workload sequential [count=N] [writes=SHARE] [footprint=SIZE] [start=ADDR] [gap=N] [cores=N] [vms=N]",
             "workload sequential count=64 writes=50%",
             "Touches one line after another.",
         ),
@@ -33,7 +33,7 @@ pub const COMMANDS: &[CommandSpec] = &[
     CommandSpec {
         info: info(
             "Workloads",
-            "workload strided [stride=SIZE] [count=N] [writes=SHARE] [footprint=SIZE] [start=ADDR] [gap=N] [vms=N]",
+            "workload strided [stride=SIZE] [count=N] [writes=SHARE] [footprint=SIZE] [start=ADDR] [gap=N] [cores=N] [vms=N]",
             "workload strided stride=1KiB count=64",
             "Touches lines a fixed distance apart; each lap starts one line further on.",
         ),
@@ -48,7 +48,7 @@ pub const COMMANDS: &[CommandSpec] = &[
     CommandSpec {
         info: info(
             "Workloads",
-            "workload uniform [count=N] [writes=SHARE] [footprint=SIZE] [start=ADDR] [gap=N] [vms=N]",
+            "workload uniform [count=N] [writes=SHARE] [footprint=SIZE] [start=ADDR] [gap=N] [cores=N] [vms=N]",
             "workload uniform count=200 writes=30%",
             "Touches lines at random.",
         ),
@@ -58,7 +58,7 @@ pub const COMMANDS: &[CommandSpec] = &[
     CommandSpec {
         info: info(
             "Workloads",
-            "workload zipf [skew=X] [count=N] [writes=SHARE] [footprint=SIZE] [start=ADDR] [gap=N] [vms=N]",
+            "workload zipf [skew=X] [count=N] [writes=SHARE] [footprint=SIZE] [start=ADDR] [gap=N] [cores=N] [vms=N]",
             "workload zipf skew=0.99 count=200",
             "Touches a few scattered lines often and the rest seldom.",
         ),
@@ -68,7 +68,7 @@ pub const COMMANDS: &[CommandSpec] = &[
     CommandSpec {
         info: info(
             "Workloads",
-            "workload chase [count=N] [writes=SHARE] [footprint=SIZE] [start=ADDR] [gap=N] [vms=N]",
+            "workload chase [count=N] [writes=SHARE] [footprint=SIZE] [start=ADDR] [gap=N] [cores=N] [vms=N]",
             "workload chase count=200 writes=0%",
             "Follows pointers round one random cycle, so that no two misses overlap.",
         ),
@@ -88,15 +88,18 @@ fn parse(
     extra: Option<&'static Setting>,
     pattern: fn(&Settings, u64, &mut Random) -> Pattern,
 ) -> Parsed {
-    let known: Vec<&Setting> =
-        [&COUNT, &WRITES, &FOOTPRINT, &START, &GAP, &VMS].into_iter().chain(extra).collect();
-    let settings = shared_out(words.options(&known, plan.settings)?)?;
-    let footprint = Footprint::new(&settings)?;
+    let known: Vec<&Setting> = [&COUNT, &WRITES, &FOOTPRINT, &START, &GAP, &CORES, &VMS]
+        .into_iter()
+        .chain(extra)
+        .collect();
+    let copies = Copies::physical(words.options(&known, plan.settings)?)?;
+    let (settings, footprint) = (&copies.settings, copies.footprint);
     // Hot lines and cycles are the same on every line, so that one workload can warm up for another.
-    let pattern = pattern(&settings, footprint.lines, &mut rng(plan.seed, "workload layout", 0));
-    in_each_vm(plan, &settings, footprint, |plan| {
+    let pattern = pattern(settings, footprint.lines, &mut rng(plan.seed, "workload layout", 0));
+    copies.run(plan, |plan, placement| {
         Ok(Box::new(Workload {
-            generator: Generator::new(pattern.clone(), footprint, &settings, plan.random()),
+            generator: Generator::new(pattern.clone(), footprint, settings, plan.random()),
+            placement,
             manner,
             bytes: footprint.lines * LINE_BYTES,
             gap: settings.whole(&GAP),
@@ -109,6 +112,7 @@ fn parse(
 #[derive(Clone)]
 struct Workload {
     generator: Generator,
+    placement: Placement,
     manner: &'static str,
     bytes: u64,
     gap: u64,
@@ -131,7 +135,8 @@ impl Command for Workload {
     }
 
     fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
-        let request = self.generator.request();
+        let mut request = self.generator.request();
+        request.line = self.placement.place(request.line);
         self.done += 1;
         let hypervisor = &mut world.machine.hypervisor;
         world.k.emit(EventKind::Request, || {
@@ -147,13 +152,8 @@ impl Command for Workload {
             Draft::new(CORE, DataKind::Plaintext, caption).block(block).label(verb)
         });
         let line = hypervisor.translate(&mut world.k, request.line)?;
-        if request.is_store {
-            let payload = world.payload();
-            world.store(line, (0, &payload));
-        } else {
-            _ = world.load(line);
-        }
-        let core = &mut world.machine.core;
+        world.touch(line, request.is_store);
+        let core = &mut world.machine.cpu;
         if request.blocks {
             core.wait_for_misses();
         }

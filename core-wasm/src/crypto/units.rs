@@ -1,6 +1,6 @@
 //! The memory controller's AES and hash engines, as resources.
 
-use crate::kernel::{Kernel, Metrics, Pool, Span, Time, Tracked};
+use crate::kernel::{Kernel, Metrics, Moment, Pool, Span, Time, Tracked};
 use crate::protocol::DataKind;
 use crate::scenario::{Setting, SettingGroup, Settings};
 
@@ -13,18 +13,33 @@ static AES_LATENCY: Setting = Setting::new(
 .time()
 .source("Horus, Table I");
 static AES_UNITS: Setting =
-    Setting::new("aes.units", "AES units", "4", "How many pads can be made at once.").count(1, 64);
+    Setting::new("aes.units", "AES units", "4", "How many AES engines work side by side.")
+        .count(1, 64);
+static AES_INTERVAL: Setting = interval_setting("aes.interval", "AES interval");
 static HASH_LATENCY: Setting =
     Setting::new("hash.latency", "Hash time", "160 cycles", "The time for one MAC or tree hash.")
         .time()
         .source("Horus, Table I");
 static HASH_UNITS: Setting =
-    Setting::new("hash.units", "Hash units", "4", "How many hashes can be computed at once.")
+    Setting::new("hash.units", "Hash units", "4", "How many hash engines work side by side.")
         .count(1, 64);
+static HASH_INTERVAL: Setting = interval_setting("hash.interval", "Hash interval");
+
+const fn interval_setting(key: &'static str, label: &'static str) -> Setting {
+    let help = "How soon a unit takes its next line. With `latency` it is not pipelined, and ends one first.";
+    Setting::new(key, label, "4 cycles", help).time().or_word("latency")
+}
 
 pub static SETTINGS: SettingGroup = SettingGroup {
     name: "Cipher engines",
-    settings: &[&AES_LATENCY, &AES_UNITS, &HASH_LATENCY, &HASH_UNITS],
+    settings: &[
+        &AES_LATENCY,
+        &AES_INTERVAL,
+        &AES_UNITS,
+        &HASH_LATENCY,
+        &HASH_INTERVAL,
+        &HASH_UNITS,
+    ],
     check: |_| Ok(()),
 };
 
@@ -86,20 +101,24 @@ impl CryptoWork {
 pub struct CryptoUnits {
     aes: Pool,
     hash: Pool,
-    aes_latency: Time,
-    hash_latency: Time,
-    hash_units: u64,
+    /// The latency and the issue interval of each.
+    aes_times: (Time, Time),
+    hash_times: (Time, Time),
     pub work: Tracked<CryptoWork>,
 }
 
 impl CryptoUnits {
-    pub fn new(settings: &Settings) -> Self {
+    /// Nothing is pipelined unless the machine `overlaps` its work.
+    pub fn new(settings: &Settings, overlaps: bool) -> Self {
+        let times = |latency, interval| {
+            let latency = settings.time(latency);
+            (latency, if overlaps { settings.time(interval).min(latency) } else { latency })
+        };
         Self {
             aes: Pool::new("AES", settings.whole(&AES_UNITS)),
             hash: Pool::new("Hash", settings.whole(&HASH_UNITS)),
-            aes_latency: settings.time(&AES_LATENCY),
-            hash_latency: settings.time(&HASH_LATENCY),
-            hash_units: settings.whole(&HASH_UNITS),
+            aes_times: times(&AES_LATENCY, &AES_INTERVAL),
+            hash_times: times(&HASH_LATENCY, &HASH_INTERVAL),
             work: Tracked::default(),
         }
     }
@@ -107,9 +126,16 @@ impl CryptoUnits {
     /// Counts a stream of hashes that keeps every unit busy, and gives its length.
     pub fn stream_hashes(&mut self, k: &Kernel, count: u64, purpose: HashUse) -> Time {
         self.work.edit(k).hashes[purpose as usize] += count;
-        Time::capped(
-            u128::from(count) * u128::from(self.hash_latency.0) / u128::from(self.hash_units),
-        )
+        self.hash_times.1.share(count, self.hash.units())
+    }
+
+    /// The mean time for which an AES unit, and a hash unit, could take no other line.
+    pub fn busy(&self, moment: Moment) -> [Time; 2] {
+        let work = self.work.at(moment);
+        [
+            self.aes_times.1.share(work.pads, self.aes.units()),
+            self.hash_times.1.share(work.hashes.iter().sum(), self.hash.units()),
+        ]
     }
 
     pub fn cancel_all(&mut self) {
@@ -120,12 +146,12 @@ impl CryptoUnits {
     #[inline(always)]
     pub fn aes(&mut self, k: &mut Kernel, earliest: Time) -> Span {
         self.work.edit(k).pads += 1;
-        self.aes.book(k, earliest, self.aes_latency)
+        self.aes.book_pipelined(k, earliest, self.aes_times)
     }
 
     #[inline(always)]
     pub fn hash(&mut self, k: &mut Kernel, earliest: Time, purpose: HashUse) -> Span {
         self.work.edit(k).hashes[purpose as usize] += 1;
-        self.hash.book(k, earliest, self.hash_latency)
+        self.hash.book_pipelined(k, earliest, self.hash_times)
     }
 }

@@ -49,7 +49,7 @@ impl Home {
         let (k, memory) = (&mut *context.k, &mut *context.ports.memory);
         let slot = match self {
             Self::Data { line, level } => {
-                let slot = memory.put_dirty(k, &mut at, level, line, bytes);
+                let slot = memory.place_dirty(k, &mut at, level, line, bytes);
                 Some(memory.caches[level].place(slot))
             }
             Self::Metadata(block) => memory.controller.restore_metadata(k, block, bytes),

@@ -207,6 +207,7 @@ impl Power {
     /// queued writes that it can still pay for land.
     fn enforce_battery(&mut self, k: &mut Kernel, ports: &mut Ports<'_>, until: Time) {
         let port = &mut ports.memory.controller.port;
+        port.device.issue_writes(k);
         // The slack forgives the rounding in a battery copied from `drain.energy_j`.
         let affords = |port: &Port, until: Time| {
             let done = port.device.queue_empty_at().max(until);
@@ -229,7 +230,7 @@ impl Power {
     }
 
     fn finish(&mut self, k: &mut Kernel, ports: &mut Ports<'_>) -> Step {
-        if let Some(time) = ports.memory.busy_until(k.now) {
+        if let Some(time) = ports.memory.busy_until(k) {
             return Step::At(time);
         }
         if *self.phase == Phase::Draining {

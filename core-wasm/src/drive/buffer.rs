@@ -3,7 +3,7 @@
 use super::sectors::{Kept, Paging, Piece, SECTOR_BYTES, Sector};
 use super::settings::{BUFFER_FLUSH_ABOVE, BUFFER_READ, BUFFER_SIZE, BUFFER_WRITE};
 use super::tournament::Tournament;
-use crate::kernel::{Divisor, Journal, Kernel, Moment, Resource, Span, Time};
+use crate::kernel::{Divisor, Journal, Kernel, Moment, Resource, Span, Time, Tracked};
 use crate::scenario::Settings;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -61,6 +61,7 @@ pub struct WriteBuffer {
     arrivals: u64,
     paging: Paging,
     port: Resource,
+    pub(super) port_time: Tracked<Time>,
     read_time: Time,
     write_time: Time,
     journal: Journal<(), Picture>,
@@ -84,6 +85,7 @@ impl WriteBuffer {
             arrivals: 0,
             paging,
             port: Resource::new("Buffer"),
+            port_time: Tracked::default(),
             read_time: settings.time(&BUFFER_READ),
             write_time: settings.time(&BUFFER_WRITE),
             journal: Journal::default(),
@@ -95,10 +97,12 @@ impl WriteBuffer {
     }
 
     pub(super) fn book_read(&mut self, k: &mut Kernel, at: Time, sectors: u64) -> Span {
+        *self.port_time.edit(k) += self.read_time * sectors;
         self.port.book(k, at, self.read_time * sectors)
     }
 
     pub(super) fn book_write(&mut self, k: &mut Kernel, at: Time, sectors: u64) -> Span {
+        *self.port_time.edit(k) += self.write_time * sectors;
         self.port.book(k, at, self.write_time * sectors)
     }
 

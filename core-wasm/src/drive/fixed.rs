@@ -53,6 +53,11 @@ impl Fixed {
         Work { end: span.end, busy: self.write_time }
     }
 
+    /// Summed over the units.
+    pub fn busy(&self, stats: &Stats) -> Time {
+        self.read_time * stats.page_reads + self.write_time * stats.page_writes
+    }
+
     pub fn cancel_all(&mut self) {
         self.units.cancel_all();
     }

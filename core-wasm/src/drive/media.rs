@@ -143,6 +143,21 @@ impl Media {
         }
     }
 
+    /// The mean time for which a lane has worked.
+    pub(super) fn busy(&self, moment: Moment, stats: &Stats) -> Time {
+        let all = match &self.model {
+            Model::Fixed(fixed) => fixed.busy(stats),
+            Model::Flash(flash) => *flash.busy.at(moment),
+        };
+        all.share(1, self.lanes())
+    }
+
+    pub(super) fn reset_metrics(&mut self, k: &Kernel) {
+        if let Model::Flash(flash) = &mut self.model {
+            flash.busy.set(k, Time::ZERO);
+        }
+    }
+
     pub(super) fn cancel_all(&mut self) {
         match &mut self.model {
             Model::Fixed(fixed) => fixed.cancel_all(),

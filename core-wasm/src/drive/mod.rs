@@ -207,5 +207,7 @@ impl Drive {
 
     pub fn reset_metrics(&mut self, k: &Kernel) {
         self.stats.set(k, Stats::default());
+        self.media.reset_metrics(k);
+        self.buffer.port_time.set(k, Time::ZERO);
     }
 }

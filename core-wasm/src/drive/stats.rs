@@ -94,6 +94,13 @@ impl Stats {
 }
 
 impl Drive {
+    /// For how long the medium, the buffer and the AES engine have worked, if the drive was used.
+    pub fn busy(&self, moment: Moment) -> Option<[Time; 3]> {
+        let stats = Some(self.stats.at(moment)).filter(|stats| stats.total() > 0)?;
+        let aes = self.aes_time * stats.aes_sectors;
+        Some([self.media.busy(moment, stats), *self.buffer.port_time.at(moment), aes])
+    }
+
     /// A drive that nothing has used has no values.
     pub fn metrics(this: Option<&Self>, moment: Moment, out: &mut Metrics) {
         let this = this.filter(|drive| drive.stats.at(moment).total() > 0);

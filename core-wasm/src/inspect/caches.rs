@@ -12,6 +12,14 @@ use crate::vm;
 const MOST_SLOTS_DRAWN: usize = 32;
 const HEAT_RUNS: usize = 64;
 
+/// "16 MiB", or "4 × 32 KiB" for one in each core.
+fn capacity(cache: &Cache) -> String {
+    match cache.parts() as u64 {
+        1 => size(cache.size()),
+        parts => format!("{parts} × {}", size(cache.size() / parts)),
+    }
+}
+
 /// `describe` tells what a slot's entry is.
 pub fn view(cache: &Cache, moment: Moment, describe: impl Fn(Entry) -> SlotView) -> CacheView {
     let (then, run) = (cache.at(moment), cache.slots().div_ceil(HEAT_RUNS));
@@ -24,9 +32,9 @@ pub fn view(cache: &Cache, moment: Moment, describe: impl Fn(Entry) -> SlotView)
     CacheView {
         part: cache.spec.part,
         label: cache.spec.label,
-        size: size(cache.size()),
+        size: capacity(cache),
         data: cache.spec.data,
-        sets: cache.sets(),
+        sets: cache.sets() * cache.parts() as u64,
         ways: cache.ways() as u64,
         filled: occupancy.iter().map(|counts| counts.0).sum(),
         dirty: occupancy.iter().map(|counts| counts.1).sum(),
@@ -58,7 +66,7 @@ pub fn summary(cache: &Cache, moment: Moment, purpose: &str) -> Inspection {
     inspection.fields(
         "Shape",
         [
-            field("Size", size(cache.size())),
+            field("Size", capacity(cache)),
             field("Sets", grouped(cache.sets())),
             field("Ways", cache.ways()),
         ],

@@ -3,8 +3,9 @@
 use super::sections::field;
 use super::{Scene, caches};
 use crate::kernel::text::{digest, grouped, size};
+use crate::memory::hierarchy::settings::CORES;
 use crate::memory::{LINE_BYTES, design};
-use crate::protocol::{ControllerView, Field, Inspection, Place};
+use crate::protocol::{ControllerView, CoresView, Field, Inspection, Place};
 
 fn root(scene: &Scene<'_>) -> Option<String> {
     let root = scene.protection().root(scene.moment, super::memory::line_in_focus(scene))?;
@@ -12,6 +13,12 @@ fn root(scene: &Scene<'_>) -> Option<String> {
         return Some(grouped(root));
     }
     Some(if scene.world.is_real() { digest(root) } else { "not computed".into() })
+}
+
+pub fn cores(scene: &Scene<'_>) -> CoresView {
+    let machine = &scene.world.machine;
+    let count = machine.settings.whole(&CORES);
+    CoresView { count, current: *machine.cpu.current.at(scene.moment) as u64 % count }
 }
 
 pub fn controller(scene: &Scene<'_>) -> ControllerView {
@@ -35,7 +42,7 @@ pub fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
         (machine.controller().scheme, machine.controller().port.units.work.at(scene.moment));
     let (title, summary, fields): (_, _, Vec<Field>) = match &*place.part {
         "core" => {
-            let stats = machine.core.stats.at(scene.moment);
+            let stats = machine.cpu.stats.at(scene.moment);
             let fields =
                 vec![field("Loads", grouped(stats.loads)), field("Stores", grouped(stats.stores))];
             ("Core", "Runs the program, which sees only plaintext.", fields)

@@ -1,5 +1,6 @@
 //! State as the screen asks for it, at any step of the latest unit.
 
+mod banks;
 pub mod blocks;
 pub mod caches;
 mod chip;
@@ -28,6 +29,7 @@ use crate::world::World;
 /// Each knows some places, and gives nothing for the others.
 const INSPECTORS: &[fn(&Scene<'_>, &Place) -> Option<Inspection>] = &[
     power::inspect,
+    banks::inspect,
     blocks::inspect,
     caches::inspect,
     chip::inspect,
@@ -99,6 +101,8 @@ fn last_line(events: &[Event]) -> &[Event] {
 /// The frame of a scene, but for its drain, which takes other runs.
 pub fn frame(scene: &Scene<'_>, selection: Option<&Place>) -> Frame {
     let stage = StageView {
+        cores: chip::cores(scene),
+        dram: banks::view(scene),
         caches: caches::data_caches(scene),
         controller: chip::controller(scene),
         memory: memory::view(scene),

@@ -8,6 +8,12 @@ pub struct Span {
     pub end: Time,
 }
 
+impl Span {
+    pub const fn instant(at: Time) -> Self {
+        Self { lane: "", start: at, end: at }
+    }
+}
+
 /// Something that does one job at a time. A job takes the first gap that fits it, so a booking in
 /// the future does not block earlier work.
 #[derive(Clone)]
@@ -132,6 +138,21 @@ impl Pool {
     #[inline(always)]
     pub fn book(&mut self, k: &mut Kernel, earliest: Time, duration: Time) -> Span {
         k.book(self.lane, earliest, duration, |now, earliest| self.occupy(now, earliest, duration))
+    }
+
+    /// A job that takes `latency`, but lets the next into its unit after `interval`.
+    #[inline(always)]
+    pub fn book_pipelined(
+        &mut self,
+        k: &mut Kernel,
+        earliest: Time,
+        (latency, interval): (Time, Time),
+    ) -> Span {
+        k.book(self.lane, earliest, latency, |now, earliest| self.occupy(now, earliest, interval))
+    }
+
+    pub fn units(&self) -> u64 {
+        self.units.len() as u64
     }
 
     #[inline(never)]

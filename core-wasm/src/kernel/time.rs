@@ -22,6 +22,11 @@ impl Time {
         Self(picoseconds.try_into().unwrap_or(u64::MAX))
     }
 
+    /// What each of `units` gets of `jobs` jobs that take this long.
+    pub fn share(self, jobs: u64, units: u64) -> Self {
+        Self::capped(u128::from(self.0) * u128::from(jobs) / u128::from(units))
+    }
+
     pub fn ns(self) -> f64 {
         self.0 as f64 / 1e3
     }

@@ -1,7 +1,8 @@
 use super::design::{self, Design, Scheme};
 use super::metadata::Metadata;
 use super::protection::{Fetched, Protection};
-use super::{Device, LINE_BYTES, Layout, Line, LineAddr, Poison, Region, Store, Traffic};
+use super::settings::OVERLAP;
+use super::{Device, LINE_BYTES, Layout, Line, LineAddr, Poison, Region, Store};
 use crate::crypto::{CryptoUnits, CryptoWork, Keys};
 use crate::kernel::{Failure, Kernel, Metrics, Moment, Time, ratio};
 use crate::protocol::Unit;
@@ -15,6 +16,8 @@ pub struct Port {
     pub poison: Poison,
     /// The line that the latest read from memory had to correct, if it did.
     pub corrected: Option<LineAddr>,
+    /// When the last of the metadata that the latest read waited for came from memory.
+    pub metadata_arrived: Time,
 }
 
 impl Port {
@@ -40,9 +43,10 @@ impl Controller {
         let store = Store::new(keys.fidelity, layout.regions, protection.boot_image());
         let port = Port {
             device: Device::new(settings, layout, store),
-            units: CryptoUnits::new(settings),
+            units: CryptoUnits::new(settings, settings.flag(&OVERLAP)),
             poison: Poison::default(),
             corrected: None,
+            metadata_arrived: Time::ZERO,
         };
         Self { scheme: design::chosen(settings), design: Design::of(settings), protection, port }
     }
@@ -90,22 +94,21 @@ impl Controller {
     }
 
     pub fn reset_metrics(&mut self, k: &Kernel) {
-        self.port.device.traffic.set(k, Traffic::default());
+        self.port.device.reset_metrics(k);
         self.port.units.work.set(k, CryptoWork::default());
         if let Some(metadata) = self.protection.metadata_mut() {
             metadata.reset_metrics(k);
         }
     }
 
-    pub fn metrics(this: Option<&Self>, regions: &[Region], moment: Moment, out: &mut Metrics) {
+    pub fn metrics(
+        this: Option<&Self>,
+        regions: &[Region],
+        (moment, elapsed): (Moment, Time),
+        out: &mut Metrics,
+    ) {
         out.group("Memory");
-        Traffic::metrics(
-            this.map(|c| c.port.device.traffic.at(moment)),
-            regions,
-            "memory",
-            "Memory",
-            out,
-        );
+        Device::metrics(this.map(|c| &c.port.device), regions, (moment, elapsed), out);
         out.group("Protection");
         CryptoWork::metrics(this.map(|c| c.port.units.work.at(moment)), "memory", out);
         Metadata::metrics(this.and_then(|c| c.protection.metadata()), moment, out);

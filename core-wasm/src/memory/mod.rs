@@ -4,6 +4,7 @@ mod address;
 mod controller;
 pub mod design;
 mod device;
+pub mod dram;
 mod held;
 pub mod hierarchy;
 mod layout;
@@ -13,7 +14,6 @@ pub mod protection;
 mod region;
 pub mod settings;
 mod store;
-mod tell;
 mod traffic;
 
 pub use address::{

@@ -1,7 +1,7 @@
 //! The PCIe link: one resource each way, and open to a probe.
 
 use super::settings::{BANDWIDTH, LATENCY, PAYLOAD};
-use crate::kernel::{Draft, Kernel, Resource, Span, Time, Tracked};
+use crate::kernel::{Draft, Kernel, Moment, Resource, Span, Time, Tracked};
 use crate::protocol::DataKind;
 use crate::scenario::Settings;
 
@@ -38,6 +38,8 @@ pub struct Link {
     pub payload: u64,
     pub probe: Tracked<Probe>,
     pub bytes: Tracked<u64>,
+    /// For how long each direction has been occupied.
+    pub occupied: Tracked<[Time; 2]>,
 }
 
 impl Link {
@@ -51,6 +53,7 @@ impl Link {
             payload: settings.whole(&PAYLOAD),
             probe: Tracked::new(Probe { data: DataKind::Control, to_host: false, bytes: vec![] }),
             bytes: Tracked::default(),
+            occupied: Tracked::default(),
         }
     }
 
@@ -69,6 +72,7 @@ impl Link {
     ) -> Crossing {
         let duration = self.duration(bytes.len());
         let span = self.lanes[usize::from(to_host)].book(k, at, duration);
+        self.occupied.edit(k)[usize::from(to_host)] += duration;
         if !bytes.is_empty() {
             k.wiretap.carry(Self::NAME, span.end, bytes);
             *self.bytes.edit(k) += bytes.len() as u64;
@@ -95,6 +99,11 @@ impl Link {
     /// The drive asks to read host memory. Gives the time at which the chip hears it.
     pub fn ask(&mut self, k: &mut Kernel, at: Time) -> Time {
         self.send_in(k, at, DataKind::Control, &[]).arrival
+    }
+
+    /// For how long the busier direction has been occupied.
+    pub fn busy(&self, moment: Moment) -> Time {
+        self.occupied.at(moment).iter().copied().fold(Time::ZERO, Time::max)
     }
 
     pub fn cancel_all(&mut self) {

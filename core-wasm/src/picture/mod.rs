@@ -66,7 +66,7 @@ impl Gallery {
         let Some(canvas) = self.canvas.edit(k).as_mut().map(Rc::make_mut) else { return };
         for ((own_k, twin), now) in self.twins.iter_mut().zip(&mut canvas.twins) {
             twin.write(own_k, Time::ZERO, line.with_key(0), bytes);
-            while twin.port.device.next_retirement().is_some() {
+            while !twin.port.device.queue.is_empty() {
                 twin.port.device.retire_oldest(own_k);
             }
             *now = held(twin, &canvas.lines);

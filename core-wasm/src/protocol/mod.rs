@@ -3,6 +3,7 @@
 mod assignment;
 mod catalog;
 mod cloud;
+mod dram;
 mod drive;
 mod event;
 mod figure;
@@ -24,6 +25,7 @@ mod view;
 pub use assignment::*;
 pub use catalog::*;
 pub use cloud::*;
+pub use dram::*;
 pub use drive::*;
 pub use event::*;
 pub use figure::*;

@@ -119,6 +119,7 @@ pub struct Ranking {
 #[ts(export)]
 pub enum Reduction {
     Mean,
+    Geomean,
     Least,
     Greatest,
 }

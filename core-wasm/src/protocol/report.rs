@@ -19,9 +19,20 @@ pub struct Report {
     /// The commands that a timed power cut abandoned or kept from starting.
     pub interrupted: Vec<Interruption>,
     pub metrics: MetricValues,
+    /// Nothing, if the program made no miss and no disk request, and kept nothing busy.
+    pub bottleneck: Option<Bottleneck>,
     pub notes: Vec<String>,
     /// A hash of the outcomes and the main metrics, which links carry.
     pub digest: String,
+}
+
+/// What limits a run's speed.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct Bottleneck {
+    /// What follows `utilisation.` in a saturated resource's metric, or else "latency".
+    pub name: &'static str,
+    pub text: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

@@ -58,6 +58,13 @@ pub struct ChartSpec {
     pub normalise: Option<Normalising>,
     pub log_x: bool,
     pub log_y: bool,
+    /// Means are geometric. If no axis is averaged, bars gain a last group with the mean along `x`.
+    pub geomean: bool,
+    /// The ends of the value's axis, as quantities.
+    pub y_min: String,
+    pub y_max: String,
+    /// A whisker is the 95% confidence interval over the seeds, instead of their range.
+    pub confidence: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -27,6 +27,9 @@ pub struct Frame {
 #[serde(rename_all = "camelCase")]
 #[ts(export)]
 pub struct StageView {
+    pub cores: CoresView,
+    /// Unless memory has a fixed latency.
+    pub dram: Option<super::DramView>,
     /// The data caches, from the core outwards.
     pub caches: Vec<CacheView>,
     pub controller: ControllerView,
@@ -40,6 +43,14 @@ pub struct StageView {
     pub keys: Option<KeysView>,
     pub vms: Option<VmsView>,
     pub picture: Option<PictureView>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct CoresView {
+    pub count: u64,
+    /// The one that made the latest access.
+    pub current: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

@@ -3,6 +3,7 @@
 //! The first pass runs ahead with nobody listening and leaves checkpoints. To show a step, a
 //! second run restores the checkpoint before it and replays, listening only to the last events.
 
+mod bottleneck;
 mod checkpoints;
 mod drains;
 mod explain;

@@ -1,4 +1,5 @@
 use super::Run;
+use super::bottleneck::bottleneck;
 use crate::catalog::VERSION;
 use crate::kernel::Moment;
 use crate::protocol::{CommandResult, Expectation, Interruption, MetricValues, Report};
@@ -50,6 +51,7 @@ pub fn report(run: &Run) -> Report {
             .iter()
             .map(|&(line, step)| Interruption { line, command: command(line), step })
             .collect(),
+        bottleneck: bottleneck(&metrics),
         metrics,
         notes: [&run.script.analysis.notes[..], &findings.notes].concat(),
     }

@@ -193,7 +193,7 @@ impl Run {
             },
             Phase::Settling(verdict) => {
                 let is_program = self.lines[self.position].spec.role == Role::Program;
-                match self.world.machine.busy_until(at).filter(|_| is_program) {
+                match self.world.machine.busy_until(&mut self.world.k).filter(|_| is_program) {
                     Some(time) => at = time,
                     None => {
                         let verdict = verdict.take();

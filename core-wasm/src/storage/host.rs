@@ -1,7 +1,7 @@
 //! The host's cores, and the jobs that they work on.
 
 use super::settings::{COMPLETE, CORES, SUBMIT};
-use crate::kernel::{Kernel, Span, Time, Tracked};
+use crate::kernel::{Kernel, Moment, Span, Time, Tracked};
 use crate::nvme::Opcode;
 use crate::scenario::Settings;
 use std::rc::Rc;
@@ -134,6 +134,12 @@ impl Host {
             time: Tracked::default(),
             woken: Vec::new(),
         }
+    }
+
+    /// The mean time for which a core has worked.
+    pub fn busy(&self, moment: Moment) -> Time {
+        let time = self.time.at(moment);
+        (time.host + time.cipher).share(1, self.cores.len() as u64)
     }
 
     /// A core that is free now, or when the first will be.

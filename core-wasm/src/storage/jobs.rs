@@ -85,7 +85,10 @@ impl Stack {
         } else if free > bus.k.now {
             self.schedule(free, Work::Job(slot));
         } else {
-            let next = self.advance(bus, &mut job)?;
+            bus.memory.switch(job.core);
+            let next = self.advance(bus, &mut job);
+            bus.memory.switch(0);
+            let next = next?;
             self.jobs.edit(bus.k)[slot] = Some(job);
             next.into_iter().for_each(|at| self.schedule(at, Work::Job(slot)));
         }

@@ -136,6 +136,7 @@ impl Storage {
         stack.mapper.reset_metrics(k);
         fabric.spent.set(k, Default::default());
         fabric.link.bytes.set(k, 0);
+        fabric.link.occupied.set(k, Default::default());
         if let Some(Shield { metadata, .. }) = &mut stack.shield {
             metadata.work.set(k, Default::default());
             metadata.caches.iter_mut().for_each(|cache| cache.stats.set(k, Default::default()));

@@ -6,7 +6,7 @@ use super::options::TraceOptions;
 use super::record::{BlockRecord, Op, Record, SECTOR_BYTES};
 use super::store::{Position, Store};
 use super::summary::TraceSummary;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 pub struct Trace {
@@ -41,11 +41,23 @@ pub enum Next<T> {
 pub struct Cursor {
     trace: Rc<Trace>,
     position: Position,
+    /// How far each cursor that reads the same stream has come, and this one's number among them.
+    readers: (Rc<[Cell<u64>]>, usize),
 }
 
 impl Cursor {
     pub fn new(trace: &Rc<Trace>) -> Self {
-        Self { trace: trace.clone(), position: Position::default() }
+        Self::one_of(trace, (Rc::new([Cell::default()]), 0))
+    }
+
+    /// Cursors that read together: a streamed trace keeps what any of them has yet to take.
+    pub fn several(trace: &Rc<Trace>, count: usize) -> impl Iterator<Item = Self> {
+        let reached: Rc<[Cell<u64>]> = vec![Cell::default(); count].into();
+        (0..count).map(move |number| Self::one_of(trace, (reached.clone(), number)))
+    }
+
+    fn one_of(trace: &Rc<Trace>, readers: (Rc<[Cell<u64>]>, usize)) -> Self {
+        Self { trace: trace.clone(), position: Position::default(), readers }
     }
 
     pub fn summary(&self) -> &TraceSummary {
@@ -58,7 +70,9 @@ impl Cursor {
         }
         let mut store = self.trace.store.borrow_mut();
         if self.trace.streamed {
-            store.drop_before(self.position.index);
+            let (reached, own) = &self.readers;
+            reached[*own].set(self.position.index);
+            store.drop_before(reached.iter().map(Cell::get).fold(u64::MAX, u64::min));
         }
         store.read(&mut self.position).map_or(Next::Starved, Next::Record)
     }

@@ -23,6 +23,7 @@ mod parser;
 mod reader;
 mod record;
 mod reference;
+mod replay;
 pub mod shelf;
 mod store;
 mod summary;
@@ -37,6 +38,7 @@ pub use options::TraceOptions;
 pub use reader::{Keep, TraceReader, TraceStream};
 pub use record::{BlockRecord, Op, Record};
 pub use reference::{TraceLine, TraceReference};
+pub use replay::{Pages, ReplayOptions};
 pub use summary::*;
 
 /// The most records that a trace may have if it is to be held, and so sought in.

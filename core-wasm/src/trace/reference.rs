@@ -1,6 +1,7 @@
 //! How a script names a trace.
 
 use super::options::TraceOptions;
+use super::replay::{REPLAY_OPTIONS, ReplayOptions};
 use super::shelf;
 use crate::kernel::text::{quoted, suggestion};
 use crate::protocol::Problem;
@@ -11,7 +12,7 @@ use ts_rs::TS;
 const OPTIONS: [&str; 6] = ["format", "unit", "columns", "enters", "bad", "id"];
 const MOST_NAME_BYTES: usize = 1024;
 
-/// All that follows the word `trace`.
+/// Which file a `trace` line means, and how it is read.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[ts(export)]
 pub struct TraceReference {
@@ -28,17 +29,21 @@ pub struct TraceLine {
     /// The command as written, without its comment.
     pub command: String,
     pub reference: TraceReference,
+    /// The options that say how it runs, such as `cores=4`.
+    pub replay: Vec<String>,
     pub supplied: bool,
 }
 
 impl TraceReference {
-    pub fn parse(words: &mut Words<'_>) -> Result<Self, Problem> {
+    pub fn parse(words: &mut Words<'_>) -> Result<(Self, ReplayOptions), Problem> {
         let name = if words.peek().starts_with('"') {
             String::from_utf8_lossy(&words.text(MOST_NAME_BYTES)?).into()
         } else {
             words.word("The trace's name")?.into()
         };
-        let mut reference = Self { name, ..Self::default() };
+        let (mut reference, mut replay) =
+            (Self { name, ..Self::default() }, ReplayOptions::default());
+        let (known, mut given) = ([&OPTIONS[..], &REPLAY_OPTIONS].concat(), Vec::new());
         while !words.is_done() {
             let word = words.word("An option")?;
             let Some((key, value)) = word.split_once('=').filter(|(_, value)| !value.is_empty())
@@ -50,18 +55,23 @@ impl TraceReference {
             let Self { options: TraceOptions { format, unit, columns, enters, bad }, id, .. } =
                 &mut reference;
             let slots = [format, unit, columns, enters, bad, id];
-            let Some(at) = OPTIONS.iter().position(|known| known.eq_ignore_ascii_case(key)) else {
+            let Some(at) = known.iter().position(|known| known.eq_ignore_ascii_case(key)) else {
                 let cause = format!("There is no option {} here.", quoted(key));
-                return Err(words.problem(cause, suggestion(key, &OPTIONS)));
+                return Err(words.problem(cause, suggestion(key, &known)));
             };
-            if slots[at].replace(value.to_lowercase()).is_some() {
+            if given.contains(&at) {
                 return Err(
                     words.problem(format!("{} is given twice.", quoted(key)), "Remove one.")
                 );
             }
+            given.push(at);
+            match slots.into_iter().nth(at) {
+                Some(slot) => *slot = Some(value.to_lowercase()),
+                None => replay.set(known[at], value).map_err(|problem| words.place(problem))?,
+            }
             reference.options.check().map_err(|problem| words.place(problem))?;
         }
-        Ok(reference)
+        Ok((reference, replay))
     }
 }
 
@@ -70,10 +80,10 @@ impl TraceLine {
     pub fn all_in(script: &str) -> Vec<Self> {
         let read = |(source, line)| {
             let mut words = Words::new(source, line);
-            let reference =
+            let (reference, ReplayOptions { words: replay, .. }) =
                 words.accept("trace").then(|| TraceReference::parse(&mut words))?.ok()?;
             let supplied = shelf::find(&reference).is_some();
-            Some(Self { line, command: words.consumed().into(), reference, supplied })
+            Some(Self { line, command: words.consumed().into(), reference, replay, supplied })
         };
         script.lines().zip(1..).filter_map(read).collect()
     }

@@ -128,6 +128,12 @@ impl Hypervisor {
         Ok(physical)
     }
 
+    /// How many lines from address 0 the current actor can use without a gap.
+    pub fn reach(&self) -> u64 {
+        let Actor::Vm(name) = &*self.actor else { return u64::MAX };
+        tables::reached(&self.tables.within(name, 0..u64::MAX), 0)
+    }
+
     /// The KeyID that the current actor gives to its I/O buffers.
     pub fn own_key_id(&self) -> u16 {
         match &*self.actor {

@@ -63,6 +63,11 @@ fn overlap(a: &Range<u64>, b: &Range<u64>) -> bool {
     a.start < b.end && b.start < a.end
 }
 
+/// Where the unbroken run of guest lines ends that sorted mappings make from `start`.
+pub fn reached(parts: &[Mapping], start: u64) -> u64 {
+    parts.iter().fold(start, |end, part| if part.guest == end { end + part.lines } else { end })
+}
+
 pub fn unmapped(vm: &str, guest: LineAddr) -> Problem {
     Problem::new(
         format!("VM {} has no page at its address {guest}.", quoted(vm)),
@@ -122,9 +127,7 @@ impl Tables {
     pub fn covering(&self, vm: &str, guest: Range<u64>) -> Result<Vec<Mapping>, Problem> {
         self.vm(vm)?;
         let parts = self.within(vm, guest.clone());
-        let reached = parts.iter().fold(guest.start, |reached, part| {
-            if part.guest == reached { reached + part.lines } else { reached }
-        });
+        let reached = reached(&parts, guest.start);
         if reached < guest.end { Err(unmapped(vm, LineAddr(reached))) } else { Ok(parts) }
     }
 

@@ -63,7 +63,7 @@ impl TraceFile {
 
     pub fn mapping(&self, scenario: &str) -> Result<String, Json> {
         let settings = Script::compile(&from_json(scenario)?).settings;
-        Ok(address_map(self.finished()?, &settings)
+        Ok(address_map(self.finished()?, &settings, None, 0)
             .map_or_else(|problem| problem.cause, |map| map.describe()))
     }
 

@@ -2,6 +2,10 @@
 
 pub mod arrivals;
 pub mod persistent;
+mod placement;
+pub mod programs;
+
+pub use placement::Placement;
 
 use crate::kernel::random::{Random, Shuffle};
 use crate::kernel::text::size;
@@ -65,6 +69,22 @@ pub static VMS: Setting = Setting::new(
 )
 .count(0, 256);
 
+pub static CORES: Setting = Setting::new(
+    "workload.cores",
+    "Copies",
+    "auto",
+    "Runs a copy on each of this many cores, in memory of its own. `auto` is all cores for a program such as `bfs`, and otherwise one.",
+)
+.count(1, 64)
+.or_word("auto");
+pub static WARMUP: Setting = Setting::new(
+    "workload.warmup",
+    "Warm-up",
+    "0",
+    "Accesses that each copy of a program such as `bfs` makes before the metrics begin.",
+)
+.count(0, 1 << 40);
+
 pub static TRANSACTION: Setting = Setting::new(
     "workload.transaction",
     "Transaction size",
@@ -76,7 +96,19 @@ pub static TRANSACTION: Setting = Setting::new(
 
 pub static SETTINGS: SettingGroup = SettingGroup {
     name: "Workloads",
-    settings: &[&COUNT, &WRITES, &START, &FOOTPRINT, &GAP, &STRIDE, &SKEW, &TRANSACTION, &VMS],
+    settings: &[
+        &COUNT,
+        &WRITES,
+        &START,
+        &FOOTPRINT,
+        &GAP,
+        &STRIDE,
+        &SKEW,
+        &TRANSACTION,
+        &VMS,
+        &CORES,
+        &WARMUP,
+    ],
     check: |_| Ok(()),
 };
 

@@ -132,7 +132,7 @@ impl World {
     /// The program loads a line. Gives its bytes, or the check that they failed, and its grade.
     #[inline]
     pub fn load(&mut self, line: LineAddr) -> (Result<Line, Violation>, Outcome) {
-        let bytes = self.machine.core.access(&mut self.k, &mut self.machine.memory, line, None);
+        let bytes = self.machine.cpu.access(&mut self.k, &mut self.machine.memory, line, None);
         (bytes, self.grade(line, &bytes))
     }
 
@@ -163,9 +163,20 @@ impl World {
     /// The program stores into a line. A store that is refused never happened.
     #[inline]
     pub fn store(&mut self, line: LineAddr, (offset, bytes): Patch<'_>) {
-        let Machine { core, memory, .. } = &mut self.machine;
-        if core.access(&mut self.k, memory, line, Some((offset, bytes))).is_ok() {
+        let Machine { cpu, memory, .. } = &mut self.machine;
+        if cpu.access(&mut self.k, memory, line, Some((offset, bytes))).is_ok() {
             self.observer.memory.write(&self.k, line.index(), offset, bytes);
+        }
+    }
+
+    /// A workload loads a line, or stores a new value into all of it.
+    #[inline]
+    pub fn touch(&mut self, line: LineAddr, is_store: bool) {
+        if is_store {
+            let payload = self.payload();
+            self.store(line, (0, &payload));
+        } else {
+            _ = self.load(line);
         }
     }
 
@@ -196,7 +207,8 @@ impl World {
 
     /// The mains fail: whatever the program had under way stops, and the drain begins.
     pub fn cut_power(&mut self, charge: Option<f64>) {
-        self.machine.core.stop();
+        self.machine.cpu.stop();
+        self.machine.run_on(&self.k, 0);
         self.cut_storage_power();
         self.machine.drive.lose_power(&self.k);
         let (power, mut ports) = self.machine.power_ports();

@@ -6,6 +6,7 @@ use offchip_core::protocol::{
 };
 use offchip_core::scenario::Settings;
 use offchip_core::simulation::{Run, Simulation, analyse};
+use offchip_core::trace::{Keep, TraceReader, TraceReference, shelf};
 use proptest::test_runner::{Config, RngSeed};
 use rand::RngExt;
 use std::collections::BTreeMap;
@@ -29,6 +30,16 @@ pub fn scenario(set: &str, script: &str) -> Scenario {
 
 pub fn settings(set: &str) -> Settings {
     Script::compile(&scenario(set, "")).settings
+}
+
+/// Makes `trace NAME` mean this text, on this thread.
+pub fn supply(name: &str, text: &str) {
+    let mut reader = TraceReader::new(&Default::default(), Keep::Records).unwrap();
+    reader.push(text.as_bytes()).unwrap();
+    shelf::supply(
+        TraceReference { name: name.into(), ..Default::default() },
+        reader.finish().unwrap(),
+    );
 }
 
 pub fn repeats_a_pad(set: &str, script: &str) -> bool {

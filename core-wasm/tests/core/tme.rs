@@ -126,7 +126,8 @@ fn a_boot_with_dram_makes_a_new_key_and_forgets_the_vms() {
 #[test]
 fn xts_adds_its_whole_latency_to_a_miss_and_a_bypass_none() {
     let miss = |set: &str| {
-        let report = run(&format!("preset=tme-mk {set}"), "workload uniform count=50 writes=0");
+        let set = format!("preset=tme-mk memory.dram.latency=70ns {set}");
+        let report = run(&set, "workload chase count=50 writes=0");
         report.metrics["cache.mean_miss_ns"]
     };
     assert_eq!(miss("memory.protection=none"), 70.0);

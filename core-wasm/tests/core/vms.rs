@@ -277,8 +277,10 @@ fn workloads_in_vms_read_true_and_cost_the_same_in_both_fidelities() {
 #[test]
 fn vms_run_side_by_side_and_slow_down_as_the_closed_form_says() {
     let time = |set: String| {
-        run(&format!("preset=tme-mk {set}"), "workload uniform count=300 writes=0 gap=900").metrics
-            ["time_ns"]
+        let plain =
+            "memory.dram.latency=70ns memory.banks=128 core.ipc=1 core.outstanding_misses=1";
+        run(&format!("preset=tme-mk {plain} {set}"), "workload uniform count=300 writes=0 gap=900")
+            .metrics["time_ns"]
     };
     // 900 instructions at 3 GHz, a 20 ns lookup and a 70 ns read; then 11.6 ns of XTS.
     for (vms, tolerance) in [(1, 1e-4), (18, 0.01)] {

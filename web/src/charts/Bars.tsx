@@ -14,6 +14,7 @@ import {
   xAt,
   yAt,
 } from "./marks.tsx";
+import { isOnScale } from "./scales.ts";
 
 const WIDEST_EMS = 5;
 
@@ -62,6 +63,8 @@ export function Bars({
     const lower = isNear ? Math.min(high, diamond - 0.45 * em) - 0.3 * em : high - 0.35 * em;
     const upper = isNear ? lower - 1.05 * em : (diamond ?? 0) - 0.7 * em;
     const [ours, theirs] = (diamond ?? 0) > high + 0.5 ? [upper, lower] : [lower, upper];
+    // A bar that the axis cuts short has a break in it, and always its number.
+    const isCut = !isOnScale(layout.y.place(top(datum, index)));
     const labelAt = end > floor ? low + 1.1 * em : ours;
     const paper =
       published &&
@@ -81,7 +84,14 @@ export function Bars({
               {...{ index, id }}
             />
             <Whisker x={middle} low={low} high={high} stroke={colour("text")} />
-            {labelsFit && isLabelled(index) && (
+            {isCut && (
+              <path
+                d={`M${round(middle - pitch / 2)} ${round(end + (end < floor ? 0.9 : -0.4) * em)}l${round(pitch)} ${round(-0.4 * em)}`}
+                stroke={colour("surface")}
+                strokeWidth={3}
+              />
+            )}
+            {(labelsFit || isCut) && isLabelled(index) && (
               <text x={middle} y={round(labelAt)} textAnchor="middle" fontSize={round(size)}>
                 {label(top(datum, index))}
               </text>

@@ -27,8 +27,9 @@ interface ChartProps {
 export function publishedAt(
   chart: ChartData,
   overlay: Overlay | undefined,
-  { point }: Datum,
+  { point, summary }: Datum,
 ): Overlay["published"][number] | undefined {
+  if (summary) return undefined;
   return overlay?.published.find(({ at }) =>
     chart.shownAxes.every((axis, n) => point.at[axis] === at[n]),
   );

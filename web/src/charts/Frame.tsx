@@ -3,6 +3,7 @@ import { type ReactElement, use } from "react";
 import type { Overlay } from "../client/study/paper.ts";
 import { InkContext, shorten } from "./ink.ts";
 import { type PlotProps, round, xAt, yAt } from "./marks.tsx";
+import { isOnScale } from "./scales.ts";
 
 type FrameProps = Pick<PlotProps, "chart" | "layout" | "box">;
 
@@ -32,7 +33,7 @@ export function Frame({ chart, layout, box, title }: FrameProps & { title: strin
             </g>
           ))}
           <path d={rule(0)} stroke={colour("border-strong")} />
-          {Number.isFinite(level) && <path d={rule(level)} stroke={colour("text-muted")} />}
+          {isOnScale(level) && <path d={rule(level)} stroke={colour("text-muted")} />}
         </>
       )}
       {layout.x.labels.map(({ at, lines }) => (
@@ -57,36 +58,36 @@ export function Frame({ chart, layout, box, title }: FrameProps & { title: strin
 
 export function Levels({ layout, box, marks }: FrameProps & Pick<Overlay, "marks">): ReactElement {
   const { colour, em } = use(InkContext);
-  const placed = marks.map(({ label, value }) => ({ label, y: yAt(box, layout.y.place(value)) }));
+  const placed = marks
+    .filter(({ value }) => isOnScale(layout.y.place(value)))
+    .map(({ label, value }) => ({ label, y: yAt(box, layout.y.place(value)) }));
   return (
     <g pointerEvents="none">
-      {placed
-        .filter(({ y }) => Number.isFinite(y))
-        .map(({ label, y }, index) => {
-          const crowded =
-            y < box.y + em || placed.some((other) => other.y < y && other.y > y - 1.4 * em);
-          const text = { x: round(box.x + em / 2), y: round(y + (crowded ? 1.1 : -0.4) * em) };
-          const words = shorten(label, box.width - em, em);
-          return (
-            <g key={index}>
-              <path
-                d={`M${round(box.x)} ${y}h${round(box.width)}`}
-                stroke={colour("text")}
-                strokeDasharray="5 4"
-              />
-              <text
-                {...text}
-                stroke={colour("surface")}
-                strokeWidth={3}
-                strokeLinejoin="round"
-                aria-hidden
-              >
-                {words}
-              </text>
-              <text {...text}>{words}</text>
-            </g>
-          );
-        })}
+      {placed.map(({ label, y }, index) => {
+        const crowded =
+          y < box.y + em || placed.some((other) => other.y < y && other.y > y - 1.4 * em);
+        const text = { x: round(box.x + em / 2), y: round(y + (crowded ? 1.1 : -0.4) * em) };
+        const words = shorten(label, box.width - em, em);
+        return (
+          <g key={index}>
+            <path
+              d={`M${round(box.x)} ${y}h${round(box.width)}`}
+              stroke={colour("text")}
+              strokeDasharray="5 4"
+            />
+            <text
+              {...text}
+              stroke={colour("surface")}
+              strokeWidth={3}
+              strokeLinejoin="round"
+              aria-hidden
+            >
+              {words}
+            </text>
+            <text {...text}>{words}</text>
+          </g>
+        );
+      })}
     </g>
   );
 }

@@ -35,7 +35,7 @@ export function HeatMap({
             )}
             {row.data.map((datum) => {
               const x = xAt(box, layout.x.place(datum));
-              const share = layout.y.place(datum.y?.mean ?? NaN);
+              const share = Math.min(Math.max(layout.y.place(datum.y?.mean ?? NaN), 0), 1);
               const fill = Number.isFinite(share) ? interpolateViridis(share) : null;
               const published = publishedAt(datum);
               const ours = formatQuantity(datum.y?.mean ?? 0, chart.y.unit);

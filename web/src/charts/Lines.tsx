@@ -14,6 +14,7 @@ import {
   xAt,
   yAt,
 } from "./marks.tsx";
+import { isOnScale } from "./scales.ts";
 
 export function Lines({
   chart,
@@ -26,7 +27,8 @@ export function Lines({
   const { colour, em } = use(InkContext);
   const x = (datum: Datum): number => xAt(box, layout.x.place(datum));
   const y = (value = NaN): number => yAt(box, layout.y.place(value));
-  const drawable = (datum: Datum): boolean => Number.isFinite(x(datum) + y(datum.y?.mean));
+  const drawable = (datum: Datum): boolean =>
+    Number.isFinite(x(datum)) && isOnScale(layout.y.place(datum.y?.mean ?? NaN));
   const path = line<Datum>(x, (datum) => y(datum.y?.mean)).defined(drawable);
   const inOrder = (data: readonly Datum[]): readonly Datum[] =>
     chart.x.numeric && !chart.x.unit ? data.toSorted((a, b) => (a.x ?? 0) - (b.x ?? 0)) : data;

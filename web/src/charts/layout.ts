@@ -73,6 +73,8 @@ export function layOut(chart: ChartData, overlay: Overlay | undefined, room: Roo
     log: chart.y.log,
     count: tickCount,
     floor: chart.y.parity,
+    min: chart.y.min,
+    max: chart.y.max,
   });
   const heat = chart.kind === "heatmap";
   const widest = (texts: string[]): number => Math.max(0, ...texts.map((t) => textWidth(t, em)));
@@ -93,7 +95,8 @@ export function layOut(chart: ChartData, overlay: Overlay | undefined, room: Roo
   );
   const width = widthAfter(left);
   const x = xAxis(chart, width, em);
-  const heading = (chart.panels[0]?.title ? 1.9 : 0.7) * em;
+  const heading =
+    ((chart.panels[0]?.title ? 1.9 : 0.7) + (chart.y.max === undefined ? 0 : 0.8)) * em;
   const height = Math.max(rowHeight - heading - Math.min(x.height, 4 * em), 8 * em);
   const pitch = heading + height + x.height;
   const boxes = chart.panels.map((_, index) => ({

@@ -43,7 +43,9 @@ export function hueOf(series: readonly Series[], index: number): string {
 
 export const round = (length: number): number => Math.round(length * 100) / 100;
 export const xAt = (box: Box, share: number): number => round(box.x + share * box.width);
-export const yAt = (box: Box, share: number): number => round(box.y + (1 - share) * box.height);
+/** What lies beyond an axis that is cut stops at its end. */
+export const yAt = (box: Box, share: number): number =>
+  round(box.y + (1 - Math.min(Math.max(share, 0), 1)) * box.height);
 
 interface At {
   x: number;

@@ -46,7 +46,7 @@ export function formatTraceLine({ name, options, id }: TraceReference): string {
   return ["trace", word.replaceAll("\n", "\\n"), ...given].join(" ");
 }
 
-/** The script with some of its `trace` lines rewritten. Their comments stay. */
+/** The script with some of its `trace` lines rewritten. Their comments stay, and how they run. */
 export function replaceTraceLines(
   script: string,
   lines: readonly TraceLine[],
@@ -54,7 +54,8 @@ export function replaceTraceLines(
 ): string {
   const rewrite = (text: string, index: number): string => {
     const old = lines.find(({ line }) => line === index + 1);
-    return old ? text.replace(old.command, () => formatTraceLine(reference)) : text;
+    if (!old) return text;
+    return text.replace(old.command, () => [formatTraceLine(reference), ...old.replay].join(" "));
   };
   return script.split("\n").map(rewrite).join("\n");
 }

@@ -67,7 +67,7 @@ fn peek(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let deed = format!("reads line {line}, in the hope of finding {sought}");
     on_line(line, DataKind::Attack, "peek", deed, move |world, line| {
         let World { k, machine, .. } = world;
-        let Ok(bytes) = machine.core.access(k, &mut machine.memory, line, None) else {
+        let Ok(bytes) = machine.cpu.access(k, &mut machine.memory, line, None) else {
             return Next::DONE;
         };
         let (who, got) = (capitalised(&machine.hypervisor.actor.name()), glimpse(&bytes));

@@ -32,6 +32,8 @@ pub struct Flash {
     paging: Paging,
     planes: Vec<Plane>,
     packages: Vec<Resource>,
+    /// Summed over the packages.
+    pub(super) busy: Tracked<Time>,
     read_time: Time,
     program_time: Time,
     erase_time: Time,
@@ -50,6 +52,7 @@ impl Flash {
             paging,
             planes: vec![Plane::new(&geometry, start); geometry.planes as usize],
             packages: (0..geometry.packages as usize).map(lane).map(Resource::new).collect(),
+            busy: Tracked::default(),
             read_time: settings.time(&READ),
             program_time: settings.time(&PROGRAM),
             erase_time: settings.time(&ERASE),
@@ -105,6 +108,7 @@ impl Flash {
 
     #[inline]
     fn book(&mut self, k: &mut Kernel, page_or_plane: u64, at: Time, duration: Time) -> Span {
+        *self.busy.edit(k) += duration;
         self.packages[self.geometry.package_of(page_or_plane) as usize].book(k, at, duration)
     }
 

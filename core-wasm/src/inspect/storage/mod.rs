@@ -180,7 +180,7 @@ pub fn view(scene: &Scene<'_>) -> Option<StorageView> {
     let hybrid = buffers.items.iter().filter(|_| features.hybrid);
     Some(StorageView {
         protection: storage.scheme.choice.label,
-        shows_memory: !storage.fabric.folds() || machine.core.stats.at(moment).instructions() > 0,
+        shows_memory: !storage.fabric.folds() || machine.cpu.stats.at(moment).instructions() > 0,
         cores: cores(scene, storage),
         software_time: features
             .software

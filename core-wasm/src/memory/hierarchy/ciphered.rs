@@ -20,7 +20,7 @@ impl Hierarchy {
     ) -> Access {
         let mut access = self.access_stored(k, at, pads.line, None);
         let Ok(plain) = &mut access.bytes else { return access };
-        let (is_hit, port) = (access.ready == access.looked_up, &mut self.controller.port);
+        let (is_hit, port) = (!access.missed, &mut self.controller.port);
         pads.decrypt(plain);
         if store.is_none_or(|(_, patch)| patch.len() < plain.len()) {
             access.ready = access.ready.max(pads.wait(k, port, access.looked_up, plain, None));

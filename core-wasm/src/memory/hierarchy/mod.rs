@@ -1,19 +1,22 @@
 //! Up to three write-back data caches in front of the memory controller.
 //!
-//! The copy of a line nearest the core is always the newest.
+//! The copy of a line nearest the core is always the newest. The levels above the last are private,
+//! and a core that wants a line takes it from any other that has it.
 
 mod ciphered;
+mod misses;
 pub mod settings;
 mod snoop;
 mod tell;
 
+pub use misses::{MISS_PARTS, Misses};
 pub use snoop::Cached;
 
 use super::parts::CONTROLLER;
 use super::{Controller, LINE_BYTES, Line, LineAddr, Region, ZERO_LINE, to_line};
 use crate::cache::{Cache, CacheStats, Entry, Slot};
-use crate::kernel::{Fingerprint, Kernel, Metrics, Moment, Span, Time, Tracked, ratio};
-use crate::protocol::{EventKind, Unit, Violation};
+use crate::kernel::{Fingerprint, Kernel, Metrics, Moment, Span, Time, Tracked};
+use crate::protocol::{EventKind, Violation};
 use crate::scenario::Settings;
 use std::collections::VecDeque;
 
@@ -26,6 +29,8 @@ pub struct Access {
     /// When the caches had answered, with a hit or a miss.
     pub looked_up: Time,
     pub ready: Time,
+    /// It went to memory.
+    pub missed: bool,
 }
 
 #[derive(Clone)]
@@ -36,19 +41,29 @@ pub struct Hierarchy {
     inclusive: bool,
     /// When each entry of the write-back buffer is free again, oldest first.
     buffer: VecDeque<Time>,
-    /// Misses that went to memory, and the time that they spent there.
-    misses: Tracked<(u64, Time)>,
+    /// When the line in each slot of each level arrives. Empty, if the cores wait for every access.
+    arrivals: Vec<Vec<Time>>,
+    /// Whether a private cache other than the first core's may hold anything.
+    is_shared: bool,
+    pub misses: Tracked<Misses>,
     pub controller: Controller,
 }
 
 impl Hierarchy {
     pub fn new(settings: &Settings, controller: Controller) -> Self {
-        let (caches, latencies) = settings::levels(settings)
+        let (caches, latencies): (Vec<_>, _) = settings::levels(settings)
             .map(|(spec, latency)| {
-                (Cache::new(spec, settings, LINE_BYTES as usize), settings.time(latency))
+                let parts = settings::copies(settings, spec) as usize;
+                (
+                    Cache::in_parts(spec, settings, LINE_BYTES as usize, parts),
+                    settings.time(latency),
+                )
             })
             .unzip();
+        let timed = caches.iter().filter(|_| settings::overlaps_misses(settings));
         Self {
+            arrivals: timed.map(|cache| vec![Time::ZERO; cache.slots()]).collect(),
+            is_shared: false,
             caches,
             latencies,
             inclusive: settings.flag(&settings::INCLUSIVE),
@@ -56,6 +71,13 @@ impl Hierarchy {
             misses: Tracked::default(),
             controller,
         }
+    }
+
+    /// Says whose accesses follow.
+    #[inline]
+    pub fn switch(&mut self, core: usize) {
+        self.caches.iter_mut().for_each(|cache| cache.select(core));
+        self.is_shared |= core > 0 && self.caches[0].parts() > 1;
     }
 
     /// A load, or a store that first loads its line.
@@ -82,22 +104,24 @@ impl Hierarchy {
         store: Option<Patch<'_>>,
     ) -> Access {
         let (found, looked_up) = self.look_up(k, at, line);
-        let (bytes, mut ready) = match found {
-            Some((level, slot)) => (Ok(to_line(self.caches[level].bytes(slot))), looked_up),
-            None if self.replaces_poison(line, store) => (Ok(ZERO_LINE), looked_up),
+        let (bytes, mut ready, missed) = match found {
+            Some((level, slot)) => {
+                let arrives = self.arrivals.get(level).map_or(Time::ZERO, |slots| slots[slot]);
+                (Ok(to_line(self.caches[level].bytes(slot))), looked_up.max(arrives), false)
+            }
+            None if self.replaces_poison(line, store) => (Ok(ZERO_LINE), looked_up, false),
             None => {
-                let fetched = self.controller.read(k, looked_up, line);
-                let misses = self.misses.edit(k);
-                *misses = (misses.0 + 1, misses.1 + (fetched.ready - looked_up));
-                (fetched.bytes, fetched.ready)
+                let fetched = self.fetch(k, looked_up, line);
+                (fetched.bytes, fetched.ready, true)
             }
         };
-        let Ok(content) = &bytes else { return Access { bytes, looked_up, ready } };
+        let Ok(content) = &bytes else { return Access { bytes, looked_up, ready, missed } };
 
         let mut source = found;
         for level in (0..found.map_or(self.caches.len(), |(level, _)| level)).rev() {
             let slot = self.make_room(k, &mut ready, level, line);
             self.caches[level].fill(k, slot, Entry { tag: line.0, dirty: false }, content);
+            self.expect(level, slot, ready);
             k.emit(EventKind::Fill, || {
                 let from =
                     source.map_or(CONTROLLER, |(level, slot)| self.caches[level].place(slot));
@@ -115,7 +139,14 @@ impl Hierarchy {
         if let Some((patch, (_, slot))) = store.zip(source) {
             self.store(k, slot, line, patch);
         }
-        Access { bytes, looked_up, ready }
+        Access { bytes, looked_up, ready, missed }
+    }
+
+    #[inline(always)]
+    fn expect(&mut self, level: usize, slot: Slot, arrives: Time) {
+        if let Some(slots) = self.arrivals.get_mut(level) {
+            slots[slot] = arrives;
+        }
     }
 
     /// A store to all of a poisoned line needs none of its old bytes, so it fetches nothing.
@@ -150,6 +181,9 @@ impl Hierarchy {
             k.emit(EventKind::Miss, || {
                 tell::miss(cache, line, self.caches.get(level + 1)).busy(span)
             });
+            if level == 0 && self.is_shared {
+                self.take_from_other_cores(k, at, line);
+            }
         }
         (None, at)
     }
@@ -216,7 +250,7 @@ impl Hierarchy {
     }
 
     /// Puts a dirty line into one level, without reading memory.
-    pub fn put_dirty(
+    fn put_dirty(
         &mut self,
         k: &mut Kernel,
         ready: &mut Time,
@@ -229,8 +263,36 @@ impl Hierarchy {
             return slot;
         }
         let slot = self.make_room(k, ready, level, line);
+        self.fill_dirty(k, (level, slot), line, bytes)
+    }
+
+    fn fill_dirty(
+        &mut self,
+        k: &Kernel,
+        (level, slot): (usize, Slot),
+        line: LineAddr,
+        bytes: &Line,
+    ) -> Slot {
         self.caches[level].fill(k, slot, Entry { tag: line.0, dirty: true }, bytes);
+        self.expect(level, slot, Time::ZERO);
         slot
+    }
+
+    /// `put_dirty`, into the cache of whichever core has room.
+    pub fn place_dirty(
+        &mut self,
+        k: &mut Kernel,
+        ready: &mut Time,
+        level: usize,
+        line: LineAddr,
+        bytes: &Line,
+    ) -> Slot {
+        let cache = &self.caches[level];
+        self.is_shared |= cache.parts() > 1;
+        match cache.empty_slot(line.0).filter(|_| cache.find(line.0).is_none()) {
+            Some(slot) => self.fill_dirty(k, (level, slot), line, bytes),
+            None => self.put_dirty(k, ready, level, line, bytes),
+        }
     }
 
     /// Hands a line to the controller through the write-back buffer. Gives the time at which the
@@ -246,13 +308,12 @@ impl Hierarchy {
         self.buffer.iter().copied().max().unwrap_or_default()
     }
 
-    /// When the next queued write lands or, with none, when the controller is idle, if it is not yet.
-    pub fn busy_until(&self, now: Time) -> Option<Time> {
-        self.controller
-            .port
-            .device
-            .next_retirement()
-            .or(Some(self.idle_at()).filter(|&idle| idle > now))
+    /// Sends the queued writes on their way. Gives the time at which the next lands or, with none,
+    /// at which the controller is idle, if it is not yet.
+    pub fn busy_until(&mut self, k: &mut Kernel) -> Option<Time> {
+        let device = &mut self.controller.port.device;
+        device.issue_writes(k);
+        device.next_retirement().or(Some(self.idle_at()).filter(|&idle| idle > k.now))
     }
 
     pub fn is_inclusive(&self) -> bool {
@@ -296,18 +357,19 @@ impl Hierarchy {
         self.controller.reset_metrics(k);
     }
 
-    pub fn metrics(this: Option<&Self>, regions: &[Region], moment: Moment, out: &mut Metrics) {
+    pub fn metrics(
+        this: Option<&Self>,
+        regions: &[Region],
+        (moment, elapsed): (Moment, Time),
+        out: &mut Metrics,
+    ) {
         out.group("Caches");
         for (spec, _) in &settings::ALL_LEVELS {
             let cache =
                 this.and_then(|this| this.caches.iter().find(|cache| cache.spec.part == spec.part));
             Cache::metrics(cache, spec, moment, out);
         }
-        let mean = this
-            .map(|this| *this.misses.at(moment))
-            .and_then(|(count, time)| ratio(time.ns(), count as f64));
-        let help = "From the last-level miss until the line is decrypted and checked.";
-        out.add("cache.mean_miss_ns", "Mean miss latency", help, Unit::Ns, mean);
-        Controller::metrics(this.map(|this| &this.controller), regions, moment, out);
+        Misses::metrics(this.map(|this| this.misses.at(moment)), out);
+        Controller::metrics(this.map(|this| &this.controller), regions, (moment, elapsed), out);
     }
 }

@@ -1,10 +1,13 @@
 use crate::cache::{CacheSpec, REPLACEMENT, replacement_setting};
+use crate::kernel::text::size;
 use crate::memory::LINE_BYTES;
 use crate::memory::settings::HORUS_TABLE;
 use crate::protocol::{DataKind, Problem};
 use crate::scenario::{Setting, SettingGroup, Settings};
 
 type Text = &'static str;
+
+const MOST_PRIVATE_BYTES: u64 = 160 << 20;
 
 pub const fn size_setting(key: Text, label: Text, default: Text, most: u64) -> Setting {
     Setting::new(key, label, default, "The cache's capacity: a whole number of sets.")
@@ -23,6 +26,21 @@ const fn latency_setting(key: Text, label: Text, default: Text) -> Setting {
         .time()
         .source(HORUS_TABLE)
 }
+
+pub static CORES: Setting = Setting::new(
+    "core.count",
+    "Cores",
+    "1",
+    "Each has its own L1 and L2, and all share the last-level cache. `cores=` puts work on several.",
+)
+.count(1, 64);
+pub static OUTSTANDING: Setting = Setting::new(
+    "core.outstanding_misses",
+    "Outstanding misses",
+    "1",
+    "How many misses a core can have under way. With 1 it waits for every access.",
+)
+.count(1, 64);
 
 static LEVELS: Setting = Setting::new(
     "cache.levels",
@@ -121,7 +139,18 @@ fn has_l2(settings: &Settings) -> bool {
 }
 
 fn check(settings: &Settings) -> Result<(), Problem> {
-    ALL_LEVELS.iter().try_for_each(|(spec, _)| spec.check(settings, LINE_BYTES as usize))
+    ALL_LEVELS.iter().try_for_each(|(spec, _)| spec.check(settings, LINE_BYTES as usize))?;
+    let private = slots(settings) * LINE_BYTES - settings.whole(&LLC_SIZE);
+    if private <= MOST_PRIVATE_BYTES {
+        return Ok(());
+    }
+    let cause = format!(
+        "The cores' own caches come to {}, which is over their limit of {}.",
+        size(private),
+        size(MOST_PRIVATE_BYTES)
+    );
+    let most = MOST_PRIVATE_BYTES / (private / settings.whole(&CORES));
+    Err(CORES.refuse(cause, &most.to_string()))
 }
 
 /// The levels that these settings give the machine.
@@ -129,7 +158,17 @@ pub fn levels(settings: &Settings) -> impl Iterator<Item = &'static (CacheSpec, 
     ALL_LEVELS.iter().filter(|(spec, _)| settings.applies(spec.size))
 }
 
+pub fn overlaps_misses(settings: &Settings) -> bool {
+    settings.whole(&OUTSTANDING) > 1
+}
+
+/// How many of a level the machine has.
+pub fn copies(settings: &Settings, level: &CacheSpec) -> u64 {
+    if level.size.key == LLC_SIZE.key { 1 } else { settings.whole(&CORES) }
+}
+
 /// The slots of all levels together.
 pub fn slots(settings: &Settings) -> u64 {
-    levels(settings).map(|(spec, _)| settings.whole(spec.size) / LINE_BYTES).sum()
+    let slots = |spec: &CacheSpec| settings.whole(spec.size) / LINE_BYTES * copies(settings, spec);
+    levels(settings).map(|(spec, _)| slots(spec)).sum()
 }

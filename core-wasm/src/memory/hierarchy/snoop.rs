@@ -38,6 +38,21 @@ impl Hierarchy {
         newest
     }
 
+    /// If another core has a line, it gives it up, and a dirty one goes to the last level.
+    #[inline]
+    pub(super) fn take_from_other_cores(&mut self, k: &mut Kernel, mut at: Time, line: LineAddr) {
+        let last = self.caches.len() - 1;
+        if self.caches[..last].iter().all(|cache| cache.find_elsewhere(line.0).is_none()) {
+            return;
+        }
+        let Some(cached) = self.take_above(k, last, line) else { return };
+        if cached.dirty {
+            self.put_dirty(k, &mut at, last, line, &cached.bytes);
+        }
+        let from = self.caches[cached.level].place(cached.slot);
+        k.emit(EventKind::Evict, || tell::given_up(from, line, cached.dirty).time(at));
+    }
+
     /// Removes a line from every level. The caller emits the event.
     pub fn take(&mut self, k: &Kernel, line: LineAddr) -> Option<Cached> {
         self.take_above(k, self.caches.len(), line)

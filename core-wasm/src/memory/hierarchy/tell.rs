@@ -71,3 +71,8 @@ pub fn flushed_clean(at: Place, line: LineAddr) -> Draft {
         format!("Line {line} is flushed; memory already has it, so it is just dropped."),
     )
 }
+
+pub fn given_up(at: Place, line: LineAddr, dirty: bool) -> Draft {
+    let how = if dirty { "passes it to the last-level cache" } else { "drops it" };
+    about(line, at, format!("Another core has line {line} in a cache of its own, and {how}."))
+}

@@ -3,6 +3,7 @@
 use super::settings::{self, CACHES, NODE_POLICY, NodePolicy};
 use super::{Meta, MetadataMap};
 use crate::cache::{Cache, Slot};
+use crate::kernel::Time;
 use crate::memory::{Layout, Region};
 use crate::scenario::Settings;
 
@@ -15,6 +16,9 @@ pub struct Caches {
     /// By kind: the position of its cache, and what its numbers are offset by there.
     homes: [(usize, u64); 3],
     keeps_upper: bool,
+    /// When the block in each slot arrives, and when it is verified: by cache, from `firsts`.
+    arrivals: Vec<[Time; 2]>,
+    firsts: [usize; 3],
 }
 
 impl Caches {
@@ -38,8 +42,12 @@ impl Caches {
         } else {
             own(Region::NODE)
         };
+        let homes = [own(Region::COUNTER), own(Region::MAC), nodes];
+        let slots_before = |cache: usize| all.iter().take(cache).map(Cache::slots).sum();
         Self {
-            homes: [own(Region::COUNTER), own(Region::MAC), nodes],
+            homes,
+            arrivals: vec![[Time::ZERO; 2]; slots_before(usize::MAX)],
+            firsts: homes.map(|home| slots_before(home.0)),
             keeps_upper: settings.pick::<NodePolicy>(&NODE_POLICY) == NodePolicy::KeepUpper,
             all,
         }
@@ -53,6 +61,17 @@ impl Caches {
     #[inline(always)]
     pub(super) fn of_mut(&mut self, kind: usize) -> &mut Cache {
         &mut self.all[self.homes[kind].0]
+    }
+
+    /// When the block in a slot arrives, and when it is verified.
+    #[inline(always)]
+    pub(super) fn arrival(&mut self, kind: usize, slot: Slot) -> &mut [Time; 2] {
+        &mut self.arrivals[self.firsts[kind] + slot]
+    }
+
+    /// Forgets the fetches under way, as when the power fails.
+    pub(super) fn cancel_fetches(&mut self) {
+        self.arrivals.fill([Time::ZERO; 2]);
     }
 
     pub(super) fn is_unified(&self) -> bool {

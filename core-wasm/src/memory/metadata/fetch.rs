@@ -59,7 +59,7 @@ impl Metadata {
         self.subject(&port.device.layout, self.map.numbered(kind, tag))
     }
 
-    /// Finds or fetches a block. If a check fails, nothing is cached.
+    /// Finds or fetches a block, which may still be on its way for an earlier request. If a check fails, nothing is cached.
     #[inline(always)]
     pub fn open(
         &mut self,
@@ -69,7 +69,11 @@ impl Metadata {
         meta: Meta,
     ) -> Result<Opened, Failure> {
         match self.look_up(k, port, at, (meta.kind(), self.map.number(meta)), false) {
-            Some(slot) => Ok(Opened { slot, arrived: at, verified: at, missed: false }),
+            Some(slot) => {
+                let [arrived, verified] = self.caches.arrival(meta.kind(), slot).map(|t| t.max(at));
+                port.metadata_arrived = port.metadata_arrived.max(arrived);
+                Ok(Opened { slot, arrived, verified, missed: false })
+            }
             None => self.fetch(k, port, at, meta),
         }
     }
@@ -109,6 +113,7 @@ impl Metadata {
         let waiting = self.evicted.iter().position(|evicted| is_sought(evicted.0))?;
         let (_, bytes) = self.evicted.remove(waiting);
         let slot = self.install(k, port, at, key, &bytes, true);
+        *self.caches.arrival(key.0, slot) = [at; 2];
         self.shadow(k, port, at, key, slot);
         k.emit(EventKind::Fill, || {
             self.subject_of(port, key).recalled(self.caches.of(key.0), slot)
@@ -128,18 +133,25 @@ impl Metadata {
         self.chain_lines.clear();
         let anchor = self.read_chain(k, port, at, meta);
         let arrived = self.chain[0].arrived;
-        let verified = match anchor {
+        let mut verified = match anchor {
             Some(anchor) if self.map.has_counter_tree() => self.check_seals(k, port, anchor)?,
             Some(anchor) => self.check_chain(k, port, anchor)?,
             None => arrived,
         };
+        if let Some(Anchor::Cached(slot)) = anchor {
+            let [came, checked] = *self.caches.arrival(Meta::NODE, slot);
+            (port.metadata_arrived, verified) =
+                (port.metadata_arrived.max(came), verified.max(checked));
+        }
         // From the top down, so that the block asked for is the last in and cannot be displaced.
         let lines = std::mem::take(&mut self.chain_lines);
         let (mut rest, mut slot, checked) = (&lines[..], 0, anchor.is_some());
-        while let Some(Link { key, .. }) = self.chain.pop() {
+        while let Some(Link { key, arrived, .. }) = self.chain.pop() {
             let block;
             (rest, block) = rest.split_at(rest.len() - self.map.lines(key.0) as usize);
             slot = self.install(k, port, verified, key, block.as_flattened(), false);
+            *self.caches.arrival(key.0, slot) = [arrived, verified];
+            port.metadata_arrived = port.metadata_arrived.max(arrived);
             k.emit(EventKind::Fill, || {
                 self.subject_of(port, key)
                     .filled(self.caches.of(key.0), slot, checked)
@@ -221,7 +233,7 @@ impl Metadata {
 
     #[cold]
     fn fetch_following(&mut self, k: &mut Kernel, port: &mut Port, at: Time, missed: Meta) {
-        let first = self.map.number(missed) + 1;
+        let (first, awaited) = (self.map.number(missed) + 1, port.metadata_arrived);
         for next in (first..(first + self.prefetch).min(port.device.layout.lines(Region::COUNTER)))
             .map(Meta::Counter)
         {
@@ -234,6 +246,7 @@ impl Metadata {
                 _ = self.fetch(k, port, at, next);
             }
         }
+        port.metadata_arrived = awaited;
     }
 
     /// Compares each fetched block with its parent, from the bottom up.

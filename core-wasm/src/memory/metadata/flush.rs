@@ -44,6 +44,7 @@ impl Metadata {
     /// Erases the caches, dirty blocks too, and says how many blocks there were.
     pub fn erase(&mut self, k: &Kernel) -> u64 {
         self.persister.forget_names();
+        self.caches.cancel_fetches();
         self.caches.all.iter_mut().map(|cache| cache.erase(k)).sum()
     }
 

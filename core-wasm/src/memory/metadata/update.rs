@@ -287,7 +287,7 @@ impl Metadata {
 
     #[inline(never)]
     fn settle_evicted(&mut self, k: &mut Kernel, port: &mut Port, at: Time) -> Time {
-        let mut done = at;
+        let (mut done, awaited) = (at, port.metadata_arrived);
         while !self.evicted.is_empty() {
             let (meta, bytes) = self.evicted.remove(0);
             if self.map.has_counter_tree() {
@@ -298,6 +298,7 @@ impl Metadata {
             let queued = self.write_out(k, port, at, meta, &bytes, CONTROLLER);
             done = done.max(queued).max(self.hash_into_parent(k, port, at, at, meta, hashed).0);
         }
+        port.metadata_arrived = awaited;
         done
     }
 }

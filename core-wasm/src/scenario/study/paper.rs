@@ -15,8 +15,12 @@ const GRADES: &[(&str, Grade)] = &[
     ("order", Grade::Order),
     ("input", Grade::Input),
 ];
-const REDUCTIONS: &[(&str, Reduction)] =
-    &[("mean", Reduction::Mean), ("least", Reduction::Least), ("greatest", Reduction::Greatest)];
+const REDUCTIONS: &[(&str, Reduction)] = &[
+    ("mean", Reduction::Mean),
+    ("geomean", Reduction::Geomean),
+    ("least", Reduction::Least),
+    ("greatest", Reduction::Greatest),
+];
 
 pub fn parse(text: &str) -> Result<Paper, Problem> {
     let document = Document::parse(text)?;

@@ -92,6 +92,10 @@ fn chart(chart: &ChartSpec) -> String {
         text("normalise", word(NORMALISINGS, chart.normalise)),
         flag("log_x", chart.log_x),
         flag("log_y", chart.log_y),
+        flag("geomean", chart.geomean),
+        text("y_min", &chart.y_min),
+        text("y_max", &chart.y_max),
+        flag("confidence", chart.confidence),
     ]
     .concat()
 }

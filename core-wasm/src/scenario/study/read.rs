@@ -110,6 +110,10 @@ fn read_chart(table: &Entry<'_>) -> Result<ChartSpec, Problem> {
         "normalise",
         "log_x",
         "log_y",
+        "geomean",
+        "y_min",
+        "y_max",
+        "confidence",
     ];
     let fields = Fields::of(table, "a chart", &known)?;
     Ok(ChartSpec {
@@ -123,5 +127,9 @@ fn read_chart(table: &Entry<'_>) -> Result<ChartSpec, Problem> {
         normalise: fields.choice("normalise", NORMALISINGS)?,
         log_x: fields.flag("log_x")?,
         log_y: fields.flag("log_y")?,
+        geomean: fields.flag("geomean")?,
+        y_min: fields.text("y_min")?,
+        y_max: fields.text("y_max")?,
+        confidence: fields.flag("confidence")?,
     })
 }

@@ -10,7 +10,7 @@ use super::tell_metadata as tell;
 use crate::cache::{Cache, Entry, Slot};
 use crate::drive::ZERO_SECTOR;
 use crate::integrity::{HASH_BYTES, Node, TREE_SUBJECT, root_operand, word};
-use crate::kernel::{Kernel, Pool, Span, Time, Tracked};
+use crate::kernel::{Kernel, Moment, Pool, Span, Time, Tracked};
 use crate::nvme::{Bus, Crossing, SECTOR_BYTES, Sector};
 use crate::protocol::{EventKind, Operand, Place, Violation};
 use crate::scenario::Settings;
@@ -90,6 +90,11 @@ impl Metadata {
             hash_units: Pool::new("Hash", settings.whole(&HASH_UNITS)),
             hash_time: settings.time(&HASH_LATENCY),
         }
+    }
+
+    /// The mean time for which a hash unit has worked.
+    pub fn busy(&self, moment: Moment) -> Time {
+        self.hash_time.share(self.work.at(moment).hashes, self.hash_units.units())
     }
 
     pub fn book_hash(&mut self, k: &mut Kernel, at: Time) -> Span {

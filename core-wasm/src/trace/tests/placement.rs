@@ -65,26 +65,37 @@ fn packing_numbers_the_touched_pages_in_order() {
         .collect();
     let trace = read(file);
     assert_eq!(trace.summary.footprint_bytes, pages.len() as u64 * 4096);
-    let map = AddressMap::new(&trace, 1 << 40);
+    let mut map = AddressMap::new(&trace, 1 << 40, None, 1);
     for (rank, (volume, page)) in pages.into_iter().enumerate() {
         assert_eq!(map.place(volume, page * 4096 + 77), rank as u64 * 4096 + 77);
     }
 }
 
 #[test]
-fn addresses_move_only_when_they_must() {
-    let trace = read("0x1040 R\n0x9080 W\n0x5000 R\n");
-    for (capacity, placed, words) in
-        [(0xA000, 0x9080, "as they are"), (0x3000, 0x2080, "packed"), (0x2000, 0x80, "collide")]
-    {
-        let map = AddressMap::new(&trace, capacity);
-        assert_eq!(map.place(0, 0x9080), placed);
-        assert!(map.describe().contains(words));
+fn memory_pages_stay_or_get_frames_of_their_own() {
+    let trace = read("0x9080 W\n0x1040 R\n0x5000 R\n");
+    let placed = |capacity, pages| {
+        let mut map = AddressMap::new(&trace, capacity, pages, 1);
+        ([0x9080, 0x1040, 0x5000].map(|address| map.place(0, address)), map.describe())
+    };
+    for (capacity, pages, expected, words) in [
+        (0xA000, None, [0x9080, 0x1040, 0x5000], "as they are"),
+        (0x8000, Some(Pages::AsIs), [0x1080, 0x1040, 0x5000], "collide"),
+        (0xA000, Some(Pages::Packed), [0x80, 0x1040, 0x2000], "first used"),
+        (0x2000, Some(Pages::Packed), [0x80, 0x1040, 0], "collide"),
+    ] {
+        let (addresses, description) = placed(capacity, pages);
+        assert_eq!(addresses, expected);
+        assert!(description.contains(words), "{description}");
     }
+    let (addresses, description) = placed(0x3000, None);
+    assert!(description.contains("at random"));
+    assert_eq!(addresses.map(|address| address % 4096), [0x80, 0x40, 0]);
+    assert_eq!(BTreeSet::from(addresses.map(|address| address / 4096)), BTreeSet::from([0, 1, 2]));
 }
 
 fn on_drive(trace: &Rc<Trace>, sectors: u64) -> BlockCursor {
-    BlockCursor::new(trace, AddressMap::new(trace, sectors * 512))
+    BlockCursor::new(trace, AddressMap::new(trace, sectors * 512, None, 1))
 }
 
 #[test]

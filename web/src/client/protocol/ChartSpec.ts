@@ -21,4 +21,16 @@ xMetric: string, series: string,
 /**
  * Axes that are averaged away.
  */
-mean: Array<string>, normalise: Normalising | null, logX: boolean, logY: boolean, };
+mean: Array<string>, normalise: Normalising | null, logX: boolean, logY: boolean, 
+/**
+ * Means are geometric, and bars gain a last group with the mean along `x`.
+ */
+geomean: boolean, 
+/**
+ * The ends of the value's axis, as quantities.
+ */
+yMin: string, yMax: string, 
+/**
+ * A whisker is the 95% confidence interval over the seeds, instead of their range.
+ */
+confidence: boolean, };

@@ -2,6 +2,8 @@
 import type { AttackerView } from "./AttackerView.ts";
 import type { CacheView } from "./CacheView.ts";
 import type { ControllerView } from "./ControllerView.ts";
+import type { CoresView } from "./CoresView.ts";
+import type { DramView } from "./DramView.ts";
 import type { DriveView } from "./DriveView.ts";
 import type { KeysView } from "./KeysView.ts";
 import type { MemoryView } from "./MemoryView.ts";
@@ -10,7 +12,11 @@ import type { PowerView } from "./PowerView.ts";
 import type { StorageView } from "./StorageView.ts";
 import type { VmsView } from "./VmsView.ts";
 
-export type StageView = { 
+export type StageView = { cores: CoresView, 
+/**
+ * Unless memory has a fixed latency.
+ */
+dram: DramView | null, 
 /**
  * The data caches, from the core outwards.
  */

@@ -5,4 +5,8 @@ export type TraceLine = { line: number,
 /**
  * The command as written, without its comment.
  */
-command: string, reference: TraceReference, supplied: boolean, };
+command: string, reference: TraceReference, 
+/**
+ * The options that say how it runs, such as `cores=4`.
+ */
+replay: Array<string>, supplied: boolean, };

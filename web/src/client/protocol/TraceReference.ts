@@ -2,7 +2,7 @@
 import type { TraceOptions } from "./TraceOptions.ts";
 
 /**
- * All that follows the word `trace`.
+ * Which file a `trace` line means, and how it is read.
  */
 export type TraceReference = { name: string, options: TraceOptions, 
 /**

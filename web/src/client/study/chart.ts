@@ -4,21 +4,26 @@ import type { ChartKind, ChartSpec, DataKind, MetricInfo, Unit } from "../protoc
 import type { ClaimContext } from "./claims.ts";
 import { defaultMetric } from "./default-metric.ts";
 import { type Formula, parseFormula } from "./formula.ts";
+import { tickLabels } from "./labels.ts";
 import { combinations, describePoint, describeTick, type Plan, type Point } from "./plan.ts";
-import { parseQuantity } from "./quantity.ts";
-import { mean, normalise, normalisedUnit, parity, pointAt, readRuns, reduce } from "./reading.ts";
+import { fitsUnit, parseQuantity, writeQuantity } from "./quantity.ts";
+import { normalise, normalisedUnit, parity, pointAt, readRuns, reduce } from "./reading.ts";
 import type { Reading } from "./reading.ts";
 import { at, field, indexOfAxis } from "./refusal.ts";
+import { type Spread, spread } from "./spread.ts";
 
 const MOST_PANELS = 24;
+const GEOMEAN = "Geomean";
 
 export interface Datum {
   /** Its place among the chart's `x.ticks`. */
   readonly tick: number;
   /** Its place on a numeric x axis. */
   readonly x: number | null;
-  /** The mean over the seeds, and their least and greatest. Null if pending or lacking. */
-  readonly y: { readonly mean: number; readonly low: number; readonly high: number } | null;
+  /** Over the seeds. Null if pending or lacking. */
+  readonly y: Spread | null;
+  /** It is the mean of its series. */
+  readonly summary?: boolean;
   readonly lack?: string;
   /** The first of the points behind it. */
   readonly point: Point;
@@ -42,8 +47,8 @@ export interface ChartData {
     unit: Unit | null;
     log: boolean;
   };
-  /** `parity` is the level of the baseline. */
-  readonly y: { label: string; unit: Unit; log: boolean; parity: number | null };
+  /** `parity` is the level of the baseline. `min` and `max` are the ends that the study asks for. */
+  readonly y: { label: string; unit: Unit; log: boolean; parity: number | null } & Range;
   readonly seriesLabel: string;
   /** The axes with these jobs, or -1. */
   readonly xAxis: number;
@@ -51,6 +56,11 @@ export interface ChartData {
   readonly panels: readonly { readonly title: string; readonly series: readonly Series[] }[];
   /** The axes that are not averaged. */
   readonly shownAxes: readonly number[];
+}
+
+export interface Range {
+  readonly min?: number;
+  readonly max?: number;
 }
 
 const AGAINST = {
@@ -77,6 +87,13 @@ function build({ study, plan, metrics, results }: ClaimContext): ChartData {
   if (how && how !== "ratio" && spec.kind === "stacked") {
     throw inputError(`Parts do not add up under \`${how}\`.`, "Normalise by `ratio`, or use bars.");
   }
+  if (spec.geomean && (spec.kind === "stacked" || how === "difference")) {
+    const what = spec.kind === "stacked" ? "A stack's parts" : "Differences";
+    throw inputError(
+      `${what} have no geometric mean.`,
+      "Turn `geomean` off, or draw ratios as bars.",
+    );
+  }
   const byMetric = drawn.length > 1 || spec.kind === "stacked";
   const { x, series, panels, averaged } = roles(spec, plan, byMetric);
   const xFormula =
@@ -86,6 +103,11 @@ function build({ study, plan, metrics, results }: ClaimContext): ChartData {
   const families = new Set(numbers.flatMap((n) => (n?.value === 0 ? [] : [n?.family])));
   const numeric =
     spec.kind === "lines" && numbers.length > 1 && families.size === 1 && !families.has(undefined);
+
+  const labels = (axis: number): string[] => tickLabels(axes[axis], study.scenario.script);
+  const [xLabels, seriesLabels] = [labels(x), labels(series)];
+  const hasSummary =
+    spec.geomean && spec.kind === "bars" && averaged.length === 0 && xLabels.length > 1;
 
   function read(point: Point, formula: Formula): Reading {
     const whole = spec.kind === "stacked" ? total : formula;
@@ -98,7 +120,8 @@ function build({ study, plan, metrics, results }: ClaimContext): ChartData {
   }
 
   function datum(fixed: Map<number, number>, tick: number, formula: Formula): Datum {
-    const place = new Map([...fixed, [x, tick]]);
+    const summary = hasSummary && tick === xLabels.length;
+    const place = summary ? fixed : new Map([...fixed, [x, tick]]);
     const choices = axes.map((_, axis) =>
       place.has(axis) ? [place.get(axis) ?? 0] : indices(axis),
     );
@@ -106,7 +129,8 @@ function build({ study, plan, metrics, results }: ClaimContext): ChartData {
     const [point = pointAt(plan, [])] = points;
     const y = reduce(
       points.map((each) => read(each, formula)),
-      "mean",
+      spec.geomean ? "geomean" : "mean",
+      how,
     );
     const across =
       xFormula &&
@@ -115,20 +139,25 @@ function build({ study, plan, metrics, results }: ClaimContext): ChartData {
         "mean",
       );
     const lacking = [y, across].find((reading) => reading && "lack" in reading);
-    const shown = axes.flatMap((axis, n) => (averaged.includes(n) ? [] : [{ axis, n }]));
+    const shown = axes.flatMap((axis, n) =>
+      averaged.includes(n) || (summary && n === x) ? [] : [{ axis, n }],
+    );
+    const name = describePoint(
+      shown.map(({ axis }) => axis),
+      shown.map(({ n }) => point.at[n] ?? 0),
+    );
     return {
       tick,
       x: xFormula ? (spread(across)?.mean ?? null) : (numbers[tick]?.value ?? null),
-      y: lacking ? null : spread(y),
+      y: lacking ? null : spread(y, spec.confidence),
       lack: lacking && "lack" in lacking ? lacking.lack : undefined,
       point,
-      name: describePoint(
-        shown.map(({ axis }) => axis),
-        shown.map(({ n }) => point.at[n] ?? 0),
-      ),
+      name: summary ? [GEOMEAN, name].filter(Boolean).join(", ") : name,
+      ...(summary && { summary }),
     };
   }
 
+  const xTicks = [...(axes[x] ? xLabels : [""]), ...(hasSummary ? [GEOMEAN] : [])];
   const built = combinations(panels.map(indices)).map((ticks) => {
     const fixed = panels.map((axis, n): [number, number] => [axis, ticks[n] ?? 0]);
     const titles = fixed.flatMap(([axis, tick]) =>
@@ -137,9 +166,9 @@ function build({ study, plan, metrics, results }: ClaimContext): ChartData {
     const list = drawn.flatMap((formula) =>
       indices(series).map((index): Series => {
         const place = new Map([...fixed, [series, index]]);
-        const label = axes[series]?.ticks[index]?.label ?? formula.label;
+        const label = seriesLabels[index] ?? formula.label;
         const kind = byMetric ? (formula.info?.data ?? null) : null;
-        return { label, kind, data: indices(x).map((tick) => datum(place, tick, formula)) };
+        return { label, kind, data: xTicks.map((_, tick) => datum(place, tick, formula)) };
       }),
     );
     return { title: titles.join(", "), series: list };
@@ -154,7 +183,7 @@ function build({ study, plan, metrics, results }: ClaimContext): ChartData {
     x: {
       label: xFormula?.label ?? axes[x]?.label ?? "",
       axisLabel: axes[x]?.label ?? "",
-      ticks: axes[x]?.ticks.map(({ label }) => label) ?? [""],
+      ticks: xTicks,
       numeric: numeric || xFormula !== null,
       unit: xFormula?.unit ?? null,
       log: spec.logX,
@@ -164,6 +193,7 @@ function build({ study, plan, metrics, results }: ClaimContext): ChartData {
       unit: normalisedUnit(total.unit, how),
       log: spec.logY && spec.kind !== "stacked",
       parity: how ? parity(how) : null,
+      ...rangeOf(spec, normalisedUnit(total.unit, how)),
     },
     xAxis: x,
     seriesAxis: series,
@@ -173,10 +203,18 @@ function build({ study, plan, metrics, results }: ClaimContext): ChartData {
   };
 }
 
-function spread(reading: Reading): Datum["y"] {
-  if (!reading || "lack" in reading) return null;
-  const { values } = reading;
-  return { mean: mean(values), low: Math.min(...values), high: Math.max(...values) };
+function rangeOf({ yMin, yMax, logY }: ChartSpec, unit: Unit): Range {
+  const [min, max] = [yMin, yMax].map((text) => {
+    if (!text.trim()) return undefined;
+    const end = parseQuantity(text);
+    if (end && fitsUnit(end, unit) && (!logY || end.value > 0)) return end.value;
+    throw inputError(
+      `The axis cannot end at \`${text}\`.`,
+      `Write a${logY ? " positive" : ""} value such as ${writeQuantity(unit === "share" ? 0.5 : 2, unit)}, or leave it empty.`,
+    );
+  });
+  if (min === undefined || max === undefined || min < max) return { min, max };
+  throw inputError("The axis would end below its start.", "Make `y_min` less than `y_max`.");
 }
 
 function orZero(formula: Formula): Formula {

@@ -54,7 +54,7 @@ export function judge(claim: Claim, { study, plan, metrics, results }: ClaimCont
       const value = readRuns(runs, formula, results);
       return how ? normalise(value, readRuns(other, formula, results), how) : value;
     });
-    const reading = reduce(readings, claim.over ?? "mean");
+    const reading = reduce(readings, claim.over ?? "mean", how);
     if (!reading) return { ...stated, status: "pending", ours: "", values: [] };
     if ("lack" in reading) return { ...stated, status: "error", ours: reading.lack, values: [] };
     values.push(mean(reading.values));

@@ -20,6 +20,7 @@ export const mean = (values: readonly number[]): number =>
 
 const REDUCE: Record<Reduction, (values: readonly number[]) => number> = {
   mean,
+  geomean: (values) => Math.exp(mean(values.map(Math.log))),
   least: (values) => Math.min(...values),
   greatest: (values) => Math.max(...values),
 };
@@ -68,5 +69,18 @@ export function normalise(value: Reading, baseline: Reading, how: Normalising): 
   return join([value, blamed], ([a = NaN, b = NaN]) => NORMALISE[how](a, b));
 }
 
-export const reduce = (readings: readonly Reading[], how: Reduction): Reading =>
-  join(readings, REDUCE[how]);
+/** An overhead or a gain, as the ratio that it stands for and back again. */
+const AS_RATIO: Partial<Record<Normalising, [(v: number) => number, (v: number) => number]>> = {
+  overhead: [(value) => value + 1, (ratio) => ratio - 1],
+  gain: [(value) => 1 - value, (ratio) => 1 - ratio],
+};
+
+/** A geometric mean of readings that were normalised by `how` is that of their ratios. */
+export function reduce(
+  readings: readonly Reading[],
+  by: Reduction,
+  how: Normalising | null = null,
+): Reading {
+  const [toRatio, back] = (by === "geomean" && how && AS_RATIO[how]) || [Number, Number];
+  return join(readings, (values) => back(REDUCE[by](values.map(toRatio))));
+}

@@ -1,4 +1,5 @@
 import { attacker } from "./attacker.ts";
+import { banks } from "./banks.ts";
 import { caches } from "./caches.ts";
 import { controller } from "./controller.ts";
 import { core } from "./core.ts";
@@ -23,6 +24,7 @@ export const MODULES: readonly StageModule[] = [
   // Off chip.
   attacker,
   memory,
+  banks,
   pages,
   power,
   drive,

@@ -166,7 +166,7 @@ function comparison({ inputs: [ours, theirs], output }: Operation): Link[] {
   return [
     { chips: [valueChip(ours, theirs)] },
     { join: passed ? "=" : "≠", chips: [valueChip(theirs, ours)] },
-    passed ? verdict(true, "Passes", "no alarm") : verdict(false, "Alarm", "data refused"),
+    passed ? verdict(true, "Passes", "no alarm") : verdict(false, "Alarm", "check failed"),
   ];
 }
 

@@ -11,6 +11,7 @@ export default function Metrics(): ReactElement {
   const values = useSessionState(({ frame }) => frame?.metrics) ?? {};
   const final = useSessionState(({ run }) => run?.report.metrics) ?? {};
   const notes = useSessionState(({ run }) => run?.report.notes) ?? [];
+  const bottleneck = useSessionState(({ run }) => run?.report.bottleneck);
   const [charted, setCharted] = useState(["memory.requests"]);
   const toggle = (key: string): void =>
     setCharted(
@@ -21,6 +22,12 @@ export default function Metrics(): ReactElement {
   const groups = breakDown(declared, { ...final, ...values });
   return (
     <div className="metrics">
+      {bottleneck && (
+        <div>
+          <h2 className="eyebrow">Bottleneck of the whole run</h2>
+          <p>{bottleneck.text}</p>
+        </div>
+      )}
       {[...groups].map(([group, breakdowns]) => (
         <div key={group}>
           <h2 className="eyebrow">{group}</h2>

@@ -109,6 +109,7 @@ impl CounterMode {
         if stored.bytes != came {
             plain = self.decrypt(k, port, line, known, (stored.bytes, done));
         }
+        port.metadata_arrived = since;
         let counts = self.metadata.counts.edit(k);
         (counts.speculated, counts.unchecked) =
             (counts.speculated + 1, counts.unchecked + (done - ready));

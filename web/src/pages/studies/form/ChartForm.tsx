@@ -103,7 +103,9 @@ export function ChartForm(props: {
           label="Drawn as"
           value={spec.kind}
           options={KINDS}
-          onChange={(kind) => change({ kind: kind as ChartKind })}
+          onChange={(kind) =>
+            change({ kind: kind as ChartKind, geomean: spec.geomean && kind !== "stacked" })
+          }
         />
         {axes.length > 1 && (
           <Value
@@ -141,6 +143,22 @@ export function ChartForm(props: {
             value={spec.label}
             onChange={(label) => change({ label })}
           />
+          <Value label="Axis from" value={spec.yMin} onChange={(yMin) => change({ yMin })} />
+          <Value label="Axis to" value={spec.yMax} onChange={(yMax) => change({ yMax })} />
+          {spec.kind !== "stacked" && spec.normalise !== "difference" && (
+            <Tick
+              label="Geometric mean"
+              checked={spec.geomean}
+              onChange={(geomean) => change({ geomean })}
+            />
+          )}
+          {study.seeds > 1 && (
+            <Tick
+              label="95% intervals"
+              checked={spec.confidence}
+              onChange={(confidence) => change({ confidence })}
+            />
+          )}
           {axes.length > 2 && series && (
             <Value
               label={spec.kind === "heatmap" ? "Rows" : "Colours"}

@@ -24,7 +24,8 @@ export function revalued(
   { metrics = chart.metrics, normalise = chart.normalise }: Partial<ChartSpec>,
 ): ChartSpec {
   const same = normalise === chart.normalise && metrics.join() === chart.metrics.join();
-  return { ...chart, metrics, normalise, label: same ? chart.label : "" };
+  const geomean = chart.geomean && normalise !== "difference";
+  return { ...chart, metrics, normalise, geomean, ...(!same && { label: "", yMin: "", yMax: "" }) };
 }
 
 /** With null, removes it. */
