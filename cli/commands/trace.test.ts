@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { replaceTraceLines } from "../../web/src/client/traces.ts";
 import { openCore } from "../package.ts";
 import { file, FOLDER, offchip, offchipJson, scenarioText } from "../testing/offchip.ts";
 import { supplyTraces } from "../trace-run.ts";
@@ -56,6 +57,14 @@ test("--trace supplies the script's line, or runs after the script", () => {
   );
   expect(offchip("run", plain("trace theirs")).stderr).toMatch(
     /plain.toml:5: .* theirs was not supplied/,
+  );
+});
+
+test("another file for a line leaves how it runs alone", async () => {
+  const script = "trace old cores=2 format=usimm warmup=5";
+  const lines = (await openCore()).traces.lines(script);
+  expect(replaceTraceLines(script, lines, { name: "new", options: {}, id: null })).toBe(
+    "trace new cores=2 warmup=5",
   );
 });
 

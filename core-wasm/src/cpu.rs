@@ -31,6 +31,8 @@ pub static SETTINGS: SettingGroup = SettingGroup {
     check: |_| Ok(()),
 };
 
+const REPORTED_CORES: usize = 8;
+
 /// Summed over the cores.
 #[derive(Clone, Copy, Default)]
 pub struct CpuStats {
@@ -38,8 +40,9 @@ pub struct CpuStats {
     pub stores: u64,
     /// Those that touch no memory.
     pub other_instructions: u64,
-    /// Of the accesses, those that a trace sent to the controller at times of its own.
+    /// Of the accesses and of the loads, those that a trace sent to the controller at times of its own.
     pub stamped: u64,
+    pub stamped_loads: u64,
     /// How many cores have had work.
     pub cores: u64,
 }
@@ -99,6 +102,8 @@ pub struct Cpu {
     /// The next access needs a result that is known at this time.
     operand: Time,
     pub stats: Tracked<CpuStats>,
+    /// Of each of the first cores, over the latest workload or trace that it finished.
+    pub ipcs: Tracked<[Option<f64>; REPORTED_CORES]>,
 }
 
 impl Cpu {
@@ -113,6 +118,7 @@ impl Cpu {
             current: Tracked::default(),
             operand: Time::ZERO,
             stats: Tracked::default(),
+            ipcs: Tracked::default(),
         };
         cpu.cores.push(cpu.idle_core());
         cpu
@@ -220,7 +226,9 @@ impl Cpu {
     /// Counts an access that no core waits for, but the end of its command does.
     pub fn count_stamped(&mut self, k: &Kernel, is_store: bool, ready: Time) {
         self.count(k, is_store);
-        self.stats.edit(k).stamped += 1;
+        let stats = self.stats.edit(k);
+        stats.stamped += 1;
+        stats.stamped_loads += u64::from(!is_store);
         let core = &mut self.cores[*self.current];
         core.idle = core.idle.max(ready);
     }
@@ -241,6 +249,15 @@ impl Cpu {
             Answer { taken: at, ready: access.ready, missed: access.missed }
         });
         bytes
+    }
+
+    /// The current core's work, which began at `since`, is over.
+    pub fn note_ipc(&mut self, k: &Kernel, instructions: u64, since: Time) {
+        let cycles =
+            (self.core().idle.max(self.ready()).max(k.now) - since).0 as f64 / self.cycle_ps;
+        if let Some(ipc) = self.ipcs.edit(k).get_mut(*self.current) {
+            *ipc = ratio(instructions as f64, cycles).filter(|_| instructions > 0);
+        }
     }
 
     /// The mean time for which a core with work has run instructions, if any has.
@@ -296,5 +313,15 @@ impl Cpu {
         });
         let help = "Instructions a cycle, as a mean over the cores that had work.";
         out.add("core.mean_ipc", "IPC", help, Unit::Count, ipc);
+        let several = this.filter(|cpu| cpu.stats.at(moment).cores > 1);
+        for core in 0..REPORTED_CORES {
+            out.add(
+                format_args!("core.ipc_{core}"),
+                format_args!("IPC of core {core}"),
+                "Over its own part of the latest work on several cores.",
+                Unit::Count,
+                several.and_then(|cpu| cpu.ipcs.at(moment)[core]),
+            );
+        }
     }
 }

@@ -172,6 +172,7 @@ impl Machine {
     pub fn reset_metrics(&mut self, k: &Kernel) {
         self.measured_since.set(k, k.now);
         self.cpu.stats.set(k, Default::default());
+        self.cpu.ipcs.set(k, Default::default());
         self.memory.reset_metrics(k);
         self.drive.reset_metrics(k);
         self.storage.iter_mut().for_each(|storage| storage.reset_metrics(k, &mut self.memory));
@@ -214,7 +215,10 @@ impl Machine {
 
     fn mpki(&self, moment: Moment) -> Option<f64> {
         let (misses, stats) = (self.memory.misses.at(moment).count, self.cpu.stats.at(moment));
-        ratio(1000.0 * misses as f64, stats.instructions() as f64).filter(|_| stats.stamped == 0)
+        ratio(
+            1000.0 * misses.saturating_sub(stats.stamped_loads) as f64,
+            stats.instructions() as f64,
+        )
     }
 }
 

@@ -22,11 +22,36 @@ pub struct Thread {
     work: Box<dyn Command>,
     vm: Option<Name>,
     state: State,
+    /// How many instructions it has run since `since`, when it began or its warm-up ended.
+    instructions: u64,
+    since: Option<Time>,
 }
 
 impl Thread {
     pub fn new(work: Box<dyn Command>, vm: Option<Name>) -> Self {
-        Self { work, vm, state: State::At(Time::ZERO) }
+        Self { work, vm, state: State::At(Time::ZERO), instructions: 0, since: None }
+    }
+
+    /// Keeps a thread that has no warm-up from starting until the others have ended theirs.
+    pub fn hold_back(&mut self) {
+        self.state = State::Warm;
+    }
+
+    #[inline]
+    fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
+        if let Some(vm) = &self.vm {
+            world.machine.hypervisor.act_as(&world.k, Actor::Vm(vm.clone()));
+        }
+        let since = *self.since.get_or_insert(world.k.now);
+        let before = world.machine.cpu.stats.instructions();
+        let next = self.work.step(world)?;
+        self.instructions += world.machine.cpu.stats.instructions() - before;
+        match next {
+            Next::Wait => (self.instructions, self.since) = (0, None),
+            Next::Done(_) => world.machine.cpu.note_ipc(&world.k, self.instructions, since),
+            _ => {}
+        }
+        Ok(next)
     }
 }
 
@@ -41,7 +66,7 @@ pub fn check_cores(threads: u64, settings: &Settings) -> Result<(), Problem> {
     }
     let cause = format!("This needs {threads} cores, and the machine has {cores}.");
     Err(Problem::new(cause, format!("Lower `cores=`, or set `core.count` to {threads}."))
-        .with_remedy(CORES.key, &threads.to_string()))
+        .with_remedy(CORES.key, threads.to_string()))
 }
 
 impl Threads {
@@ -60,11 +85,8 @@ impl Command for Threads {
         match self.earliest() {
             Some((State::At(_), core)) => {
                 world.machine.run_on(&world.k, core);
-                let Thread { work, vm, state } = &mut self.0[core];
-                if let Some(vm) = vm {
-                    world.machine.hypervisor.act_as(&world.k, Actor::Vm(vm.clone()));
-                }
-                *state = match work.step(world)? {
+                let thread = &mut self.0[core];
+                thread.state = match thread.step(world)? {
                     Next::At(time) => State::At(time),
                     Next::Starved => return Ok(Next::Starved),
                     Next::Wait => State::Warm,

@@ -43,11 +43,20 @@ pub fn address_map(
 pub struct Mix {
     /// The last line that said `with=next`.
     line: Option<u32>,
-    threads: Vec<Thread>,
+    /// Each with whether it has a warm-up.
+    threads: Vec<(Thread, bool)>,
     pages: u64,
 }
 
 impl Mix {
+    fn into_threads(mut self) -> Threads {
+        if self.threads.iter().any(|(_, warms_up)| *warms_up) {
+            let cold = self.threads.iter_mut().filter(|(_, warms_up)| !warms_up);
+            cold.for_each(|(thread, _)| thread.hold_back());
+        }
+        Threads(self.threads.into_iter().map(|(thread, _)| thread).collect())
+    }
+
     /// At the end of a script, nothing may be left waiting.
     pub fn check(&self) -> Option<Problem> {
         let problem =
@@ -81,7 +90,7 @@ fn add_copies(
         map = map.after(plan.mix.pages);
         plan.mix.pages += map.footprint();
         let replay = trace_memory::replay(cursor, map.clone(), options, plan.settings);
-        plan.mix.threads.push(Thread::new(replay, None));
+        plan.mix.threads.push((Thread::new(replay, None), options.warmup > 0));
     }
     Ok(map)
 }
@@ -112,7 +121,7 @@ fn parse(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         (add_copies(&trace, &options, plan)?, stateless(announce(CORE, ""), |_| Ok(Next::DONE))?)
     } else {
         let map = add_copies(&trace, &options, plan);
-        let threads: Box<dyn Command> = Box::new(Threads(std::mem::take(&mut plan.mix).threads));
+        let threads: Box<dyn Command> = Box::new(std::mem::take(&mut plan.mix).into_threads());
         (map?, threads)
     };
     let size = format!("{} of {}", counted(summary.records, "record"), summary.format_title);
@@ -120,9 +129,12 @@ fn parse(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let short = options.count.filter(|&count| count > left).map(|count| {
         format!("It ends after {} of the {} that `count` asks for.", grouped(left), grouped(count))
     });
+    let shares = options.pages == Some(Pages::AsIs)
+        && (is_mixed || options.with_next || options.cores > Some(1));
     let notes = [format!("{size}. {}", map.describe())]
         .into_iter()
         .chain(short)
+        .chain(shares.then(|| "Its addresses are not moved, so other cores share them.".into()))
         .chain(summary.unit_note())
         .chain(summary.notes.clone());
     let notes = notes.map(|note| format!("Trace {name}: {note}")).collect();

@@ -103,6 +103,16 @@ fn a_slower_memory_never_makes_a_memory_bound_run_faster() {
 }
 
 #[test]
+fn channels_beyond_what_a_program_can_use_cost_it_nothing() {
+    let time = |channels| {
+        let set = format!("preset=server memory.protection=none memory.channels={channels}");
+        time(&set, "workload pagerank footprint=1GiB count=10000")
+    };
+    let times = [3, 4, 6, 8, 16].map(time);
+    assert!(times.is_sorted_by(|fewer, more| *more < fewer * 1.01), "{times:?}");
+}
+
+#[test]
 fn aligned_vms_do_not_share_sets_of_the_counter_cache() {
     let script = "workload sequential count=1000 writes=0% gap=50 vms=18";
     assert!(
@@ -127,6 +137,10 @@ fn copies_and_mixes_run_side_by_side_and_are_measured_after_their_warm_up() {
     let mix = run(&set, "trace short cores=3 with=next\ntrace long").metrics;
     assert_eq!(mix["memory.reads"], 600.0);
     assert_near(mix["time_ns"], 300.0 * 289.0);
+    // A core that ends early is judged by its own time, and one with no warm-up waits for the others'.
+    assert_near(mix["core.ipc_0"], 200.0 / 289.0);
+    let uneven = run(&set, "trace long warmup=250 with=next\ntrace short").metrics;
+    assert_eq!(uneven["memory.reads"], 150.0);
 
     for (script, words) in [
         ("trace long cores=5", "needs 5 cores"),

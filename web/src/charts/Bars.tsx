@@ -66,6 +66,15 @@ export function Bars({
     // A bar that the axis cuts short has a break in it, and always its number.
     const isCut = !isOnScale(layout.y.place(top(datum, index)));
     const labelAt = end > floor ? low + 1.1 * em : ours;
+    // Among narrow bars that number runs along its own, from the axis's end.
+    const upright = {
+      transform: `translate(${middle} ${round(end + (end < floor ? 1.2 : -0.6) * em)}) rotate(-90)`,
+      textAnchor: end < floor ? "end" : "start",
+      dy: "0.35em",
+      stroke: colour("surface"),
+      strokeWidth: 3,
+      paintOrder: "stroke",
+    } as const;
     const paper =
       published &&
       [`paper ${published.text}`, published.text].find(
@@ -83,7 +92,14 @@ export function Bars({
               fill={colour(hueOf(series, index))}
               {...{ index, id }}
             />
-            <Whisker x={middle} low={low} high={high} stroke={colour("text")} />
+            {datum.y && !stacked && (
+              <Whisker
+                x={middle}
+                box={box}
+                ends={[layout.y.place(datum.y.low), layout.y.place(datum.y.high)]}
+                stroke={colour("text")}
+              />
+            )}
             {isCut && (
               <path
                 d={`M${round(middle - pitch / 2)} ${round(end + (end < floor ? 0.9 : -0.4) * em)}l${round(pitch)} ${round(-0.4 * em)}`}
@@ -92,7 +108,12 @@ export function Bars({
               />
             )}
             {(labelsFit || isCut) && isLabelled(index) && (
-              <text x={middle} y={round(labelAt)} textAnchor="middle" fontSize={round(size)}>
+              <text
+                fontSize={round(size)}
+                {...(labelsFit || across === 1
+                  ? { x: middle, y: round(labelAt), textAnchor: "middle" }
+                  : upright)}
+              >
                 {label(top(datum, index))}
               </text>
             )}

@@ -2,12 +2,12 @@ import { type ReactElement, use } from "react";
 import type { ChartData } from "../client/study/chart.ts";
 import type { Overlay } from "../client/study/paper.ts";
 import { InkContext, shorten, textWidth } from "./ink.ts";
-import { Block, DASHES, Diamond, Gap, hueOf, Marker, round } from "./marks.tsx";
+import { Block, DASHES, Diamond, Gap, hueOf, Marker, round, Whisker } from "./marks.tsx";
 
 interface Entry {
   readonly text: string;
   /** A series by its index, or a mark that needs explaining. */
-  readonly swatch: number | "paper" | "derived" | "gap" | null;
+  readonly swatch: number | "paper" | "derived" | "gap" | "whisker" | null;
   readonly x: number;
   readonly y: number;
 }
@@ -35,6 +35,7 @@ export function legendOf(
     panel.series.some(({ data }) => data.some(({ lack }) => lack)),
   );
   if (lacks) items.push({ text: "No value", swatch: "gap" });
+  if (chart.whiskers) items.push({ text: chart.whiskers, swatch: "whisker" });
   let [x, y] = [em, em];
   const entries = items.map(({ text: whole, swatch }) => {
     const text = shorten(whole, width - 5 * em, em);
@@ -56,6 +57,10 @@ export function Legend(props: { chart: ChartData; entries: Entry[]; id: string }
     if (swatch === "paper" || swatch === "derived")
       return <Diamond x={middle} y={y} derived={swatch === "derived"} />;
     if (swatch === "gap") return <Gap x={middle} y={y} />;
+    if (swatch === "whisker") {
+      const box = { x, y: y - em / 2, width: em, height: em };
+      return <Whisker x={middle} box={box} ends={[0, 1]} stroke={colour("text")} />;
+    }
     const fill = colour(hueOf(chart.panels[0]?.series ?? [], swatch));
     if (chart.kind !== "lines") {
       return (

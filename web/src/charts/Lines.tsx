@@ -76,7 +76,12 @@ export function Lines({
                         fill="none"
                         pointerEvents="all"
                       />
-                      <Whisker x={left} low={y(datum.y.low)} high={y(datum.y.high)} stroke={hue} />
+                      <Whisker
+                        x={left}
+                        box={box}
+                        ends={[layout.y.place(datum.y.low), layout.y.place(datum.y.high)]}
+                        stroke={hue}
+                      />
                       <Marker x={left} y={y(datum.y.mean)} index={index} fill={hue} />
                     </>
                   ) : (

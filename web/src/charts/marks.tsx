@@ -12,6 +12,7 @@ import { type ReactElement, type SVGProps, use } from "react";
 import type { ChartData, Datum, Series } from "../client/study/chart.ts";
 import { HUES, InkContext } from "./ink.ts";
 import type { Box, Layout } from "./layout.ts";
+import { isOnScale } from "./scales.ts";
 
 /** What a panel's marks are drawn from. */
 export interface PlotProps {
@@ -108,15 +109,18 @@ export function Gap({ x, y }: At): ReactElement {
   );
 }
 
+/** `ends` are shares of the axis. One that lies beyond it has no cap. */
 export function Whisker(props: {
   x: number;
-  low: number;
-  high: number;
+  box: Box;
+  ends: readonly [number, number];
   stroke: string;
 }): ReactElement | null {
-  const { x, low, high, stroke } = props;
+  const { x, box, ends, stroke } = props;
+  const [low, high] = [yAt(box, ends[0]), yAt(box, ends[1])];
   if (!(low - high > 0.5)) return null;
-  return <path d={`M${x - 3} ${low}h6m-3 0V${high}m-3 0h6`} fill="none" stroke={stroke} />;
+  const caps = ends.filter(isOnScale).map((end) => `M${x - 3} ${yAt(box, end)}h6`);
+  return <path d={`M${x} ${low}V${high}${caps.join("")}`} fill="none" stroke={stroke} />;
 }
 
 /** Hatching tells bars apart without their colour. */

@@ -100,8 +100,9 @@ impl Device {
     fn issue(&mut self, k: &mut Kernel, at: Time, channel: usize) {
         let waiting: usize = self.batches.iter().map(|batch| batch.writes).sum();
         let queue = self.queue.edit(k).make_contiguous();
-        let mut issued = queue.len() - waiting;
-        for position in issued..queue.len() {
+        let first = queue.len() - waiting;
+        let mut issued = first;
+        for position in first..queue.len() {
             let Pending { block, channel: own, span, .. } = &mut queue[position];
             if usize::from(*own) == channel {
                 *span = Some(self.timing.write(k, at, self.layout.physical(*block), block.region));

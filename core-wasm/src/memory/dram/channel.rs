@@ -44,9 +44,9 @@ pub struct Channel {
 }
 
 impl Channel {
-    /// All the ranks of all `buses` take turns to refresh.
-    pub fn new(ddr: &Standard, bus: u64, buses: u64) -> Self {
-        let rank = |number| Rank::new(ddr, number * buses + bus + 1, ddr.ranks * buses);
+    /// Its ranks take turns to refresh, in step with those of every other channel.
+    pub fn new(ddr: &Standard) -> Self {
+        let rank = |number| Rank::new(ddr, number + 1, ddr.ranks);
         Self {
             banks: vec![Vec::new(); ddr.banks() as usize],
             ranks: (0..ddr.ranks).map(rank).collect(),

@@ -76,7 +76,7 @@ pub struct Dram {
 }
 
 fn idle_channels(ddr: &Standard, buses: u64) -> Vec<Channel> {
-    (0..buses).map(|bus| Channel::new(ddr, bus, buses)).collect()
+    vec![Channel::new(ddr); buses as usize]
 }
 
 impl Dram {

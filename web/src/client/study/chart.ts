@@ -50,6 +50,8 @@ export interface ChartData {
   /** `parity` is the level of the baseline. `min` and `max` are the ends that the study asks for. */
   readonly y: { label: string; unit: Unit; log: boolean; parity: number | null } & Range;
   readonly seriesLabel: string;
+  /** What the whiskers span, if there are any. */
+  readonly whiskers: string;
   /** The axes with these jobs, or -1. */
   readonly xAxis: number;
   readonly seriesAxis: number;
@@ -176,6 +178,11 @@ function build({ study, plan, metrics, results }: ClaimContext): ChartData {
   const used = (index: number): boolean =>
     spec.kind !== "stacked" ||
     built.some(({ series }) => series[index]?.data.some(({ y }) => y?.high));
+  const hasWhiskers =
+    ["bars", "lines"].includes(spec.kind) &&
+    built.some(({ series }) =>
+      series.some(({ data }) => data.some(({ y }) => y && y.low < y.high)),
+    );
   const name = written.length === 1 ? total.label : "Total";
   const plain = spec.kind === "stacked" || written.length === 1 ? name : "Value";
   return {
@@ -198,6 +205,9 @@ function build({ study, plan, metrics, results }: ClaimContext): ChartData {
     xAxis: x,
     seriesAxis: series,
     seriesLabel: axes[series]?.label ?? "",
+    whiskers: hasWhiskers
+      ? `${spec.confidence ? "95% confidence interval" : "Range"} over seeds`
+      : "",
     panels: built.map((panel) => ({ ...panel, series: panel.series.filter((_, n) => used(n)) })),
     shownAxes: axes.flatMap((_, axis) => (averaged.includes(axis) ? [] : axis)),
   };
@@ -214,7 +224,10 @@ function rangeOf({ yMin, yMax, logY }: ChartSpec, unit: Unit): Range {
     );
   });
   if (min === undefined || max === undefined || min < max) return { min, max };
-  throw inputError("The axis would end below its start.", "Make `y_min` less than `y_max`.");
+  throw inputError(
+    "The axis would end below its start.",
+    "Make its start (`y_min`) less than its end (`y_max`).",
+  );
 }
 
 function orZero(formula: Formula): Formula {
