@@ -40,7 +40,7 @@ test("a dropped trace runs as on the command line, and survives a reload and a l
   const dialog = await drop(page, "copy loop.gz", trace);
   await expect(dialog).toContainText("valgrind lackey (detected)");
   await expect(dialog).toContainText(/Records\s*1,500\s*Reads\s*500\s*Writes\s*500/);
-  await expect(dialog).toContainText("packed from 0");
+  await expect(dialog).toContainText("get frames at random");
   await expectAccessible(page);
   await bench.button("Add to the script").click();
   await expect(bench.script).toContainText(/trace "copy loop.gz" id=\w{8}/);

@@ -13,7 +13,7 @@ export const FOLDER = mkdtempSync(join(tmpdir(), "offchip-"));
 afterAll(() => rmSync(FOLDER, { recursive: true }));
 
 export function offchip(...args: string[]) {
-  const options = { cwd: FOLDER, encoding: "utf8", timeout: 230_000, maxBuffer: 2 ** 26 } as const;
+  const options = { cwd: FOLDER, encoding: "utf8", timeout: 230_000, maxBuffer: 2 ** 27 } as const;
   const { status, stdout, stderr } = spawnSync(process.execPath, [COMMAND, ...args], options);
   return { status, stdout, stderr };
 }

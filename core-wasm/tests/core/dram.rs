@@ -43,7 +43,8 @@ fn an_idle_read_takes_the_sum_of_its_timings() {
 fn bandwidth_is_what_the_tightest_timing_allows() {
     // Refresh takes a rank for tRP + tRFC in every tREFI, and its rows must then open again.
     let available = 1.0 - (22.0 + 560.0 + 22.0) / 12_480.0;
-    let patterns: [(&str, f64, fn(u64) -> u64); 4] = [
+    type Pattern = fn(u64) -> u64;
+    let patterns: [(&str, f64, Pattern); 4] = [
         ("the burst, over bank groups", 4.0, |n| n % 4 * 128 + n / 4 % 128),
         ("tCCD_L, in one row", 8.0, |n| n % 128),
         ("tFAW, in one rank", 34.0 / 4.0, |n| n % 16 * 128 + n / 16 * 4096),

@@ -23,7 +23,7 @@ xMetric: string, series: string,
  */
 mean: Array<string>, normalise: Normalising | null, logX: boolean, logY: boolean, 
 /**
- * Means are geometric, and bars gain a last group with the mean along `x`.
+ * Means are geometric. If no axis is averaged, bars gain a last group with the mean along `x`.
  */
 geomean: boolean, 
 /**

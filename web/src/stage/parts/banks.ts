@@ -84,7 +84,9 @@ export const banks: StageModule = {
     const { dram, drive, vms, power } = stage;
     const isWatched = watched.includes(ID);
     if (!dram || (introduced && !isWatched && !introduced.includes(ID))) return [];
-    const heading = { part: ID, titles: TITLES, notes: [dram.standard] };
+    const line = stage.memory.rows.at(-1)?.cells.find(({ onPath }) => onPath)?.label;
+    const notes = line ? [`${dram.standard} · line ${line}`, line] : [dram.standard];
+    const heading = { part: ID, titles: TITLES, notes };
     return [
       {
         id: ID,
