@@ -11,7 +11,7 @@ const TESTS = ["**/*.test.{ts,tsx}", "**/testing/**", "e2e/**"];
 const LAYERS = [
   ["app"],
   ["pages"],
-  ["header", "workspace", "sweep"],
+  ["header", "workspace", "sweep", "matrix"],
   ["present"],
   ["player"],
   ["session", "stage", "charts", "course"],

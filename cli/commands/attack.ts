@@ -1,6 +1,11 @@
-import { extentOf, GOALS, isGoal, searchWhole } from "../../web/src/client/finder.ts";
+import { extentOf, GOALS, HOST_MOVES, isGoal, searchWhole } from "../../web/src/client/finder.ts";
 import { inputError } from "../../web/src/client/problem.ts";
-import type { Goal, GoalReport, SearchReport } from "../../web/src/client/protocol/index.ts";
+import type {
+  Goal,
+  GoalReport,
+  HostMove,
+  SearchReport,
+} from "../../web/src/client/protocol/index.ts";
 import { defineCommand, EXIT } from "../command.ts";
 import { print, printJson, table } from "../output.ts";
 import { openCore } from "../package.ts";
@@ -11,6 +16,15 @@ const NAMES = Object.keys(GOALS).join(", ");
 function goalOf(word: string): Goal {
   if (isGoal(word)) return word;
   throw inputError(`There is no goal "${word}".`, `Give --goal one of ${NAMES}.`);
+}
+
+function hostMoveOf(word: string): HostMove {
+  const move = HOST_MOVES.find((known) => known === word);
+  if (move) return move;
+  throw inputError(
+    `The host has no move "${word}".`,
+    `Give --host none, or one of ${HOST_MOVES.join(", ")}.`,
+  );
 }
 
 function countOf(option: string, text: string | undefined): number | undefined {
@@ -35,7 +49,7 @@ function formatBreak({ goal, script, story }: GoalReport): string {
 function format({ goals, covered, state }: SearchReport): string {
   const coverage = covered.map(
     (search) =>
-      `${extentOf(search)}\n  Moves: ${search.moves.join(", ")}.\n  Targets: ${search.targets.join(", ")}.`,
+      `${extentOf(search)}\n  Moves: ${search.moves.join(", ")}.\n  Targets: ${search.targets.join(", ") || "none"}.`,
   );
   const isOpen = goals.some(({ found }) => !found);
   return [
@@ -54,14 +68,20 @@ export const attack = defineCommand({
   options: {
     ...SCENARIO_OPTIONS,
     goal: { value: "GOAL", repeats: true, help: `Seek only this: ${NAMES}` },
+    host: {
+      value: "MOVE",
+      repeats: true,
+      help: `Give a hostile hypervisor this: ${HOST_MOVES.join(", ")}, or none`,
+    },
     depth: { value: "N", help: "Try every sequence of up to N moves, and no random walks" },
     walks: { value: "N", help: "Make N random walks" },
     states: { value: "N", help: "Stop once N states are remembered; at most 7,000,000" },
     json: { help: "Print the result as JSON" },
   },
-  async run({ SCENARIO }, { goal = [], depth, walks, states, json, ...changes }) {
+  async run({ SCENARIO }, { goal = [], host, depth, walks, states, json, ...changes }) {
     const options = {
       goals: goal.length > 0 ? goal.map(goalOf) : undefined,
+      host: host?.filter((word) => word !== "none").map(hostMoveOf),
       depth: countOf("depth", depth),
       walks: countOf("walks", walks),
       states: countOf("states", states),

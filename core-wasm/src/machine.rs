@@ -18,7 +18,8 @@ use crate::memory::{Controller, Device, Hierarchy, Layout, Region, hierarchy};
 use crate::protocol::{PowerPhase, Unit};
 use crate::scenario::Settings;
 use crate::storage::Storage;
-use crate::vm::{Hypervisor, Tables};
+use crate::vm::owners::{Owners, Refusal};
+use crate::vm::{Hypervisor, Reached, Tables};
 use std::rc::Rc;
 
 /// Every part's regions, in the order of their slots.
@@ -33,6 +34,7 @@ pub static REGIONS: &[Region] = &[
     Region::ROOT,
     Region::PARITY,
     Region::SHADOW,
+    Region::REVERSE_MAP,
 ];
 
 #[derive(Clone)]
@@ -41,6 +43,7 @@ pub struct Machine {
     pub keys: Keys,
     pub cpu: Cpu,
     pub hypervisor: Hypervisor,
+    pub owners: Option<Owners>,
     pub memory: Hierarchy,
     pub power: Power,
     pub drive: Drive,
@@ -72,11 +75,13 @@ impl Machine {
             guest_lines,
         };
         scheme.reserve(room, &mut layout);
+        let owners = Owners::new(settings, &mut layout);
         Self {
             settings: settings.clone(),
             keys,
             cpu: Cpu::new(settings),
             hypervisor: Hypervisor::default(),
+            owners,
             power: Power::new(settings, keys),
             memory: Hierarchy::new(settings, Controller::new(settings, &keys, protection, layout)),
             drive: Drive::new(settings, &keys, provision),
@@ -120,6 +125,15 @@ impl Machine {
 
     pub fn page_tables(&self) -> &Tracked<Rc<Tables>> {
         &self.hypervisor.tables
+    }
+
+    /// Holds an access to the table of owners, if there is one.
+    #[inline]
+    pub fn admit(&self, k: &mut Kernel, reached: Reached, is_store: bool) -> Result<(), Refusal> {
+        let owners = self.owners.filter(|_| !self.page_tables().vms.is_empty());
+        owners.map_or(Ok(()), |owners| {
+            owners.check(k, self.page_tables(), self.device(), reached, is_store)
+        })
     }
 
     /// Whether a drain keeps anything of its own in memory.

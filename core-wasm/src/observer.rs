@@ -2,10 +2,14 @@
 
 use crate::crypto::Fidelity;
 use crate::kernel::{Fingerprint, Journal, Kernel, Metrics, Moment, SparseMap, Time, Tracked};
+use crate::memory::hierarchy::Patch;
 use crate::memory::{Hierarchy, LINE_BYTES, Line, LineAddr};
 use crate::protocol::Outcome;
+use crate::vm::{GuestLine, Mapping, Reached, Sharing, Tables};
 use rustc_hash::FxHashSet;
 use siphasher::sip::SipHasher13;
+use std::collections::BTreeMap;
+use std::ops::Range;
 
 /// The grades of a read, from best to worst.
 pub const GRADES: [Outcome; 5] =
@@ -50,6 +54,14 @@ impl<const N: usize> Ledger<N> {
             self.earlier.insert(fingerprint(index, &old));
         }
         self.latest.insert(index, new);
+    }
+
+    /// These blocks are as if never written.
+    pub fn forget(&mut self, k: &Kernel, blocks: Range<u64>) {
+        for index in self.written().into_iter().filter(|index| blocks.contains(index)) {
+            let old = self.latest.remove(index);
+            self.journal.note(k, index, || old);
+        }
     }
 
     /// A write that may have taken effect. If its value comes back after another's, that is stale.
@@ -120,7 +132,14 @@ impl Tally {
 
 #[derive(Clone)]
 pub struct Observer {
+    /// By physical line, whoever wrote it.
     pub memory: Ledger<{ LINE_BYTES as usize }>,
+    /// By `GuestLine`: what each VM has at its own addresses, whatever the host does to its pages.
+    pub guests: Ledger<{ LINE_BYTES as usize }>,
+    /// The bits that the latest victim computed with.
+    pub secret: Vec<bool>,
+    /// How many of them the latest inference got right, and of how many.
+    pub inferred: Tracked<Option<[u64; 2]>>,
     pub grades: Tracked<Tally>,
     /// The latest audit's grades.
     pub audit: Tracked<Option<Tally>>,
@@ -130,26 +149,90 @@ impl Observer {
     pub fn new(fidelity: Fidelity, audited: bool) -> Self {
         Self {
             memory: Ledger::new(fidelity, audited),
+            guests: Ledger::new(fidelity, false),
+            secret: Vec::new(),
+            inferred: Tracked::default(),
             grades: Tracked::default(),
             audit: Tracked::default(),
         }
     }
 
-    /// Writes a whole line below the caches, as DMA does, and remembers it unless it is refused.
-    /// Gives the time at which it was taken.
+    /// The ledger that an access is held to, and its line there.
+    #[inline]
+    pub fn ledger(&self, reached: Reached) -> (&Ledger<{ LINE_BYTES as usize }>, u64) {
+        reached.guest.map_or((&self.memory, reached.line.index()), |guest| (&self.guests, guest.0))
+    }
+
+    /// A store counts for whoever made it, and for each VM that has agreed to share its page.
+    #[inline]
+    pub fn note_store(
+        &mut self,
+        k: &Kernel,
+        tables: &Tables,
+        reached: Reached,
+        (offset, bytes): Patch<'_>,
+    ) {
+        let line = reached.line.index();
+        self.memory.write(k, line, offset, bytes);
+        if self.guests.recording {
+            let sharers =
+                tables.holding(line..line + 1).filter(|entry| entry.sharing == Sharing::Shared);
+            for guest in sharers.filter_map(|entry| entry.reach(line).guest).chain(reached.guest) {
+                self.guests.write(k, guest.0, offset, bytes);
+            }
+        }
+    }
+
+    /// Writes a whole line below the caches, and remembers it unless it is refused. Gives the time
+    /// at which it was taken.
     #[inline]
     pub fn write_below(
         &mut self,
         k: &mut Kernel,
-        memory: &mut Hierarchy,
+        (memory, tables): (&mut Hierarchy, &Tables),
         at: Time,
-        (line, bytes): (LineAddr, &Line),
+        (reached, bytes): (Reached, &Line),
     ) -> Time {
-        if memory.controller.port.poison.admit(k, line).is_err() {
+        if memory.controller.port.poison.admit(k, reached.line).is_err() {
             return at;
         }
-        self.memory.write(k, line.index(), 0, bytes);
-        memory.snoop_write(k, at, line, bytes)
+        self.note_store(k, tables, reached, (0, bytes));
+        memory.snoop_write(k, at, reached.line, bytes)
+    }
+
+    /// A VM takes a new page as it finds it, but for the addresses at which it expects other bytes.
+    pub fn note_mapping(&mut self, k: &Kernel, mapping: &Mapping) {
+        let lines = if self.guests.recording { self.memory.written() } else { Vec::new() };
+        for line in lines.into_iter().filter(|line| mapping.physical_lines().contains(line)) {
+            let guest =
+                mapping.reach(line).guest.filter(|guest| self.guests.latest.get(guest.0).is_none());
+            if let Some((guest, bytes)) = guest.zip(self.memory.latest.get(line)) {
+                self.guests.write(k, guest.0, 0, bytes);
+            }
+        }
+    }
+
+    /// A VM has given these addresses up of its own accord.
+    pub fn forget(&mut self, k: &Kernel, run: &Mapping) {
+        let [first, end] =
+            [run.guest, run.guest + run.lines].map(|line| GuestLine::new(run.serial, line).0);
+        self.guests.forget(k, first..end);
+    }
+
+    /// What an audit reads: all that a VM wrote and still has an address for, and the host's lines.
+    pub fn audited(&self, tables: &Tables) -> Vec<Reached> {
+        let own = self.guests.written().into_iter().map(GuestLine).filter_map(|guest| {
+            let vm = tables.vms.iter().find(|vm| vm.serial == guest.serial())?;
+            let (position, reached) = tables.translate(&vm.name, guest.line())?;
+            (tables.mappings[position].sharing != Sharing::Shared).then_some(reached)
+        });
+        let physical = self.memory.written().into_iter().filter(|&line| !tables.is_abandoned(line));
+        let all = physical.map(|line| tables.as_owned(LineAddr(line))).chain(own);
+        let key = |reached: Reached| (reached.line.index(), reached.guest.map(|guest| guest.0));
+        all.map(|reached| (key(reached), reached))
+            .collect::<BTreeMap<_, _>>()
+            .into_values()
+            .collect()
     }
 
     pub fn metrics(this: Option<&Self>, moment: Moment, out: &mut Metrics) {
@@ -164,5 +247,20 @@ impl Observer {
         );
         let audit = grades.and_then(|observer| observer.audit.at(moment).as_ref());
         Tally::metrics(audit, "audit", "Blocks audited", "What the latest `audit` read back.", out);
+        let inferred = this.and_then(|observer| *observer.inferred.at(moment));
+        let help =
+            "How many bits of the victim's secret the latest `infer` got right. A coin gets half.";
+        out.count(
+            "inference.right_bits",
+            "Bits inferred rightly",
+            help,
+            inferred.map(|bits| bits[0]),
+        );
+        out.count(
+            "inference.bits",
+            "Bits of the secret",
+            "How many it tried.",
+            inferred.map(|bits| bits[1]),
+        );
     }
 }

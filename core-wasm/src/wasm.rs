@@ -84,6 +84,11 @@ pub fn security_matrix(own: &str) -> Result<Json, Json> {
 }
 
 #[wasm_bindgen]
+pub fn matrix_table(title: &str) -> Result<Json, Json> {
+    Ok(to_json(&matrix::titled(title).map_err(refusal)?))
+}
+
+#[wasm_bindgen]
 pub fn pack(text: &str) -> Result<String, Json> {
     link::pack(text).map_err(refusal)
 }

@@ -1,6 +1,7 @@
 //! What is seen and changed off chip. No engine knows of this module.
 
 mod aim;
+pub mod side_channel;
 mod snapshot;
 pub mod thief;
 
@@ -42,6 +43,8 @@ pub struct Attacker {
     pub captures: Tracked<Rc<Vec<Capture>>>,
     /// The two captures last compared.
     pub compared: Tracked<Option<[usize; 2]>>,
+    /// What its probes saw of the latest victim.
+    pub log: Rc<Vec<side_channel::Round>>,
     pub theft: Tracked<thief::Gains>,
     /// Kept only so that the screen can mark what the attacker changed.
     forgeries: Tracked<Rc<BTreeMap<OffChip, Forgery>>>,

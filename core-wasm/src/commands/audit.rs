@@ -4,10 +4,10 @@ use super::disk::SectorAudit;
 use super::{Command, CommandSpec, Next, Role, Verdict, announce, info};
 use crate::kernel::Draft;
 use crate::kernel::text::{counted, glimpse, grouped};
-use crate::memory::LineAddr;
 use crate::memory::parts::CORE;
 use crate::observer::{GRADES, Tally};
 use crate::protocol::{DataKind, EventKind, Outcome, Problem};
+use crate::vm::Reached;
 use crate::world::World;
 use std::rc::Rc;
 
@@ -28,21 +28,29 @@ pub const COMMANDS: &[CommandSpec] = &[CommandSpec {
 
 #[derive(Clone)]
 struct Audit {
-    lines: Option<Rc<Vec<u64>>>,
+    lines: Option<Rc<Vec<Reached>>>,
     done: usize,
     sectors: SectorAudit,
 }
 
-fn audit_line(world: &mut World, line: LineAddr) {
+/// A read that access control refuses counts as `detected`: its VM knows that the line is lost.
+fn audit_line(world: &mut World, reached: Reached) {
+    let line = reached.line;
     world.k.emit(EventKind::Request, || {
         Draft::new(CORE, DataKind::Plaintext, format!("The audit reads line {line}."))
             .block(line.place())
             .label("audit")
     });
-    let (bytes, grade) = world.load(line);
+    let (bytes, grade) = match world.machine.admit(&mut world.k, reached, false) {
+        Ok(()) => {
+            let (bytes, grade) = world.load(reached);
+            (bytes.ok(), grade)
+        }
+        Err(_) => (None, Outcome::Detected),
+    };
     world.observer.audit.edit(&world.k).get_or_insert_default().add(grade);
     world.k.emit(EventKind::Update, || {
-        let found = bytes.ok().map_or("an alarm".into(), |bytes| glimpse(&bytes));
+        let found = bytes.map_or("an alarm".into(), |bytes| glimpse(&bytes));
         let caption = format!("Line {line} gives {found}: {}.", grade.name());
         Draft::new(CORE, DataKind::Plaintext, caption).block(line.place()).label(grade.name())
     });
@@ -80,15 +88,13 @@ impl Command for Audit {
     fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
         let lines = self.lines.get_or_insert_with(|| {
             world.observer.audit.set(&world.k, Some(Tally::default()));
-            let mut lines = world.observer.memory.written();
-            lines.retain(|&line| !world.machine.page_tables().is_abandoned(line));
-            Rc::new(lines)
+            Rc::new(world.observer.audited(world.machine.page_tables()))
         });
         let Some(&line) = lines.get(self.done) else {
             return Ok(self.sectors.step(world).unwrap_or_else(|| verdict(world)));
         };
         self.done += 1;
-        audit_line(world, world.machine.page_tables().as_owned(LineAddr(line)));
+        audit_line(world, line);
         Ok(Next::At(world.machine.cpu.next_issue()))
     }
 

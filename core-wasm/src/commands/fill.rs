@@ -9,6 +9,7 @@ use crate::machine::Machine;
 use crate::memory::parts::CORE;
 use crate::memory::{LINE_BYTES, LineAddr};
 use crate::protocol::{DataKind, EventKind, Problem};
+use crate::vm::Reached;
 use crate::world::World;
 use std::rc::Rc;
 
@@ -71,9 +72,10 @@ fn layout(machine: &Machine) -> Result<(u64, u64), Problem> {
 
 /// Places line `number` straight into its slots, as a whole-line store that fetches nothing.
 fn place(world: &mut World, number: u64, line: LineAddr) {
+    let Some(reached) = world.admit(Reached::by_host(line), true) else { return };
     let payload = world.payload();
     let World { k, machine, observer, .. } = world;
-    observer.memory.write(k, line.index(), 0, &payload);
+    observer.note_store(k, machine.page_tables(), reached, (0, &payload));
     let (memory, mut now) = (&mut machine.memory, k.now);
     let bytes = memory.cached_form(k, line, payload);
     memory.take(k, line);

@@ -9,6 +9,7 @@ use crate::memory::metadata::FlushCursor;
 use crate::memory::parts::{CONTROLLER, CORE};
 use crate::protocol::{DataKind, EventKind, Problem};
 use crate::scenario::Words;
+use crate::vm::Reached;
 use crate::world::World;
 use std::rc::Rc;
 
@@ -38,7 +39,7 @@ pub const COMMANDS: &[CommandSpec] = &[
 fn flush_line(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let line = plan.address(words)?;
     let deed = format!("flushes line {line} out of the caches");
-    on_line(line, DataKind::Control, "flush", deed, |world, line| {
+    on_line((line, false), DataKind::Control, "flush", deed, |world, Reached { line, .. }| {
         let now = world.k.now;
         if world.machine.memory.flush(&mut world.k, now, line).is_none() {
             world.k.emit(EventKind::Update, || {
@@ -50,7 +51,7 @@ fn flush_line(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
 }
 
 #[derive(Clone)]
-enum FlushAll {
+pub enum FlushAll {
     Start,
     Data { lines: Rc<[LineAddr]>, done: usize },
     Metadata(FlushCursor),

@@ -11,6 +11,7 @@ mod fill;
 mod flush;
 mod form;
 mod narration;
+mod owner_targets;
 mod picture;
 pub mod power;
 mod program;
@@ -58,6 +59,9 @@ static TABLES: &[&[CommandSpec]] = &[
     virtualisation::keys::COMMANDS,
     virtualisation::acting::COMMANDS,
     attacks::COMMANDS,
+    attacks::host::COMMANDS,
+    attacks::victim::COMMANDS,
+    attacks::infer::COMMANDS,
     theft::COMMANDS,
     narration::COMMANDS,
     checks::COMMANDS,
@@ -84,9 +88,21 @@ pub enum Role {
     Attack,
     /// An attack that changes bytes.
     Forgery,
+    /// A forgery that the host's software makes, and so the machine's own work too.
+    Intrusion,
     /// It only gives a lesson a cue, and takes no step.
     Direction,
     Other,
+}
+
+impl Role {
+    pub fn is_work(self) -> bool {
+        matches!(self, Self::Program | Self::Intrusion)
+    }
+
+    pub fn forges(self) -> bool {
+        matches!(self, Self::Forgery | Self::Intrusion)
+    }
 }
 
 /// A command, which is also its own cursor: the run steps a fresh clone of it.
@@ -144,11 +160,17 @@ impl Verdict {
 
 impl World {
     /// Records the outcome of a script line, and says whether it has one. A failed check that
-    /// `verdict` does not show, such as a write-back's, makes it `detected`.
+    /// `verdict` does not show, such as a write-back's, makes it `detected`, and a refusal `blocked`.
     pub fn conclude(&mut self, line: u32, verdict: Option<Verdict>) -> bool {
         let is_silent = verdict.as_ref().is_none_or(|verdict| verdict.outcome == Outcome::Ok);
         let alarm = self.k.take_machine_check().filter(|_| is_silent).map(alarm);
-        let Some(Verdict { outcome, draft }) = alarm.or(verdict) else { return false };
+        let refusal = self.findings.refusal.take().filter(|_| is_silent).map(|reason| {
+            Verdict::new(
+                Outcome::Blocked,
+                announce(CORE, format!("The chip refuses, because {reason}.")),
+            )
+        });
+        let Some(Verdict { outcome, draft }) = alarm.or(refusal).or(verdict) else { return false };
         self.k.emit(EventKind::Result, || draft);
         self.findings.outcomes.push((line, outcome, self.k.recorder.steps()));
         true

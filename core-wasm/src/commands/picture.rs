@@ -9,6 +9,7 @@ use crate::memory::{LINE_BYTES, Line, LineAddr};
 use crate::picture::drawing::{BYTES, Drawing, LINES};
 use crate::protocol::{DataKind, Problem};
 use crate::scenario::Words;
+use crate::vm::Reached;
 use crate::world::World;
 use std::rc::Rc;
 
@@ -49,7 +50,7 @@ struct Painting {
     first: LineAddr,
     pixels: Rc<[Line]>,
     /// Where its lines lie in memory, once it has begun.
-    lines: Vec<LineAddr>,
+    lines: Vec<Reached>,
     done: usize,
 }
 
@@ -65,17 +66,18 @@ impl Command for Painting {
     }
 
     fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
-        let World { k, machine, observer, gallery, .. } = world;
+        let World { k, machine, gallery, .. } = world;
         if self.lines.is_empty() {
             let hypervisor = &machine.hypervisor;
             let resolve = |line| hypervisor.tables.resolve(&hypervisor.actor, LineAddr(line));
             self.lines = (self.first.0..).take(LINES).map(resolve).collect::<Result<_, _>>()?;
-            gallery.begin(k, machine, self.lines.clone());
+            gallery.begin(k, machine, self.lines.iter().map(|reached| reached.line).collect());
         }
-        let (line, bytes) = (self.lines[self.done], &self.pixels[self.done]);
+        let Some(reached) = world.admit(self.lines[self.done], true) else { return Ok(Next::DONE) };
+        let bytes = &self.pixels[self.done];
         self.done += 1;
-        gallery.write(k, line, bytes);
-        let taken = observer.write_below(k, &mut machine.memory, k.now, (line, bytes));
+        world.gallery.write(&world.k, reached.line, bytes);
+        let taken = world.store_below(reached, bytes);
         Ok(if self.done < LINES { Next::At(taken) } else { Next::DONE })
     }
 

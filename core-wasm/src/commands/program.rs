@@ -6,10 +6,10 @@ use crate::crypto::Fidelity;
 use crate::kernel::text::glimpse;
 use crate::kernel::{Draft, Moment};
 use crate::memory::parts::CORE;
-use crate::memory::{LINE_BYTES, LineAddr, ZERO_LINE, to_line};
+use crate::memory::{LINE_BYTES, ZERO_LINE, to_line};
 use crate::protocol::{DataKind, Outcome};
 use crate::scenario::Words;
-use crate::vm;
+use crate::vm::{self, Reached};
 use crate::world::World;
 
 pub const COMMANDS: &[CommandSpec] = &[
@@ -41,7 +41,7 @@ fn write(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     plan.wants_real = true;
     let deed =
         format!("writes {} to line {line}, which must first be in the cache", glimpse(&bytes));
-    on_line(line, DataKind::Plaintext, "write", deed, move |world, line| {
+    on_line((line, true), DataKind::Plaintext, "write", deed, move |world, line| {
         let timing = world.machine.keys.fidelity == Fidelity::Timing;
         world.store(line, (0, if timing { &ZERO_LINE } else { &bytes }));
         Next::DONE
@@ -51,14 +51,15 @@ fn write(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
 fn read(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let line = plan.address(words)?;
     plan.wants_real = true;
-    on_line(line, DataKind::Plaintext, "read", format!("reads line {line}"), read_line)
+    on_line((line, false), DataKind::Plaintext, "read", format!("reads line {line}"), read_line)
 }
 
-fn read_line(world: &mut World, line: LineAddr) -> Next {
-    let (bytes, grade) = world.load(line);
+fn read_line(world: &mut World, reached: Reached) -> Next {
+    let (bytes, grade) = world.load(reached);
     let bytes = bytes.ok();
     world.findings.last_read = bytes.map(Vec::from);
-    let latest = world.observer.memory.latest(Moment::NOW, line.index()).unwrap_or(&ZERO_LINE);
+    let (ledger, index) = world.observer.ledger(reached);
+    let latest = ledger.latest(Moment::NOW, index).unwrap_or(&ZERO_LINE);
     let (actor, read) = (&world.machine.hypervisor.actor, bytes.as_ref().map(|bytes| &bytes[..]));
     let caption = read.and_then(|read| vm::tell::read(actor, grade, read, latest));
     let mut caption = caption.unwrap_or_else(|| read_caption(grade, read, latest));
@@ -71,7 +72,7 @@ fn read_line(world: &mut World, line: LineAddr) -> Next {
             glimpse(latest)
         );
     }
-    Verdict::end(grade, Draft::new(CORE, DataKind::Plaintext, caption).block(line.place()))
+    Verdict::end(grade, Draft::new(CORE, DataKind::Plaintext, caption).block(reached.line.place()))
 }
 
 /// Tells how a read of memory or of the disk ended.

@@ -124,11 +124,10 @@ impl Command for Running {
             let block = machine.hypervisor.locate(line);
             Draft::new(CORE, DataKind::Plaintext, caption).block(block).label(verb)
         });
-        let line = machine.hypervisor.translate(&mut world.k, line)?;
         if let Some(load) = touch.needs {
             machine.cpu.depend_on(self.answered[usize::from(load.0)]);
         }
-        world.touch(line, touch.is_store);
+        world.touch(line, touch.is_store)?;
         let cpu = &mut world.machine.cpu;
         self.answered[self.position] = cpu.answered();
         self.position += 1;

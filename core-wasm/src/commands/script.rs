@@ -2,6 +2,7 @@
 
 use super::trace::Mix;
 use super::{Command, CommandSpec, Role};
+use crate::attacker::side_channel::Probes;
 use crate::crypto::fidelity::FIDELITY;
 use crate::crypto::{Fidelity, Keys};
 use crate::kernel::random::{Random, rng};
@@ -40,6 +41,9 @@ pub struct Plan<'a> {
     /// Whether an earlier line is the program's.
     pub has_program: bool,
     pub captures: BTreeSet<String>,
+    pub probes: Probes,
+    /// Those that were on while the latest victim ran.
+    pub watched: Option<Probes>,
     pub traces: Vec<String>,
     pub cues: Vec<Cue>,
     /// The command that the line being read arms.
@@ -57,6 +61,8 @@ impl<'a> Plan<'a> {
             wants_real: false,
             has_program: false,
             captures: BTreeSet::new(),
+            probes: Probes::default(),
+            watched: None,
             traces: Vec::new(),
             cues: Vec::new(),
             timed: None,
@@ -262,13 +268,13 @@ fn read_line(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Result<ScriptLine, P
     let Some(&spec) = SPECS.iter().find(|spec| words.accept(spec.info.name)) else {
         return Err(unknown_command(words));
     };
-    if matches!(spec.role, Role::Attack | Role::Forgery) {
+    if spec.role == Role::Attack || spec.role.forges() {
         plan.require_real(spec.info.name).map_err(|problem| words.place(problem))?;
     }
     words.usage = spec.info.usage;
     let command = (spec.parse)(words, plan)?;
     words.finish()?;
-    plan.has_program |= spec.role == Role::Program;
+    plan.has_program |= spec.role.is_work();
     Ok(ScriptLine {
         number: words.line(),
         text: words.consumed().into(),

@@ -7,13 +7,17 @@ use crate::machine::Machine;
 use crate::memory::design::settings::{PARITY, PERSISTENCE, ROOT};
 use crate::memory::design::{Design, PROTECTION, Persistence, chosen};
 use crate::memory::metadata::{Meta, MetadataMap, STORED_ROOT};
-use crate::memory::{Block, LineAddr, Region};
+use crate::memory::{Block, LineAddr, Region, sideband_of};
 use crate::protocol::Problem;
 use crate::scenario::{Setting, Words};
 use std::rc::Rc;
 
-static TABLES: &[&[TargetSpec]] =
-    &[MEMORY_TARGETS, super::vault_targets::TARGETS, super::disk_targets::TARGETS];
+static TABLES: &[&[TargetSpec]] = &[
+    MEMORY_TARGETS,
+    super::owner_targets::TARGETS,
+    super::vault_targets::TARGETS,
+    super::disk_targets::TARGETS,
+];
 
 pub fn all() -> impl Iterator<Item = &'static TargetSpec> {
     TABLES.iter().copied().flatten()
@@ -229,7 +233,7 @@ const MEMORY_TARGETS: &[TargetSpec] = &[
     },
 ];
 
-fn require(
+pub(super) fn require(
     words: &Words<'_>,
     plan: &Plan<'_>,
     what: &str,
@@ -248,7 +252,7 @@ fn part_of(machine: &Machine, name: String, extent: Extent, block: Block) -> Aim
     Aim::new(name, machine.device().layout.place(block), vec![extent])
 }
 
-fn absent() -> Problem {
+pub(super) fn absent() -> Problem {
     Problem::new("This memory has no such metadata.", "Choose another target.")
 }
 
@@ -265,14 +269,23 @@ fn whole_line(machine: &Machine, line: LineAddr) -> Aim {
     let Aim { name, place, extents, seal, .. } = data(machine, line);
     let counters = map(machine).map(|map| Extent::line(map.block(map.counter_of(line).0)));
     let with = match (&counters, seal.is_empty()) {
-        (None, _) => "",
+        (None, true) => "",
+        (None, false) => " with its ECC bits",
         (Some(_), true) => " with its counter",
         (Some(_), false) => " with its MAC and its counter",
     };
     Aim::new(name + with, place, extents.into_iter().chain(seal).chain(counters).collect())
 }
 
-fn mac(machine: &Machine, line: LineAddr) -> Option<Aim> {
+pub(super) fn mac(machine: &Machine, line: LineAddr) -> Option<Aim> {
+    if machine.design().has_sideband() {
+        let (block, position) = sideband_of(line.block());
+        return Some(Aim::new(
+            format!("the ECC bits of line {line}"),
+            line.place(),
+            vec![Extent::word(block, position)],
+        ));
+    }
     let map = map(machine)?;
     let (meta, position) = map.mac_of(line)?;
     let (block, name) = (map.block(meta), format!("the MAC of line {line}"));

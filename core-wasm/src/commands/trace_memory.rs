@@ -10,6 +10,7 @@ use crate::memory::{LINE_BYTES, LineAddr};
 use crate::protocol::{DataKind, EventKind, Problem};
 use crate::scenario::{FREQUENCY, Settings};
 use crate::trace::{self, AddressMap, Clock, Cursor, Entry, Op, Record, ReplayOptions};
+use crate::vm::Reached;
 use crate::world::World;
 
 /// The most reads of a trace with time stamps that the controller works on at once.
@@ -102,11 +103,11 @@ impl Replay {
         let line = LineAddr::holding(self.map.place(0, address));
         let is_store = record.op == Op::Write;
         world.k.emit(EventKind::Request, || self.tell(&record, address, line));
-        let line = world.machine.hypervisor.translate(&mut world.k, line)?;
         let taken = if self.cursor.summary().entry == Entry::Controller {
-            self.below_the_caches(world, line, is_store)
+            let reached = world.reach(line, is_store)?;
+            reached.map_or(world.k.now, |reached| self.below_the_caches(world, reached, is_store))
         } else {
-            world.touch(line, is_store);
+            world.touch(line, is_store)?;
             world.k.now
         };
         let last = record.address + (u64::from(record.bytes) - 1);
@@ -120,17 +121,17 @@ impl Replay {
     }
 
     /// Gives the time at which the controller has taken the request.
-    fn below_the_caches(&mut self, world: &mut World, line: LineAddr, is_store: bool) -> Time {
+    fn below_the_caches(&mut self, world: &mut World, reached: Reached, is_store: bool) -> Time {
         let payload = is_store.then(|| world.payload());
-        let World { k, machine: Machine { cpu, memory, .. }, observer, .. } = world;
+        let World { k, machine: Machine { cpu, memory, hypervisor, .. }, observer, .. } = world;
         let (mut read, mut taken) = (None, k.now);
         let mut send = |k: &mut _, at| match &payload {
             Some(bytes) => {
-                taken = observer.write_below(k, memory, at, (line, bytes));
+                taken = observer.write_below(k, (memory, &hypervisor.tables), at, (reached, bytes));
                 Answer { taken, ready: taken, missed: false }
             }
             None => {
-                let fetched = memory.replay_miss(k, at, line);
+                let fetched = memory.replay_miss(k, at, reached.line);
                 read = Some(fetched.bytes);
                 Answer { taken: at, ready: fetched.ready, missed: true }
             }
@@ -145,7 +146,7 @@ impl Replay {
             cpu.issue(k, is_store, send);
         }
         if let Some(read) = &read {
-            world.grade(line, read);
+            world.grade(reached, read);
         }
         taken
     }

@@ -154,13 +154,16 @@ impl Command for Run {
                 .block(hypervisor.locate(line))
                 .label(verb)
         });
-        let line = hypervisor.translate(&mut world.k, line)?;
-        if let Some(word) = store {
-            let word = if world.is_real() { word } else { 0 };
-            world.store(line, ((address % LINE_BYTES) as usize, &word.to_le_bytes()));
-        } else {
-            _ = world.load(line);
-            world.machine.cpu.wait_for_misses();
+        match (world.reach(line, store.is_some())?, store) {
+            (Some(reached), Some(word)) => {
+                let word = if world.is_real() { word } else { 0 };
+                world.store(reached, ((address % LINE_BYTES) as usize, &word.to_le_bytes()));
+            }
+            (Some(reached), None) => {
+                _ = world.load(reached);
+                world.machine.cpu.wait_for_misses();
+            }
+            (None, _) => {}
         }
         world.machine.cpu.compute(&world.k, self.gap);
         Ok(Next::At(world.machine.cpu.next_issue()))

@@ -151,8 +151,7 @@ impl Command for Workload {
             let block = hypervisor.locate(request.line);
             Draft::new(CORE, DataKind::Plaintext, caption).block(block).label(verb)
         });
-        let line = hypervisor.translate(&mut world.k, request.line)?;
-        world.touch(line, request.is_store);
+        world.touch(request.line, request.is_store)?;
         let core = &mut world.machine.cpu;
         if request.blocks {
             core.wait_for_misses();

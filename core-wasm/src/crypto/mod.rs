@@ -14,7 +14,7 @@ pub use authenticator::Authenticator;
 pub use fidelity::Fidelity;
 pub use pad::{PadCipher, PadDomain, PadSeed};
 pub use units::{CryptoUnits, CryptoWork, HashUse, SETTINGS};
-pub use xts::{Xts, XtsSize, XtsUnit};
+pub use xts::{TweakMode, Xts, XtsUnit};
 
 use crate::kernel::random::rng;
 use crate::protocol::{DataKind, Operand};

@@ -1,4 +1,4 @@
-//! AES-XTS (NIST SP 800-38E), for memory lines and disk sectors.
+//! AES between two XORs with a tweak: XTS (NIST SP 800-38E) for lines and sectors, and SEV's XEX.
 //!
 //! The `xts-mode` crate hands AES one block at a time, which takes nearly four times as long. So
 //! the tweaks are applied here, and the tests hold the result to that crate's and to NIST's.
@@ -10,26 +10,34 @@ use aes::cipher::{BlockCipherDecrypt, BlockCipherEncrypt, KeyInit};
 use aes::{Aes128, Aes256, Block};
 use std::rc::Rc;
 
-/// A key is two AES keys: the first for the data, the second for the tweak.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum XtsSize {
-    Aes128,
-    Aes256,
+pub enum TweakMode {
+    /// A key is two AES keys: the first for the data, the second for the tweak.
+    Xts128,
+    Xts256,
+    /// For lines only. A block's tweak is the XOR of a constant for each set bit of its address.
+    Xex128,
 }
 
-impl XtsSize {
+impl TweakMode {
     pub fn key_bytes(self) -> usize {
         match self {
-            Self::Aes128 => 32,
-            Self::Aes256 => 64,
+            Self::Xex128 => 16,
+            Self::Xts128 => 32,
+            Self::Xts256 => 64,
         }
     }
 
     pub fn name(self) -> &'static str {
         match self {
-            Self::Aes128 => "AES-XTS-128",
-            Self::Aes256 => "AES-XTS-256",
+            Self::Xts128 => "AES-XTS-128",
+            Self::Xts256 => "AES-XTS-256",
+            Self::Xex128 => "AES-XEX-128",
         }
+    }
+
+    pub fn short_name(self) -> &'static str {
+        if self == Self::Xex128 { "XEX" } else { "XTS" }
     }
 }
 
@@ -45,12 +53,22 @@ pub struct XtsUnit {
 #[derive(Clone)]
 pub struct Xts(Option<Rc<dyn KeyPair>>);
 
-/// The two ciphers, and the key that they were made from.
-struct Keyed<C>(C, C, Vec<u8>);
+/// The bits of an address above a block's 16 B.
+const TWEAKED_BITS: usize = 60;
+
+enum Tweaker<C> {
+    Xts(C),
+    Xex(Box<[u128]>),
+}
+
+/// The data's cipher, the source of tweaks, and the key that they were made from.
+struct Keyed<C>(C, Tweaker<C>, Vec<u8>);
 
 trait KeyPair {
     fn key(&self) -> &[u8];
-    fn first_tweak(&self, unit: u64) -> u128;
+    fn is_xex(&self) -> bool;
+    /// Those of a unit's first four blocks.
+    fn tweaks(&self, unit: u64) -> [u128; 4];
     fn encrypt(&self, batch: &mut Batch);
     fn decrypt(&self, batch: &mut Batch);
 }
@@ -60,10 +78,23 @@ impl<C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt> KeyPair for Ke
         &self.2
     }
 
-    fn first_tweak(&self, unit: u64) -> u128 {
-        let mut batch: Batch = [u128::from(unit).to_le_bytes().into(); 4];
-        self.1.encrypt_blocks(&mut batch);
-        number(batch[0])
+    fn is_xex(&self) -> bool {
+        matches!(self.1, Tweaker::Xex(_))
+    }
+
+    fn tweaks(&self, unit: u64) -> [u128; 4] {
+        match &self.1 {
+            Tweaker::Xts(cipher) => {
+                let mut batch: Batch = [u128::from(unit).to_le_bytes().into(); 4];
+                cipher.encrypt_blocks(&mut batch);
+                doublings(number(batch[0]))
+            }
+            Tweaker::Xex(constants) => {
+                let set = (2..TWEAKED_BITS).filter(|bit| unit >> (4 + bit) & 1 == 1);
+                let line = set.fold(0, |tweak, bit| tweak ^ constants[bit]);
+                [0, constants[0], constants[1], constants[0] ^ constants[1]].map(|low| line ^ low)
+            }
+        }
     }
 
     fn encrypt(&self, batch: &mut Batch) {
@@ -79,26 +110,47 @@ fn number(block: Block) -> u128 {
     u128::from_le_bytes(block.into())
 }
 
+/// Times x in GF(2^128).
+fn doubled(tweak: u128) -> u128 {
+    tweak << 1 ^ if tweak >> 127 == 1 { 0x87 } else { 0 }
+}
+
+fn doublings(first: u128) -> [u128; 4] {
+    let mut next = first;
+    [(); 4].map(|()| {
+        let following = doubled(next);
+        std::mem::replace(&mut next, following)
+    })
+}
+
 #[inline(never)]
 fn apply(keys: &dyn KeyPair, unit: u64, bytes: &mut [u8], cipher: impl Fn(&mut Batch)) {
-    let mut next = keys.first_tweak(unit);
+    let mut tweaks = keys.tweaks(unit);
     for blocks in bytes.as_chunks_mut::<16>().0.chunks_mut(4) {
-        let (mut batch, mut tweaks) = (Batch::default(), [0; 4]);
+        let mut batch = Batch::default();
         for (n, block) in blocks.iter().enumerate() {
-            (batch[n], tweaks[n]) =
-                ((u128::from_le_bytes(*block) ^ next).to_le_bytes().into(), next);
-            // Times x in GF(2^128).
-            next = next << 1 ^ if next >> 127 == 1 { 0x87 } else { 0 };
+            batch[n] = (u128::from_le_bytes(*block) ^ tweaks[n]).to_le_bytes().into();
         }
         cipher(&mut batch);
         for (n, block) in blocks.iter_mut().enumerate() {
             *block = (number(batch[n]) ^ tweaks[n]).to_le_bytes();
         }
+        tweaks = doublings(doubled(tweaks[3]));
     }
 }
 
 impl Xts {
-    pub fn new(keys: &Keys, purpose: &str, size: XtsSize) -> Self {
+    pub fn new(keys: &Keys, purpose: &str, size: TweakMode) -> Self {
+        if size == TweakMode::Xex128 {
+            return Self(keys.derive::<{ 16 * (1 + TWEAKED_BITS) }>(purpose).map(|secret| {
+                let (key, constants) = secret.split_at(16);
+                let (cipher, constants) =
+                    (Aes128::new(&key.as_chunks().0[0].into()), constants.as_chunks().0);
+                let tweaker =
+                    Tweaker::Xex(constants.iter().copied().map(u128::from_le_bytes).collect());
+                Rc::new(Keyed(cipher, tweaker, key.into())) as Rc<dyn KeyPair>
+            }));
+        }
         let key = keys.derive::<64>(purpose);
         key.and_then(|key| Self::with_key(keys.fidelity, &key[..size.key_bytes()]))
             .unwrap_or(Self(None))
@@ -108,7 +160,8 @@ impl Xts {
     pub fn with_key(fidelity: Fidelity, key: &[u8]) -> Option<Self> {
         fn pair<C: KeyInit>(key: &[u8]) -> Option<Keyed<C>> {
             let (data, tweak) = key.split_at(key.len() / 2);
-            Some(Keyed(C::new_from_slice(data).ok()?, C::new_from_slice(tweak).ok()?, key.into()))
+            let tweaker = Tweaker::Xts(C::new_from_slice(tweak).ok()?);
+            Some(Keyed(C::new_from_slice(data).ok()?, tweaker, key.into()))
         }
         let keys: Rc<dyn KeyPair> = match pair::<Aes128>(key) {
             Some(keys) => Rc::new(keys),
@@ -132,15 +185,27 @@ impl Xts {
         }
     }
 
+    /// The tweak of a unit's first block, which only this key gives.
+    pub fn secret_tweak(&self, unit: u64) -> u128 {
+        self.0.as_ref().map_or(0, |keys| keys.tweaks(unit)[0])
+    }
+
     /// The encryption of `plain` or the decryption that gave it, or nothing in `timing`.
     pub fn explain(&self, kind: OperationKind, unit: XtsUnit, plain: Operand) -> Vec<Operation> {
         let Some(keys) = &self.0 else { return Vec::new() };
         let mut stored = Operand { home: unit.home, ..Operand::ciphertext(&plain.bytes) };
         self.encrypt(unit.tweak, &mut stored.bytes);
-        let tweak = Operand::new("tweak", DataKind::Control, &u128::from(unit.tweak).to_le_bytes())
+        let is_encrypting = kind == OperationKind::XtsEncrypt;
+        let (kind, tweak) = match (keys.is_xex(), is_encrypting) {
+            (false, _) => (kind, u128::from(unit.tweak).to_le_bytes().to_vec()),
+            (true, encrypts) => (
+                if encrypts { OperationKind::XexEncrypt } else { OperationKind::XexDecrypt },
+                keys.tweaks(unit.tweak).map(u128::to_le_bytes).concat(),
+            ),
+        };
+        let tweak = Operand::new("tweak", DataKind::Control, &tweak)
             .text(unit.name)
             .origin("Where the data lies, so that equal data differs from place to place.");
-        let is_encrypting = kind == OperationKind::XtsEncrypt;
         let (from, to) = if is_encrypting { (plain, stored) } else { (stored, plain) };
         vec![Operation::new(kind, [key_operand(keys.key()).text(unit.key), tweak, from], to)]
     }
@@ -205,6 +270,15 @@ mod tests {
         }
     }
 
+    /// What "SEVurity" (§III) found of AMD's tweaks.
+    #[test]
+    fn xex_tweaks_are_linear_in_the_address() {
+        let keys = Keys { seed: 1, fidelity: Fidelity::Real, generation: 0 };
+        let xex = Xts::new(&keys, "test", TweakMode::Xex128);
+        let [a, b, both] = [0x1040, 0x8000, 0x9040].map(|address| xex.secret_tweak(address));
+        assert!(a != 0 && b != 0 && a ^ b == both);
+    }
+
     #[test]
     fn refuses_other_key_lengths() {
         for length in [0, 16, 33, 48, 65] {
@@ -216,7 +290,7 @@ mod tests {
     fn leaves_zeros_alone_in_timing() {
         let keys = Keys { seed: 1, fidelity: Fidelity::Timing, generation: 0 };
         let mut bytes = [0; 64];
-        Xts::new(&keys, "test", XtsSize::Aes256).encrypt(3, &mut bytes);
+        Xts::new(&keys, "test", TweakMode::Xts256).encrypt(3, &mut bytes);
         assert_eq!(bytes, [0; 64]);
     }
 }

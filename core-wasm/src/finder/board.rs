@@ -1,6 +1,7 @@
 //! One machine, with the few spots that the program uses and all that can be done there.
 
-use super::judge::Promises;
+use super::host::{GUEST, HostMoves, Tenancy};
+use super::judge::{Past, Promises};
 use super::moves::{Deed, Kind, Move, SECRET, Spot};
 use super::targets::{self, Reach, Target};
 use crate::attacker::Aim;
@@ -10,6 +11,7 @@ use crate::commands::script::{Script, ScriptLine};
 use crate::crypto::fidelity::FIDELITY;
 use crate::machine::Machine;
 use crate::memory::LineAddr;
+use crate::memory::design::settings::DISCARD;
 use crate::protocol::{Coverage, Problem, Scenario};
 use crate::simulation::Run;
 use rustc_hash::FxHashMap;
@@ -30,6 +32,24 @@ pub struct Rules {
     pub varies_cuts: bool,
     /// The attacker splices and replays, and does not only flip bits.
     pub copies: bool,
+    /// With any, the program runs in a VM.
+    pub host: HostMoves,
+    /// The attacker can change bytes off chip by hand.
+    pub is_physical: bool,
+}
+
+impl Rules {
+    pub const fn memory(spots: usize, cuts_power: bool, varies_cuts: bool) -> Self {
+        Self {
+            on_disk: false,
+            spots,
+            cuts_power,
+            varies_cuts,
+            copies: true,
+            host: HostMoves::NONE,
+            is_physical: true,
+        }
+    }
 }
 
 pub struct Eviction {
@@ -48,6 +68,8 @@ pub struct Board {
     /// Of the first spot.
     pub evictions: Vec<Eviction>,
     pub promises: Promises,
+    /// The lines that `boot` has run, with the sentence that tells them.
+    pub setup: Option<(String, String)>,
     pub boot: Run,
     /// What can be done whenever there is power.
     pub deeds: Vec<Move>,
@@ -133,6 +155,12 @@ fn forgeries(targets: &[Target]) -> Vec<(Move, bool)> {
     all
 }
 
+fn compile(run: &Run, lines: &str) -> Result<Rc<[ScriptLine]>, Problem> {
+    let mut plan = Plan::new(&run.script.settings, run.script.keys.seed);
+    plan.needs.vms.insert(GUEST.into());
+    lines.lines().map(|line| plan.line(line)).collect()
+}
+
 impl Board {
     pub fn new(scenario: &Scenario, rules: Rules) -> Result<Self, Vec<Problem>> {
         let mut scenario = Scenario { script: String::new(), ..scenario.clone() };
@@ -143,15 +171,43 @@ impl Board {
         if !script.analysis.problems.is_empty() {
             return Err(script.analysis.problems);
         }
+        let tenancy = rules
+            .host
+            .any()
+            .then(|| {
+                Tenancy::new(&script.settings, rules.host).ok_or_else(|| {
+                    vec![Problem::new(
+                        "Memory is too small for a VM and its host.",
+                        "Raise `memory.size`, or lower `vm.page_size`.",
+                    )]
+                })
+            })
+            .transpose()?;
         let mut boot = Run::new(Rc::new(script));
+        if let Some(tenancy) = &tenancy {
+            boot.perform(
+                &compile(&boot, &tenancy.setup.0).map_err(|problem| vec![problem])?,
+                |_| {},
+            );
+        }
         let machine = &mut boot.world.machine;
         machine.device_mut().store.remember_untouched();
-        let mut spots =
-            if rules.on_disk { [1, 0, 2].map(Spot::Sector).to_vec() } else { lines(machine) };
+        let mut spots = match &tenancy {
+            Some(tenancy) => tenancy.spots.clone(),
+            None if rules.on_disk => [1, 0, 2].map(Spot::Sector).to_vec(),
+            None => lines(machine),
+        };
         spots.truncate(rules.spots);
-        let evictions =
-            if let Spot::Line(line) = spots[0] { evictions(machine, line) } else { Vec::new() };
+        let evictions = match spots[0] {
+            Spot::Line(line) if tenancy.is_none() => evictions(machine, line),
+            _ => Vec::new(),
+        };
+        let host_deeds = tenancy
+            .iter()
+            .flat_map(|tenancy| &tenancy.deeds)
+            .map(|&deed| Move::Do(Deed::Host(deed)));
         let groups: &[&str] = match rules {
+            Rules { is_physical: false, .. } => &[],
             Rules { on_disk: true, .. } => &["Disk"],
             Rules { cuts_power: true, .. } if machine.has_drain_regions() => &["Memory", "Vault"],
             _ => &["Memory"],
@@ -159,7 +215,8 @@ impl Board {
         let targets = targets::all(machine, &spots, groups);
         Ok(Self {
             promises: Promises::new(&machine.settings, rules.on_disk),
-            deeds: deeds(&spots, evictions.len(), rules),
+            deeds: deeds(&spots, evictions.len(), rules).into_iter().chain(host_deeds).collect(),
+            setup: tenancy.map(|tenancy| tenancy.setup),
             forgeries: forgeries(&targets)
                 .into_iter()
                 .filter(|(made, _)| rules.copies || made.kind() == Kind::Tamper)
@@ -186,9 +243,8 @@ impl Board {
         if let Some(known) = compiled.get(&(deed, value)) {
             return Some(known.clone());
         }
-        let Script { settings, keys, .. } = &*self.boot.script;
-        let line = Plan::new(settings, keys.seed).line(&deed.line(value)).ok()?;
-        Some(compiled.entry((deed, value)).or_insert([line].into()).clone())
+        let lines = compile(&self.boot, &deed.line(value)).ok()?;
+        Some(compiled.entry((deed, value)).or_insert(lines).clone())
     }
 
     /// How many times a move on a small machine's memory it costs, roughly, to make one here.
@@ -199,6 +255,22 @@ impl Board {
         let caches = machine.data_caches().iter().chain(machine.protection().caches());
         caches.map(|cache| cache.slots() as u64).sum::<u64>() / SLOTS_A_MOVE
             + if self.rules.on_disk { DISK_MOVE } else { 1 }
+    }
+
+    /// The worst that can have been done on it.
+    pub fn worst_past(&self, is_attacked: bool) -> Past {
+        let made = |kind| is_attacked && self.deeds.iter().any(|made| made.kind() == kind);
+        let forged = is_attacked && self.rules.is_physical || made(Kind::Copy);
+        Past {
+            attacked: is_attacked,
+            forged,
+            copied: forged,
+            remapped: made(Kind::Remap),
+            discarded: made(Kind::Discard) && self.boot.script.settings.flag(&DISCARD),
+            spied: made(Kind::Spy),
+            cut: self.rules.cuts_power,
+            went_flat: false,
+        }
     }
 
     /// With no depth and no states yet.
@@ -224,6 +296,7 @@ impl Board {
         Coverage {
             lines: self.spots.iter().map(Spot::to_string).collect(),
             power: self.rules.cuts_power,
+            host: self.rules.host.any(),
             moves,
             targets: self.targets.iter().map(|target| target.text.clone()).collect(),
             depth: 0,

@@ -9,7 +9,7 @@ use crate::memory::design::{self, PROTECTION};
 use crate::protocol::{Culprit, DesignPart, Goal, Outcome, Scenario, SettingKind};
 use crate::scenario::{Setting, Settings};
 use crate::setting_groups::SETTING_GROUPS;
-use crate::storage;
+use crate::{promises, storage};
 use std::collections::BTreeMap;
 
 const WHOLE: &str = "Memory";
@@ -111,7 +111,9 @@ pub fn find(
             let promises = Promises::new(&changed, board.rules.on_disk);
             let keeps =
                 |other: Goal| promises.forbid(other, past) || !board.promises.forbid(other, past);
-            if !analysis.problems.is_empty() || !Goal::ALL.into_iter().all(keeps) {
+            let is_weaker = suspect.part != WHOLE
+                && promises::memory(settings).iter().any(|kept| !analysis.promises.contains(kept));
+            if !analysis.problems.is_empty() || is_weaker || !Goal::ALL.into_iter().all(keeps) {
                 continue;
             }
             let is_promised = promises.forbid(goal, past);

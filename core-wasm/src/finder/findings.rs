@@ -55,7 +55,12 @@ fn explain(board: &Board, path: &[Move], feat: Feat, past: Past, states: u64) ->
         .collect();
     let promised =
         shrink::reaches(board, &least, goal, feat.1).is_some_and(|(_, is_promised)| is_promised);
-    let lesson = script::lesson(&scenes, opening, (goal, outcome), culprit.as_ref());
+    let lesson = script::lesson(
+        &scenes,
+        opening + board.setup.iter().count(),
+        (goal, outcome),
+        culprit.as_ref(),
+    );
     let (depth, story) = (
         path.len().min(moves.len()) as u32,
         BreakStory {

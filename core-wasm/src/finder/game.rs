@@ -1,12 +1,14 @@
 //! The finder's moves, made by hand.
 
 use super::board::{Board, Rules};
+use super::host::{self, HostMoves, Tenancy};
 use super::judge::Goals;
 use super::moves::{Move, Step};
 use super::position::Position;
 use super::script;
 use crate::kernel::text::quoted;
-use crate::protocol::{Game, Goal, MoveOffer, Player, Problem, Scenario};
+use crate::memory::design::Design;
+use crate::protocol::{Game, Goal, MoveOffer, Problem, Scenario};
 
 const MOST_MOVES: usize = 60;
 
@@ -20,9 +22,11 @@ pub struct Played {
 
 impl Played {
     pub fn new(scenario: &Scenario, names: &[String]) -> Result<Self, Vec<Problem>> {
-        let rules =
-            Rules { on_disk: false, spots: 2, cuts_power: true, varies_cuts: false, copies: true };
-        let board = Board::new(scenario, rules)?;
+        let mut board = Board::new(scenario, Rules::memory(2, true, false))?;
+        let (settings, all) = (&board.boot.script.settings, HostMoves::of(host::ALL));
+        if Design::of(settings).access.is_confidential() && Tenancy::new(settings, all).is_some() {
+            board = Board::new(scenario, Rules { host: all, ..Rules::memory(2, false, false) })?;
+        }
         let (position, reached) = Position::opened(&board);
         let mut played = Self { board, position, moves: Vec::new(), reached };
         for name in names {
@@ -69,13 +73,17 @@ pub fn game(scenario: &Scenario, names: &[String]) -> Result<Game, Vec<Problem>>
     scenes.extend(
         [Goal::Leak, Goal::PadReuse]
             .into_iter()
-            .filter(|&goal| reached.has(goal))
+            .filter(|&goal| {
+                reached.has(goal) && !(goal == Goal::Leak && played.position.past.spied)
+            })
             .filter_map(script::look),
     );
     Ok(Game {
         script: script::plain(&scenes),
         line,
-        alarmed: moves.last().is_some_and(|made| made.kind().player() != Player::Attacker)
+        alarmed: moves
+            .last()
+            .is_some_and(|made| matches!(made, Move::Do(_) | Move::Evict(_) | Move::Cut { .. }))
             && played.position.has_alarmed(),
         played: moves.iter().map(|&made| played.offer(made)).collect(),
         offers: offers.into_iter().map(|made| played.offer(made)).collect(),

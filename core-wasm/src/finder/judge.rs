@@ -1,6 +1,6 @@
 //! Which goal an outcome reaches, and whether the machine had promised that it would not.
 
-use crate::memory::design::Design;
+use crate::memory::design::{Access, Design};
 use crate::memory::settings::is_persistent;
 use crate::promises;
 use crate::protocol::{Goal, Outcome, Promise};
@@ -9,8 +9,14 @@ use crate::scenario::Settings;
 /// What has been done to the machine so far.
 #[derive(Clone, Copy, Default, Hash)]
 pub struct Past {
-    /// The attacker has changed bytes, or has run the battery down.
+    /// The attacker has made any move, or has run the battery down.
     pub attacked: bool,
+    /// It has changed bytes off chip.
+    pub forged: bool,
+    /// The hypervisor has made a move of that name.
+    pub remapped: bool,
+    pub discarded: bool,
+    pub spied: bool,
     /// It has spliced or replayed, and not only flipped bits.
     pub copied: bool,
     pub cut: bool,
@@ -59,6 +65,7 @@ pub struct Promises {
     /// The same for memory, through which a sector passes too.
     memory: [Vec<Promise>; 2],
     has_pads: bool,
+    access: Access,
     on_disk: bool,
     /// Memory starts afresh at each boot.
     is_volatile: bool,
@@ -72,6 +79,7 @@ impl Promises {
             kept: if on_disk { disk() } else { memory.clone() },
             memory,
             has_pads: Design::of(settings).counters.is_some(),
+            access: Design::of(settings).access,
             on_disk,
             is_volatile: !is_persistent(settings),
         }
@@ -92,13 +100,22 @@ impl Promises {
         let own_pads =
             memory_has(if is_harmed { Promise::Freshness } else { Promise::Unlinkability });
         let survives = !past.went_flat && self.kept[1].contains(&Promise::FlushDurability);
+        let is_misled = past.remapped
+            && (!has(Promise::PageIntegrity) || past.forged && self.access == Access::ReverseMap);
         match goal {
+            Goal::Corrupt | Goal::Stale if is_misled || past.discarded => false,
+            Goal::Corrupt | Goal::Stale if past.remapped && !past.forged => true,
+            Goal::Leak if past.spied => false,
             Goal::Leak => has(Promise::Secrecy) && memory_has(Promise::Secrecy),
             Goal::Corrupt => has(Promise::Integrity),
-            // Under integrity, an old value can come back only from a copy or from a lost write.
+            // Under integrity, an old value can come back only from a copy or from a lost write. But
+            // one flipped owner bit makes a line of the host's read as zeros.
             Goal::Stale => {
                 has(Promise::Freshness)
-                    || has(Promise::Integrity) && !past.copied && (!past.cut || survives)
+                    || has(Promise::Integrity)
+                        && !past.copied
+                        && !(past.forged && self.access == Access::OwnerBit)
+                        && (!past.cut || survives)
             }
             Goal::PadReuse if self.on_disk => own_pads || !self.has_pads && has(Promise::Freshness),
             Goal::PadReuse => own_pads,
@@ -123,6 +140,7 @@ impl Promises {
         let is_excused = fell_back_to(writes.durable);
         let is_fresh_start = self.is_volatile && fell_back_to(0);
         let is_wrong = matches!(outcome, Outcome::Stale | Outcome::Corrupt | Outcome::Detected);
+        goals.add(Goal::Leak, outcome == Outcome::Leaked);
         goals.add(Goal::Corrupt, outcome == Outcome::Corrupt);
         goals.add(Goal::Stale, outcome == Outcome::Stale && !is_excused && !is_fresh_start);
         goals.add(Goal::FalseAlarm, outcome == Outcome::Detected && !past.attacked);

@@ -6,6 +6,7 @@ mod culprit;
 mod exhaustive;
 mod findings;
 mod game;
+mod host;
 mod judge;
 mod moves;
 mod position;

@@ -1,5 +1,6 @@
 //! What the two players can do, as values.
 
+use super::host::HostDeed;
 use crate::kernel::Time;
 use crate::memory::LineAddr;
 use crate::protocol::Player;
@@ -24,7 +25,7 @@ impl fmt::Display for Spot {
     }
 }
 
-/// One script line that the machine itself runs.
+/// What the machine itself runs: one script line, or a few for the host.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Deed {
     /// Of a value that has never been written before.
@@ -38,6 +39,7 @@ pub enum Deed {
     Recover,
     /// With the battery holding so many nanojoules, or all that it can.
     Crash(Option<u64>),
+    Host(HostDeed),
 }
 
 impl Deed {
@@ -57,6 +59,7 @@ impl Deed {
             Self::Recover => "recover".into(),
             Self::Crash(None) => "crash".into(),
             Self::Crash(Some(charge)) => format!("crash battery={charge}nJ"),
+            Self::Host(deed) => deed.lines(),
         }
     }
 }
@@ -100,6 +103,10 @@ pub enum Kind {
     Burst,
     Crash,
     Recover,
+    Remap,
+    Discard,
+    Copy,
+    Spy,
     Tamper,
     Splice,
     Replay,
@@ -119,6 +126,10 @@ impl Kind {
             Self::Burst => "write at once",
             Self::Crash => "cut the power",
             Self::Recover => "recover",
+            Self::Remap => "remap",
+            Self::Discard => "discard",
+            Self::Copy => "copy",
+            Self::Spy => "spy",
             Self::Tamper => "tamper",
             Self::Splice => "splice",
             Self::Replay => "replay",
@@ -128,6 +139,7 @@ impl Kind {
     pub fn player(self) -> Player {
         match self {
             Self::Tamper | Self::Splice | Self::Replay => Player::Attacker,
+            Self::Remap | Self::Discard | Self::Copy | Self::Spy => Player::Attacker,
             Self::Crash | Self::Recover => Player::Power,
             _ => Player::Program,
         }
@@ -145,6 +157,7 @@ impl Move {
             Self::Do(Deed::Burst(_)) => Kind::Burst,
             Self::Do(Deed::Recover) => Kind::Recover,
             Self::Do(Deed::Crash(_)) | Self::Cut { .. } => Kind::Crash,
+            Self::Do(Deed::Host(deed)) => deed.kind(),
             Self::Evict(_) => Kind::Evict,
             Self::Tamper(_) => Kind::Tamper,
             Self::Splice(..) => Kind::Splice,

@@ -1,8 +1,9 @@
 //! The machine after some moves, with what the attacker has seen on the way.
 
 use super::board::{Board, MOST_SPOTS};
+use super::host::{GUEST, HostDeed};
 use super::judge::{Goals, Past, Writes};
-use super::moves::{Deed, Move, SECRET, Spot, Step};
+use super::moves::{Deed, Kind, Move, SECRET, Spot, Step};
 use super::targets::Reach;
 use crate::attacker::{Aim, Extent, Snapshot};
 use crate::kernel::{Fingerprint, Moment, Time};
@@ -153,6 +154,10 @@ impl Position {
             k.wiretap.fingerprint(&mut print);
             observer.memory.fingerprint(&mut print);
         }
+        if board.rules.host.any() {
+            observer.guests.fingerprint(&mut print);
+            print.add_set(&machine.page_tables().mappings);
+        }
         self.on_chip = print.finish();
     }
 
@@ -232,7 +237,7 @@ impl Position {
             }
             Move::Tamper(_) | Move::Splice(..) | Move::Replay { .. } => {
                 self.forge(board, made)?;
-                (self.past.attacked, self.is_unseen) = (true, false);
+                (self.past.attacked, self.past.forged, self.is_unseen) = (true, true, false);
                 self.past.copied |= !matches!(made, Move::Tamper(_));
                 self.look_off_chip(board);
                 return Some(Goals::default());
@@ -295,6 +300,11 @@ impl Position {
         let is_allowed =
             if deed == Deed::Recover { !self.world().machine.is_up() } else { !self.is_off() };
         let lines = board.compiled(deed, self.next_value(board, deed)).filter(|_| is_allowed)?;
+        if let Deed::Host(HostDeed::Remap { page, to }) = deed
+            && self.world().machine.page_tables().translate(GUEST, page.0)?.1.line.index() == to.0
+        {
+            return None;
+        }
         if let Some((delay, charge)) = cut {
             self.run.world.arm_cut(delay, charge.map(|charge| charge as f64 * 1e-9));
         }
@@ -351,6 +361,18 @@ impl Position {
                 writes.durable = writes.latest;
             }
             writes.interrupted |= is_off;
+        }
+        if let Deed::Host(deed) = deed
+            && findings.outcomes.iter().all(|outcome| outcome.1 != Outcome::Blocked)
+        {
+            let (kind, past) = (deed.kind(), &mut self.past);
+            let is_restored = matches!(deed, HostDeed::Restore { .. });
+            past.attacked = true;
+            past.forged |= is_restored;
+            past.copied |= is_restored;
+            past.remapped |= kind == Kind::Remap;
+            past.discarded |= kind == Kind::Discard;
+            past.spied |= kind == Kind::Spy;
         }
         if is_off {
             let is_flat = *machine.power.went_flat;

@@ -1,7 +1,7 @@
 //! Steps as an ordinary script, with narration or without.
 
 use super::board::Board;
-use super::moves::{Deed, Move, SECRET, Spot, Step};
+use super::moves::{Deed, Kind, Move, SECRET, Spot, Step};
 use super::position::Position;
 use crate::commands::script::Script;
 use crate::kernel::text::joules;
@@ -23,6 +23,7 @@ fn told(deed: Deed, value: u32) -> String {
         Deed::FlushAll => "Every cache is emptied, so the chip must go by what is off chip.".into(),
         Deed::Sync => "The program syncs the disk.".into(),
         Deed::Burst(count) => format!("The program writes {count} sectors at once."),
+        Deed::Host(deed) => deed.sentence(),
         Deed::Recover => "The power returns.".into(),
         Deed::Crash(None) => "The power fails.".into(),
         Deed::Crash(Some(charge)) => format!(
@@ -49,7 +50,11 @@ pub fn scenes(board: &Board, steps: &[Step]) -> Vec<Scene> {
             });
         }
     }
-    let (mut scenes, mut position) = (Vec::new(), Position::at_boot(board));
+    let setup = board.setup.iter().map(|(lines, sentence)| Scene {
+        lines: lines.lines().map(Into::into).collect(),
+        sentence: sentence.clone(),
+    });
+    let (mut scenes, mut position) = (setup.collect::<Vec<_>>(), Position::at_boot(board));
     for (at, &step) in steps.iter().enumerate() {
         for (&(_, target), copy) in copies.range((at, 0)..(at + 1, 0)) {
             let sentence = format!("The attacker keeps a copy of {}.", name(target));
@@ -58,7 +63,9 @@ pub fn scenes(board: &Board, steps: &[Step]) -> Vec<Scene> {
         }
         let value = |deed| position.next_value(board, deed);
         let (lines, sentence) = match step.made {
-            Move::Do(deed) => (vec![deed.line(value(deed))], told(deed, value(deed))),
+            Move::Do(deed) => {
+                (deed.line(value(deed)).lines().map(Into::into).collect(), told(deed, value(deed)))
+            }
             Move::Cut { during, delay, charge } => {
                 let cut = format!("after {} ns {}", delay.ns(), Deed::Crash(charge).line(0));
                 let sentence = format!(
@@ -113,7 +120,8 @@ pub fn plain(scenes: &[Scene]) -> String {
 }
 
 pub fn of_break(board: &Board, steps: &[Step], goal: Goal) -> Vec<Scene> {
-    scenes(board, steps).into_iter().chain(look(goal)).collect()
+    let is_spied = steps.last().is_some_and(|step| step.made.kind() == Kind::Spy);
+    scenes(board, steps).into_iter().chain(look(goal).filter(|_| !is_spied)).collect()
 }
 
 /// Runs a script as any other.
@@ -141,7 +149,7 @@ pub fn shown(report: &Report, goal: Goal) -> Option<Outcome> {
 
 fn moral(goal: Goal) -> &'static str {
     match goal {
-        Goal::Leak => "The attacker has read the balance.",
+        Goal::Leak => "The attacker has read the secret.",
         Goal::Corrupt => "The program took a value that it never wrote, and no alarm told it so.",
         Goal::Stale => "The program took an old value for the latest, and no alarm told it so.",
         Goal::PadReuse => {
@@ -203,6 +211,7 @@ pub fn offer(board: &Board, made: Move, opening: u16) -> MoveOffer {
         Move::Do(Deed::Crash(charge)) => {
             (charge.map_or(String::new(), |charge| format!("{charge}nJ")), battery(charge))
         }
+        Move::Do(Deed::Host(deed)) => (deed.object(), deed.object()),
         Move::Do(Deed::FlushAll | Deed::Sync | Deed::Recover) => Default::default(),
         Move::Cut { during, delay, charge } => {
             let during = offer(board, Move::Do(during), opening);

@@ -4,13 +4,16 @@ use super::board::{Board, MOST_SPOTS, Rules};
 use super::exhaustive::Exhaustive;
 use super::findings::Findings;
 use super::game::Played;
+use super::host::{self, HostMoves, Tenancy};
 use super::judge::{Goals, Past};
-use super::moves::Move;
+use super::moves::{Kind, Move};
 use super::position::Position;
 use super::walk::{self, Walks};
+use crate::memory::design::Design;
 use crate::protocol::{
-    Coverage, Goal, Problem, Scenario, SearchOptions, SearchReport, SearchState,
+    Coverage, Goal, HostMove, Problem, Scenario, SearchOptions, SearchReport, SearchState,
 };
+use crate::scenario::Settings;
 use crate::storage;
 
 /// What a search tells of each state: the moves that led there, and the goals that they reach.
@@ -24,19 +27,17 @@ const EFFORT: u64 = 250_000;
 /// All the walks together.
 const WALKS_EFFORT: u64 = 180_000;
 
-const fn memory(spots: usize, cuts_power: bool, varies_cuts: bool) -> Rules {
-    Rules { on_disk: false, spots, cuts_power, varies_cuts, copies: true }
-}
-
 /// The fewer its moves, the deeper a search gets by default.
 const BOARDS: [(Rules, u32); 6] = [
-    (Rules { on_disk: true, ..memory(1, false, false) }, 5),
-    (Rules { on_disk: true, ..memory(2, true, false) }, 4),
-    (Rules { copies: false, ..memory(1, false, false) }, 8),
-    (memory(1, false, false), 6),
-    (memory(1, true, true), 5),
-    (memory(2, true, true), 4),
+    (Rules { on_disk: true, ..Rules::memory(1, false, false) }, 5),
+    (Rules { on_disk: true, ..Rules::memory(2, true, false) }, 4),
+    (Rules { copies: false, ..Rules::memory(1, false, false) }, 8),
+    (Rules::memory(1, false, false), 6),
+    (Rules::memory(1, true, true), 5),
+    (Rules::memory(2, true, true), 4),
 ];
+/// The spots and the depth of the search for each of the host's moves, in their order.
+const HOST_BOARDS: [(usize, u32); 4] = [(2, 4), (1, 6), (1, 4), (2, 1)];
 const GAME_DEPTH: u32 = 5;
 
 struct Bounded {
@@ -93,9 +94,13 @@ impl Search {
         };
         match &options.game {
             Some(names) => {
-                let Played { board, position, reached, .. } = Played::new(scenario, names)?;
+                let Played { mut board, position, reached, .. } = Played::new(scenario, names)?;
                 search.findings.begin_game(&board, reached, position.past);
-                search.add(board, position, options.depth, GAME_DEPTH);
+                // A victim's run is long, and only ever leaks.
+                let spies = options.goals.as_ref().is_some_and(|goals| *goals == [Goal::Leak])
+                    && board.rules.host.any();
+                board.deeds.retain(|made| spies || made.kind() != Kind::Spy);
+                search.add(board, position, options.depth, if spies { 1 } else { GAME_DEPTH });
             }
             None => search.add_boards(scenario, options)?,
         }
@@ -124,8 +129,10 @@ impl Search {
             varies_cuts: rules.varies_cuts && power,
             ..rules
         };
-        let settings = Board::new(scenario, memory(1, false, false))?.boot.script.settings.clone();
+        let settings =
+            Board::new(scenario, Rules::memory(1, false, false))?.boot.script.settings.clone();
         let has_disk = !storage::chosen(&settings).promises.is_empty();
+        let host = self.add_host_boards(scenario, &settings, options)?;
         for (rules, usual) in BOARDS.into_iter().filter(|(rules, _)| has_disk || !rules.on_disk) {
             // At a given depth, a search of fewer moves would find nothing more.
             let is_needed = rules.copies || options.depth.is_none();
@@ -138,16 +145,57 @@ impl Search {
                 self.add(board, start, options.depth, usual);
             }
         }
-        for on_disk in [false, true].into_iter().filter(|on_disk| has_disk || !on_disk) {
-            let board =
-                Board::new(scenario, allowed(Rules { on_disk, ..memory(MOST_SPOTS, true, true) }))?;
-            let usual =
-                (WALKS_EFFORT / (1 + u64::from(has_disk)) / board.weight()) as u32 / walk::LENGTH;
+        let walked = Rules::memory(MOST_SPOTS, true, true);
+        let walked = [
+            Some(allowed(walked)),
+            has_disk.then(|| allowed(Rules { on_disk: true, ..walked })),
+            Tenancy::new(&settings, host)
+                .filter(|_| host.any())
+                .map(|_| Rules { host, ..Rules::memory(2, false, false) }),
+        ];
+        for rules in walked.into_iter().flatten() {
+            let (board, shares) =
+                (Board::new(scenario, rules)?, walked.iter().flatten().count() as u64);
+            let usual = (WALKS_EFFORT / shares / board.weight()) as u32 / walk::LENGTH;
             let count = options.walks.unwrap_or(if options.depth.is_some() { 0 } else { usual });
             let start = Position::opened(&board).0;
             self.walks.extend((count > 0).then(|| (Walks::new(board, start), count)));
         }
         Ok(())
+    }
+
+    /// A search for each of the host's moves that memory has room for. Gives those that the walks mix.
+    fn add_host_boards(
+        &mut self,
+        scenario: &Scenario,
+        settings: &Settings,
+        options: &SearchOptions,
+    ) -> Result<HostMoves, Vec<Problem>> {
+        let usual = host::ALL
+            .into_iter()
+            .filter(|&made| made != HostMove::Spy && Design::of(settings).access.is_confidential());
+        let wanted = options.host.clone().map_or(HostMoves::of(usual), HostMoves::of);
+        for (made, (spots, depth)) in host::ALL.into_iter().zip(HOST_BOARDS) {
+            let host = HostMoves::of([made]);
+            if wanted.has(made)
+                && (options.host.is_some() || Tenancy::new(settings, host).is_some())
+            {
+                let rules = Rules {
+                    host,
+                    is_physical: false,
+                    copies: false,
+                    ..Rules::memory(spots, false, false)
+                };
+                let board = Board::new(scenario, rules)?;
+                let (start, reached) = Position::opened(&board);
+                self.findings.visit(&board, &[], reached, start.past);
+                // A victim's run is as long as thousands of other moves.
+                self.add(board, start, options.depth.filter(|_| made != HostMove::Spy), depth);
+            }
+        }
+        Ok(HostMoves::of(
+            host::ALL.into_iter().filter(|&made| wanted.has(made) && made != HostMove::Spy),
+        ))
     }
 
     /// For a test that compares the results with and without.
@@ -164,9 +212,11 @@ impl Search {
         };
         let open =
             self.exhaustive.iter_mut().filter(|bounded| bounded.search.depth < bounded.depth);
-        if let Some(bounded) =
-            open.min_by_key(|bounded| (bounded.search.is_resting(), bounded.search.depth))
-        {
+        // A break that needs only the host's software is the graver, so its searches come first, in turn.
+        let turn = |search: &Exhaustive| {
+            search.board.rules.is_physical.then(|| (search.is_resting(), search.depth))
+        };
+        if let Some(bounded) = open.min_by_key(|bounded| turn(&bounded.search)) {
             bounded.step(visit);
             return Some(bounded.search.board.weight());
         }
@@ -228,19 +278,15 @@ impl Search {
             states: walks.states,
             ..walks.board.coverage()
         });
-        let depth = searches().map(|search| search.depth).min().unwrap_or(0);
+        let depth = searches()
+            .filter(|search| search.board.rules.host != HostMoves::of([HostMove::Spy]))
+            .map(|search| search.depth)
+            .min()
+            .unwrap_or(0);
         let is_promised = |goal| {
             searches().all(|Exhaustive { board, .. }| {
                 let is_attack = !matches!(goal, Goal::FalseAlarm | Goal::LostWrite);
-                board.promises.forbid(
-                    goal,
-                    Past {
-                        attacked: is_attack,
-                        copied: is_attack,
-                        cut: board.rules.cuts_power,
-                        went_flat: false,
-                    },
-                )
+                board.promises.forbid(goal, board.worst_past(is_attack))
             })
         };
         Ok(SearchReport {

@@ -7,8 +7,9 @@ use crate::cache::{Cache, Entry};
 use crate::integrity::word;
 use crate::kernel::text::{as_text, capitalised, digest};
 use crate::memory::metadata::{Guard, Meta, MetadataMap};
-use crate::memory::{Block, LineAddr, Region, WORDS_PER_LINE, ZERO_LINE};
+use crate::memory::{Block, LineAddr, Region, WORDS_PER_LINE, ZERO_LINE, reverse_map};
 use crate::protocol::{DataKind, Field, Inspection, Place};
+use std::ops::Range;
 
 /// A block as the attacker finds it.
 pub struct Outside {
@@ -86,13 +87,15 @@ pub(super) fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
     if block.region == Region::DATA {
         return Some(data_line(scene, LineAddr(block.index)));
     }
-    let map = scene.map()?;
-    map.meta(block)
-        .map(|meta| metadata_block(scene, map, meta))
-        .or_else(|| other_block(scene, block))
+    let known = scene.map().and_then(|map| Some(metadata_block(scene, map, map.meta(block)?)));
+    known.or_else(|| other_block(scene, block))
 }
 
 fn other_block(scene: &Scene<'_>, block: Block) -> Option<Inspection> {
+    let in_use = |lines: Range<u64>| {
+        let line = super::memory::line_in_use(scene).filter(|line| lines.contains(&line.0));
+        line.or(Some(LineAddr(lines.start))).filter(|line| line.0 < scene.layout().program_lines())
+    };
     let (summary, target) = match block.region {
         region if region == Region::ROOT => (
             "The tree's root. It lies off chip, so it can be rolled back with the tree.",
@@ -106,6 +109,21 @@ fn other_block(scene: &Scene<'_>, block: Block) -> Option<Inspection> {
             "Says what slots of the metadata caches hold that memory lacks.",
             format!("shadow {}", block.index),
         ),
+        region if region == Region::MAC => (
+            "The ECC bits of eight lines, which are read and written with their line.",
+            format!(
+                "mac {}",
+                in_use(block.index * WORDS_PER_LINE..(block.index + 1) * WORDS_PER_LINE)?
+            ),
+        ),
+        region if region == Region::REVERSE_MAP => {
+            let (frames, page) =
+                (reverse_map::frames_in(block.index), scene.world.machine.owners?.page_lines);
+            (
+                "The owners of four pages.",
+                format!("owner {}", in_use(frames.start * page..frames.end * page)?),
+            )
+        }
         _ => return None,
     };
     let mut inspection = Inspection::new(capitalised(&scene.layout().describe(block)), summary);
@@ -114,7 +132,7 @@ fn other_block(scene: &Scene<'_>, block: Block) -> Option<Inspection> {
     Some(inspection)
 }
 
-fn offer_attacks(scene: &Scene<'_>, inspection: &mut Inspection, target: &str) {
+pub fn offer_attacks(scene: &Scene<'_>, inspection: &mut Inspection, target: &str) {
     inspection.attack("Flip a bit", format!("tamper {target}"));
     loot::offer_capture(scene, inspection, target);
 }
@@ -173,10 +191,11 @@ fn data_line(scene: &Scene<'_>, line: LineAddr) -> Inspection {
     }
     inspection.fields("State", fields);
     if is_programs {
-        inspection.action("Read", scene.as_host(format!("read {line}")));
-        inspection.action("Flush", scene.as_host(format!("flush {line}")));
-        inspection.typed_action("Write", scene.as_host(format!("write {line} \"\"")));
+        inspection.action("Read", scene.on_line("read", line, ""));
+        inspection.action("Flush", scene.on_line("flush", line, ""));
+        inspection.typed_action("Write", scene.on_line("write", line, " \"\""));
         offer_attacks(scene, &mut inspection, &format!("data {line}"));
+        scene.offer_host_attacks(&mut inspection, line);
     }
     inspection
 }

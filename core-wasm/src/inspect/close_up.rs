@@ -101,10 +101,14 @@ fn exhibit(scene: &Scene<'_>, operand: &Operand, home: &Home, written: bool) -> 
         let range = home.offset..home.offset + operand.bytes.len();
         value.bytes = stored.bytes.get(range.clone())?.into();
         value.changed = stored.changed(range);
+        value.text = operand.text.clone().filter(|_| value.bytes == operand.bytes);
         value.bytes != operand.bytes
     };
     // The inspector aims at a block of MACs by the line in use, which only memory's have.
-    let is_aimed = operand.data != DataKind::Mac || home.place.part == "mac";
+    let is_aimed = match operand.data {
+        DataKind::Mac => home.place.part == "mac",
+        data => data != DataKind::Control,
+    };
     let inspection = scene.inspect(&home.place).filter(|_| is_aimed);
     let actions = inspection.map(|inspection| inspection.actions).unwrap_or_default();
     let target = actions.iter().find_map(|action| action.script.strip_prefix("tamper "));
@@ -117,7 +121,13 @@ fn exhibits(scene: &Scene<'_>, operations: &[Operation], fetched: Option<Operand
     let mut add = |operand: &Operand, written| {
         let Some(home) = &operand.home else { return };
         let is_same = |known: &Exhibit| {
-            known.value.home.as_ref().is_some_and(|known| known.place == home.place)
+            // Fields that have a text of their own, as an entry's do, are shown side by side.
+            let is_field =
+                |value: &Operand| value.text.is_some() && value.data != DataKind::Counter;
+            let is_apart = is_field(operand) || is_field(&known.value);
+            known.value.home.as_ref().is_some_and(|known| {
+                known.place == home.place && (!is_apart || known.offset == home.offset)
+            })
         };
         match exhibits.iter().position(is_same) {
             Some(at) if written => {

@@ -31,10 +31,11 @@ pub fn view(scene: &Scene<'_>) -> Option<Hint> {
             let in_use = line_in_use(scene).filter(|line| lines.contains(&line.0));
             (in_use.unwrap_or(LineAddr(lines.start)), "flush all".into())
         }
-        None => (LineAddr(block.index), scene.as_host(format!("flush {}", LineAddr(block.index)))),
+        None if block.region != Region::DATA => (line_in_use(scene)?, "flush all".into()),
+        None => (LineAddr(block.index), scene.on_line("flush", LineAddr(block.index), "")),
     };
-    let read = Some(scene.as_host(format!("read {line}")))
-        .filter(|_| line.0 < scene.layout().program_lines());
+    let read =
+        Some(scene.on_line("read", line, "")).filter(|_| line.0 < scene.layout().program_lines());
     let blocks =
         [block].into_iter().chain(Some(line.block()).filter(|_| block.region != Region::DATA));
     match blocks

@@ -25,6 +25,7 @@ pub enum Role {
     Mismatch,
     Hold,
     Trays,
+    CheckOwner,
     Store,
     Buffer,
     Erase,
@@ -58,7 +59,7 @@ impl Role {
     /// It belongs to fetching a block, which a write does only on its way.
     pub fn reads(self) -> bool {
         use Role::*;
-        matches!(self, Fetch | Pad | Decrypt | CheckMac | CheckTree)
+        matches!(self, Fetch | Pad | Decrypt | CheckMac | CheckTree | CheckOwner)
     }
 
     /// It tells where a computation's data comes from or goes, so the close-up stays.
@@ -82,6 +83,7 @@ pub fn role(event: &Event) -> Option<Role> {
         (E::Attack, ..) => Attack,
         (E::Power, ..) => Power,
         (E::Overflow, ..) => Overflow,
+        (E::Check | E::Miss, _, _, "owners") | (E::Check | E::Cipher, D::Control, ..) => CheckOwner,
         (E::Cipher, D::Counter, ..) => Pad,
         (E::Cipher, D::Plaintext, ..) | (E::Cipher, _, "drive-aes", "drive-port") => Decrypt,
         (E::Cipher, ..) | (_, _, _, "xor") => Encrypt,
@@ -117,7 +119,7 @@ pub fn role(event: &Event) -> Option<Role> {
         (E::Miss, D::Plaintext, ..) => Miss,
         (E::Evict, D::Plaintext, _, "controller") | (E::Evict, _, _, "cmac-memory") => Evict,
         (E::Fill, D::Plaintext, "controller", _) => Restore,
-        (E::Update, _, _, "keys" | "page-table" | "actor" | "drain-registers") => Change,
+        (E::Update, _, _, "keys" | "page-table" | "owners" | "actor" | "drain-registers") => Change,
         _ => return None,
     })
 }
@@ -150,6 +152,8 @@ fn name(event: &Event, role: Role) -> String {
         Decrypt => "Decrypt",
         Dma if event.at.part == "io-buffer" && from != "drive-port" => "Into memory",
         Dma => "DMA",
+        CheckOwner if event.at.part == "owners" => "Check the owner",
+        CheckOwner => return capitalised(&event.label),
         CheckMac => "Check the MAC",
         CheckTree => "Check the tree",
         UpdateTree => "Update the tree",
@@ -225,8 +229,11 @@ pub fn of_line(events: &[Event], layout: &Layout, shows: &[String]) -> Vec<KeySt
     let has = |wanted: &[Role]| all.iter().any(|(_, role)| wanted.contains(role));
     let (writes, ends, missed) =
         (has(&[Role::Store, Role::Encrypt]), has(&[Role::Result]), has(&[Role::Miss]));
+    // A line that picks a key to decrypt, and stores into no cache, copies what it decrypts.
+    let copies = has(&[Role::PickKey]) && !has(&[Role::Store]);
     all.retain(|(_, role)| match role {
         Role::Restore => !missed,
+        Role::Decrypt if copies => true,
         _ => !(role.reads() && writes && !ends),
     });
 

@@ -205,7 +205,11 @@ impl Rows<'_> {
     }
 
     fn all(&self, map: Option<&MetadataMap>) -> Vec<BlockRow> {
-        let Some(map) = map else { return vec![self.data()] };
+        let Some(map) = map else {
+            let sideband =
+                self.other(Region::MAC).map(|row| BlockRow { label: "ECC chip".into(), ..row });
+            return sideband.into_iter().chain([self.data()]).collect();
+        };
         let root = map.root_of(map.counter_of(self.focus.line).0);
         let levels = map.shape.iter().flat_map(|shape| {
             let height = shape.tops().nth(root).map_or(0, |top| top.level);

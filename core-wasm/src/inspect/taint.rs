@@ -95,7 +95,10 @@ fn spread(Operation { kind, inputs, output }: &Operation) -> Vec<u32> {
     let mut reached = all(output);
     reached.retain(|at| match kind {
         OperationKind::Xor => is_marked(at),
-        OperationKind::XtsEncrypt | OperationKind::XtsDecrypt => {
+        OperationKind::XtsEncrypt
+        | OperationKind::XtsDecrypt
+        | OperationKind::XexEncrypt
+        | OperationKind::XexDecrypt => {
             (0..AES_BYTES).any(|within| is_marked(&(at / AES_BYTES * AES_BYTES + within)))
         }
         OperationKind::Compare => false,

@@ -31,7 +31,7 @@ pub use resource::{Pool, Resource, Span};
 pub use slots::Slots;
 pub use sparse::SparseMap;
 pub use time::Time;
-pub use wiretap::{PadUse, Sighting, Wiretap};
+pub use wiretap::{Crossing, PadUse, Sighting, Wiretap};
 
 use crate::protocol::EventKind;
 

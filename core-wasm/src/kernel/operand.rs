@@ -89,6 +89,13 @@ impl Operation {
         Self::new(OperationKind::Compare, [a, b], equal)
     }
 
+    /// A comparison by access control, which refuses and raises no alarm.
+    pub fn permit(a: Operand, b: Operand) -> Self {
+        let mut comparison = Self::compare(a, b);
+        comparison.output.name = "allowed".into();
+        comparison
+    }
+
     /// Some operations, and then the comparison of their result with what it should be.
     pub fn checked(mut operations: Vec<Self>, expected: Operand) -> Vec<Self> {
         let computed = operations.last().map(|last| last.output.clone());

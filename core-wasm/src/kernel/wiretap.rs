@@ -18,6 +18,14 @@ pub struct PadUse {
     pub ciphertext: Rc<[u8]>,
 }
 
+/// A data line on the memory bus.
+#[derive(Clone, PartialEq)]
+pub struct Crossing {
+    pub line: u64,
+    pub is_write: bool,
+    pub bytes: Rc<[u8]>,
+}
+
 #[derive(Clone, Default)]
 struct Pads {
     /// By key and seed.
@@ -32,6 +40,8 @@ pub struct Wiretap {
     watched: Vec<(Rc<[u8]>, Option<Sighting>)>,
     /// Kept only if someone asks.
     pads: Option<Rc<Pads>>,
+    /// Kept only while someone has put a list here.
+    pub crossings: Option<Vec<Crossing>>,
 }
 
 impl Wiretap {
@@ -53,6 +63,14 @@ impl Wiretap {
             if sighting.is_none() && memmem::find(bytes, text).is_some() {
                 *sighting = Some(Sighting { bus, time });
             }
+        }
+    }
+
+    #[inline(always)]
+    pub fn log(&mut self, line: u64, is_write: bool, bytes: &[u8]) {
+        if let Some(crossings) = &mut self.crossings {
+            std::hint::cold_path();
+            crossings.push(Crossing { line, is_write, bytes: bytes.into() });
         }
     }
 

@@ -16,6 +16,8 @@ pub struct Attack {
 pub struct Front {
     pub title: &'static str,
     pub setting: &'static Setting,
+    /// The choices that have a column, if not all.
+    pub only: Option<&'static [&'static str]>,
     pub promises: fn(&Settings) -> Vec<Promise>,
     /// Any design of one's own has a column here.
     pub is_about_memory: bool,
@@ -32,10 +34,11 @@ macro_rules! attack {
     };
 }
 
-pub static FRONTS: [Front; 4] = [
+pub static FRONTS: [Front; 5] = [
     Front {
         title: "Memory",
         setting: &memory::design::PROTECTION,
+        only: None,
         promises: promises::memory,
         is_about_memory: true,
         attacks: &[
@@ -51,6 +54,7 @@ pub static FRONTS: [Front; 4] = [
     Front {
         title: "Power loss",
         setting: &drain::settings::SCHEME,
+        only: None,
         promises: promises::power_loss,
         is_about_memory: true,
         attacks: &[
@@ -64,6 +68,7 @@ pub static FRONTS: [Front; 4] = [
     Front {
         title: "Storage",
         setting: &storage::PROTECTION,
+        only: None,
         promises: promises::storage,
         is_about_memory: false,
         attacks: &[
@@ -77,6 +82,7 @@ pub static FRONTS: [Front; 4] = [
     Front {
         title: "The drive",
         setting: &drive::settings::ENCRYPTION,
+        only: None,
         promises: promises::drive,
         is_about_memory: false,
         attacks: &[
@@ -84,6 +90,25 @@ pub static FRONTS: [Front; 4] = [
             attack!("drive/2-steal-busy", Some(BufferSecrecy)),
             attack!("drive/3-hot-plug", None),
             attack!("drive/4-snoop-link", Some(Secrecy)),
+        ],
+    },
+    Front {
+        title: "A hostile cloud",
+        setting: &memory::design::PROTECTION,
+        only: Some(&["tme-mk", "sev", "sev-snp", "tdx", "sgx"]),
+        promises: promises::memory,
+        is_about_memory: true,
+        attacks: &[
+            attack!("cloud/01-read", Some(HostSecrecy)),
+            attack!("cloud/02-overwrite", Some(PageIntegrity)),
+            attack!("cloud/03-remap", Some(PageIntegrity)),
+            attack!("cloud/04-discard", None),
+            attack!("cloud/05-alias-at-boot", None),
+            attack!("cloud/06-alias-later", None),
+            attack!("cloud/07-replay", Some(Freshness)),
+            attack!("cloud/08-ciphertext", Some(Unlinkability)),
+            attack!("cloud/09-addresses", None),
+            attack!("cloud/10-timing", None),
         ],
     },
 ];

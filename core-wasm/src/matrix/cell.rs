@@ -1,6 +1,5 @@
 //! One attack on one machine, judged against a control run in which the attacker changes nothing.
 
-use crate::commands::Role;
 use crate::commands::script::Script;
 use crate::protocol::{
     MatrixCell, MatrixStep, MatrixVerdict as Verdict, Outcome, Problem, Promise, Scenario,
@@ -21,13 +20,19 @@ pub fn run(scenario: &Scenario, promise: Option<Promise>) -> MatrixCell {
 fn attempt(scenario: &Scenario, promise: Option<Promise>) -> Result<MatrixCell, Problem> {
     let mut control = Script::compile(scenario);
     let lines = control.lines.len();
-    control.lines =
-        control.lines.iter().filter(|line| line.spec.role != Role::Forgery).cloned().collect();
+    control.lines = control.lines.iter().filter(|line| !line.spec.role.forges()).cloned().collect();
     let is_forged = control.lines.len() < lines;
     let control = finish(control)?.report().results.pop().map(|last| last.outcome);
 
     let mut simulation = finish(Script::compile(scenario))?;
-    let (last, overview) = (simulation.report().results.pop(), simulation.overview());
+    let (mut results, overview) = (simulation.report().results, simulation.overview());
+    // A read that is right because the attack was stopped is told by what stopped it.
+    let stop = results
+        .iter()
+        .position(|result| matches!(result.outcome, Outcome::Blocked | Outcome::Detected));
+    let is_right = results.last().is_some_and(|last| last.outcome == Outcome::Ok);
+    results.truncate(stop.filter(|_| is_right && is_forged).map_or(results.len(), |stop| stop + 1));
+    let last = results.pop();
     let step =
         overview.alarms.first().copied().or(last.as_ref().map(|last| last.step)).unwrap_or(0);
     let verdict = judge(last.map(|last| last.outcome), control, is_forged);
@@ -60,7 +65,8 @@ fn judge(outcome: Option<Outcome>, control: Option<Outcome>, is_forged: bool) ->
     match (outcome, control) {
         (Unchecked, _) => Verdict::NotApplicable,
         (Leaked | Equal, _) => Verdict::Leaked,
-        (Hidden | Different | Blocked, _) => Verdict::Hidden,
+        (Hidden | Different, _) => Verdict::Hidden,
+        (Blocked, _) => Verdict::Blocked,
         (Corrected, _) => Verdict::Corrected,
         (Ok, _) if is_forged => Verdict::NoEffect,
         (Ok, _) => Verdict::Intact,

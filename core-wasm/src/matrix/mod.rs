@@ -20,6 +20,15 @@ pub fn matrix(own: &Set) -> Result<Vec<MatrixTable>, Problem> {
     FRONTS.iter().map(|front| table(front, own)).collect()
 }
 
+/// The table of this title alone, if there is one.
+pub fn titled(title: &str) -> Result<Option<MatrixTable>, Problem> {
+    FRONTS
+        .iter()
+        .find(|front| front.title == title)
+        .map(|front| table(front, &Set::new()))
+        .transpose()
+}
+
 fn with(scenario: &Scenario, set: &Set) -> Scenario {
     let mut changed = scenario.clone();
     changed.set.extend(set.clone());
@@ -50,7 +59,14 @@ fn columns(front: &Front, machine: &Scenario, own: Option<&Set>) -> Vec<MatrixCo
         let problems = analyse(&with(machine, &set)).problems;
         problems.into_iter().flat_map(|problem| problem.remedy).chain(set).collect::<Set>()
     };
-    let choices = front.setting.info("").choices;
+    let mut choices = front.setting.info("").choices;
+    if let Some(only) = front.only {
+        choices = only
+            .iter()
+            .flat_map(|value| choices.iter().find(|choice| choice.value == *value))
+            .copied()
+            .collect();
+    }
     let sets: Vec<Set> = choices.iter().map(chosen).collect();
     let column = |(choice, set): (Choice, &Set)| {
         let Script { settings, analysis, .. } = Script::compile(&with(machine, set));

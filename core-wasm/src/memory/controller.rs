@@ -1,4 +1,4 @@
-use super::design::{self, Design, Scheme};
+use super::design::{self, Access, Design, Scheme};
 use super::metadata::Metadata;
 use super::protection::{Fetched, Protection};
 use super::settings::OVERLAP;
@@ -74,7 +74,7 @@ impl Controller {
                 done
             }
             Err(failure) => {
-                self.port.poison.mark(k, line);
+                self.port.poison.mark(k, line, "stops the write of");
                 failure.at
             }
         }
@@ -86,7 +86,10 @@ impl Controller {
         self.protection.rekey(k, keys);
         self.port.poison = Poison::default();
         let (store, boot) = (&mut self.port.device.store, self.protection.boot_image());
-        if self.protection.metadata().is_some() {
+        if self.protection.metadata().is_some()
+            || self.design.has_sideband()
+            || self.design.access == Access::ReverseMap
+        {
             store.reset(k, boot)
         } else {
             store.rebase(k, boot)
@@ -115,7 +118,7 @@ impl Controller {
 
         out.group("Space");
         let is_free =
-            |c: &Self, region| region == Region::MAC && c.design.mac.is_some_and(|mac| mac.in_ecc);
+            |c: &Self, region| region == Region::MAC && c.design.mac.is_none_or(|mac| mac.in_ecc);
         let bytes = |region| {
             this.map(|c| if is_free(c, region) { 0 } else { c.layout().lines(region) * LINE_BYTES })
         };
@@ -124,7 +127,7 @@ impl Controller {
         out.bytes(
             "memory.metadata_bytes",
             "Metadata in memory",
-            "Counters, MACs, the tree and any parity or shadow table together, but for MACs in the ECC bits.",
+            "Counters, MACs, the tree and any parity, shadow table or reverse map together, but for MACs in the ECC bits.",
             total,
         );
         for region in regions {

@@ -12,6 +12,7 @@ pub mod metadata;
 mod poison;
 pub mod protection;
 mod region;
+pub mod reverse_map;
 pub mod settings;
 mod store;
 mod traffic;
@@ -20,7 +21,7 @@ pub use address::{
     Block, LINE_BYTES, Line, LineAddr, PAGE_BYTES, WORDS_PER_LINE, ZERO_LINE, to_line,
 };
 pub use controller::{Controller, Port};
-pub use device::{BUS, Device};
+pub use device::{BUS, Device, sideband_of};
 pub use held::HeldLine;
 pub use hierarchy::Hierarchy;
 pub use layout::Layout;

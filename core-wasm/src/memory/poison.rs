@@ -29,11 +29,16 @@ impl Poison {
         !self.lines.is_empty() && self.lines.contains(&line.index())
     }
 
+    pub fn lines(&self) -> impl Iterator<Item = u64> {
+        self.lines.iter().copied()
+    }
+
+    /// `effect` is what the failed check does to the line, as a verb.
     #[cold]
-    pub fn mark(&mut self, k: &mut Kernel, line: LineAddr) {
+    pub fn mark(&mut self, k: &mut Kernel, line: LineAddr, effect: &str) {
         self.lines.insert(line.index());
         k.emit(EventKind::Update, || {
-            let caption = format!("The failed check keeps line {line} from being written, so the chip poisons it: every read will alarm until it is rewritten.");
+            let caption = format!("The failed check {effect} line {line}, so the chip poisons it: every read will alarm until it is rewritten.");
             event(line, "poisoned", caption)
         });
     }

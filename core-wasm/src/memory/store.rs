@@ -1,7 +1,8 @@
 //! The bytes of main memory.
 
-use super::{Block, Line, REGION_SLOTS, Region, ZERO_LINE};
+use super::{Block, Line, REGION_SLOTS, Region, WORDS_PER_LINE, ZERO_LINE};
 use crate::crypto::Fidelity;
+use crate::integrity::{set_word, word};
 use crate::kernel::bytes::is_zero;
 use crate::kernel::{Fingerprint, Journal, Kernel, Moment, SparseMap};
 use rustc_hash::FxHashMap;
@@ -29,8 +30,8 @@ pub struct Image {
     regions: &'static [Region],
     /// None when every untouched block is zeros.
     boot: Option<Rc<dyn BootImage>>,
-    /// Runs of data lines whose untouched bytes are not `boot`'s. The latest counts.
-    covers: Vec<(Range<u64>, Rc<dyn BootImage>)>,
+    /// Runs of blocks whose untouched bytes are not `boot`'s. The latest counts.
+    covers: Vec<(Region, Range<u64>, Rc<dyn BootImage>)>,
 }
 
 impl Image {
@@ -43,11 +44,26 @@ impl Image {
         self.written[block.region.slot()].get(block.index)
     }
 
+    fn source(&self, Block { region, index }: Block) -> Option<&Rc<dyn BootImage>> {
+        let cover = self.covers.iter().rfind(|cover| cover.0 == region && cover.1.contains(&index));
+        cover.map(|cover| &cover.2).or(self.boot.as_ref())
+    }
+
     #[inline(never)]
     fn untouched(&self, block: Block) -> Line {
-        let mut covers = self.covers.iter().filter(|_| block.region == Region::DATA);
-        let cover = covers.rfind(|cover| cover.0.contains(&block.index)).map(|cover| &cover.1);
-        cover.or(self.boot.as_ref()).map_or(ZERO_LINE, |boot| boot.line(block))
+        if block.region != Region::MAC || self.covers.is_empty() {
+            return self.source(block).map_or(ZERO_LINE, |source| source.line(block));
+        }
+        // A line's ECC bits come from whatever gave the line its bytes.
+        let source = |at| self.source(Block::new(Region::DATA, block.index * WORDS_PER_LINE + at));
+        let (mut words, mut made) = (ZERO_LINE, (None, ZERO_LINE));
+        for (at, source) in (0..WORDS_PER_LINE).filter_map(|at| Some((at as usize, source(at)?))) {
+            if made.0.is_none_or(|maker| !Rc::ptr_eq(maker, source)) {
+                made = (Some(source), source.line(block));
+            }
+            set_word(&mut words, at, word(&made.1, at));
+        }
+        words
     }
 
     /// The lines of one region that have been written since boot, in order.
@@ -148,12 +164,18 @@ impl Store {
         self.image.boot = self.image.boot.take().map(remembering);
     }
 
-    /// Gives the untouched ones among these data lines other bytes.
-    pub fn cover(&mut self, k: &Kernel, lines: Range<u64>, bytes: Rc<dyn BootImage>) {
-        if self.fidelity == Fidelity::Real {
+    /// Gives the untouched ones among these blocks other bytes. In `timing` data stays zeros.
+    pub fn cover(
+        &mut self,
+        k: &Kernel,
+        region: Region,
+        blocks: Range<u64>,
+        bytes: Rc<dyn BootImage>,
+    ) {
+        if self.fidelity == Fidelity::Real || region != Region::DATA {
             self.replaced.note(k, (), || Rc::new(self.image.clone()));
-            self.image.covers.retain(|cover| cover.0 != lines);
-            self.image.covers.push((lines, bytes));
+            self.image.covers.retain(|cover| (cover.0, &cover.1) != (region, &blocks));
+            self.image.covers.push((region, blocks, bytes));
         }
     }
 

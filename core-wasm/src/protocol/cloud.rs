@@ -37,6 +37,7 @@ pub struct VmsView {
     /// The same of the page tables.
     pub entries: Vec<EntryView>,
     pub address: Option<AddressView>,
+    pub owners: Option<OwnersView>,
     /// Null where memory has counters and a tree to draw instead.
     pub pages: Option<PagesView>,
 }
@@ -59,6 +60,33 @@ pub struct EntryView {
     pub physical: String,
     /// It belongs to the VM that runs.
     pub current: bool,
+}
+
+/// The table of owners.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(export)]
+pub struct OwnersView {
+    pub title: &'static str,
+    /// It lies in memory, within the attacker's reach.
+    pub outside: bool,
+    /// As many as can be drawn, the VMs' pages first.
+    pub entries: Vec<OwnerView>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(export)]
+pub struct OwnerView {
+    pub place: Place,
+    pub page: String,
+    /// A VM's name, or "host".
+    pub owner: String,
+    /// The VM's address for it; null for a page of the host's.
+    pub address: Option<String>,
+    pub validated: bool,
+    pub tampered: bool,
+    pub on_path: bool,
 }
 
 /// The address last translated.
@@ -108,6 +136,8 @@ pub struct PageLine {
     pub label: String,
     /// Null if the viewer's page table does not reach it.
     pub seen: Option<Seen>,
+    /// Another address that reaches its cells.
+    pub alias: Option<String>,
     pub written: bool,
     pub tampered: bool,
     pub outdated: bool,

@@ -25,6 +25,18 @@ impl Goal {
     }
 }
 
+/// What a hostile hypervisor may do, beside the physical attacker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+#[ts(export)]
+pub enum HostMove {
+    Remap,
+    Alias,
+    Discard,
+    /// It watches a victim through the side channels.
+    Spy,
+}
+
 /// The bounds of a search. What is left out has its default.
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[serde(default)]
@@ -38,6 +50,8 @@ pub struct SearchOptions {
     pub states: Option<u32>,
     /// False leaves power cuts out.
     pub power: Option<bool>,
+    /// By default all but `spy` if the design has access control, and otherwise none.
+    pub host: Option<Vec<HostMove>>,
     /// The moves of a game so far. The search then goes on from there, with the game's moves.
     pub game: Option<Vec<String>>,
 }
@@ -113,6 +127,8 @@ pub struct Coverage {
     /// The lines or sectors that the program uses.
     pub lines: Vec<String>,
     pub power: bool,
+    /// The program runs in a VM, under a hostile hypervisor.
+    pub host: bool,
     pub moves: Vec<&'static str>,
     pub targets: Vec<String>,
     pub depth: u32,

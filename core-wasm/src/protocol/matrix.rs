@@ -12,6 +12,8 @@ pub enum MatrixVerdict {
     /// The read is right, in a script that changes no bytes.
     Intact,
     Detected,
+    /// Access control refused the attack.
+    Blocked,
     /// The change was found, and undone.
     Corrected,
     Leaked,

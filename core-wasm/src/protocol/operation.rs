@@ -13,6 +13,9 @@ pub enum OperationKind {
     /// `key`, `tweak`, and one data unit of AES-XTS.
     XtsEncrypt,
     XtsDecrypt,
+    /// `key`, `tweak`, data: each 16 B block is XORed with the tweak's, before AES-128 and after.
+    XexEncrypt,
+    XexDecrypt,
     /// `key`, then the parts of a message: SipHash-2-4 of them, end to end.
     Mac,
     /// As `mac`, for a tree.

@@ -14,6 +14,10 @@ pub enum Violation {
     Vault,
     /// The last shutdown did not complete.
     UnfinishedDrain,
+    /// A private read met a line that the host wrote.
+    Owner,
+    /// Two addresses reach the same cells.
+    Alias,
     /// The line's latest write was lost to a failed check.
     Poison,
     /// The last recovery failed, and memory is not believed.
@@ -30,6 +34,8 @@ impl Violation {
             Self::Tree => "a hash of the tree",
             Self::Vault => "the vault's seal",
             Self::UnfinishedDrain => "the shutdown flag",
+            Self::Owner => "a line's owner bit",
+            Self::Alias => "the search for aliases",
             Self::Poison => "a line's poison bit",
             Self::Unrecovered => "the last recovery",
             Self::Protocol => "the drive's commands",
@@ -48,6 +54,10 @@ pub enum Promise {
     Unlinkability,
     /// The kernel's own mapping does not read a VM's plaintext.
     Isolation,
+    /// Nor does any load by the hypervisor.
+    HostSecrecy,
+    /// The hypervisor cannot write to a VM's page, or change which page an address means, unnoticed.
+    PageIntegrity,
     /// No read gives a value that was never written there.
     Integrity,
     /// No read gives an old value, and no pad is used twice.

@@ -145,7 +145,7 @@ impl Run {
             (_, PowerPhase::Recovering) => true,
             (Phase::Before, PowerPhase::On) => false,
             (Phase::Working(_) | Phase::Settling(_), PowerPhase::On)
-                if role == Some(Role::Program) =>
+                if role.is_some_and(Role::is_work) =>
             {
                 true
             }
@@ -192,7 +192,7 @@ impl Run {
                 Next::Done(verdict) => self.phase = Phase::Settling(verdict),
             },
             Phase::Settling(verdict) => {
-                let is_program = self.lines[self.position].spec.role == Role::Program;
+                let is_program = self.lines[self.position].spec.role.is_work();
                 match self.world.machine.busy_until(&mut self.world.k).filter(|_| is_program) {
                     Some(time) => at = time,
                     None => {
@@ -217,7 +217,7 @@ impl Run {
         };
         self.world.k.recorder.line = *number;
         let is_unpowered =
-            spec.role == Role::Program && self.world.machine.power_phase() == PowerPhase::Off;
+            spec.role.is_work() && self.world.machine.power_phase() == PowerPhase::Off;
         if is_unpowered && !self.world.outage.struck {
             let cause = format!("`{}` needs power, and the power is off.", spec.info.name);
             return Err(Problem::new(cause, "Put `recover` before it."));

@@ -4,7 +4,7 @@ use super::host::{Host, Job, Shift};
 use super::protection::{Features, Mapper, Move, Parts, Scheme};
 use super::settings::{CRYPT_HANDOFF, CRYPT_RATE};
 use super::tell;
-use crate::crypto::{Keys, Xts, XtsSize, XtsUnit};
+use crate::crypto::{Keys, TweakMode, Xts, XtsUnit};
 use crate::drive::DiskBoot;
 use crate::drive::parts::sector;
 use crate::kernel::Time;
@@ -49,7 +49,7 @@ pub struct Pass {
 impl Crypt {
     pub fn new(settings: &Settings, keys: &Keys) -> Self {
         Self {
-            xts: Xts::new(keys, "dm-crypt", XtsSize::Aes256),
+            xts: Xts::new(keys, "dm-crypt", TweakMode::Xts256),
             byte_ps: 1e12 / settings.quantity(&CRYPT_RATE),
             handoff: settings.time(&CRYPT_HANDOFF),
             place: |lba| lba,

@@ -3,11 +3,12 @@
 //! The page tables are the hypervisor's own records. They lie outside the simulated memory, and a
 //! translation takes no time, as if it always hit in the TLB.
 
+pub mod owners;
 pub mod settings;
 mod tables;
 pub mod tell;
 
-pub use tables::{Mapping, Name, Tables, Vm};
+pub use tables::{GuestLine, Keying, Mapping, Name, Reached, Sharing, Tables, Vm, replace};
 
 use crate::kernel::{Kernel, Metrics, Moment, Tracked};
 use crate::memory::LineAddr;
@@ -23,7 +24,7 @@ pub enum Actor {
     Program,
     /// Physical addresses through the direct map, under KeyID 0.
     Kernel,
-    /// Physical addresses, each under the KeyID of the VM that has the page.
+    /// Physical addresses, each under the KeyID of the VM that has the page, unless that is private.
     Hypervisor,
     Vm(Name),
 }
@@ -61,17 +62,22 @@ impl Tables {
         Place::at("actor", position.unwrap_or_default() as u64)
     }
 
-    /// The keyed, physical line that an actor's address means.
+    /// Where an actor's address leads.
     #[inline]
-    pub fn resolve(&self, actor: &Actor, line: LineAddr) -> Result<LineAddr, Problem> {
+    pub fn resolve(&self, actor: &Actor, line: LineAddr) -> Result<Reached, Problem> {
         match actor {
-            Actor::Program | Actor::Kernel => Ok(line),
-            Actor::Hypervisor => Ok(self.as_owned(line)),
+            Actor::Program | Actor::Kernel => Ok(Reached::by_host(line)),
+            Actor::Hypervisor => Ok(self.as_hypervisor(line)),
             Actor::Vm(name) => match self.translate(name, line.index()) {
-                Some((_, physical)) => Ok(physical),
+                Some((_, reached)) => Ok(reached),
                 None => self.vm(name).and(Err(tables::unmapped(name, line))),
             },
         }
+    }
+
+    pub fn as_hypervisor(&self, line: LineAddr) -> Reached {
+        let owned = self.as_owned(line);
+        Reached::by_host(if owned.is_private { line.with_key(0) } else { owned.line })
     }
 }
 
@@ -113,19 +119,21 @@ impl Hypervisor {
 
     /// Where on the stage an address of the current actor leads.
     pub fn locate(&self, line: LineAddr) -> Place {
-        self.tables.resolve(&self.actor, line).unwrap_or(line).place()
+        self.tables.resolve(&self.actor, line).map_or(line, |reached| reached.line).place()
     }
 
     /// Sends an address of the current actor through its page table.
     #[inline]
-    pub fn translate(&mut self, k: &mut Kernel, line: LineAddr) -> Result<LineAddr, Problem> {
+    pub fn translate(&mut self, k: &mut Kernel, line: LineAddr) -> Result<Reached, Problem> {
         if *self.actor == Actor::Program {
-            return Ok(line);
+            return Ok(Reached::by_host(line));
         }
-        let physical = self.tables.resolve(&self.actor, line)?;
-        self.translated.set(k, Some((line, physical)));
-        k.emit(EventKind::Transfer, || tell::translated(&self.tables, &self.actor, line, physical));
-        Ok(physical)
+        let reached = self.tables.resolve(&self.actor, line)?;
+        self.translated.set(k, Some((line, reached.line)));
+        k.emit(EventKind::Transfer, || {
+            tell::translated(&self.tables, &self.actor, line, reached.line)
+        });
+        Ok(reached)
     }
 
     /// How many lines from address 0 the current actor can use without a gap.
@@ -134,17 +142,18 @@ impl Hypervisor {
         tables::reached(&self.tables.within(name, 0..u64::MAX), 0)
     }
 
-    /// The KeyID that the current actor gives to its I/O buffers.
+    /// The KeyID that the current actor gives to its I/O buffers. A device reaches no private page.
     pub fn own_key_id(&self) -> u16 {
-        match &*self.actor {
-            Actor::Vm(name) => self.tables.vm(name).map_or(0, |vm| vm.key_id),
-            _ => 0,
-        }
+        let Actor::Vm(name) = &*self.actor else { return 0 };
+        let keying = self.tables.vm(name).ok().map(|vm| vm.keying);
+        keying.filter(|keying| keying.sharing != Sharing::Private).map_or(0, |keying| keying.key_id)
     }
 
     /// A boot with volatile memory finds no VMs.
     pub fn forget(&mut self, k: &Kernel) {
-        self.tables.set(k, Rc::default());
+        let mut tables = Tables::default();
+        tables.vms_made = self.tables.vms_made;
+        self.tables.set(k, Rc::new(tables));
         self.act_as(k, Actor::Program);
     }
 

@@ -25,7 +25,7 @@ pub static KEY: Setting = Setting::new(
     "vm.key",
     "KeyID",
     "own",
-    "The KeyID of a new VM or page. `own` gives each VM a new hardware key; 0 is plain TME.",
+    "The KeyID of a new VM or page. `own` gives each VM a new hardware key; 0 is plain TME, and shares a page with the host.",
 )
 .count(0, (1 << MOST_KEY_ID_BITS) - 1)
 .or_word("own");

@@ -9,21 +9,98 @@ use std::rc::Rc;
 
 pub type Name = Rc<str>;
 
+/// Who may use a page.
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub enum Sharing {
+    /// One VM, under a hypervisor that it must trust.
+    Own,
+    /// One VM, and the design keeps the hypervisor out.
+    Private,
+    /// Others may write it too.
+    Shared,
+}
+
+/// How a page is keyed.
+#[derive(Clone, Copy)]
+pub struct Keying {
+    pub key_id: u16,
+    pub sharing: Sharing,
+}
+
 #[derive(Clone)]
 pub struct Vm {
     pub name: Name,
-    /// The KeyID of its private pages.
-    pub key_id: u16,
+    /// No other VM has had it.
+    pub serial: u32,
+    /// Of its own pages.
+    pub keying: Keying,
+}
+
+impl Vm {
+    /// An entry of its page table, keyed as its own pages are unless `keying` says otherwise.
+    pub fn mapping(&self, guest: u64, physical: Range<u64>, keying: Option<Keying>) -> Mapping {
+        let Keying { key_id, sharing } = keying.unwrap_or(self.keying);
+        let (vm, lines) = (self.name.clone(), physical.end - physical.start);
+        Mapping { vm, serial: self.serial, guest, physical: physical.start, lines, key_id, sharing }
+    }
 }
 
 /// A run of pages, contiguous for the guest and in memory.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Hash)]
 pub struct Mapping {
     pub vm: Name,
+    pub serial: u32,
     pub guest: u64,
     pub physical: u64,
     pub lines: u64,
     pub key_id: u16,
+    pub sharing: Sharing,
+}
+
+/// A line as one VM addresses it, in one number.
+#[derive(Clone, Copy, PartialEq)]
+pub struct GuestLine(pub u64);
+
+impl GuestLine {
+    const SERIAL_SHIFT: u32 = 40;
+
+    pub fn new(serial: u32, line: u64) -> Self {
+        Self(u64::from(serial) << Self::SERIAL_SHIFT | line)
+    }
+
+    pub fn serial(self) -> u32 {
+        (self.0 >> Self::SERIAL_SHIFT) as u32
+    }
+
+    pub fn line(self) -> u64 {
+        self.0 & ((1 << Self::SERIAL_SHIFT) - 1)
+    }
+}
+
+/// Where an address leads.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Reached {
+    /// The physical line, with its KeyID.
+    pub line: LineAddr,
+    /// Nothing for the host.
+    pub guest: Option<GuestLine>,
+    pub is_private: bool,
+}
+
+impl Reached {
+    #[inline]
+    pub fn by_host(line: LineAddr) -> Self {
+        Self { line, guest: None, is_private: false }
+    }
+
+    /// The same access to the line after.
+    pub fn next(self) -> Self {
+        Self {
+            line: LineAddr(self.line.0 + 1),
+            guest: self.guest.map(|guest| GuestLine(guest.0 + 1)),
+            ..self
+        }
+    }
 }
 
 impl Mapping {
@@ -35,8 +112,28 @@ impl Mapping {
         self.physical..self.physical + self.lines
     }
 
+    pub fn keying(&self) -> Keying {
+        Keying { key_id: self.key_id, sharing: self.sharing }
+    }
+
+    /// Its VM's access to one of its physical lines.
+    #[inline]
+    pub fn reach(&self, physical: u64) -> Reached {
+        Reached {
+            line: LineAddr(physical).with_key(self.key_id),
+            guest: Some(GuestLine::new(self.serial, self.guest + (physical - self.physical))),
+            is_private: self.sharing == Sharing::Private,
+        }
+    }
+
+    /// The part of it that lies within these physical lines.
+    pub fn at(&self, physical: Range<u64>) -> Option<Self> {
+        let guest = |line: u64| self.guest + line.saturating_sub(self.physical);
+        self.within(guest(physical.start)..guest(physical.end))
+    }
+
     /// The part of it that lies within these guest lines.
-    fn within(&self, guest: Range<u64>) -> Option<Self> {
+    pub fn within(&self, guest: Range<u64>) -> Option<Self> {
         let (first, end) = (guest.start.max(self.guest), guest.end.min(self.guest + self.lines));
         (first < end).then(|| Self {
             guest: first,
@@ -57,6 +154,22 @@ pub struct Tables {
     pub key_ids_seen: BTreeSet<u16>,
     /// The KeyIDs that guests have had programmed, until the host takes them over.
     pub claims: BTreeMap<u16, Name>,
+    pub vms_made: u32,
+    /// The private pages that the chip has assigned, which a remap does not change.
+    pub assigned: Vec<Mapping>,
+    /// The addresses whose pages a VM has lost without asking to. It does not validate them again.
+    pub lost: Vec<Mapping>,
+}
+
+/// Cuts a VM's addresses out of some runs, and puts `new` in the place of what it cuts.
+pub fn replace(runs: &mut Vec<Mapping>, gone: &Mapping, mut new: Option<Mapping>) {
+    let remains = |entry: Mapping| {
+        if entry.vm != gone.vm || !overlap(&entry.guest_lines(), &gone.guest_lines()) {
+            return [Some(entry), None, None];
+        }
+        [entry.within(0..gone.guest), new.take(), entry.within(gone.guest + gone.lines..u64::MAX)]
+    };
+    *runs = std::mem::take(runs).into_iter().flat_map(remains).flatten().collect();
 }
 
 fn overlap(a: &Range<u64>, b: &Range<u64>) -> bool {
@@ -89,13 +202,13 @@ impl Tables {
         })
     }
 
-    /// The entry that maps a guest's line, and the keyed line that it gives.
+    /// The entry that maps a guest's line, and where it leads.
     #[inline]
-    pub fn translate(&self, vm: &str, guest: u64) -> Option<(usize, LineAddr)> {
+    pub fn translate(&self, vm: &str, guest: u64) -> Option<(usize, Reached)> {
         let found = |entry: &Mapping| entry.guest_lines().contains(&guest) && *entry.vm == *vm;
         let position = self.mappings.iter().position(found)?;
         let entry = &self.mappings[position];
-        Some((position, LineAddr(entry.physical + (guest - entry.guest)).with_key(entry.key_id)))
+        Some((position, entry.reach(entry.physical + (guest - entry.guest))))
     }
 
     /// The entries that reach into these physical lines.
@@ -103,10 +216,10 @@ impl Tables {
         self.mappings.iter().filter(move |entry| overlap(&entry.physical_lines(), &physical))
     }
 
-    /// A physical line under its owner's KeyID, or under KeyID 0 if no VM has it.
-    pub fn as_owned(&self, line: LineAddr) -> LineAddr {
+    /// A physical line as the first VM that has it reaches it, or else as the host does.
+    pub fn as_owned(&self, line: LineAddr) -> Reached {
         let owner = self.holding(line.index()..line.index() + 1).next();
-        line.with_key(owner.map_or(0, |entry| entry.key_id))
+        owner.map_or(Reached::by_host(line.with_key(0)), |entry| entry.reach(line.index()))
     }
 
     /// Whether a VM once had this line and none has it now, so that nobody is owed its bytes.
@@ -144,7 +257,7 @@ impl Tables {
 
     /// The KeyIDs of the VMs that `counts` picks, and of their pages.
     pub fn key_ids(&self, counts: impl Fn(&str) -> bool) -> BTreeSet<u16> {
-        let of_vms = self.vms.iter().map(|vm| (&vm.name, vm.key_id));
+        let of_vms = self.vms.iter().map(|vm| (&vm.name, vm.keying.key_id));
         let of_pages = self.mappings.iter().map(|entry| (&entry.vm, entry.key_id));
         of_vms.chain(of_pages).filter(|(vm, _)| counts(vm)).map(|(_, key_id)| key_id).collect()
     }
@@ -158,13 +271,12 @@ impl Tables {
 
     pub fn unmap(&mut self, gone: &Mapping) {
         self.given_up.push(gone.physical_lines());
-        let remains = |entry: Mapping| {
-            if entry.vm != gone.vm {
-                return [Some(entry), None];
-            }
-            [entry.within(0..gone.guest), entry.within(gone.guest + gone.lines..u64::MAX)]
-        };
-        self.mappings =
-            std::mem::take(&mut self.mappings).into_iter().flat_map(remains).flatten().collect();
+        replace(&mut self.mappings, gone, None);
+    }
+
+    /// Changes where some of a VM's addresses lead, or how they are keyed, and nothing else.
+    pub fn remap(&mut self, old: &Mapping, new: Mapping) {
+        self.given_up.push(old.physical_lines());
+        replace(&mut self.mappings, old, Some(new));
     }
 }

@@ -1,6 +1,6 @@
 //! The events of the hypervisor and its page tables.
 
-use super::{Actor, Mapping, PAGE_TABLE, Tables, Vm};
+use super::{Actor, Mapping, PAGE_TABLE, Sharing, Tables, Vm};
 use crate::kernel::Draft;
 use crate::kernel::text::{capitalised, glimpse, size};
 use crate::memory::parts::CORE;
@@ -40,6 +40,9 @@ pub fn translated(tables: &Tables, actor: &Actor, line: LineAddr, physical: Line
         Actor::Hypervisor if key_id != 0 => format!(
             "The hypervisor writes the page tables, so it can reach {address} with its owner's KeyID, {key_id}."
         ),
+        Actor::Hypervisor if tables.as_owned(line).is_private => format!(
+            "The hypervisor asks for {address}, a VM's private page, and may only use its own key."
+        ),
         Actor::Hypervisor => format!("The hypervisor reaches {address} directly, with KeyID 0."),
         _ => format!(
             "The kernel's direct map reaches all of memory, {address} too, always with KeyID 0."
@@ -49,7 +52,7 @@ pub fn translated(tables: &Tables, actor: &Actor, line: LineAddr, physical: Line
 }
 
 pub fn created(tables: &Tables, vm: &Vm) -> Draft {
-    let key = match vm.key_id {
+    let key = match vm.keying.key_id {
         0 => "it has no key of its own".into(),
         key_id => format!("its private pages will carry KeyID {key_id}"),
     };
@@ -63,7 +66,7 @@ pub fn destroyed(name: &str) -> Draft {
 }
 
 /// "the 256 B at 0x100".
-fn extent(mapping: &Mapping) -> String {
+pub(super) fn extent(mapping: &Mapping) -> String {
     format!("the {} at {}", size(mapping.lines * LINE_BYTES), LineAddr(mapping.physical))
 }
 
@@ -85,6 +88,25 @@ pub fn mapped(tables: &Tables, mapping: &Mapping) -> Draft {
         .label("map")
 }
 
+pub fn remapped(tables: &Tables, old: &Mapping, new: &Mapping) -> Draft {
+    let (guest, [was, now]) = (LineAddr(new.guest), [old, new].map(|run| LineAddr(run.physical)));
+    let caption = format!(
+        "Address {guest} of “{}” now leads to page {now}, and not to {was}. No byte of memory changes, and the VM is not told.",
+        new.vm
+    );
+    let at = tables.translate(&new.vm, new.guest).map_or(PAGE_TABLE, |found| entry_place(found.0));
+    control(at, caption).block(now.place()).label("remap")
+}
+
+pub fn shared(part: &Mapping) -> Draft {
+    let caption = format!(
+        "VM “{}” makes {} shared: others can now read and write it.",
+        part.vm,
+        extent(part)
+    );
+    control(PAGE_TABLE, caption).block(LineAddr(part.physical).place()).label("share")
+}
+
 pub fn unmapped(mapping: &Mapping) -> Draft {
     let caption =
         format!("VM “{}” loses {}; the bytes stay where they are.", mapping.vm, extent(mapping));
@@ -93,7 +115,8 @@ pub fn unmapped(mapping: &Mapping) -> Draft {
 
 pub fn zeroing(mapping: &Mapping) -> Draft {
     let caption = format!(
-        "The hypervisor fills {} with zeros{}, so that the new owner finds nothing old.",
+        "The {} fills {} with zeros{}, so that the new owner finds nothing old.",
+        if mapping.sharing == Sharing::Private { "chip" } else { "hypervisor" },
         extent(mapping),
         under(mapping.key_id)
     );
@@ -110,6 +133,7 @@ pub fn read(actor: &Actor, grade: Outcome, got: &[u8], latest: &[u8]) -> Option<
         Outcome::Stale => {
             Some(format!("{who} gets {got}, an old value, instead of {latest}, and no alarm."))
         }
+        Outcome::Blocked => Some(format!("{who} gets only zeros, because the line is a VM's.")),
         Outcome::Corrupt => Some(format!("{who} gets {got} instead of {latest}, and no alarm.")),
         _ => None,
     }

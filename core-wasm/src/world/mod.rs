@@ -1,17 +1,17 @@
 //! The machine with those who watch it: all that a script command can act on.
 
+mod access;
 mod block_io;
 
 use crate::attacker::Attacker;
 use crate::crypto::{Fidelity, Keys};
 use crate::kernel::{Agenda, Kernel, Metrics, Moment, Time, Tracked};
 use crate::machine::Machine;
-use crate::memory::hierarchy::Patch;
 use crate::memory::settings::OVERLAP;
-use crate::memory::{Line, LineAddr, ZERO_LINE};
+use crate::memory::{Line, ZERO_LINE};
 use crate::observer::Observer;
 use crate::picture::Gallery;
-use crate::protocol::{EventKind, MetricInfo, MetricValues, Misread, Outcome, Problem, Violation};
+use crate::protocol::{EventKind, MetricInfo, MetricValues, Misread, Outcome, Problem};
 use crate::scenario::Settings;
 use block_io::BlockIo;
 use std::collections::BTreeSet;
@@ -43,6 +43,8 @@ pub struct Findings {
     pub last_read: Option<Vec<u8>>,
     pub notes: Vec<String>,
     pub misreads: Vec<Misread>,
+    /// Why access control refused something that no outcome has reported yet, as a clause.
+    pub refusal: Option<&'static str>,
     /// How far apart the latest `fill sparse` put its lines.
     pub spacing_bytes: Tracked<Option<u64>>,
 }
@@ -129,57 +131,6 @@ impl World {
         self.machine.keys.fidelity == Fidelity::Real
     }
 
-    /// The program loads a line. Gives its bytes, or the check that they failed, and its grade.
-    #[inline]
-    pub fn load(&mut self, line: LineAddr) -> (Result<Line, Violation>, Outcome) {
-        let bytes = self.machine.cpu.access(&mut self.k, &mut self.machine.memory, line, None);
-        (bytes, self.grade(line, &bytes))
-    }
-
-    /// Grades and counts what a read of a line gave.
-    #[inline]
-    pub fn grade(&mut self, line: LineAddr, bytes: &Result<Line, Violation>) -> Outcome {
-        let corrected = self.machine.memory.controller.port.take_corrected(line);
-        let grade = match self.observer.memory.grade(line.index(), bytes.as_ref().ok()) {
-            Outcome::Ok if corrected => Outcome::Corrected,
-            grade => grade,
-        };
-        self.count_read(grade);
-        grade
-    }
-
-    #[inline]
-    fn count_read(&mut self, grade: Outcome) {
-        self.observer.grades.edit(&self.k).add(grade);
-        if matches!(grade, Outcome::Stale | Outcome::Corrupt) {
-            let (line, misreads) = (self.k.recorder.line, &mut self.findings.misreads);
-            let mut of_line = misreads.iter().rev().take_while(|known| known.line == line);
-            if of_line.all(|known| known.grade != grade) {
-                misreads.push(Misread { line, grade });
-            }
-        }
-    }
-
-    /// The program stores into a line. A store that is refused never happened.
-    #[inline]
-    pub fn store(&mut self, line: LineAddr, (offset, bytes): Patch<'_>) {
-        let Machine { cpu, memory, .. } = &mut self.machine;
-        if cpu.access(&mut self.k, memory, line, Some((offset, bytes))).is_ok() {
-            self.observer.memory.write(&self.k, line.index(), offset, bytes);
-        }
-    }
-
-    /// A workload loads a line, or stores a new value into all of it.
-    #[inline]
-    pub fn touch(&mut self, line: LineAddr, is_store: bool) {
-        if is_store {
-            let payload = self.payload();
-            self.store(line, (0, &payload));
-        } else {
-            _ = self.load(line);
-        }
-    }
-
     /// A value for a workload to store, unlike any before it. In `timing` it is zeros.
     #[inline]
     pub fn payload(&mut self) -> Line {
@@ -208,6 +159,7 @@ impl World {
     /// The mains fail: whatever the program had under way stops, and the drain begins.
     pub fn cut_power(&mut self, charge: Option<f64>) {
         self.machine.cpu.stop();
+        self.k.wiretap.crossings = None;
         self.machine.run_on(&self.k, 0);
         self.cut_storage_power();
         self.machine.drive.lose_power(&self.k);

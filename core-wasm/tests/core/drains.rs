@@ -21,7 +21,7 @@ fn each_scheme_takes_just_the_protections_that_it_can_keep_right() {
             let allowed = match scheme {
                 "eadr-plain" | "eadr-cme" | "sepencr" => protection == "ctr",
                 "horus-slm" | "horus-dlm" => {
-                    !["none", "tme", "tme-mk", "ctr"].contains(&protection)
+                    !["none", "tme", "tme-mk", "sev", "sev-snp", "tdx", "ctr"].contains(&protection)
                 }
                 _ => true,
             };

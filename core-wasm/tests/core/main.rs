@@ -5,6 +5,7 @@ mod attacks;
 mod bad_input;
 mod battery;
 mod caches;
+mod cloud;
 mod cores;
 mod counter_trees;
 mod counters;

@@ -83,7 +83,7 @@ fn a_cut_after_any_unit_or_inside_recovery_loses_nothing_flushed() {
 #[test]
 fn nothing_that_is_rolled_back_while_the_power_is_off_is_accepted() {
     let mut tried = 0;
-    for (set, seed) in machines(40) {
+    for (set, seed) in machines(50) {
         if !promises::memory(&settings(&set)).contains(&Freshness) {
             continue;
         }

@@ -85,16 +85,16 @@ impl Cloud {
                 self.zeroed(other, self.free_page());
             }
             54..60 if vacant => {
-                self.script += &format!("as kernel\npage share {from} {to}\n");
+                self.script += &format!("as v{vm}\npage share {from} {to}\n");
                 self.pages.insert(other, page);
             }
             60..70 if vacant && !shared => {
-                self.script += &format!("as kernel\npage give {from} {to}\n");
+                self.script += &format!("as v{vm}\npage give {from} {to}\n");
                 self.pages.remove(&guest);
                 self.zeroed(other, page);
             }
             70..74 if self.pages.len() > 2 => {
-                self.script += &format!("as kernel\npage free {from}\n");
+                self.script += &format!("as v{vm}\npage free {from}\n");
                 self.pages.remove(&guest);
             }
             74..76 => {
@@ -114,7 +114,7 @@ proptest! {
     fn vms_that_keep_the_rules_read_what_a_plain_map_holds(seed: u64, levels in 1..=3, inclusive: bool) {
         let mut cloud = Cloud::new(seed, 200);
         cloud.read_everything();
-        for protection in ["tme-mk", "tme", "none", "bmt"] {
+        for protection in ["tme-mk", "tme", "none", "bmt", "sev", "sev-snp", "tdx", "sgx"] {
             let set = format!("{MK} memory.protection={protection} cache.levels={levels} cache.inclusive={inclusive}");
             let report = assert_honest(&set, &format!("{}audit\nexpect ok", cloud.script));
             prop_assert_eq!(report.metrics["reads.ok"], report.metrics["reads"]);
@@ -126,7 +126,9 @@ proptest! {
         let mut cloud = Cloud::new(seed, 100);
         cloud.script += "crash\nscan \"text\"\nexpect hidden\nrecover\nexpect ok\n";
         cloud.read_everything();
-        assert_honest(&format!("{MK} drain.scheme=eadr cache.levels={levels}"), &cloud.script);
+        for protection in ["tme-mk", "sev-snp", "tdx"] {
+            assert_honest(&format!("{MK} memory.protection={protection} drain.scheme=eadr cache.levels={levels}"), &cloud.script);
+        }
     }
 
     #[test]
@@ -220,6 +222,9 @@ fn dma_uses_the_key_id_of_the_vm_that_asks() {
         cloud.script += "audit\nexpect ok";
         for cache in ["512", "2KiB", "64KiB"] {
             assert_honest(&format!("{set} cache.llc.size={cache}"), &cloud.script);
+        }
+        for protection in ["sev", "sev-snp", "tdx", "sgx"] {
+            assert_honest(&format!("{set} memory.protection={protection}"), &cloud.script);
         }
     }
 }

@@ -38,6 +38,8 @@ export interface Core {
   explain(scenario: ScenarioInit, line: number): Explanation;
   /** Runs every bundled attack against every scheme, and against one's `own` settings. */
   securityMatrix(own?: Scenario["set"]): MatrixTable[];
+  /** The one of those tables that has this title. */
+  matrixTable(title: string): MatrixTable | null;
   /** Begins the attack finder's search of a scenario's machine. The script is not used. */
   search(scenario: ScenarioInit, options: SearchOptions): Search;
   /** The finder's moves made by hand: `moves` are the names of the offers that were taken. */

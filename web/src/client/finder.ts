@@ -1,6 +1,6 @@
 // The attack finder's goals and coverage, in words.
 import type { Core } from "./core.ts";
-import type { Coverage, Goal, SearchOptions, SearchReport } from "./protocol/index.ts";
+import type { Coverage, Goal, HostMove, SearchOptions, SearchReport } from "./protocol/index.ts";
 import type { ScenarioInit } from "./scenario-init.ts";
 
 export const GOALS: Record<Goal, { title: string; meaning: string }> = {
@@ -14,17 +14,21 @@ export const GOALS: Record<Goal, { title: string; meaning: string }> = {
 
 export const isGoal = (word: string): word is Goal => Object.hasOwn(GOALS, word);
 
+export const HOST_MOVES: HostMove[] = ["remap", "alias", "discard", "spy"];
+
 const list = new Intl.ListFormat("en-GB");
 const grouped = (count: number): string => count.toLocaleString("en");
 
 export const countedMoves = (count: number): string => `${count} ${count === 1 ? "move" : "moves"}`;
 
 /** How far one search went. */
-export function extentOf({ lines, moves, power, depth, walks, states }: Coverage): string {
+export function extentOf({ lines, moves, power, host, depth, walks, states }: Coverage): string {
   const tried =
     walks === null
       ? `Every sequence of up to ${countedMoves(depth)}`
       : `${grouped(walks)} random walks of up to ${countedMoves(depth)}`;
+  if (host)
+    return `${tried} on a VM's ${list.format(lines)}, under a hostile host: ${grouped(states)} states.`;
   const attacker = moves.includes("replay") ? "" : " or copies";
   return `${tried} on ${list.format(lines)}, ${power ? "with" : "without"} power cuts${attacker}: ${grouped(states)} states.`;
 }

@@ -24,6 +24,7 @@ export async function loadCore(module: BufferSource | URL | string): Promise<Cor
     parseAssignment: (text) => reply(() => wasm.parse_assignment(text)),
     analyse: (scenario) => reply(() => wasm.analyse(json(scenario))),
     explain: (scenario, line) => reply(() => wasm.explain(json(scenario), line)),
+    matrixTable: (title) => reply(() => wasm.matrix_table(title)),
     securityMatrix: (own = {}) => reply(() => wasm.security_matrix(JSON.stringify(own))),
     search(scenario, options) {
       const search = call(() => new wasm.Search(json(scenario), JSON.stringify(options)));

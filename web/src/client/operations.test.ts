@@ -47,10 +47,15 @@ const through = (cipher, data) =>
   Buffer.concat([cipher.setAutoPadding(false).update(data), cipher.final()]);
 const xts = (create) => (key, tweak, data) =>
   through(create(`aes-${key.length * 4}-xts`, key, tweak), data);
+const xor = (a, b) => a.map((byte, at) => byte ^ b[at]);
+const xex = (create) => (key, tweak, data) =>
+  xor(through(create("aes-128-ecb", key, null), xor(data, tweak)), tweak);
 const keyed = (key, ...parts) => siphash(key, Buffer.concat(parts));
 const RECOMPUTE = {
   aes: (key, seed) => through(createCipheriv("aes-128-ecb", key, null), seed),
-  xor: (a, b) => a.map((byte, at) => byte ^ b[at]),
+  xor,
+  "xex-encrypt": xex(createCipheriv),
+  "xex-decrypt": xex(createDecipheriv),
   "xts-encrypt": xts(createCipheriv),
   "xts-decrypt": xts(createDecipheriv),
   mac: keyed,

@@ -10,6 +10,8 @@ export interface LessonEntry {
   question: string;
   /** The lessons to take first. */
   needs: string[];
+  /** The title of a table of the security matrix, with which it ends. */
+  matrix?: string;
 }
 
 export interface Chapter {

@@ -14,7 +14,7 @@ export interface Placed {
 }
 
 /** What `after TIME` can put inside a long command. */
-const TIMED = /^(tamper|splice|capture|replay) [^\n]*$/;
+const TIMED = /^(tamper|splice|capture|replay|discard|alias|page remap) [^\n]*$/;
 
 export function insertLines(script: string, before: number, lines: string): Placed {
   const old = script.trim() === "" ? [] : script.trimEnd().split("\n");

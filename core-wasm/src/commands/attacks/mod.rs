@@ -3,8 +3,11 @@
 mod captures;
 mod explain;
 mod forge;
+pub mod host;
+pub mod infer;
 mod pads;
 mod scan;
+pub mod victim;
 
 pub use scan::sought_text;
 
@@ -79,8 +82,14 @@ pub const COMMANDS: &[CommandSpec] = &[
 
 /// Reads an attack that has no outcome, and so can be made in the midst of another command.
 pub fn timed(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Option<Parsed> {
-    let is_silent = |spec: &&CommandSpec| spec.role == Role::Forgery || spec.info.name == "capture";
-    let spec = COMMANDS.iter().filter(is_silent).find(|spec| words.accept(spec.info.name))?;
+    let is_silent = |spec: &&CommandSpec| {
+        spec.role == Role::Forgery && spec.info.name != "alias boot" || spec.info.name == "capture"
+    };
+    let spec = COMMANDS
+        .iter()
+        .chain(host::COMMANDS)
+        .filter(is_silent)
+        .find(|spec| words.accept(spec.info.name))?;
     (words.usage, plan.timed) = (spec.info.usage, Some(spec.info.name));
     Some(plan.require_real(spec.info.name).and_then(|()| (spec.parse)(words, plan)))
 }

@@ -1,6 +1,6 @@
 //! Running the program as a VM, the kernel or the hypervisor.
 
-use super::{GROUP, known_vm};
+use super::{GROUP, access, known_vm};
 use crate::commands::attacks::sought_text;
 use crate::commands::{
     Command, CommandSpec, Next, Parsed, Plan, Role, Verdict, announce, info, stateless,
@@ -11,7 +11,7 @@ use crate::memory::parts::CORE;
 use crate::memory::{LINE_BYTES, LineAddr};
 use crate::protocol::{DataKind, Outcome, Problem};
 use crate::scenario::Words;
-use crate::vm::Actor;
+use crate::vm::{Actor, Reached};
 use crate::world::World;
 use memchr::memmem;
 use std::rc::Rc;
@@ -22,7 +22,7 @@ pub const COMMANDS: &[CommandSpec] = &[
             GROUP,
             "as NAME",
             "as vm1",
-            "Runs what follows as a VM, as the `kernel` (KeyID 0) or as the `hypervisor` (any KeyID).",
+            "Runs what follows as a VM, as the `kernel` (KeyID 0) or as the `hypervisor` (any KeyID that is not private).",
         ),
         role: Role::Other,
         parse: act_as,
@@ -43,7 +43,10 @@ fn act_as(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let (actor, reach) = if words.accept("kernel") {
         (Actor::Kernel, "its direct map reaches every page, with KeyID 0")
     } else if words.accept("hypervisor") {
-        (Actor::Hypervisor, "it can reach every page, with any KeyID")
+        match access(plan.settings).is_confidential() {
+            true => (Actor::Hypervisor, "it names physical addresses, and no VM trusts it"),
+            false => (Actor::Hypervisor, "it can reach every page, with any KeyID"),
+        }
     } else {
         (Actor::Vm(known_vm(words, plan)?), "its addresses pass through its page table")
     };
@@ -65,7 +68,7 @@ fn peek(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     plan.require_real("peek").map_err(|problem| words.place(problem))?;
     let sought = glimpse(&text);
     let deed = format!("reads line {line}, in the hope of finding {sought}");
-    on_line(line, DataKind::Attack, "peek", deed, move |world, line| {
+    on_line((line, false), DataKind::Attack, "peek", deed, move |world, Reached { line, .. }| {
         let World { k, machine, .. } = world;
         let Ok(bytes) = machine.cpu.access(k, &mut machine.memory, line, None) else {
             return Next::DONE;
@@ -80,11 +83,12 @@ fn peek(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     })
 }
 
-type Act = dyn Fn(&mut World, LineAddr) -> Next;
+type Act = dyn Fn(&mut World, Reached) -> Next;
 
 #[derive(Clone)]
 struct OnLine {
     line: LineAddr,
+    is_store: bool,
     data: DataKind,
     label: &'static str,
     deed: String,
@@ -99,19 +103,22 @@ impl Command for OnLine {
     }
 
     fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
-        let physical = world.machine.hypervisor.translate(&mut world.k, self.line)?;
-        Ok((self.act)(world, physical))
+        let Some(reached) = world.reach(self.line, self.is_store)? else {
+            world.findings.last_read = None;
+            return Ok(Next::DONE);
+        };
+        Ok((self.act)(world, reached))
     }
 }
 
 /// A command on one line of whoever runs it. `deed` follows that name in the opening caption, and
-/// `act` gets the physical line with its KeyID.
+/// `act` gets where the address leads, unless access control refuses it.
 pub fn on_line(
-    line: LineAddr,
+    (line, is_store): (LineAddr, bool),
     data: DataKind,
     label: &'static str,
     deed: String,
-    act: impl Fn(&mut World, LineAddr) -> Next + 'static,
+    act: impl Fn(&mut World, Reached) -> Next + 'static,
 ) -> Parsed {
-    Ok(Box::new(OnLine { line, data, label, deed, act: Rc::new(act) }))
+    Ok(Box::new(OnLine { line, is_store, data, label, deed, act: Rc::new(act) }))
 }

@@ -2,13 +2,16 @@
 
 use crate::commands::{Command, Next, Parsed, Plan, announce};
 use crate::kernel::{Draft, Moment, Time};
+use crate::machine::Machine;
+use crate::memory::design::Access;
 use crate::memory::parts::CORE;
+use crate::memory::protection::Fetched;
 use crate::memory::protection::tme::KeyMode;
-use crate::memory::{LineAddr, Region, ZERO_LINE};
+use crate::memory::{LineAddr, Region, WORDS_PER_LINE, ZERO_LINE};
 use crate::protocol::{EventKind, Problem};
 use crate::scenario::Settings;
 use crate::vm::settings::{FLUSH, ZERO};
-use crate::vm::{Actor, Mapping, Name, Vm, tell};
+use crate::vm::{Actor, Hypervisor, Mapping, Name, Reached, Sharing, Vm, replace, tell};
 use crate::world::World;
 use std::collections::{BTreeSet, VecDeque};
 use std::ops::Range;
@@ -21,11 +24,33 @@ pub enum Chore {
     Program(u16, KeyMode),
     Map(Mapping),
     Unmap(Mapping),
+    /// The same addresses get another entry, and nothing else changes.
+    Remap(Mapping, Mapping),
     /// Every cached copy of these physical lines, under whatever KeyID.
     Flush(Range<u64>),
+    FlushKey(u16),
     FlushLine(LineAddr),
     Zero(Mapping),
     ZeroLine(LineAddr),
+    /// So many lines, past the caches. If access control refuses one, the other chores are dropped.
+    Copy {
+        from: Reached,
+        to: Reached,
+        lines: u64,
+    },
+    /// Gives a private run to its VM in the table of owners.
+    Assign(Mapping),
+    Validate(Mapping),
+    /// Takes back whichever pages are assigned at a run's addresses.
+    Release(Mapping),
+    /// The same for a run that its VM is making shared, which keeps its bytes.
+    Convert(Mapping),
+    /// Takes back these physical lines, whoever has them.
+    Reclaim(Range<u64>),
+    /// Writes the entries of a run's pages.
+    Record(Mapping),
+    /// The command ends `blocked`, for this reason.
+    Refuse(&'static str),
 }
 
 /// Which of the rules for a page that changes hands are kept.
@@ -33,11 +58,18 @@ pub enum Chore {
 pub struct Rules {
     flush: bool,
     zero: bool,
+    pub access: Access,
 }
 
 impl Rules {
+    /// A hypervisor that is not trusted is not trusted to keep them either.
     pub fn new(settings: &Settings) -> Self {
-        Self { flush: settings.flag(&FLUSH), zero: settings.flag(&ZERO) }
+        let access = super::access(settings);
+        Self {
+            flush: settings.flag(&FLUSH) || access.is_confidential(),
+            zero: settings.flag(&ZERO),
+            access,
+        }
     }
 
     fn flushing(self, mapping: &Mapping) -> Option<Chore> {
@@ -45,13 +77,33 @@ impl Rules {
     }
 
     pub fn giving(self, mapping: Mapping) -> impl Iterator<Item = Chore> {
-        let zeroing = self.zero.then(|| Chore::Zero(mapping.clone()));
-        [self.flushing(&mapping), zeroing, Some(Chore::Map(mapping))].into_iter().flatten()
+        let has_owners = self.access.has_owners();
+        let is_assigned = has_owners && mapping.sharing == Sharing::Private;
+        [
+            has_owners.then(|| Chore::Reclaim(mapping.physical_lines())),
+            self.flushing(&mapping),
+            (self.zero || is_assigned).then(|| Chore::Zero(mapping.clone())),
+            Some(Chore::Map(mapping.clone())),
+            is_assigned.then_some(Chore::Assign(mapping)),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    pub fn unmapping(self, mapping: Mapping) -> impl Iterator<Item = Chore> {
+        let releasing = self.access.has_owners().then(|| Chore::Release(mapping.clone()));
+        [Chore::Unmap(mapping)].into_iter().chain(releasing)
     }
 
     pub fn taking(self, mapping: Mapping) -> impl Iterator<Item = Chore> {
         let flushing = self.flushing(&mapping);
-        [Chore::Unmap(mapping)].into_iter().chain(flushing)
+        self.unmapping(mapping).chain(flushing)
+    }
+
+    /// A private KeyID's lines leave the caches with its key, or its next VM would find them.
+    pub fn retiring(self, key_id: u16) -> impl Iterator<Item = Chore> {
+        let flushing = self.access.is_confidential().then_some(Chore::FlushKey(key_id));
+        flushing.into_iter().chain([Chore::Program(key_id, KeyMode::Platform)])
     }
 }
 
@@ -63,14 +115,19 @@ impl Chores {
     pub fn step(&mut self, world: &mut World) -> Option<Time> {
         let World { k, machine, observer, .. } = world;
         let (now, hypervisor, memory) = (k.now, &mut machine.hypervisor, &mut machine.memory);
+        let has_asked =
+            |hypervisor: &Hypervisor, run: &Mapping| *hypervisor.actor == Actor::Vm(run.vm.clone());
         match self.0.pop_front()? {
             Chore::Add(vm) => {
                 hypervisor.edit(k).vms.push(vm.clone());
+                hypervisor.edit(k).vms_made = vm.serial;
                 k.emit(EventKind::Update, || tell::created(&hypervisor.tables, &vm));
             }
             Chore::Remove(name) => {
-                hypervisor.edit(k).vms.retain(|vm| vm.name != name);
-                hypervisor.edit(k).claims.retain(|_, guest| *guest != name);
+                let tables = hypervisor.edit(k);
+                tables.vms.retain(|vm| vm.name != name);
+                tables.claims.retain(|_, guest| *guest != name);
+                tables.lost.retain(|run| run.vm != name);
                 if *hypervisor.actor == Actor::Vm(name.clone()) {
                     hypervisor.act_as(k, Actor::Kernel);
                 }
@@ -83,27 +140,80 @@ impl Chores {
                 }
             }
             Chore::Map(mapping) => {
+                if has_asked(hypervisor, &mapping) {
+                    observer.forget(k, &mapping);
+                    replace(&mut hypervisor.edit(k).lost, &mapping, None);
+                }
+                observer.note_mapping(k, &mapping);
                 hypervisor.map(k, mapping.clone());
                 k.emit(EventKind::Update, || tell::mapped(&hypervisor.tables, &mapping));
             }
             Chore::Unmap(mapping) => {
+                if has_asked(hypervisor, &mapping) {
+                    observer.forget(k, &mapping);
+                } else {
+                    hypervisor.edit(k).lost.push(mapping.clone());
+                }
                 hypervisor.edit(k).unmap(&mapping);
                 hypervisor.translated.set(k, None);
                 k.emit(EventKind::Update, || tell::unmapped(&mapping));
             }
-            Chore::Flush(lines) => {
-                let slots = memory.caches.iter().flat_map(|cache| {
-                    (0..cache.slots()).filter_map(|slot| Some(LineAddr(cache.entry(slot)?.tag)))
-                });
-                self.first(slots.filter(|line| lines.contains(&line.index())), Chore::FlushLine);
+            Chore::Remap(old, new) => {
+                hypervisor.edit(k).remap(&old, new.clone());
+                hypervisor.translated.set(k, None);
+                match new.sharing == old.sharing {
+                    true => {
+                        k.emit(EventKind::Attack, || tell::remapped(&hypervisor.tables, &old, &new))
+                    }
+                    false => k.emit(EventKind::Update, || tell::shared(&new)),
+                }
             }
+            Chore::Flush(lines) => self.first(
+                memory.cached_lines().filter(|line| lines.contains(&line.index())),
+                Chore::FlushLine,
+            ),
+            Chore::FlushKey(key_id) => self.first(
+                memory.cached_lines().filter(|line| line.key_id() == key_id),
+                Chore::FlushLine,
+            ),
             Chore::FlushLine(line) => return Some(memory.flush(k, now, line).unwrap_or(now)),
             Chore::Zero(mapping) => self.zero(world, &mapping),
             Chore::ZeroLine(line) => {
                 if observer.memory.latest(Moment::NOW, line.index()).is_some() {
-                    return Some(observer.write_below(k, memory, now, (line, &ZERO_LINE)));
+                    return Some(world.store_below(Reached::by_host(line), &ZERO_LINE));
                 }
                 return Some(memory.snoop_write(k, now, line, &ZERO_LINE));
+            }
+            Chore::Copy { from, to, lines } => return Some(self.copy(world, [from, to], lines)),
+            Chore::Assign(run) => {
+                hypervisor.edit(k).assigned.push(run.clone());
+                self.0.push_front(Chore::Record(run));
+            }
+            Chore::Release(run) => {
+                let own = |other: &Mapping| {
+                    other.within(run.guest_lines()).filter(|_| other.vm == run.vm)
+                };
+                let runs = hypervisor.edit(k).unassign(own);
+                self.release(runs, machine.design().access);
+            }
+            Chore::Validate(run) => {
+                replace(&mut hypervisor.edit(k).lost, &run, None);
+                self.0.push_front(Chore::Record(run));
+            }
+            Chore::Convert(run) => {
+                replace(&mut hypervisor.edit(k).assigned, &run, None);
+                self.0.push_front(Chore::Record(run));
+            }
+            Chore::Refuse(reason) => world.findings.refusal = Some(reason),
+            Chore::Reclaim(lines) => {
+                let runs = hypervisor.edit(k).unassign(|run| run.at(lines.clone()));
+                self.release(runs, machine.design().access);
+            }
+            Chore::Record(run) => {
+                let device = &mut memory.controller.port.device;
+                return Some(
+                    machine.owners.map_or(now, |owners| owners.record(k, hypervisor, device, &run)),
+                );
             }
         }
         Some(now)
@@ -115,19 +225,63 @@ impl Chores {
         lines.into_iter().rev().for_each(|line| self.0.push_front(chore(line)));
     }
 
+    /// An enclave has no key of its own, so its pages are erased before the host gets them back.
+    fn release(&mut self, runs: Vec<Mapping>, access: Access) {
+        for run in runs {
+            self.0.push_front(Chore::Record(run.clone()));
+            if access == Access::Enclave {
+                self.0.push_front(Chore::Zero(run.clone()));
+            }
+            self.0.push_front(Chore::Flush(run.physical_lines()));
+        }
+    }
+
+    fn copy(&mut self, world: &mut World, [from, to]: [Reached; 2], lines: u64) -> Time {
+        let now = world.k.now;
+        // A VM that turns its page into a shared one has been checked as its owner.
+        let is_in_place = from.line.index() == to.line.index() && from.is_private;
+        if world
+            .admit(from, false)
+            .and_then(|_| if is_in_place { Some(to) } else { world.admit(to, true) })
+            .is_none()
+        {
+            self.0.clear();
+            return now;
+        }
+        if lines > 1 {
+            self.0.push_front(Chore::Copy { from: from.next(), to: to.next(), lines: lines - 1 });
+        }
+        let World { k, machine: Machine { memory, hypervisor, .. }, observer, .. } = world;
+        let Fetched { bytes: Ok(bytes), ready } = memory.snoop_read(k, now, from.line) else {
+            return now;
+        };
+        if is_in_place {
+            memory.take(k, from.line);
+        }
+        observer.write_below(k, (memory, &hypervisor.tables), ready, (to, &bytes))
+    }
+
     /// Lines that were ever written are overwritten one by one. The others become zeros under the
     /// new key at no cost, as at boot, so that a VM of many GiB starts at once.
     fn zero(&mut self, World { k, machine, observer, .. }: &mut World, mapping: &Mapping) {
         let (lines, key_id) = (mapping.physical_lines(), mapping.key_id);
         if let Some(zeros) = machine.tme().map(|tme| tme.zeros(key_id)) {
-            machine.device_mut().store.cover(k, lines.clone(), zeros);
+            machine.device_mut().store.cover(k, Region::DATA, lines.clone(), zeros);
         }
         k.emit(EventKind::Update, || tell::zeroing(mapping));
-        let stored = machine.device().store.image().blocks();
-        let stored =
-            stored.take_while(|block| block.region == Region::DATA).map(|block| block.index);
-        let written = observer.memory.written().into_iter().chain(stored);
-        let written = written.filter(|line| lines.contains(line));
+        let (device, poison) = (machine.device(), &machine.controller().port.poison);
+        let stored = device.store.image().written_in(Region::DATA);
+        let known = observer.memory.written().into_iter().chain(stored).chain(poison.lines());
+        let mut written: Vec<u64> = known.collect();
+        if machine.design().has_sideband() {
+            // Eight lines' ECC bits are kept together, and those of a written line's neighbours with its own.
+            let words = device.store.image().written_in(Region::MAC).into_iter();
+            let blocks = words.chain(written.iter().map(|line| line / WORDS_PER_LINE));
+            written = blocks
+                .flat_map(|block| block * WORDS_PER_LINE..(block + 1) * WORDS_PER_LINE)
+                .collect();
+        }
+        let written = written.into_iter().filter(|line| lines.contains(line));
         self.first(written.map(|line| LineAddr(line).with_key(key_id)), Chore::ZeroLine);
     }
 }

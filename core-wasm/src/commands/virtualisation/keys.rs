@@ -74,6 +74,10 @@ fn programming(key_id: u16, mode: KeyMode, given: Vec<u8>) -> Parsed {
     let caption = "The hypervisor changes an entry of the key table, with the PCONFIG instruction.";
     let command = stateless(announce(CORE, caption).label("PCONFIG"), move |world| {
         if world.machine.tme().is_some_and(|tme| tme.key_id_bits > 0) {
+            if world.machine.design().access.is_confidential() {
+                world.findings.refusal = Some("only its own firmware may set a private key");
+                return Ok(Next::DONE);
+            }
             world.machine.hypervisor.note_programming(&world.k, key_id);
         }
         match world.machine.tme_mut().filter(|tme| tme.key_id_bits > 0) {

@@ -1,7 +1,7 @@
 //! The commands of the hypervisor, and of those who run under it.
 
 pub mod acting;
-mod chores;
+pub mod chores;
 pub mod keys;
 pub mod pages;
 pub mod privilege;
@@ -11,16 +11,18 @@ pub mod vms;
 use super::Plan;
 use crate::kernel::text::{quoted, size, suggestion};
 use crate::memory::LINE_BYTES;
+use crate::memory::design::access::ACCESS;
+use crate::memory::design::{Access, chosen};
 use crate::memory::protection::tme::settings::{KEY_ID_BITS, key_id_bits};
 use crate::protocol::Problem;
 use crate::scenario::{Settings, Words};
-use crate::vm::Name;
 use crate::vm::settings::{KEY, PAGE_SIZE, SIZE, page_lines};
+use crate::vm::{Keying, Name, Sharing};
 
 const GROUP: &str = "Virtual machines";
 
 /// Reads the name of a VM that an earlier line makes.
-fn known_vm(words: &mut Words<'_>, plan: &Plan<'_>) -> Result<Name, Problem> {
+pub fn known_vm(words: &mut Words<'_>, plan: &Plan<'_>) -> Result<Name, Problem> {
     let name = words.word("The VM's name")?;
     if plan.needs.vms.contains(name) {
         return Ok(name.into());
@@ -59,7 +61,24 @@ fn fitting_key_id(settings: &Settings, key_id: u64) -> Result<u16, Problem> {
     }
 }
 
-/// The KeyID that the `key` option names, or nothing for `own`.
-fn chosen_key_id(settings: &Settings) -> Result<Option<u16>, Problem> {
-    (!settings.is_word(&KEY)).then(|| fitting_key_id(settings, settings.whole(&KEY))).transpose()
+pub fn access(settings: &Settings) -> Access {
+    settings.pick(&ACCESS)
+}
+
+/// What the `key` option names, or nothing for `own`.
+fn chosen_keying(settings: &Settings) -> Result<Option<Keying>, Problem> {
+    match settings.whole(&KEY) {
+        _ if settings.is_word(&KEY) => Ok(None),
+        0 => Ok(Some(Keying { key_id: 0, sharing: Sharing::Shared })),
+        key_id if access(settings).is_confidential() => Err(Problem::new(
+            format!(
+                "Under `{}` only the chip gives out keys, so nobody can ask for KeyID {key_id}.",
+                chosen(settings).choice.value
+            ),
+            "Write `key=own` for a private page, or `key=0` for one that is shared with the host.",
+        )),
+        key_id => {
+            Ok(Some(Keying { key_id: fitting_key_id(settings, key_id)?, sharing: Sharing::Own }))
+        }
+    }
 }

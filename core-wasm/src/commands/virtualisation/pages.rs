@@ -2,14 +2,15 @@
 
 use super::chores::{Chore, Rules, errand};
 use super::privilege::{Hypercall, Permission, privileged};
-use super::{GROUP, chosen_key_id, known_vm, sized};
+use super::{GROUP, access, chosen_keying, known_vm, sized};
 use crate::commands::{CommandSpec, Parsed, Plan, Role, info};
 use crate::kernel::text::{quoted, size};
+use crate::memory::design::{PROTECTION, chosen};
 use crate::memory::{LINE_BYTES, LineAddr};
 use crate::protocol::Problem;
 use crate::scenario::Words;
 use crate::vm::settings::{FLUSH, KEY, SIZE, ZERO, page_lines};
-use crate::vm::{Mapping, Name, Tables};
+use crate::vm::{Actor, Keying, Mapping, Name, Sharing, Tables, Vm};
 
 pub const COMMANDS: &[CommandSpec] = &[
     CommandSpec {
@@ -27,7 +28,7 @@ pub const COMMANDS: &[CommandSpec] = &[
             GROUP,
             "page share VM ADDR VM ADDR [size=SIZE]",
             "page share vm1 0 vm2 0x1000",
-            "Maps the first VM's page into the second as well, under the same KeyID.",
+            "Maps the first VM's page into the second as well, under the same KeyID. Only its VM can share a private page.",
         ),
         role: Role::Program,
         parse: share,
@@ -52,30 +53,40 @@ pub const COMMANDS: &[CommandSpec] = &[
         role: Role::Program,
         parse: free,
     },
+    CommandSpec {
+        info: info(
+            GROUP,
+            "page validate VM ADDR",
+            "page validate vm1 0",
+            "Has a VM validate a page again, which it must never do. It validates a new address by itself.",
+        ),
+        role: Role::Program,
+        parse: validate,
+    },
 ];
 
 /// A page as a VM addresses it.
 #[derive(Clone)]
-struct Guest {
-    vm: Name,
-    first: u64,
+pub struct Guest {
+    pub vm: Name,
+    pub first: u64,
 }
 
 impl Guest {
-    fn parse(words: &mut Words<'_>, plan: &Plan<'_>) -> Result<Self, Problem> {
+    pub fn parse(words: &mut Words<'_>, plan: &Plan<'_>) -> Result<Self, Problem> {
         Ok(Self { vm: known_vm(words, plan)?, first: page_start(words, plan)? })
     }
 
-    fn describe(&self) -> String {
+    pub fn describe(&self) -> String {
         format!("{} of VM “{}”", LineAddr(self.first), self.vm)
     }
 
-    fn mapped(&self, tables: &Tables, lines: u64) -> Result<Vec<Mapping>, Problem> {
+    pub fn mapped(&self, tables: &Tables, lines: u64) -> Result<Vec<Mapping>, Problem> {
         tables.covering(&self.vm, self.first..self.first + lines)
     }
 
-    /// Checks that the VM has nothing there yet, and gives its own KeyID.
-    fn vacant(&self, tables: &Tables, lines: u64) -> Result<u16, Problem> {
+    /// Checks that the VM has nothing there yet.
+    fn vacant<'a>(&self, tables: &'a Tables, lines: u64) -> Result<&'a Vm, Problem> {
         if let Some(taken) = tables.within(&self.vm, self.first..self.first + lines).first() {
             let (vm, address) = (&self.vm, LineAddr(taken.guest));
             return Err(Problem::new(
@@ -83,26 +94,26 @@ impl Guest {
                 format!("Use another address, or put `page free {vm} {address}` first."),
             ));
         }
-        Ok(tables.vm(&self.vm)?.key_id)
+        tables.vm(&self.vm)
     }
 
     /// A guest may offer another VM a page under that VM's own key, or one that it had made for it.
-    fn may_receive(&self, call: &Hypercall<'_>, key_id: Option<u16>) -> Permission {
-        let own = call.tables.vm(&self.vm).ok().map(|vm| vm.key_id);
-        match key_id {
-            _ if self.vm == *call.guest => call.to_use_key(key_id),
-            Some(id) if key_id != own && !call.has_claimed(id) => call.on_vm(&self.vm),
+    fn may_receive(&self, call: &Hypercall<'_>, keying: Option<Keying>) -> Permission {
+        let own = call.tables.vm(&self.vm).ok().map(|vm| vm.keying.key_id);
+        match keying.map(|keying| keying.key_id) {
+            _ if self.vm == *call.guest => call.to_use_key(keying),
+            Some(id) if Some(id) != own && !call.has_claimed(id) => call.on_vm(&self.vm),
             _ => Ok(()),
         }
     }
 
-    /// The entry that shows here what `part` shows at `from`.
-    fn mirror(&self, from: &Self, part: &Mapping) -> Mapping {
-        Mapping { vm: self.vm.clone(), guest: self.first + (part.guest - from.first), ..*part }
+    /// The entry of `vm`, its own, that shows here what `part` shows at `from`.
+    fn mirror(&self, vm: &Vm, (from, part): (&Self, &Mapping), keying: Option<Keying>) -> Mapping {
+        vm.mapping(self.first + (part.guest - from.first), part.physical_lines(), keying)
     }
 }
 
-fn page_start(words: &mut Words<'_>, plan: &Plan<'_>) -> Result<u64, Problem> {
+pub fn page_start(words: &mut Words<'_>, plan: &Plan<'_>) -> Result<u64, Problem> {
     let (line, page) = (plan.address(words)?.index(), page_lines(plan.settings));
     if line % page == 0 {
         return Ok(line);
@@ -116,7 +127,7 @@ fn page_start(words: &mut Words<'_>, plan: &Plan<'_>) -> Result<u64, Problem> {
 fn map(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let (to, physical) = (Guest::parse(words, plan)?, page_start(words, plan)?);
     let settings = words.options(&[&SIZE, &KEY, &FLUSH, &ZERO], plan.settings)?;
-    let (lines, key_id) = (sized(&settings)?, chosen_key_id(&settings)?);
+    let (lines, keying) = (sized(&settings)?, chosen_keying(&settings)?);
     let rules = Rules::new(&settings);
     let caption =
         format!("The hypervisor maps memory at {} to {}.", LineAddr(physical), to.describe());
@@ -125,14 +136,14 @@ fn map(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         call.tables
             .holding(physical..physical + lines)
             .try_for_each(|held| call.on_vm(&held.vm))?;
-        if key_id.is_some_and(|id| call.has_claimed(id)) {
+        if keying.is_some_and(|keying| call.has_claimed(keying.key_id)) {
             return Ok(());
         }
-        call.on_vm(&page.vm).and(call.to_use_key(key_id))
+        call.on_vm(&page.vm).and(call.to_use_key(keying))
     };
     let command = errand(plan, "map", caption, move |world| {
         let tables = world.machine.page_tables();
-        let own = to.vacant(tables, lines)?;
+        let vm = to.vacant(tables, lines)?;
         if physical + lines > world.machine.device().layout.program_lines() {
             let fix = "Lower `size`, or raise `memory.size`.";
             return Err(Problem::new("The pages run past the end of memory.", fix));
@@ -144,9 +155,7 @@ fn map(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
                 "Choose a free page, or use `page share` or `page give`.",
             ));
         }
-        let key_id = key_id.unwrap_or(own);
-        let mapping = Mapping { vm: to.vm.clone(), guest: to.first, physical, lines, key_id };
-        Ok(rules.giving(mapping).collect())
+        Ok(rules.giving(vm.mapping(to.first, physical..physical + lines, keying)).collect())
     });
     privileged(rule, command)
 }
@@ -162,9 +171,26 @@ fn share(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     };
     let command = errand(plan, "share", caption, move |world| {
         let tables = world.machine.page_tables();
-        to.vacant(tables, lines)?;
-        let parts = from.mapped(tables, lines)?;
-        Ok(parts.iter().map(|part| Chore::Map(to.mirror(&from, part))).collect())
+        let (vm, mut chores) = (to.vacant(tables, lines)?, Vec::new());
+        for part in from.mapped(tables, lines)? {
+            let is_private = part.sharing == Sharing::Private;
+            if is_private && *world.machine.hypervisor.actor != Actor::Vm(from.vm.clone()) {
+                return Ok(vec![Chore::Refuse("only its own VM can make a private page shared")]);
+            }
+            let key_id = if is_private { 0 } else { part.key_id };
+            let shared = Mapping { key_id, sharing: Sharing::Shared, ..part.clone() };
+            let mirrored = to.mirror(vm, (&from, &part), Some(shared.keying()));
+            if is_private {
+                let [from, to] = [&part, &shared].map(|run| run.reach(run.physical));
+                chores.extend([
+                    Chore::Copy { from, to, lines: part.lines },
+                    Chore::Convert(part.clone()),
+                ]);
+            }
+            chores.extend((part != shared).then_some(Chore::Remap(part, shared)));
+            chores.push(Chore::Map(mirrored));
+        }
+        Ok(chores)
     });
     privileged(rule, command)
 }
@@ -172,7 +198,7 @@ fn share(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
 fn give(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let (from, to) = (Guest::parse(words, plan)?, Guest::parse(words, plan)?);
     let settings = words.options(&[&SIZE, &KEY, &FLUSH, &ZERO], plan.settings)?;
-    let (lines, key_id) = (sized(&settings)?, chosen_key_id(&settings)?);
+    let (lines, keying) = (sized(&settings)?, chosen_keying(&settings)?);
     let rules = Rules::new(&settings);
     let caption = format!(
         "The hypervisor hands page {} over to “{}”{}.",
@@ -183,7 +209,7 @@ fn give(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let (giver, page) = (from.vm.clone(), to.clone());
     let command = errand(plan, "hand over", caption, move |world| {
         let tables = world.machine.page_tables();
-        let own = to.vacant(tables, lines)?;
+        let vm = to.vacant(tables, lines)?;
         let mut chores = Vec::new();
         for part in from.mapped(tables, lines)? {
             if tables.holding(part.physical_lines()).count() > 1 {
@@ -192,12 +218,12 @@ fn give(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
                     "Take it from the others with `page free` first.",
                 ));
             }
-            let mapping = Mapping { key_id: key_id.unwrap_or(own), ..to.mirror(&from, &part) };
-            chores.extend([Chore::Unmap(part)].into_iter().chain(rules.giving(mapping)));
+            let mapping = to.mirror(vm, (&from, &part), keying);
+            chores.extend(rules.unmapping(part).chain(rules.giving(mapping)));
         }
         Ok(chores)
     });
-    privileged(move |call| call.on_vm(&giver).and(page.may_receive(call, key_id)), command)
+    privileged(move |call| call.on_vm(&giver).and(page.may_receive(call, keying)), command)
 }
 
 fn free(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
@@ -211,4 +237,35 @@ fn free(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         Ok(parts.into_iter().flat_map(|part| rules.taking(part)).collect())
     });
     privileged(move |call| call.on_vm(&vm), command)
+}
+
+fn validate(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
+    if !access(plan.settings).has_owners() {
+        let cause = format!(
+            "`{}` has no table of owners, so there is nothing to validate.",
+            chosen(plan.settings).choice.value
+        );
+        return Err(words.place(PROTECTION.refuse(cause, "sev-snp")));
+    }
+    let (page, lines) = (Guest::parse(words, plan)?, page_lines(plan.settings));
+    let caption = format!(
+        "VM “{}” is asked to validate the page at its address {}.",
+        page.vm,
+        LineAddr(page.first)
+    );
+    errand(plan, "validate", caption, move |world| {
+        let tables = world.machine.page_tables();
+        let part = page.mapped(tables, lines)?.remove(0);
+        let is_assigned = tables
+            .assigned
+            .iter()
+            .any(|run| run.within(part.guest_lines()).as_ref() == Some(&part));
+        Ok(vec![match &*world.machine.hypervisor.actor {
+            Actor::Vm(name) if *name == page.vm && is_assigned => Chore::Validate(part),
+            Actor::Vm(name) if *name == page.vm => {
+                Chore::Refuse("the page is not assigned to that VM at that address")
+            }
+            _ => Chore::Refuse("only a VM can validate its own page"),
+        }])
+    })
 }

@@ -6,7 +6,7 @@ use crate::kernel::Draft;
 use crate::memory::parts::CORE;
 use crate::memory::protection::tme::{KeyMode, Tme};
 use crate::protocol::{Outcome, Problem};
-use crate::vm::{Actor, Name, Tables};
+use crate::vm::{Actor, Keying, Name, Tables};
 use crate::world::World;
 use std::rc::Rc;
 
@@ -46,8 +46,8 @@ impl Hypercall<'_> {
     }
 
     /// To have a page mapped under a KeyID is to read what it encrypts.
-    pub fn to_use_key(&self, key_id: Option<u16>) -> Permission {
-        match key_id {
+    pub fn to_use_key(&self, keying: Option<Keying>) -> Permission {
+        match keying.map(|keying| keying.key_id) {
             Some(id @ 1..) if !self.holds(id) && !self.is_free(id) => {
                 Err(format!("KeyID {id} is not its own"))
             }

@@ -2,7 +2,7 @@
 
 use super::chores::{Chores, Rules};
 use super::privilege::privileged;
-use super::{chosen_key_id, vms::creation};
+use super::{chosen_keying, vms::creation};
 use crate::commands::threads::Threads;
 use crate::commands::{Command, Next, Parsed, Plan, announce};
 use crate::kernel::Draft;
@@ -11,7 +11,7 @@ use crate::memory::parts::CORE;
 use crate::protocol::Problem;
 use crate::scenario::Settings;
 use crate::vm::settings::page_lines;
-use crate::vm::{Actor, Name};
+use crate::vm::{Actor, Keying, Name};
 use crate::workload::Footprint;
 use crate::world::World;
 
@@ -31,7 +31,7 @@ pub fn in_vms(
         names: names.clone(),
         threads,
         lines: (footprint.first + footprint.lines).next_multiple_of(page_lines(settings)),
-        key_id: chosen_key_id(settings)?,
+        keying: chosen_keying(settings)?,
         rules: Rules::new(settings),
         housed: 0,
         chores: Chores::default(),
@@ -46,7 +46,7 @@ struct Tenants {
     threads: Threads,
     /// The memory, KeyID and rules for the VMs that do not exist yet.
     lines: u64,
-    key_id: Option<u16>,
+    keying: Option<Keying>,
     rules: Rules,
     /// How many of the VMs are known to exist.
     housed: usize,
@@ -70,7 +70,7 @@ impl Command for Tenants {
         if let Some(name) = self.names.get(self.housed) {
             self.housed += 1;
             if machine.page_tables().position(name).is_none() {
-                self.chores.0.extend(creation(machine, name, self.lines, self.key_id, self.rules)?);
+                self.chores.0.extend(creation(machine, name, self.lines, self.keying, self.rules)?);
             }
             return Ok(Next::At(now));
         }

@@ -2,7 +2,7 @@
 
 use super::chores::{Chore, Rules, errand};
 use super::privilege::privileged;
-use super::{GROUP, chosen_key_id, known_vm, sized};
+use super::{GROUP, chosen_keying, known_vm, sized};
 use crate::commands::{CommandSpec, Parsed, Plan, Role, info};
 use crate::kernel::text::{counted, quoted, size};
 use crate::machine::Machine;
@@ -12,7 +12,7 @@ use crate::memory::protection::tme::settings::KEY_ID_BITS;
 use crate::protocol::Problem;
 use crate::scenario::Words;
 use crate::vm::settings::{FLUSH, KEY, SIZE, ZERO};
-use crate::vm::{Mapping, Name, Vm};
+use crate::vm::{Keying, Name, Sharing, Vm};
 
 const LONGEST_NAME: usize = 16;
 
@@ -56,22 +56,22 @@ fn create(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let name = new_name(words)?;
     plan.needs.vms.insert(name.to_string());
     let settings = words.options(&[&SIZE, &KEY, &FLUSH, &ZERO], plan.settings)?;
-    let (lines, key_id) = (sized(&settings)?, chosen_key_id(&settings)?);
+    let (lines, keying) = (sized(&settings)?, chosen_keying(&settings)?);
     let rules = Rules::new(&settings);
     let caption =
         format!("The hypervisor makes VM “{name}”, with {} of memory.", size(lines * LINE_BYTES));
     let command = errand(plan, "create", caption, move |world| {
-        creation(&world.machine, &name, lines, key_id, rules)
+        creation(&world.machine, &name, lines, keying, rules)
     });
-    privileged(move |call| call.to_use_key(key_id), command)
+    privileged(move |call| call.to_use_key(keying), command)
 }
 
-/// The chores that make a VM. With no `key_id` it gets a new hardware key.
+/// The chores that make a VM. With no `keying` it gets a new hardware key.
 pub(super) fn creation(
     machine: &Machine,
     name: &Name,
     lines: u64,
-    key_id: Option<u16>,
+    keying: Option<Keying>,
     rules: Rules,
 ) -> Result<Vec<Chore>, Problem> {
     let tables = machine.page_tables();
@@ -86,12 +86,13 @@ pub(super) fn creation(
             "Ask for less, free some pages, or raise `memory.size`.",
         )
     })?;
-    let fresh = if key_id.is_none() { free_key_id(machine)? } else { None };
-    let key_id = key_id.or(fresh).unwrap_or(0);
-    let mapping = Mapping { vm: name.clone(), guest: 0, physical, lines, key_id };
-    let keying = fresh.map(|key_id| Chore::Program(key_id, KeyMode::Hardware));
-    let adding = Chore::Add(Vm { name: name.clone(), key_id });
-    Ok(keying.into_iter().chain([adding]).chain(rules.giving(mapping)).collect())
+    let fresh = if keying.is_none() { free_key_id(machine)? } else { None };
+    let sharing = if rules.access.is_confidential() { Sharing::Private } else { Sharing::Own };
+    let keying = keying.unwrap_or(Keying { key_id: fresh.unwrap_or(0), sharing });
+    let vm = Vm { name: name.clone(), serial: tables.vms_made + 1, keying };
+    let mapping = vm.mapping(0, physical..physical + lines, None);
+    let programming = fresh.map(|key_id| Chore::Program(key_id, KeyMode::Hardware));
+    Ok(programming.into_iter().chain([Chore::Add(vm)]).chain(rules.giving(mapping)).collect())
 }
 
 /// The lowest KeyID that is neither programmed nor in use, or nothing without TME-MK.
@@ -122,7 +123,7 @@ fn destroy(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         tables.vm(&name)?;
         let pages = tables.within(&name, 0..u64::MAX).into_iter();
         let only_its = &tables.key_ids(|vm| *vm == *name) - &tables.key_ids(|vm| *vm != *name);
-        let clearing = only_its.range(1..).map(|&key_id| Chore::Program(key_id, KeyMode::Platform));
+        let clearing = only_its.range(1..).flat_map(|&key_id| rules.retiring(key_id));
         let freeing = pages.flat_map(|mapping| rules.taking(mapping));
         Ok(freeing.chain(clearing).chain([Chore::Remove(name.clone())]).collect())
     });

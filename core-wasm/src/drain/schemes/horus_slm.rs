@@ -14,7 +14,7 @@ pub const SCHEME: Scheme = Scheme {
         help: "Streams dirty lines into a vault, with a MAC for each.",
     },
     needs: Some(super::Need {
-        is_met: |design| design.mac.is_some(),
+        is_met: |design| design.counters.is_some() && design.mac.is_some(),
         what: "counter mode and MACs: it borrows the memory's AES and MAC engines",
         nearest: "bmt",
     }),

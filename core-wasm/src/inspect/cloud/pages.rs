@@ -59,6 +59,7 @@ fn line_view(scene: &Scene<'_>, line: LineAddr, viewer: &Viewer, focus: LineAddr
         place: line.place(),
         label: line.to_string(),
         seen: viewer.sees(scene, line),
+        alias: scene.alias_of(line).map(|alias| alias.to_string()),
         written: outside.written || outdated,
         tampered: outside.is_tampered(),
         outdated,

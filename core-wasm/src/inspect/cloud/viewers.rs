@@ -4,10 +4,12 @@ use super::foremost;
 use crate::inspect::Scene;
 use crate::inspect::memory::line_in_use;
 use crate::inspect::sections::field;
+use crate::integrity::word;
 use crate::kernel::text::{as_text, hex};
-use crate::memory::{Line, LineAddr, to_line};
+use crate::memory::{Line, LineAddr, sideband_of, to_line};
 use crate::protocol::{DataKind, Inspection, Place, Seen, ViewerView};
-use crate::vm::Actor;
+use crate::vm::owners::Owners;
+use crate::vm::{Actor, Reached};
 
 const MOST_DRAWN: usize = 6;
 
@@ -35,33 +37,49 @@ impl Viewer {
         self.0.as_ref().map_or("bus probe", Actor::word)
     }
 
-    /// The physical line with the KeyID that this viewer would put on it, if it reaches it.
-    fn alias(&self, scene: &Scene<'_>, line: LineAddr) -> Option<LineAddr> {
-        match self.0.as_ref()? {
+    /// How this viewer would reach a physical line, if it does and access control lets it.
+    fn reach(&self, scene: &Scene<'_>, line: LineAddr) -> Option<Reached> {
+        let reached = match self.0.as_ref()? {
             Actor::Vm(name) => {
                 let mut owners = scene.tables().holding(line.0..line.0 + 1);
-                Some(line.with_key(owners.find(|entry| entry.vm == *name)?.key_id))
+                owners.find(|entry| entry.vm == *name)?.reach(line.0)
             }
-            host => scene.tables().resolve(host, line).ok(),
-        }
+            host => scene.tables().resolve(host, line).ok()?,
+        };
+        let admits = |owners: Owners| {
+            let entry = owners.entry(
+                scene.tables(),
+                scene.device(),
+                scene.moment,
+                line.0 / owners.page_lines,
+            );
+            owners.judge(entry, reached, false).is_ok()
+        };
+        scene.world.machine.owners.is_none_or(admits).then_some(reached)
     }
 
     fn bytes(&self, scene: &Scene<'_>, line: LineAddr) -> Option<Line> {
         let (device, moment) = (scene.device(), scene.moment);
-        let stored = device.store.at(moment, line.block()).0;
+        let aliased = device.aliases.at(moment).iter().find(|alias| alias.0 == line.0);
+        let cells = aliased.map_or(line, |alias| LineAddr(alias.1)).block();
+        let stored = device.store.at(moment, cells).0;
         if self.0.is_none() {
             return Some(stored);
         }
-        let alias = self.alias(scene, line)?;
+        let alias = self.reach(scene, line)?.line;
         let cached = scene.data_caches().iter().find_map(|cache| {
             let then = cache.at(moment);
             Some(to_line(then.bytes(then.find(alias.0)?.0)))
         });
-        let queued = device.queue.at(moment).iter().rfind(|pending| pending.block == line.block());
-        let stored = queued.map_or(stored, |pending| pending.bytes);
-        let decrypted =
-            || scene.tme().map_or(stored, |tme| tme.table.at(moment).decrypted(alias, stored));
-        Some(cached.unwrap_or_else(decrypted))
+        let queued = device.queue.at(moment).iter().rfind(|pending| pending.block == cells);
+        let (stored, (block, position)) =
+            (queued.map_or(stored, |pending| pending.bytes), sideband_of(cells));
+        let word = queued
+            .and_then(|pending| pending.sideband)
+            .unwrap_or_else(|| word(&device.store.at(moment, block).0, position));
+        cached.or_else(|| {
+            scene.tme().map_or(Some(stored), |tme| tme.table.at(moment).opened(alias, stored, word))
+        })
     }
 
     pub fn sees(&self, scene: &Scene<'_>, line: LineAddr) -> Option<Seen> {
@@ -95,7 +113,10 @@ pub fn views(
     let view = |(viewer, index): (Viewer, u64)| ViewerView {
         place: Place::at("viewer", kept | index),
         name: viewer.name().into(),
-        key_id: viewer.alias(scene, line).filter(|_| scene.has_key_ids()).map(LineAddr::key_id),
+        key_id: viewer
+            .reach(scene, line)
+            .filter(|_| scene.has_key_ids())
+            .map(|reached| reached.line.key_id()),
         seen: viewer.sees(scene, line),
         chosen: viewer.0 == chosen.0,
     };
@@ -118,6 +139,9 @@ pub(super) fn inspect(scene: &Scene<'_>, index: Option<u64>) -> Inspection {
         Some(Actor::Vm(_)) => {
             "A VM reaches only its own pages, each with the KeyID in its page table."
         }
+        Some(Actor::Hypervisor) if scene.design().access.is_confidential() => {
+            "The hypervisor cannot use a VM's private key, only its own."
+        }
         Some(Actor::Hypervisor) => {
             "The hypervisor can use any KeyID, so it reads every VM's pages."
         }
@@ -129,7 +153,7 @@ pub(super) fn inspect(scene: &Scene<'_>, index: Option<u64>) -> Inspection {
     match viewer.bytes(scene, line).filter(|_| decodable) {
         Some(bytes) if as_text(&bytes).is_some() => inspection.plaintext(&heading, &bytes),
         Some(bytes) => inspection.bytes(&heading, &bytes, DataKind::Ciphertext, None),
-        None if decodable => inspection.fields(&heading, [field("A page fault", "not mapped")]),
+        None if decodable => inspection.fields(&heading, [field("A fault", "no access")]),
         None => {}
     }
     inspection

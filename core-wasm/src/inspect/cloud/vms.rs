@@ -6,8 +6,10 @@ use crate::inspect::sections::field;
 use crate::kernel::text::{capitalised, size};
 use crate::memory::{LINE_BYTES, LineAddr};
 use crate::protocol::{ActorView, AddressView, EntryView, Field, Inspection, Place, VmsView};
+use crate::vm::settings::page_lines;
 use crate::vm::tell::tag;
-use crate::vm::{Actor, Mapping};
+use crate::vm::{Actor, Mapping, Sharing};
+use std::collections::BTreeSet;
 
 const MOST_ACTORS: usize = 4;
 const MOST_ENTRIES: usize = 4;
@@ -54,6 +56,7 @@ pub fn view(scene: &Scene<'_>, selection: Option<&Place>) -> Option<VmsView> {
         actors: actors(scene),
         entries: entries(scene),
         address,
+        owners: super::owners::view(scene),
         pages: scene.map().is_none().then(|| pages::view(scene, selection)),
     })
 }
@@ -71,6 +74,9 @@ pub(super) fn inspect_actor(scene: &Scene<'_>, index: Option<u64>) -> Option<Ins
     let actor = scene.tables().actors().nth(usize::try_from(index?).ok()?)?;
     let summary = match actor {
         Actor::Vm(_) => "It reaches only the pages that its page table maps, and knows of no key.",
+        Actor::Hypervisor if scene.design().access.is_confidential() => {
+            "It writes the page tables, but no VM trusts it with its private pages."
+        }
         Actor::Hypervisor => "It writes the page tables and the key table, so it must be trusted.",
         _ => "The host's kernel. Its direct map reaches every page, always with KeyID 0.",
     };
@@ -102,9 +108,30 @@ pub(super) fn inspect_tables(scene: &Scene<'_>, index: Option<u64>) -> Inspectio
             field("Physical address", LineAddr(entry.physical)),
             field("KeyID", entry.key_id),
             field("Size", size(entry.lines * LINE_BYTES)),
+            field(
+                "Open to",
+                match entry.sharing {
+                    Sharing::Private => "the VM alone",
+                    Sharing::Own => "the VM and the hypervisor",
+                    Sharing::Shared => "whoever shares it",
+                },
+            ),
         ],
     );
     inspection.action("Read as this VM", scene.as_actor(vm, format!("read {guest}")));
     inspection.action("Free", format!("page free {vm} {guest}"));
+    let page = page_lines(&scene.world.machine.settings);
+    let frames = mappings
+        .iter()
+        .flat_map(|run| run.physical_lines().step_by(page as usize).take(MOST_ENTRIES));
+    let others: BTreeSet<u64> = frames.filter(|&frame| frame != entry.physical).collect();
+    for other in others.into_iter().take(MOST_ENTRIES).map(LineAddr) {
+        inspection
+            .attack(format!("Point it at {other}"), format!("page remap {vm} {guest} {other}"));
+    }
+    if let Some(free) = scene.tables().free_run(page, scene.layout().program_lines()).map(LineAddr)
+    {
+        inspection.attack(format!("Move it to {free}"), format!("page move {vm} {guest} {free}"));
+    }
     inspection
 }

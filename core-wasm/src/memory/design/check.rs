@@ -2,7 +2,7 @@
 
 use super::morphable::LINES as MORPHABLE_LINES;
 use super::settings::*;
-use super::{CounterFormat, Design, Tree};
+use super::{Access, CounterFormat, Design, Tree};
 use crate::protocol::Problem;
 use crate::scenario::{Setting, Settings};
 
@@ -59,8 +59,24 @@ fn check_tree(settings: &Settings, design: &Design, tree: Tree) -> Result<(), Pr
     require(!rebuilds, &PERSISTENCE, "anubis", cause)
 }
 
+fn check_access(settings: &Settings, design: &Design) -> Result<(), Problem> {
+    if design.access.needs_keys() {
+        let cause = "That access control gives each VM a key of its own, which needs XTS or XEX with many keys.";
+        require(is_tweaked(settings), &ACCESS, "enclave", cause)?;
+        require(design.multi_key, &MULTI_KEY, "true", cause)?;
+    }
+    let fits = design.access != Access::OwnerBit || design.mac.is_none_or(|mac| mac.bits <= 56);
+    require(
+        fits,
+        &MAC_BITS,
+        "28",
+        "The owner bit takes one of the eight bytes of a line's ECC bits.",
+    )
+}
+
 pub fn check(settings: &Settings) -> Result<(), Problem> {
     let design = Design::of(settings);
+    check_access(settings, &design)?;
     let Some(format) = design.counters else { return Ok(()) };
     fits(format, minor_room(settings), &PER_BLOCK, &MINOR_BITS)?;
     let cause = "Parity stands in for the ECC bits that the MACs have taken.";

@@ -1,5 +1,6 @@
 //! A memory protection as a choice of parts, each of them a setting.
 
+pub mod access;
 mod check;
 pub mod counters;
 mod morphable;
@@ -7,6 +8,7 @@ mod named;
 pub mod settings;
 mod summary;
 
+pub use access::Access;
 pub use counters::{Change, Counter, CounterFormat};
 pub use named::{PROTECTION, Scheme, chosen, underlay};
 pub use settings::{Cipher, Persistence};
@@ -21,13 +23,16 @@ use settings::*;
 
 /// A shorter MAC can be guessed while the machine runs, so it promises nothing.
 const SAFE_MAC_BITS: u32 = 32;
+/// Under XTS a wrong guess poisons its line, which leaves an attacker fewer tries.
+const SAFE_POISONING_MAC_BITS: u32 = 28;
 
 #[derive(Clone, Copy)]
 pub struct Design {
     pub cipher: Cipher,
     /// An address carries a KeyID.
     pub multi_key: bool,
-    /// Only counter mode has them, and only it can have the parts below.
+    pub access: Access,
+    /// Only counter mode has them, and only it can have a tree and persistence.
     pub counters: Option<CounterFormat>,
     pub pad: Inputs,
     pub mac: Option<Mac>,
@@ -130,10 +135,13 @@ impl Design {
             counter: settings.flag(counter),
         };
         let mac = || Mac {
-            inputs: inputs(&MAC_ADDRESS, &MAC_COUNTER),
+            inputs: Inputs {
+                address: settings.flag(&MAC_ADDRESS),
+                counter: !counts || settings.flag(&MAC_COUNTER),
+            },
             bits: settings.whole(&MAC_BITS) as u32,
             in_ecc: !has_mac_blocks(settings),
-            corrects: settings.flag(&PARITY),
+            corrects: counts && settings.flag(&PARITY),
         };
         let persistence = match counts {
             false => Persistence::None,
@@ -143,12 +151,13 @@ impl Design {
         Self {
             cipher: settings.pick(&CIPHER),
             multi_key: settings.flag(&MULTI_KEY) && settings.applies(&MULTI_KEY),
+            access: settings.pick(&access::ACCESS),
             counters: counts.then(format),
             pad: if counts { inputs(&PAD_ADDRESS, &PAD_COUNTER) } else { Inputs::BOTH },
             mac: has_macs(settings).then(mac),
             tree: has_tree(settings).then(|| Tree::of(settings)),
             persistence,
-            speculates: has_checks(settings)
+            speculates: settings.applies(&VERIFY)
                 && settings.pick::<Verify>(&VERIFY) == Verify::Speculative,
         }
     }
@@ -161,6 +170,11 @@ impl Design {
         self.mac.is_some() || self.tree.is_some()
     }
 
+    /// Whether a cipher with no counters keeps a MAC or an owner bit in each line's ECC bits.
+    pub fn has_sideband(&self) -> bool {
+        self.counters.is_none() && (self.mac.is_some() || self.access == Access::OwnerBit)
+    }
+
     /// What follows from the parts, while the power stays on.
     pub fn promises(&self) -> Vec<Promise> {
         let has_own_pads = self.pad == Inputs::BOTH;
@@ -168,12 +182,16 @@ impl Design {
         // A fresh MAC block ties each MAC to its place and its time, as the inputs otherwise do.
         let is_bound =
             |mac: Mac| mac.inputs == Inputs::BOTH || tree.is_some_and(|tree| tree.over_data);
-        let is_checked = !self.speculates
-            && self.mac.is_some_and(|mac| mac.bits >= SAFE_MAC_BITS && is_bound(mac));
+        let safe_bits =
+            if self.counters.is_some() { SAFE_MAC_BITS } else { SAFE_POISONING_MAC_BITS };
+        let is_checked =
+            !self.speculates && self.mac.is_some_and(|mac| mac.bits >= safe_bits && is_bound(mac));
         let promises = [
             (Promise::Secrecy, self.encrypts() && has_own_pads),
             (Promise::Unlinkability, self.counters.is_some() && has_own_pads),
-            (Promise::Isolation, self.multi_key),
+            (Promise::Isolation, self.multi_key || self.access.is_confidential()),
+            (Promise::HostSecrecy, self.access.is_confidential()),
+            (Promise::PageIntegrity, self.access.has_owners()),
             (Promise::Integrity, is_checked),
             (Promise::Freshness, is_checked && has_own_pads && tree.is_some()),
         ];

@@ -1,6 +1,7 @@
 //! The parts, and their settings.
 
 use super::PROTECTION;
+pub use super::access::{ACCESS, ALIAS_CHECK, DISCARD};
 use super::counters::{MAJOR_BITS, SEALED_BYTES, WIDEST_NODE_MINOR};
 use crate::memory::settings::HORUS_TABLE;
 use crate::scenario::{Setting, SettingGroup, Settings, choices};
@@ -13,7 +14,8 @@ choices! {
     pub enum Cipher {
         None = ("none", "None", "Memory holds plaintext, with no MAC or tree."),
         Counter = ("counter", "Counter mode", "XOR with a pad that AES makes from a counter."),
-        Xts = ("xts", "XTS", "AES on the data itself, tweaked by its address. It has no counters, so no MAC or tree is built on it here."),
+        Xts = ("xts", "XTS", "AES on the data itself, tweaked by its address. It has no counters, and so no tree."),
+        Xex = ("xex", "XEX", "As XTS, but a tweak is the XOR of a secret constant for each bit of the address."),
     }
 }
 
@@ -80,7 +82,7 @@ pub static MULTI_KEY: Setting = Setting::new(
     "false",
     "An address carries a KeyID, which picks its key.",
 )
-.when(|settings| settings.pick::<Cipher>(&CIPHER) == Cipher::Xts);
+.when(is_tweaked);
 pub static PAD_ADDRESS: Setting = Setting::new(
     "memory.pad.address",
     "Address in the pad",
@@ -130,9 +132,9 @@ pub static MACS: Setting = Setting::new(
     "memory.mac.enabled",
     "MAC",
     "true",
-    "Each line is stored with a keyed hash, which a read checks.",
+    "Each line is stored with a keyed hash, which a read checks. Under XTS and XEX it lies in the ECC bits.",
 )
-.when(has_counters);
+.when(encrypts);
 pub static MAC_BITS: Setting = Setting::new("memory.mac.bits", "MAC bits", "64", "A block holds more of a shorter MAC, in 1, 2, 4 or 8 bytes each. A guess passes once in 2^bits tries.")
     .count(1, 64)
     .when(has_macs);
@@ -144,7 +146,7 @@ pub static MAC_PLACE: Setting = Setting::new(
 )
 .of::<MacPlace>()
 .source("Synergy, §III")
-.when(has_macs);
+.when(has_counted_macs);
 pub static MAC_ADDRESS: Setting = Setting::new(
     "memory.mac.address",
     "Address in the MAC",
@@ -158,10 +160,10 @@ pub static MAC_COUNTER: Setting = Setting::new(
     "true",
     "Without it, an old line is valid under a new counter.",
 )
-.when(has_macs);
+.when(has_counted_macs);
 pub static PARITY: Setting = Setting::new("memory.parity", "Parity", "false", "A parity word for each line. If a MAC fails, each chip's word is rebuilt in turn until it passes.")
     .source("Synergy, §III")
-    .when(has_macs);
+    .when(has_counted_macs);
 
 pub static TREE: Setting =
     Setting::new("memory.tree.kind", "Tree", "hashes", "What ties the counters to a root.")
@@ -232,7 +234,7 @@ pub static VERIFY: Setting = Setting::new(
     "Whether the core waits for a line's checks.",
 )
 .of::<Verify>()
-.when(has_checks);
+.when(|settings| has_counted_macs(settings) || has_tree(settings));
 
 pub static PERSISTENCE: Setting = Setting::new(
     "memory.persistence",
@@ -297,6 +299,9 @@ pub static SETTINGS: SettingGroup = SettingGroup {
         &TRIAD_LEVELS,
         &STOP_LOSS,
         &WRITE_THROUGH,
+        &ACCESS,
+        &DISCARD,
+        &ALIAS_CHECK,
     ],
     check: super::check::check,
 };
@@ -309,12 +314,24 @@ pub fn is_split(settings: &Settings) -> bool {
     has_counters(settings) && settings.pick::<Packing>(&COUNTERS) == Packing::Split
 }
 
+pub fn is_tweaked(settings: &Settings) -> bool {
+    matches!(settings.pick(&CIPHER), Cipher::Xts | Cipher::Xex)
+}
+
+fn encrypts(settings: &Settings) -> bool {
+    settings.pick::<Cipher>(&CIPHER) != Cipher::None
+}
+
 pub(super) fn has_macs(settings: &Settings) -> bool {
+    encrypts(settings) && settings.flag(&MACS)
+}
+
+fn has_counted_macs(settings: &Settings) -> bool {
     has_counters(settings) && settings.flag(&MACS)
 }
 
 pub fn has_mac_blocks(settings: &Settings) -> bool {
-    has_macs(settings) && settings.pick::<MacPlace>(&MAC_PLACE) == MacPlace::Separate
+    has_counted_macs(settings) && settings.pick::<MacPlace>(&MAC_PLACE) == MacPlace::Separate
 }
 
 pub fn has_tree(settings: &Settings) -> bool {
@@ -323,10 +340,6 @@ pub fn has_tree(settings: &Settings) -> bool {
 
 pub(super) fn has_counter_tree(settings: &Settings) -> bool {
     has_counters(settings) && settings.pick::<TreeKind>(&TREE) == TreeKind::Counters
-}
-
-pub(super) fn has_checks(settings: &Settings) -> bool {
-    has_macs(settings) || has_tree(settings)
 }
 
 fn persists(settings: &Settings, how: Persistence) -> bool {

@@ -40,7 +40,7 @@ pub fn parts(settings: &Settings) -> Vec<DesignPart> {
         .map(|spec| settings.whole(spec.size));
     let persistence =
         if settings.flag(&WRITE_THROUGH) { "Strict" } else { settings.label(&PERSISTENCE) };
-    let all: [(_, _, &[&Setting]); 7] = [
+    let all: [(_, _, &[&Setting]); 8] = [
         (
             ("Cipher", if design.encrypts() { "aes" } else { "controller" }),
             Some(settings.label(&CIPHER).to_owned() + lacking(design.pad)),
@@ -67,6 +67,11 @@ pub fn parts(settings: &Settings) -> Vec<DesignPart> {
             ("Caches", "controller"),
             Some(cached.map(size).collect::<Vec<_>>().join(" + ")),
             caches::SETTINGS.settings,
+        ),
+        (
+            ("Access", "page-table"),
+            Some(settings.label(&ACCESS).into()),
+            &[&ACCESS, &DISCARD, &ALIAS_CHECK],
         ),
     ];
     let part = |((name, place), summary, own): (

@@ -1,5 +1,6 @@
 //! Main memory behind its queues: its bytes, and when each request is served.
 
+mod aliases;
 mod metrics;
 mod tell;
 mod timing;
@@ -44,10 +45,12 @@ pub struct Device {
     /// Requests to each equal run of the data.
     pub heat: Tracked<[u64; HEAT_RUNS]>,
     heat_run: Divisor,
+    /// Data lines whose requests reach the cells of other lines.
+    pub aliases: Tracked<Vec<(u64, u64)>>,
 }
 
 /// The ECC bits of the data lines are kept, and attacked, as the words of `Region::MAC`.
-fn sideband_of(line: Block) -> (Block, usize) {
+pub fn sideband_of(line: Block) -> (Block, usize) {
     (Block::new(Region::MAC, line.index / WORDS_PER_LINE), (line.index % WORDS_PER_LINE) as usize)
 }
 
@@ -71,6 +74,7 @@ impl Device {
             traffic: Tracked::default(),
             latency: Tracked::default(),
             heat: Tracked::new([0; HEAT_RUNS]),
+            aliases: Tracked::default(),
         }
     }
 
@@ -112,6 +116,7 @@ impl Device {
         data: DataKind,
         to: Place,
     ) -> Time {
+        let block = self.route(k, block);
         if let Some(pending) = self.newest_queued(block) {
             k.emit(EventKind::Transfer, || tell::forwarded(&self.layout, pending, to).time(at));
             *bytes = pending.bytes;
@@ -131,6 +136,9 @@ impl Device {
         let latency = self.latency.edit(k);
         *latency = (latency.0 + 1, latency.1 + (read.span.end - read.admitted));
         k.wiretap.carry(BUS, read.span.end, bytes);
+        if block.region == Region::DATA {
+            k.wiretap.log(block.index, false, bytes);
+        }
         k.emit(EventKind::Transfer, || {
             tell::fetched(&self.layout, (block, bytes), data, to, &read)
         });
@@ -139,6 +147,7 @@ impl Device {
 
     /// What a read would give, with no request made.
     pub fn peek(&self, block: Block) -> Line {
+        let block = self.cells(block);
         self.newest_queued(block).map_or_else(|| self.store.get(block), |pending| pending.bytes)
     }
 

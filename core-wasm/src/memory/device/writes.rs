@@ -4,7 +4,7 @@
 use super::{BUS, Device, sideband_of, tell};
 use crate::integrity::{set_word, word};
 use crate::kernel::{Kernel, Span, Time};
-use crate::memory::{Block, Line};
+use crate::memory::{Block, Line, Region};
 use crate::protocol::{DataKind, EventKind, Place};
 
 /// A channel's writes go once they fill this part of its queue,
@@ -19,7 +19,7 @@ pub struct Pending {
     pub bytes: Line,
     pub data: DataKind,
     /// What goes into the ECC bits of a data line, in the same write.
-    sideband: Option<u64>,
+    pub sideband: Option<u64>,
     channel: u8,
     /// Its bytes reach memory when this ends. Nothing, while it waits for its batch.
     span: Option<Span>,
@@ -59,6 +59,7 @@ impl Device {
         data: DataKind,
         from: Place,
     ) -> Time {
+        let block = self.route(k, block);
         let line = self.layout.physical(block);
         let channel = self.timing.channel_of(line);
         self.issue_if_due(k, at, channel);
@@ -138,6 +139,7 @@ impl Device {
 
     /// The ECC bits that come with a read of a data line.
     pub fn sideband(&self, line: Block) -> u64 {
+        let line = self.cells(line);
         let (block, position) = sideband_of(line);
         let queued = self.newest_queued(line).and_then(|pending| pending.sideband);
         queued.unwrap_or_else(|| word(&self.store.get(block), position))
@@ -172,6 +174,9 @@ impl Device {
             self.store.put(k, block, &words);
         }
         k.wiretap.carry(BUS, span.end, &pending.bytes);
+        if pending.block.region == Region::DATA {
+            k.wiretap.log(pending.block.index, true, &pending.bytes);
+        }
         k.emit(EventKind::Transfer, || tell::written(&self.layout, &pending).busy(span));
     }
 

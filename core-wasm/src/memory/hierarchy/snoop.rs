@@ -58,6 +58,13 @@ impl Hierarchy {
         self.take_above(k, self.caches.len(), line)
     }
 
+    /// Each copy's line, in no order.
+    pub fn cached_lines(&self) -> impl Iterator<Item = LineAddr> {
+        self.caches.iter().flat_map(|cache| {
+            (0..cache.slots()).filter_map(|slot| Some(LineAddr(cache.entry(slot)?.tag)))
+        })
+    }
+
     /// Every line that is dirty in some level, once, in ascending order.
     pub fn dirty_lines(&self) -> Vec<LineAddr> {
         let dirty = self.caches.iter().flat_map(|cache| cache.dirty_from(0));

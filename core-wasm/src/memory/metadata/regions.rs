@@ -71,6 +71,13 @@ impl Region {
         lane: "shadow",
     });
 
-    pub const METADATA: [Self; 6] =
-        [Self::COUNTER, Self::MAC, Self::NODE, Self::ROOT, Self::PARITY, Self::SHADOW];
+    pub const METADATA: [Self; 7] = [
+        Self::COUNTER,
+        Self::MAC,
+        Self::NODE,
+        Self::ROOT,
+        Self::PARITY,
+        Self::SHADOW,
+        Self::REVERSE_MAP,
+    ];
 }

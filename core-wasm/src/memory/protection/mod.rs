@@ -10,7 +10,7 @@ pub use tenant::{Below, Tenant};
 use super::design::{Cipher, Design};
 use super::metadata::{Metadata, MetadataMap, OWNER_BITS};
 use super::parts::CONTROLLER;
-use super::{Block, BootImage, Layout, Line, LineAddr, Port};
+use super::{Block, BootImage, Layout, Line, LineAddr, Port, Region, WORDS_PER_LINE};
 use crate::cache::Cache;
 use crate::crypto::Keys;
 use crate::kernel::{Failure, Kernel, Moment, Time};
@@ -61,7 +61,13 @@ impl Protection {
                     Metadata::new(settings, design, format.sparing(spared), keys, layout);
                 Self::Counter(Box::new(CounterMode { metadata }), wiring)
             }
-            (None, Cipher::Xts) => Self::Xts(Box::new(Tme::new(settings, keys))),
+            (None, Cipher::Xts | Cipher::Xex) => {
+                if design.has_sideband() {
+                    layout
+                        .reserve(Region::MAC, layout.lines(Region::DATA).div_ceil(WORDS_PER_LINE));
+                }
+                Self::Xts(Box::new(Tme::new(settings, keys)))
+            }
             (None, _) => Self::Plain,
         }
     }

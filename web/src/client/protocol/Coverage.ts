@@ -7,7 +7,11 @@ export type Coverage = {
 /**
  * The lines or sectors that the program uses.
  */
-lines: Array<string>, power: boolean, moves: Array<string>, targets: Array<string>, depth: number, 
+lines: Array<string>, power: boolean, 
+/**
+ * The program runs in a VM, under a hostile hypervisor.
+ */
+host: boolean, moves: Array<string>, targets: Array<string>, depth: number, 
 /**
  * How many random walks of `depth` moves; none for an exhaustive search.
  */

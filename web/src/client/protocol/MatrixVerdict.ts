@@ -3,4 +3,4 @@
 /**
  * How an attack on one scheme ended.
  */
-export type MatrixVerdict = "hidden" | "intact" | "detected" | "corrected" | "leaked" | "corrupt" | "stale" | "lost" | "no-effect" | "not-applicable";
+export type MatrixVerdict = "hidden" | "intact" | "detected" | "blocked" | "corrected" | "leaked" | "corrupt" | "stale" | "lost" | "no-effect" | "not-applicable";

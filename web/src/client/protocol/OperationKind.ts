@@ -3,4 +3,4 @@
 /**
  * What is computed. Each output follows from the inputs as described, and from nothing else.
  */
-export type OperationKind = "aes" | "xor" | "xts-encrypt" | "xts-decrypt" | "mac" | "hash" | "truncate" | "compare" | "increment" | "gate" | "replace" | "search";
+export type OperationKind = "aes" | "xor" | "xts-encrypt" | "xts-decrypt" | "xex-encrypt" | "xex-decrypt" | "mac" | "hash" | "truncate" | "compare" | "increment" | "gate" | "replace" | "search";

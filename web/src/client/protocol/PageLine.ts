@@ -6,4 +6,8 @@ export type PageLine = { place: Place, label: string,
 /**
  * Null if the viewer's page table does not reach it.
  */
-seen: Seen | null, written: boolean, tampered: boolean, outdated: boolean, onPath: boolean, };
+seen: Seen | null, 
+/**
+ * Another address that reaches its cells.
+ */
+alias: string | null, written: boolean, tampered: boolean, outdated: boolean, onPath: boolean, };

@@ -3,4 +3,4 @@
 /**
  * What a scheme guarantees against an attacker who has everything off chip.
  */
-export type Promise = "secrecy" | "unlinkability" | "isolation" | "integrity" | "freshness" | "durability" | "flush-durability" | "media-secrecy" | "buffer-secrecy";
+export type Promise = "secrecy" | "unlinkability" | "isolation" | "host-secrecy" | "page-integrity" | "integrity" | "freshness" | "durability" | "flush-durability" | "media-secrecy" | "buffer-secrecy";

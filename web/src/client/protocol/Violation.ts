@@ -3,4 +3,4 @@
 /**
  * The check that failed.
  */
-export type Violation = "mac" | "tree" | "vault" | "unfinished-drain" | "poison" | "unrecovered" | "protocol";
+export type Violation = "mac" | "tree" | "vault" | "unfinished-drain" | "owner" | "alias" | "poison" | "unrecovered" | "protocol";

@@ -2,6 +2,7 @@
 import type { ActorView } from "./ActorView.ts";
 import type { AddressView } from "./AddressView.ts";
 import type { EntryView } from "./EntryView.ts";
+import type { OwnersView } from "./OwnersView.ts";
 import type { PagesView } from "./PagesView.ts";
 
 export type VmsView = { 
@@ -12,7 +13,7 @@ actors: Array<ActorView>,
 /**
  * The same of the page tables.
  */
-entries: Array<EntryView>, address: AddressView | null, 
+entries: Array<EntryView>, address: AddressView | null, owners: OwnersView | null, 
 /**
  * Null where memory has counters and a tree to draw instead.
  */

@@ -9,8 +9,8 @@ import { useFragment } from "../../ui/useFragment.ts";
 import { Connection, inBackground } from "../../worker/connection.ts";
 import { BUNDLED_COMPARISONS } from "./bundled.ts";
 import { type Comparison, fromStudy } from "./comparison.ts";
-import { type LinkedTable, withLinks } from "./matrix/links.ts";
-import { Matrix, type MatrixResult } from "./matrix/Matrix.tsx";
+import { type LinkedTable, withLinks } from "../../matrix/links.ts";
+import { Matrix, type MatrixResult } from "../../matrix/Matrix.tsx";
 import "./gallery.css";
 
 interface Card extends Comparison {

@@ -10,7 +10,7 @@ import { judgedLines, outcomesAt, partingLine } from "./alignment.ts";
 import { VariantHeads } from "./Differences.tsx";
 import { liveRun } from "./lockstep.ts";
 import { type DeskProps, useEachVariant } from "./variants.ts";
-import { VerdictMark } from "./VerdictMark.tsx";
+import { VerdictMark } from "../../matrix/VerdictMark.tsx";
 
 const lineAt = ({ run, step }: SessionState): number =>
   run?.overview.lines.findLast((start) => start.step <= step)?.line ?? 0;

@@ -1,7 +1,9 @@
 import { Grid3x3, Swords } from "lucide-react";
 import { type ReactElement, useEffect, useMemo, useRef, useState } from "react";
 import { useStore } from "zustand";
+import { HOST_MOVES } from "../../client/finder.ts";
 import { COMPARE, formatLink } from "../../client/link.ts";
+import type { SearchOptions } from "../../client/protocol/index.ts";
 import { AppHeader } from "../../header/AppHeader.tsx";
 import { SessionContext } from "../../session/context.ts";
 import { Button } from "../../ui/Button.tsx";
@@ -17,6 +19,9 @@ import { addressOf, keepAddress, type Visit } from "./address.ts";
 import { CostsPanel } from "./CostsPanel.tsx";
 import { SearchPanel } from "./SearchPanel.tsx";
 import { useSearch } from "./useSearch.ts";
+
+const USUAL: SearchOptions = {};
+const HOSTILE: SearchOptions = { host: HOST_MOVES };
 
 const OTHER_PARTS = [
   { name: "Drain", settings: ["drain.scheme", "drain.battery"] },
@@ -44,14 +49,16 @@ export function Bench({
   const hasIntegrity = useStore(workspace.session.store, ({ review }) =>
     review?.analysis.promises.includes("integrity"),
   );
+  const [options, setOptions] = useState(first.isHostile ? HOSTILE : USUAL);
   const [asked, setAsked] = useState(
-    first.isSearched ? { scenario: first.scenario, options: {} } : null,
+    first.isSearched ? { scenario: first.scenario, options } : null,
   );
-  const request = asked?.scenario === scenario ? asked : null;
+  const request = asked?.scenario === scenario && asked.options === options ? asked : null;
+  const isHostile = options === HOSTILE;
   const search = useSearch(request);
   const visit = useMemo(
-    () => ({ scenario, isSearched: request !== null, play: null }),
-    [scenario, request],
+    () => ({ scenario, isSearched: request !== null, isHostile, play: null }),
+    [scenario, request, isHostile],
   );
   useEffect(() => keepAddress(connection, visit), [connection, visit]);
   useShortcuts([
@@ -110,9 +117,10 @@ export function Bench({
             <DesignChoice opened={part} onOpen={setPart} others={OTHER_PARTS} />
           </section>
           <SearchPanel
-            {...{ connection, scenario, search, isRefused }}
+            {...{ connection, scenario, search, isRefused, isHostile }}
+            onHostile={(is) => setOptions(is ? HOSTILE : USUAL)}
             isOutdated={asked !== null && request === null}
-            onBegin={() => setAsked({ scenario, options: {} })}
+            onBegin={() => setAsked({ scenario, options })}
             onOpenPart={openPart}
           />
           <CostsPanel {...{ connection, scenario, isRefused }}>

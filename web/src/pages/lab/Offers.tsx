@@ -8,7 +8,7 @@ const PLAYERS: [player: Player, title: string, help: string][] = [
   [
     "attacker",
     "The attacker",
-    "Tamper flips a bit, and splice swaps. Once memory has changed, replay puts back what it held.",
+    "Tamper flips a bit, and splice swaps. Once memory has changed, replay puts back what it held. Against a VM, the other moves are its hypervisor's.",
   ],
   [
     "program",

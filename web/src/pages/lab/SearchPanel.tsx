@@ -17,6 +17,8 @@ interface SearchPanelProps {
   isRefused: boolean;
   /** The design has changed since the last search. */
   isOutdated: boolean;
+  isHostile: boolean;
+  onHostile: (isHostile: boolean) => void;
   onBegin: () => void;
   onOpenPart: (part: string) => void;
 }
@@ -44,7 +46,7 @@ function Covered({ covered }: SearchReport): ReactElement {
             {extentOf(search)}
             <span className="muted">
               {" "}
-              Moves: {search.moves.join(", ")}. Targets: {search.targets.join(", ")}.
+              Moves: {search.moves.join(", ")}. Targets: {search.targets.join(", ") || "none"}.
             </span>
           </li>
         ))}
@@ -77,6 +79,14 @@ export function SearchPanel(props: SearchPanelProps): ReactElement {
         {report && <span className="lab-small">{formatNumber(report.states)} states</span>}
         {isRunning && <progress aria-label="Progress of the search" value={report?.done ?? 0} />}
       </div>
+      <label className="lab-small lab-hostile">
+        <input
+          type="checkbox"
+          checked={props.isHostile}
+          onChange={({ target }) => props.onHostile(target.checked)}
+        />
+        Give the hypervisor every move, and side channels too
+      </label>
       <Problems problems={problems} />
       <ul className="lab-goals" aria-label="Goals">
         {Object.keys(GOALS)

@@ -1,4 +1,4 @@
-//   #/lab?search=1&s=PACKED                    a design, and whether it is being searched
+//   #/lab?search=1&host=1&s=PACKED             a design, whether it is being searched, and by whom
 //   #/lab/game?goal=stale&moves=…;…&s=PACKED   a game against it
 import { isGoal } from "../../client/finder.ts";
 import { formatLink, LAB, parseLink } from "../../client/link.ts";
@@ -15,6 +15,8 @@ export interface Play {
 export interface Visit {
   scenario: Scenario;
   isSearched: boolean;
+  /** The hypervisor has every move, on any design. */
+  isHostile?: boolean;
   play: Play | null;
 }
 
@@ -31,7 +33,7 @@ export async function readAddress(connection: Connection, fragment: string): Pro
   const { scenario } = packed
     ? await connection.call((core) => core.unpackScenario(packed))
     : { scenario: NOTHING };
-  const { search, goal = "", moves = "" } = params;
+  const { search, host, goal = "", moves = "" } = params;
   const play: Play = {
     goal: isGoal(goal) ? goal : "corrupt",
     moves: moves.split(";").filter(Boolean),
@@ -39,18 +41,23 @@ export async function readAddress(connection: Connection, fragment: string): Pro
   return {
     scenario: { ...scenario, title: "", script: "" },
     isSearched: search === "1",
+    isHostile: host === "1",
     play: page === GAME ? play : null,
   };
 }
 
 export async function addressOf(
   connection: Connection,
-  { scenario, isSearched, play }: Visit,
+  { scenario, isSearched, isHostile, play }: Visit,
 ): Promise<string> {
   const packed = await connection.call((core) => core.packScenario(scenario));
   if (!play)
     return formatLink(
-      { page: LAB, packed, params: isSearched ? { search: "1" } : {} },
+      {
+        page: LAB,
+        packed,
+        params: { ...(isSearched && { search: "1" }), ...(isHostile && { host: "1" }) },
+      },
       location.href,
     );
   const params = { goal: play.goal, ...(play.moves.length > 0 && { moves: play.moves.join(";") }) };

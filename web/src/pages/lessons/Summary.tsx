@@ -1,5 +1,6 @@
 import { Check, RotateCcw } from "lucide-react";
-import type { ReactElement } from "react";
+import { lazy, type ReactElement, Suspense } from "react";
+import { COURSE } from "../../course/course.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Prose } from "../../ui/Prose.tsx";
 import { type Answer, scoreOf } from "./answers.ts";
@@ -9,6 +10,8 @@ import type { Picks } from "./progress.ts";
 import type { Running } from "./useLessonRun.ts";
 import { Variants } from "./Variants.tsx";
 import "./summary.css";
+
+const ClosingTable = lazy(() => import("./ClosingTable.tsx"));
 
 interface SummaryProps {
   lesson: OpenLesson;
@@ -34,6 +37,7 @@ export function Summary({
   onRestart,
 }: SummaryProps): ReactElement {
   const score = scoreOf(answers, picks);
+  const matrix = COURSE.find(({ name }) => name === lesson.name)?.matrix;
   return (
     <section className="summary panel" aria-label="Summary" tabIndex={0}>
       <h2>
@@ -58,6 +62,7 @@ export function Summary({
         })}
       </ul>
       <Variants lesson={lesson} />
+      <Suspense>{matrix && <ClosingTable title={matrix} />}</Suspense>
       <div className="actions">
         <Button icon={RotateCcw} onClick={onRestart}>
           Start again

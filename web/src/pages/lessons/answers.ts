@@ -39,13 +39,27 @@ const FAMILIES: Outcome[][] = [
   ["ok", "blocked"],
 ];
 
+/** On a machine that can refuse an access, a refusal is always among the choices. */
+function withRefusal(command: string, right: Outcome): Outcome[] | null {
+  if (/^peek\b/i.test(command) && right !== "detected") return ["leaked", "hidden", "blocked"];
+  if (!/^read\b/i.test(command) || right === "corrected") return null;
+  const silent: Outcome[] =
+    right === "stale" ? ["stale", "corrupt"] : ["ok", right === "ok" ? "stale" : "corrupt"];
+  return [...silent, "detected", "blocked"];
+}
+
 /** A command may count its work after its last event. The next line's first step changes nothing. */
 export const settledAfter = (scene: Scene): number => scene.last + 1;
 
 const CHOICES = 4;
 const SHARE_STEP = 0.25;
 
-function outcomeAnswer(question: Question, scene: Scene, run: Run): Answer | null {
+function outcomeAnswer(
+  question: Question,
+  scene: Scene,
+  run: Run,
+  isGuarded: boolean,
+): Answer | null {
   const result = run.report.results.find(({ line }) =>
     scene.commands.some((command) => command.line === line),
   );
@@ -55,9 +69,12 @@ function outcomeAnswer(question: Question, scene: Scene, run: Run): Answer | nul
   const isRecovery = /^recover\b/i.test(command);
   const words = { ...OUTCOME_WORDS };
   if (isRecovery) words.ok = "It finds nothing wrong";
-  if (outcome === "blocked") words.ok = "It is carried out";
+  const canRefuse =
+    outcome === "blocked" || (isGuarded && run.lines.some((line) => line.command === "vm create"));
+  const refusals = canRefuse ? withRefusal(command, outcome) : null;
+  if (outcome === "blocked" && !refusals) words.ok = "It is carried out";
   const wordsFor = (one: Outcome): string => words[one];
-  const offered: Outcome[] = isRecovery ? ["ok", "detected"] : family;
+  const offered: Outcome[] = isRecovery ? ["ok", "detected"] : (refusals ?? family);
   return { question, choices: offered.map(wordsFor), right: wordsFor(outcome), step, outcome };
 }
 
@@ -101,11 +118,12 @@ export function scoreOf(answers: Answer[], picks: Picks): Score {
   return { right: right.length, tried: tried.length };
 }
 
-/** A question whose scene gives no answer is left out. */
+/** A question whose scene gives no answer is left out. `isGuarded` is for a design with a table of owners. */
 export async function answersOf(
   run: Run,
   metrics: MetricInfo[],
   metricsAt: MetricsAt,
+  isGuarded = false,
 ): Promise<Answer[]> {
   const answers: (Answer | null)[] = [];
   for (const scene of scenesOf(run)) {
@@ -115,7 +133,7 @@ export async function answersOf(
     answers.push(
       metric
         ? await metricAnswer(question, scene, metric, metricsAt)
-        : outcomeAnswer(question, scene, run),
+        : outcomeAnswer(question, scene, run, isGuarded),
     );
   }
   return answers.filter((answer) => answer !== null);

@@ -5,7 +5,7 @@ import { scenesOf, type Variant } from "../../session/scenes.ts";
 import type { Session } from "../../session/session.ts";
 import { NORMAL_SPEED } from "../../session/speed.ts";
 import { problemsOf, type Run } from "../../session/state.ts";
-import { type Answer, answersOf } from "./answers.ts";
+import { type Answer, answersOf, type MetricsAt } from "./answers.ts";
 
 const THINKING_MS = 20_000;
 const LOOKING_MS = 3_000;
@@ -33,9 +33,10 @@ export function runThrough(session: Session, scenario: Scenario): Promise<Run | 
 
 /** The answers of the run that the session holds. */
 export function answersIn({ connection, state }: Session, run: Run): Promise<Answer[]> {
-  return answersOf(run, state.catalog?.metrics ?? [], async (step) => {
-    return (await connection.call((core) => core.runner.frame(step, null))).metrics;
-  });
+  const metricsAt: MetricsAt = async (step) =>
+    (await connection.call((core) => core.runner.frame(step, null))).metrics;
+  const isGuarded = state.review?.analysis.promises.includes("page-integrity");
+  return answersOf(run, state.catalog?.metrics ?? [], metricsAt, isGuarded);
 }
 
 /** The time to read, answer and watch every scene, without skipping. */

@@ -11,7 +11,7 @@ import {
   type Point,
   type Rect,
 } from "../layout/geometry.ts";
-import { shorten, SMALL } from "../layout/text.ts";
+import { shorten, SMALL, textWidth } from "../layout/text.ts";
 import { label, labelBox } from "../shapes/label.ts";
 import { titledPanel } from "../shapes/panel.ts";
 import type { StageModule } from "./part.ts";
@@ -28,12 +28,15 @@ const keyName = (keyId: number | null): string => (keyId === null ? "" : `K${Str
 
 function lineCell(line: PageLine, box: Rect, via: Point): Cell {
   const { place, seen, written, tampered, outdated, onPath } = line;
-  const name = `Line ${line.label}: ${seen?.value ?? "not mapped"}`;
+  const name = `Line ${line.label}: ${seen?.value ?? "no access"}`;
   if (!seen) return { place, box, via, name, kind: "control", tone: "empty" };
   const changed = written || tampered;
-  const value = shorten(seen.value, box.width - 4, SMALL, "mono");
+  const alias = line.alias === null ? "" : ` =${line.alias}`;
+  const room = box.width - 4 - textWidth(alias, SMALL, "mono");
+  const value = shorten(seen.value, room, SMALL, "mono") + alias;
   return {
     ...{ place, box, via, name, tampered, outdated, onPath },
+    ...(line.alias !== null && { flag: { kind: "attack", text: `also reached by ${line.alias}` } }),
     kind: seen.data,
     tone: changed ? "filled" : "idle",
     ...(value === "" ? { label: onPath ? line.label : "" } : { value, prefer: "value" }),
@@ -78,7 +81,7 @@ function pageGrid({ pages }: PagesView, inside: Rect): Figure {
 
 /** A button with the viewer's name, and beside it what that viewer gets. */
 function viewerRow({ place, name, keyId, seen, chosen }: ViewerView, box: Rect): Figure {
-  const got = seen?.value ?? "not mapped";
+  const got = seen?.value ?? "no access";
   const [button, rest] = cutLeft(box, Math.min(NAME_WIDTH, box.width / 2));
   const [, beside] = cutLeft(rest, 7);
   const twoLines = keyId !== null && got !== "" && beside.height >= 25;

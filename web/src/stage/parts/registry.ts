@@ -6,6 +6,7 @@ import { core } from "./core.ts";
 import { keys } from "./keys.ts";
 import { drive } from "./drive/index.ts";
 import { memory } from "./memory.ts";
+import { owners } from "./owners.ts";
 import { pages } from "./pages.ts";
 import type { StageModule } from "./part.ts";
 import { picture } from "./picture.tsx";
@@ -24,6 +25,7 @@ export const MODULES: readonly StageModule[] = [
   // Off chip.
   attacker,
   memory,
+  owners,
   banks,
   pages,
   power,

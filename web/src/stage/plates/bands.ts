@@ -36,6 +36,8 @@ const UNITS = {
   truncate: "Cut",
   "xts-encrypt": "XTS encrypts",
   "xts-decrypt": "XTS decrypts",
+  "xex-encrypt": "XEX encrypts",
+  "xex-decrypt": "XEX decrypts",
 } as Partial<Record<Operation["kind"], string>>;
 
 const isTrue = ({ hex }: Operand): boolean => /^(01)+$/.test(hex);
@@ -163,10 +165,14 @@ function verdict(good: boolean, title: string, text: string): Link {
 function comparison({ inputs: [ours, theirs], output }: Operation): Link[] {
   if (!ours || !theirs) return [];
   const passed = isTrue(output);
+  const failure =
+    output.name === "allowed"
+      ? verdict(false, "Refused", "no access")
+      : verdict(false, "Alarm", "check failed");
   return [
     { chips: [valueChip(ours, theirs)] },
     { join: passed ? "=" : "≠", chips: [valueChip(theirs, ours)] },
-    passed ? verdict(true, "Passes", "no alarm") : verdict(false, "Alarm", "check failed"),
+    passed ? verdict(true, "Passes", "no alarm") : failure,
   ];
 }
 
@@ -206,6 +212,8 @@ function bandOf(sheet: Sheet, operation: Operation, next: Operation | undefined)
       return sum(sheet, first, second, operation);
     case "xts-encrypt":
     case "xts-decrypt":
+    case "xex-encrypt":
+    case "xex-decrypt":
       return through(sheet, operation, unitOf(sheet, operation), [valueChip(second)]);
     case "gate": {
       const gate = unitChip(
@@ -213,7 +221,9 @@ function bandOf(sheet: Sheet, operation: Operation, next: Operation | undefined)
         undefined,
         isFresh(closeUp, operation),
       );
-      return through(sheet, operation, gate, [valueChip({ ...first, name: "match register" })]);
+      return through(sheet, operation, gate, [
+        valueChip(first.name === "allowed" ? first : { ...first, name: "match register" }),
+      ]);
     }
     case "replace":
       if (output.fields.length > 0) {

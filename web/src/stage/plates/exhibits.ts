@@ -15,7 +15,9 @@ import { type Band, type Line, type Marks, mergeMarks } from "./plate.ts";
 const isLong = ({ value }: Exhibit): boolean => value.hex.length > 16;
 
 function chipOf({ value, feeds, outdated, target }: Exhibit): Unplaced {
-  const name = `${value.data === "mac" && /tag/.test(feeds) ? "tag" : value.data === "mac" ? "MAC" : "counter"} in ${value.name.replace(/.* block /, "")}`;
+  const mac = /tag/.test(feeds) ? "tag" : "MAC";
+  const noun = value.data === "control" ? feeds : value.data === "mac" ? mac : "counter";
+  const name = `${noun} in ${value.name.replace(/.* block /, "")}`;
   const origin = outdated
     ? "The chip has a newer one, which has yet to get here."
     : "It lies off chip, where an attacker can change it.";

@@ -20,9 +20,15 @@ const GOALS: [DesignPromise, string, string][] = [
   [
     "integrity",
     "Changed or moved data is never used",
-    "Needs a MAC of 32 bits or more, over address and counter, checked before use",
+    "Needs a MAC of 32 bits or more (28 under XTS), over address and counter, checked before use",
   ],
   ["freshness", "Old data is never used", "Needs integrity, and a tree with its root on chip"],
+  ["host-secrecy", "The hypervisor cannot read a VM's pages", "Needs access control"],
+  [
+    "page-integrity",
+    "The hypervisor cannot write or remap them unnoticed",
+    "Needs a table of the pages' owners",
+  ],
   [
     "flush-durability",
     "A power cut loses no flushed write",

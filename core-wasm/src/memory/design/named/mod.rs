@@ -3,8 +3,10 @@
 mod classic;
 mod morphable;
 mod sc_64;
+mod sev;
 mod sgx;
 mod synergy;
+mod tdx;
 mod vault;
 
 use super::settings::*;
@@ -26,6 +28,9 @@ static SCHEMES: &[&Scheme] = &[
     &vault::VAULT,
     &morphable::MORPHABLE,
     &synergy::SYNERGY,
+    &sev::SEV,
+    &sev::SEV_SNP,
+    &tdx::TDX,
 ];
 
 /// A memory of at most this size is drawn whole.
@@ -76,6 +81,7 @@ impl Scheme {
             &OVER_DATA,
             &ROOT,
             &VERIFY,
+            &ACCESS,
         ];
         if defining.into_iter().any(|setting| settings.is_changed(setting)) {
             "A design of your own"

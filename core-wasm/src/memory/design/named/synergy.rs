@@ -12,6 +12,12 @@ pub static SYNERGY: Scheme = Scheme {
         help: "SGX's tree, with each MAC in the ECC chip, and parity to correct what it detects.",
     },
     base: Some(&SGX),
-    parts: &[(&MAC_BITS, "64"), (&MAC_PLACE, "ecc"), (&PARITY, "true")],
+    parts: &[
+        (&ACCESS, "none"),
+        (&DISCARD, "true"),
+        (&MAC_BITS, "64"),
+        (&MAC_PLACE, "ecc"),
+        (&PARITY, "true"),
+    ],
     small: &[],
 };

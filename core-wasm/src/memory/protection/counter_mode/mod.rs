@@ -218,7 +218,7 @@ impl CounterMode {
                 self.store(k, port, line, Known { counter: advance.after, since }, &bytes)
             });
             done = done.max(moved.unwrap_or_else(|failure| {
-                port.poison.mark(k, line);
+                port.poison.mark(k, line, "stops the write of");
                 failure.at
             }));
         }

@@ -1,7 +1,11 @@
 //! The key table: from the KeyID in an address to a cipher, or to none.
 
-use crate::crypto::Xts;
-use crate::memory::{Block, BootImage, LINE_BYTES, Line, LineAddr, Region, ZERO_LINE};
+use super::Sideband;
+use crate::crypto::{TweakMode, Xts};
+use crate::integrity::set_word;
+use crate::memory::{
+    Block, BootImage, LINE_BYTES, Line, LineAddr, Region, WORDS_PER_LINE, ZERO_LINE,
+};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
@@ -48,6 +52,8 @@ pub struct KeyTable {
     pub(super) programmed: BTreeMap<u16, (KeyMode, Option<Xts>)>,
     pub bypass: bool,
     pub excluded: Range<u64>,
+    pub mode: TweakMode,
+    pub sideband: Option<Sideband>,
 }
 
 /// The physical address, without the KeyID.
@@ -87,6 +93,15 @@ impl KeyTable {
         bytes
     }
 
+    /// What a read would give of a line with these ECC bits, or nothing if it would raise an alarm.
+    pub fn opened(&self, line: LineAddr, stored: Line, word: u64) -> Option<Line> {
+        let Some(sideband) = &self.sideband else { return Some(self.decrypted(line, stored)) };
+        match (sideband.decode(word), sideband.decode(sideband.on(self, line, &stored).word())) {
+            ((Some(true), _), (Some(false), _)) => Some(ZERO_LINE),
+            (found, wanted) => (found == wanted).then(|| self.decrypted(line, stored)),
+        }
+    }
+
     pub fn decrypted(&self, line: LineAddr, mut bytes: Line) -> Line {
         if let Ok(key) = self.key_for(line) {
             key.decrypt(tweak(line), &mut bytes);
@@ -103,9 +118,23 @@ pub(super) struct Zeros {
 
 impl BootImage for Zeros {
     fn line(&self, block: Block) -> Line {
-        if block.region != Region::DATA {
-            return ZERO_LINE;
+        let keyed = |index| LineAddr(index).with_key(self.key_id);
+        if block.region == Region::DATA {
+            return self.table.encrypted(keyed(block.index), ZERO_LINE);
         }
-        self.table.encrypted(LineAddr(block.index).with_key(self.key_id), ZERO_LINE)
+        let mut words = ZERO_LINE;
+        if let Some(sideband) = self.table.sideband.as_ref().filter(|_| block.region == Region::MAC)
+        {
+            for position in 0..WORDS_PER_LINE {
+                let line = keyed(block.index * WORDS_PER_LINE + position);
+                let stored = self.table.encrypted(line, ZERO_LINE);
+                set_word(
+                    &mut words,
+                    position as usize,
+                    sideband.on(&self.table, line, &stored).word(),
+                );
+            }
+        }
+        words
     }
 }

@@ -1,19 +1,20 @@
-//! Intel's Total Memory Encryption, with one key (TME) or a key for each KeyID (TME-MK).
-//!
-//! Each line is encrypted with AES-XTS, tweaked by its address. Nothing is stored beside it, so
-//! nothing can be checked.
+//! Encryption with no counters: Intel's TME with one key, and TME-MK, SEV and TDX with a key for each
+//! KeyID. Each line is tweaked by its address. Only a sideband, if there is one, can be checked.
 
 mod keys;
 pub mod settings;
+mod sideband;
 mod tell;
 
 pub use keys::{Exemption, KeyMode, KeyTable};
+pub use sideband::{OWNER_BYTE, Sideband};
 
 use super::Fetched;
-use crate::crypto::{Keys, Xts, XtsSize};
+use crate::crypto::{Keys, TweakMode, Xts};
 use crate::kernel::{Kernel, Time, Tracked};
+use crate::memory::design::Design;
 use crate::memory::parts::{AES, CONTROLLER};
-use crate::memory::{BootImage, Line, LineAddr, Port};
+use crate::memory::{BootImage, Line, LineAddr, Port, ZERO_LINE};
 use crate::protocol::{DataKind, EventKind, Place};
 use crate::scenario::Settings;
 use keys::Zeros;
@@ -32,12 +33,14 @@ fn activate(settings: &Settings, keys: &Keys) -> Rc<KeyTable> {
         programmed: Default::default(),
         bypass: settings.flag(&settings::BYPASS),
         excluded: settings::excluded_lines(settings),
+        mode: settings::cipher(settings),
+        sideband: Sideband::new(&Design::of(settings), keys),
     })
 }
 
 #[derive(Clone)]
 pub struct Tme {
-    pub cipher: XtsSize,
+    pub cipher: TweakMode,
     /// Zero under plain TME.
     pub key_id_bits: u32,
     pub locked: bool,
@@ -119,13 +122,26 @@ impl Tme {
     ) -> Fetched {
         let encrypted = self.pick_key(k, line);
         let data = if encrypted { DataKind::Ciphertext } else { DataKind::Plaintext };
-        let (stored, mut ready) = port.device.read(k, at, line.block(), data, CONTROLLER);
+        let (stored, arrived) = port.device.read(k, at, line.block(), data, CONTROLLER);
+        let sealing =
+            self.table.sideband.as_ref().map(|sideband| sideband.on(&self.table, line, &stored));
+        let mut ready =
+            match sealing.map_or(Ok(Some(arrived)), |sealing| sealing.check(k, port, arrived)) {
+                Ok(Some(checked)) => checked,
+                Ok(None) => return Fetched { bytes: Ok(ZERO_LINE), ready: arrived },
+                Err(failure) => {
+                    port.poison.mark(k, line, "spoils");
+                    return failure.into();
+                }
+            };
         let bytes = self.table.decrypted(line, stored);
         if encrypted {
             // Unlike a counter's pad, XTS needs the data before it can begin.
-            let span = port.units.aes(k, ready);
-            k.emit(EventKind::Cipher, || tell::decrypted(&self.table, line, &bytes).busy(span));
-            ready = span.end;
+            let span = port.units.aes(k, arrived);
+            k.emit(EventKind::Cipher, || {
+                tell::decrypted(&self.table, &port.device, line, &bytes).busy(span)
+            });
+            ready = ready.max(span.end);
         }
         Fetched { bytes: Ok(bytes), ready }
     }
@@ -138,13 +154,22 @@ impl Tme {
         line: LineAddr,
         plain: &Line,
     ) -> Time {
-        if !self.pick_key(k, line) {
-            return port.device.write(k, at, line.block(), plain, DataKind::Plaintext, CONTROLLER);
+        let (bytes, mut ready) = (self.table.encrypted(line, *plain), at);
+        let (mut data, mut from) = (DataKind::Plaintext, CONTROLLER);
+        if self.pick_key(k, line) {
+            let span = port.units.aes(k, at);
+            k.emit(EventKind::Cipher, || {
+                tell::encrypted(&self.table, &port.device, line, plain, &bytes).busy(span)
+            });
+            (ready, data, from) = (span.end, DataKind::Ciphertext, AES);
         }
-        let bytes = self.table.encrypted(line, *plain);
-        let span = port.units.aes(k, at);
-        k.emit(EventKind::Cipher, || tell::encrypted(&self.table, line, plain, &bytes).busy(span));
-        port.device.write(k, span.end, line.block(), &bytes, DataKind::Ciphertext, AES)
+        let Some(sideband) = &self.table.sideband else {
+            return port.device.write(k, ready, line.block(), &bytes, data, from);
+        };
+        let (word, sealed) = sideband.on(&self.table, line, &bytes).seal(k, port, ready);
+        let queued = port.device.write(k, sealed, line.block(), &bytes, data, from);
+        port.device.attach_sideband(k, word);
+        queued
     }
 
     pub(super) fn rekey(&mut self, k: &Kernel, keys: &Keys) {

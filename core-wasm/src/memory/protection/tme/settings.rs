@@ -1,7 +1,8 @@
 //! What the firmware writes to the TME registers at boot.
 
-use crate::crypto::XtsSize;
+use crate::crypto::TweakMode;
 use crate::kernel::text;
+use crate::memory::design::settings::is_tweaked;
 use crate::memory::design::{self, Cipher};
 use crate::memory::settings::SIZE;
 use crate::memory::{LINE_BYTES, PAGE_BYTES};
@@ -27,7 +28,7 @@ static CIPHER: Setting = Setting::new(
 )
 .of::<KeySize>()
 .source(SPECIFICATION)
-.when(is_tme);
+.when(|settings| settings.pick::<Cipher>(&design::settings::CIPHER) == Cipher::Xts);
 pub static KEY_ID_BITS: Setting = Setting::new(
     "tme.keyid_bits",
     "KeyID bits",
@@ -43,7 +44,7 @@ pub static BYPASS: Setting = Setting::new(
     "Whatever would use the platform key stays plaintext; programmed keys still encrypt.",
 )
 .source(SPECIFICATION)
-.when(is_tme);
+.when(is_tweaked);
 pub static LOCK: Setting = Setting::new(
     "tme.lock",
     "Lock at boot",
@@ -51,7 +52,7 @@ pub static LOCK: Setting = Setting::new(
     "Refuses changes to the configuration after boot. Real hardware always does; false shows why.",
 )
 .source(SPECIFICATION)
-.when(is_tme);
+.when(is_tweaked);
 static EXCLUDE_BASE: Setting = Setting::new(
     "tme.exclude.base",
     "Excluded from",
@@ -60,7 +61,7 @@ static EXCLUDE_BASE: Setting = Setting::new(
 )
 .size(0, 1 << 40, PAGE_BYTES)
 .source(SPECIFICATION)
-.when(is_tme);
+.when(is_tweaked);
 static EXCLUDE_SIZE: Setting = Setting::new(
     "tme.exclude.size",
     "Excluded size",
@@ -69,7 +70,7 @@ static EXCLUDE_SIZE: Setting = Setting::new(
 )
 .size(0, 1 << 40, PAGE_BYTES)
 .source(SPECIFICATION)
-.when(is_tme);
+.when(is_tweaked);
 
 pub static SETTINGS: SettingGroup = SettingGroup {
     name: "Total memory encryption",
@@ -77,12 +78,8 @@ pub static SETTINGS: SettingGroup = SettingGroup {
     check,
 };
 
-pub fn is_tme(settings: &Settings) -> bool {
-    settings.pick::<Cipher>(&design::settings::CIPHER) == Cipher::Xts
-}
-
 pub fn is_multi_key(settings: &Settings) -> bool {
-    is_tme(settings) && settings.flag(&design::settings::MULTI_KEY)
+    is_tweaked(settings) && settings.flag(&design::settings::MULTI_KEY)
 }
 
 /// Zero unless addresses carry a KeyID.
@@ -90,11 +87,11 @@ pub fn key_id_bits(settings: &Settings) -> u32 {
     if is_multi_key(settings) { settings.whole(&KEY_ID_BITS) as u32 } else { 0 }
 }
 
-pub fn cipher(settings: &Settings) -> XtsSize {
-    if settings.pick::<KeySize>(&CIPHER) == KeySize::Bits256 {
-        XtsSize::Aes256
-    } else {
-        XtsSize::Aes128
+pub fn cipher(settings: &Settings) -> TweakMode {
+    match (settings.pick(&design::settings::CIPHER), settings.pick(&CIPHER)) {
+        (Cipher::Xex, _) => TweakMode::Xex128,
+        (_, KeySize::Bits128) => TweakMode::Xts128,
+        (_, KeySize::Bits256) => TweakMode::Xts256,
     }
 }
 
@@ -106,7 +103,7 @@ pub fn excluded_lines(settings: &Settings) -> Range<u64> {
 /// The hardware matches addresses against a base and a mask.
 fn check(settings: &Settings) -> Result<(), Problem> {
     let (base, size) = (settings.whole(&EXCLUDE_BASE), settings.whole(&EXCLUDE_SIZE));
-    if !is_tme(settings) || size == 0 {
+    if !is_tweaked(settings) || size == 0 {
         return Ok(());
     }
     if !size.is_power_of_two() {

@@ -6,8 +6,8 @@ use crate::crypto::XtsUnit;
 use crate::kernel::Draft;
 use crate::kernel::text::glimpse;
 use crate::memory::parts::{AES, CONTROLLER, CORE};
-use crate::memory::{Line, LineAddr, ZERO_LINE};
-use crate::protocol::{DataKind, Home, Operand, OperationKind};
+use crate::memory::{Device, Line, LineAddr, ZERO_LINE};
+use crate::protocol::{DataKind, Operand, OperationKind};
 
 fn at_the_key(line: LineAddr, caption: String) -> Draft {
     Draft::new(key_place(line.key_id()), DataKind::Control, caption)
@@ -35,7 +35,7 @@ pub fn exempt(line: LineAddr, exemption: Exemption) -> Draft {
 
 /// `data` is what comes out.
 fn through_xts(
-    table: &KeyTable,
+    (table, device): (&KeyTable, &Device),
     line: LineAddr,
     plain: &Line,
     data: DataKind,
@@ -51,14 +51,14 @@ fn through_xts(
             0 => "platform key".into(),
             key_id => format!("key of KeyID {key_id}"),
         },
-        home: Some(Home::new(line.place(), &subject, 0)),
+        home: Some(device.home(line)),
     };
     let operations =
         table.key_for(line).map(|xts| xts.explain(kind, unit, Operand::plaintext(plain)));
     Draft::new(AES, data, caption)
         .from(key_place(line.key_id()))
         .block(line.place())
-        .label("XTS")
+        .label(table.mode.short_name())
         .computes(subject, operations.unwrap_or_default())
 }
 
@@ -69,27 +69,36 @@ fn key_name(line: LineAddr) -> String {
     }
 }
 
-pub fn decrypted(table: &KeyTable, line: LineAddr, plain: &Line) -> Draft {
+pub fn decrypted(table: &KeyTable, device: &Device, line: LineAddr, plain: &Line) -> Draft {
     let caption = format!(
-        "Only now, with the data here, can XTS decrypt line {} under {}; it gives {} and checks nothing.",
+        "Only now, with the data here, can {} decrypt line {} under {}; it gives {}{}.",
+        table.mode.short_name(),
         line.with_key(0),
         key_name(line),
-        glimpse(plain)
+        glimpse(plain),
+        if table.sideband.is_some() { "" } else { " and checks nothing" }
     );
-    through_xts(table, line, plain, DataKind::Plaintext, caption)
+    through_xts((table, device), line, plain, DataKind::Plaintext, caption)
 }
 
-pub fn encrypted(table: &KeyTable, line: LineAddr, plain: &Line, cipher: &Line) -> Draft {
+pub fn encrypted(
+    table: &KeyTable,
+    device: &Device,
+    line: LineAddr,
+    plain: &Line,
+    cipher: &Line,
+) -> Draft {
     let change = match *cipher {
         ZERO_LINE => "the line into ciphertext".into(),
         _ => format!("{} into {}", glimpse(plain), glimpse(cipher)),
     };
     let caption = format!(
-        "XTS, under {} and with address {} as its tweak, turns {change}.",
+        "{}, under {} and with address {} as its tweak, turns {change}.",
+        table.mode.short_name(),
         key_name(line),
         line.with_key(0)
     );
-    through_xts(table, line, plain, DataKind::Ciphertext, caption)
+    through_xts((table, device), line, plain, DataKind::Ciphertext, caption)
 }
 
 pub fn programmed(key_id: u16, mode: KeyMode) -> Draft {

@@ -64,6 +64,13 @@ const SOLUTIONS: Record<string, (task: Task) => Partial<Attempt>> = {
     const neighbour = writes(task)[0].at ^ 0x40;
     return lines([1, 2, 3, 4].flatMap((n) => [`write ${neighbour} "${n}"`, `flush ${neighbour}`]));
   },
+  remap: (task) => lines([`page remap shop 0 ${writes(task)[1].at}`]),
+  alias: (task) =>
+    lines([`alias 0x1000 ${writes(task)[0].at}`, "copy 0x1000 0x1040"], ["copy 0x1040 0x1000"]),
+  stopwatch(task) {
+    const far = Number(/^page map \w+ \w+ (\w+)/m.exec(task.source.scenario.script)![1]);
+    return lines([`probe timing ${far + 0x800}`]);
+  },
   whole: () => ({
     set: { "memory.cipher": "counter", "memory.mac.enabled": "true", "memory.mac.bits": "32" },
   }),

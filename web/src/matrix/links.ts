@@ -1,7 +1,6 @@
-import { formatLink, WORKBENCH } from "../../../client/link.ts";
-import type { MatrixTable } from "../../../client/protocol/index.ts";
-import type { RemoteService } from "../../../worker/connection.ts";
-import { scenarioOf } from "../comparison.ts";
+import { formatLink, WORKBENCH } from "../client/link.ts";
+import type { MatrixTable } from "../client/protocol/index.ts";
+import type { RemoteService } from "../worker/connection.ts";
 
 export interface LinkedTable extends MatrixTable {
   /** By row and column, the cell's run in the workbench, if it can run. */
@@ -14,7 +13,11 @@ export async function withLinks(core: RemoteService, table: MatrixTable): Promis
       const at = cells[column]?.at;
       if (!at) return null;
       const title = `${scenario.title}: ${choice.label}`;
-      const packed = await core.packScenario({ ...scenarioOf(scenario, set), title });
+      const packed = await core.packScenario({
+        ...scenario,
+        set: { ...scenario.set, ...set },
+        title,
+      });
       return formatLink({ page: WORKBENCH, packed, at });
     }),
   );

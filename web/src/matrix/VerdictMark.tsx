@@ -1,6 +1,6 @@
 import { Check, Info, type LucideIcon, Minus, ShieldCheck, TriangleAlert, X } from "lucide-react";
 import type { ReactElement } from "react";
-import type { Tone } from "../../player/outcomes.ts";
+import type { Tone } from "../player/outcomes.ts";
 import "./verdict.css";
 
 export type MarkTone = Tone | "warning" | "idle";

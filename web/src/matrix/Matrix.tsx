@@ -1,9 +1,9 @@
-import type { ReactElement } from "react";
-import { PROMISES, VERDICTS } from "../../../client/matrix.ts";
-import type { Catalog, MatrixCell, MatrixVerdict } from "../../../client/protocol/index.ts";
-import { plainText } from "../../../ui/format.ts";
-import { variantName } from "../../../ui/settings.ts";
-import { type MarkTone, VerdictMark } from "../VerdictMark.tsx";
+import type { CSSProperties, ReactElement } from "react";
+import { PROMISES, VERDICTS } from "../client/matrix.ts";
+import type { Catalog, MatrixCell, MatrixVerdict } from "../client/protocol/index.ts";
+import { plainText } from "../ui/format.ts";
+import { variantName } from "../ui/settings.ts";
+import { type MarkTone, VerdictMark } from "./VerdictMark.tsx";
 import type { LinkedTable } from "./links.ts";
 import "./matrix.css";
 
@@ -16,6 +16,7 @@ const TONES: Record<MatrixVerdict, MarkTone> = {
   hidden: "good",
   intact: "good",
   detected: "alarm",
+  blocked: "good",
   corrected: "good",
   leaked: "bad",
   corrupt: "bad",
@@ -40,17 +41,17 @@ export function Matrix({ result }: { result: MatrixResult | null }): ReactElemen
       </dl>
       {result === null && <p className="placeholder">Running the attacks…</p>}
       {result?.tables.map((table) => (
-        <Table key={table.setting} table={table} catalog={result.catalog} />
+        <Table key={table.title} table={table} catalog={result.catalog} />
       ))}
     </div>
   );
 }
 
-function Table({ table, catalog }: { table: LinkedTable; catalog: Catalog }): ReactElement {
+export function Table({ table, catalog }: { table: LinkedTable; catalog: Catalog }): ReactElement {
   const { title, setting, columns, rows, links } = table;
   return (
     <div className="matrix-panel panel">
-      <table aria-label={title}>
+      <table aria-label={title} style={{ "--columns": columns.length } as CSSProperties}>
         <thead>
           <tr>
             <th scope="col">
