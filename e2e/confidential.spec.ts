@@ -16,7 +16,6 @@ for (const [design, headline] of [
     await bench.stage.getByRole("button", { name: /page 0x0 of shop/ }).click();
     await bench.details.getByRole("button", { name: "Point it at 0x100" }).click();
     await expect(bench.script).toContainText("page remap shop 0x0 0x100");
-    await bench.stage.getByRole("button", { name: /page 0x0 of shop/ }).click();
     await bench.details.getByRole("button", { name: "Read as this VM" }).click();
     await bench.goToEnd();
     await expect(bench.page.getByText(headline).first()).toBeVisible();
@@ -32,6 +31,16 @@ test("the chapter ends on every product against every attack", async ({ page }) 
     await expect(student.summary).toBeVisible({ timeout: 300 });
   }).toPass({ intervals: [0] });
   const table = student.summary.getByRole("table", { name: "A hostile cloud" });
+  await table.scrollIntoViewIfNeeded();
+  await expect(table).toBeInViewport({ ratio: 0.3 });
   await table.getByRole("link", { name: /Battering RAM.*SEV-SNP: stale/ }).click();
   await expect(page.getByText("Old data accepted").first()).toBeVisible();
+});
+
+test("the lab prices SEV, and finds the remap", async ({ page }) => {
+  await page.goto("./#/lab");
+  await page.getByLabel("Start from").selectOption("sev");
+  await expect(page.getByLabel("Costs", { exact: true })).toContainText(/Slowdown[\d.]+×/);
+  await page.getByRole("button", { name: "Break it" }).click();
+  await expect(page.getByRole("list", { name: "Goals" })).toContainText("remap");
 });

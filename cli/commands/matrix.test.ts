@@ -16,6 +16,6 @@ test("a cell of the matrix is what `run` gives for its scenario and settings", (
 
 test("the text marks what each scheme promises", () => {
   const { stdout } = offchip("matrix");
-  expect(stdout).toMatch(/Replay a line( +stale){5}( +detected\*){7}\n/);
+  expect(stdout).toMatch(/Replay a line( +stale){5}( +detected\*){7}( +stale){3}\n/);
   expect(stdout).toContain("No promise is broken.");
 });

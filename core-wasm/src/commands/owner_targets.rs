@@ -12,7 +12,7 @@ use crate::vm::settings::page_lines;
 pub const TARGETS: &[TargetSpec] = &[
     TargetSpec {
         info: info(
-            "Memory",
+            "Owners",
             "owner-bit ADDR",
             "owner-bit 0x40",
             "Under `tdx`, that line's owner bit.",
@@ -35,7 +35,7 @@ pub const TARGETS: &[TargetSpec] = &[
     },
     TargetSpec {
         info: info(
-            "Memory",
+            "Owners",
             "owner ADDR",
             "owner 0x40",
             "Under `sev-snp`, that page's entry in the reverse map: assigned in byte 0, validated in 1, the VM from 4, and its address from 8.",

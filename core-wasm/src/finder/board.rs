@@ -208,6 +208,7 @@ impl Board {
             .map(|&deed| Move::Do(Deed::Host(deed)));
         let groups: &[&str] = match rules {
             Rules { is_physical: false, .. } => &[],
+            Rules { host, .. } if host.any() => &["Memory", "Owners"],
             Rules { on_disk: true, .. } => &["Disk"],
             Rules { cuts_power: true, .. } if machine.has_drain_regions() => &["Memory", "Vault"],
             _ => &["Memory"],

@@ -95,8 +95,8 @@ impl HostDeed {
         match self {
             Self::Remap { page, to } => format!("address {page} to page {to}"),
             Self::Discard(line) => Spot::Line(line).to_string(),
-            Self::Save { .. } => "from the alias to a spare line".into(),
-            Self::Restore { .. } => "from that line to the alias".into(),
+            Self::Save { .. } => "to copy the VM's line".into(),
+            Self::Restore { .. } => "to write the host's copy over it".into(),
             Self::Spy { channel, .. } => format!("on the {}", channel.name()),
         }
     }
@@ -149,7 +149,9 @@ impl Tenancy {
         if moves.has(HostMove::Alias) {
             deeds.extend([HostDeed::Save { alias, spare }, HostDeed::Restore { alias, spare }]);
             setup.0 += &format!("\nalias {alias} {first}");
-            setup.1 += &format!(" The attacker makes the host's {alias} an alias of {first}.");
+            setup.1 += &format!(
+                " The attacker rigs the memory module, so that the host's {alias} is an alias of {first}."
+            );
         }
         let spying = Channel::ALL.map(|channel| HostDeed::Spy {
             channel,

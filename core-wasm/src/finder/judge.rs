@@ -108,14 +108,10 @@ impl Promises {
             Goal::Leak if past.spied => false,
             Goal::Leak => has(Promise::Secrecy) && memory_has(Promise::Secrecy),
             Goal::Corrupt => has(Promise::Integrity),
-            // Under integrity, an old value can come back only from a copy or from a lost write. But
-            // one flipped owner bit makes a line of the host's read as zeros.
+            // Under integrity, an old value can come back only from a copy or from a lost write.
             Goal::Stale => {
                 has(Promise::Freshness)
-                    || has(Promise::Integrity)
-                        && !past.copied
-                        && !(past.forged && self.access == Access::OwnerBit)
-                        && (!past.cut || survives)
+                    || has(Promise::Integrity) && !past.copied && (!past.cut || survives)
             }
             Goal::PadReuse if self.on_disk => own_pads || !self.has_pads && has(Promise::Freshness),
             Goal::PadReuse => own_pads,

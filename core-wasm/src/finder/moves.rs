@@ -128,7 +128,7 @@ impl Kind {
             Self::Recover => "recover",
             Self::Remap => "remap",
             Self::Discard => "discard",
-            Self::Copy => "copy",
+            Self::Copy => "use the alias",
             Self::Spy => "spy",
             Self::Tamper => "tamper",
             Self::Splice => "splice",

@@ -9,6 +9,7 @@ use crate::protocol::{
     CloseUp, Computation, DataKind, Event, EventKind, Exhibit, Home, Operand, Operation,
     OperationKind, Side,
 };
+use crate::vm::owners::OWNERS;
 
 fn work(event: &Event) -> Option<&Computation> {
     event.computation.as_ref().filter(|work| !work.operations.is_empty() || !work.racks.is_empty())
@@ -47,7 +48,9 @@ fn anchor(events: &[Event]) -> Option<usize> {
     let own = recent.clone().find(|(_, work)| role(now).is_some() && is_its_own(work));
     let of_data = || recent.clone().find(|(_, work)| is_result && work.subject != TREE_SUBJECT);
     let explains = |(at, work): &(usize, &Computation)| match role(now) {
-        Some(Role::Fetch | Role::Write) => work.subject != TREE_SUBJECT,
+        Some(Role::Fetch | Role::Write) => {
+            work.subject != TREE_SUBJECT && events[*at].at.part != OWNERS.part
+        }
         Some(Role::Trays) => now.from.as_ref() == Some(&events[*at].at),
         _ => true,
     };

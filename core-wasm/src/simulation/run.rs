@@ -6,7 +6,7 @@ use crate::commands::{Command, Next, Role, Verdict, announce};
 use crate::kernel::Time;
 use crate::kernel::text::counted;
 use crate::memory::parts::CORE;
-use crate::protocol::{EventKind, PowerPhase, Problem, RunState, Site};
+use crate::protocol::{EventKind, Outcome, PowerPhase, Problem, RunState, Site};
 use crate::world::{Action, Findings, World};
 use std::rc::Rc;
 
@@ -101,7 +101,17 @@ impl Run {
         }
     }
 
-    pub fn fail(&mut self, problem: Problem) {
+    pub fn fail(&mut self, mut problem: Problem) {
+        let outcomes = &self.world.findings.outcomes;
+        if let Some((line, ..)) = outcomes.iter().rfind(|outcome| outcome.1 == Outcome::Blocked) {
+            let refused = self.lines.iter().find(|known| known.number == *line);
+            if let Some(refused) =
+                refused.filter(|known| known.spec.info.group == "Virtual machines")
+            {
+                problem.cause +=
+                    &format!(" Before that, `{}` was blocked, and changed nothing.", refused.text);
+            }
+        }
         self.problem =
             Some(problem.at(Site::Script { line: self.world.k.recorder.line, column: 1 }));
         self.state = RunState::Failed;

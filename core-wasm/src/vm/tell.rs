@@ -133,7 +133,7 @@ pub fn read(actor: &Actor, grade: Outcome, got: &[u8], latest: &[u8]) -> Option<
         Outcome::Stale => {
             Some(format!("{who} gets {got}, an old value, instead of {latest}, and no alarm."))
         }
-        Outcome::Blocked => Some(format!("{who} gets only zeros, because the line is a VM's.")),
+        Outcome::Blocked => Some(format!("{who} gets only zeros, because a VM wrote the line.")),
         Outcome::Corrupt => Some(format!("{who} gets {got} instead of {latest}, and no alarm.")),
         _ => None,
     }

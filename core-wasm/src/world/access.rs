@@ -50,11 +50,13 @@ impl World {
     }
 
     /// Whether the host has read the zeros that an owner bit gives it.
-    pub fn is_withheld(&self, reached: Reached, bytes: &Result<Line, Violation>) -> bool {
+    fn is_withheld(&self, reached: Reached, bytes: &Result<Line, Violation>) -> bool {
+        let tables = self.machine.page_tables();
         self.machine.design().access == Access::OwnerBit
             && !reached.is_private
             && *bytes == Ok(ZERO_LINE)
-            && self.machine.page_tables().as_owned(reached.line).is_private
+            && (tables.as_owned(reached.line).is_private
+                || tables.is_abandoned(reached.line.index()))
     }
 
     #[inline]

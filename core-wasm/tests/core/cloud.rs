@@ -207,6 +207,24 @@ fn no_hypervisor_command_gives_a_private_page_s_text_away() {
 }
 
 #[test]
+fn only_a_vm_can_make_one_of_its_private_addresses_shared() {
+    for design in CONFIDENTIAL {
+        for swap in [
+            "page map bank 0 0x800 key=0",
+            "page give spy 0 bank 0 key=0",
+            "page share spy 0 bank 0",
+        ] {
+            let script = format!("as hypervisor\nvm create spy key=0\npage free bank 0\n{swap}");
+            assert_eq!(after_bank(design, &script), [Blocked], "{design}: {swap}");
+            let cause = problem(&on(design), &format!("{BANK}{script}\nas bank\nread 0")).cause;
+            assert!(cause.contains("was blocked"), "{cause}");
+        }
+        let agreed = "page free bank 0\npage map bank 0 0x800 key=0\nas hypervisor\nwrite 0x800 \"hello\"\nas bank\nread 0";
+        assert_eq!(after_bank(design, agreed), [Ok], "{design}");
+    }
+}
+
+#[test]
 fn a_vm_of_many_gib_starts_at_once_and_costs_the_same_in_both_fidelities() {
     for design in CONFIDENTIAL {
         let set = format!("preset=server memory.protection={design}");

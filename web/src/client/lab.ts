@@ -30,7 +30,12 @@ function costs(core: Core, scenario: Scenario): Costs {
       script,
       set: { ...scenario.set, fidelity: "timing", ...changes },
     }).metrics;
-  const bare = { "memory.cipher": "none", "drain.scheme": "none", "storage.protection": "none" };
+  const bare = {
+    "memory.cipher": "none",
+    "memory.access": "none",
+    "drain.scheme": "none",
+    "storage.protection": "none",
+  };
   const [own, base] = [measure(COST_WORKLOAD), measure(COST_WORKLOAD, bare)];
   const ratio = (key: string): number => (own[key] ?? 0) / (base[key] ?? 1);
   const drains = ["crash", "after 2 us crash\nflush all"].map(

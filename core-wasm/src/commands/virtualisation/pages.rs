@@ -11,6 +11,7 @@ use crate::protocol::Problem;
 use crate::scenario::Words;
 use crate::vm::settings::{FLUSH, KEY, SIZE, ZERO, page_lines};
 use crate::vm::{Actor, Keying, Mapping, Name, Sharing, Tables, Vm};
+use crate::world::World;
 
 pub const COMMANDS: &[CommandSpec] = &[
     CommandSpec {
@@ -97,6 +98,24 @@ impl Guest {
         tables.vm(&self.vm)
     }
 
+    /// A refusal, if anyone but the VM would put a shared page where it keeps private data.
+    fn guard(&self, world: &World, lines: u64, is_shared: bool) -> Option<Vec<Chore>> {
+        let hypervisor = &world.machine.hypervisor;
+        let mut lost = hypervisor
+            .tables
+            .lost
+            .iter()
+            .filter(|run| run.vm == self.vm && run.sharing == Sharing::Private);
+        let is_exposed = is_shared
+            && *hypervisor.actor != Actor::Vm(self.vm.clone())
+            && lost.any(|run| run.within(self.first..self.first + lines).is_some());
+        is_exposed.then(|| {
+            vec![Chore::Refuse(
+                "the VM uses that address privately, and only it can make it shared",
+            )]
+        })
+    }
+
     /// A guest may offer another VM a page under that VM's own key, or one that it had made for it.
     fn may_receive(&self, call: &Hypercall<'_>, keying: Option<Keying>) -> Permission {
         let own = call.tables.vm(&self.vm).ok().map(|vm| vm.keying.key_id);
@@ -155,7 +174,9 @@ fn map(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
                 "Choose a free page, or use `page share` or `page give`.",
             ));
         }
-        Ok(rules.giving(vm.mapping(to.first, physical..physical + lines, keying)).collect())
+        let mapping = vm.mapping(to.first, physical..physical + lines, keying);
+        let refusal = to.guard(world, lines, mapping.sharing == Sharing::Shared);
+        Ok(refusal.unwrap_or_else(|| rules.giving(mapping).collect()))
     });
     privileged(rule, command)
 }
@@ -190,7 +211,7 @@ fn share(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
             chores.extend((part != shared).then_some(Chore::Remap(part, shared)));
             chores.push(Chore::Map(mirrored));
         }
-        Ok(chores)
+        Ok(to.guard(world, lines, true).unwrap_or(chores))
     });
     privileged(rule, command)
 }
@@ -221,7 +242,8 @@ fn give(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
             let mapping = to.mirror(vm, (&from, &part), keying);
             chores.extend(rules.unmapping(part).chain(rules.giving(mapping)));
         }
-        Ok(chores)
+        let is_shared = keying.unwrap_or(vm.keying).sharing == Sharing::Shared;
+        Ok(to.guard(world, lines, is_shared).unwrap_or(chores))
     });
     privileged(move |call| call.on_vm(&giver).and(page.may_receive(call, keying)), command)
 }

@@ -74,7 +74,12 @@ fn page_view(scene: &Scene<'_>, run: Range<u64>, viewer: &Viewer, focus: LineAdd
     PageView {
         address: LineAddr(run.start).to_string(),
         size: size((run.end - run.start) * LINE_BYTES),
-        owners: owners.iter().map(|entry| entry.vm.to_string()).collect(),
+        owners: owners
+            .iter()
+            .map(|entry| entry.vm.to_string())
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect(),
         key_id: owners.first().filter(|_| scene.has_key_ids()).map(|entry| entry.key_id),
         lines: lines.map(|line| line_view(scene, LineAddr(line), viewer, focus)).collect(),
     }

@@ -102,7 +102,7 @@ impl Lookup<'_> {
             operations.push(self.compare(
                 asked,
                 Entry::ADDRESS..reverse_map::ENTRY_BYTES,
-                ["page asked for", "page's address"],
+                ["page asked for", "address"],
                 address,
             ));
             operations.push(self.compare(

@@ -3,6 +3,7 @@ import { COST_WORKLOAD } from "../../client/lab.ts";
 import type { Scenario, Unit } from "../../client/protocol/index.ts";
 import { useSessionState } from "../../session/context.ts";
 import { formatValue } from "../../ui/format.ts";
+import { Problems } from "../../ui/Problems.tsx";
 import { useResult } from "../../ui/useResult.ts";
 import type { Connection } from "../../worker/connection.ts";
 import { Promises } from "../../workspace/design/Promises.tsx";
@@ -23,7 +24,11 @@ export function CostsPanel({
   children,
 }: CostsPanelProps): ReactElement {
   const metrics = useSessionState(({ run }) => run?.report.metrics);
-  const { value, pending } = useResult(
+  const {
+    value,
+    pending,
+    problems = [],
+  } = useResult(
     useCallback(() => connection.call((core) => core.lab.costs(scenario)), [connection, scenario]),
   );
   const rows: [string, number | undefined, Unit, string][] = [
@@ -66,11 +71,12 @@ export function CostsPanel({
               </div>
             ))}
           </dl>
+          <Problems problems={problems} />
           <p className="lab-small">
             Traffic and slowdown are against no protection, on random accesses.
           </p>
           <p className="lab-small">
-            These are for memory, not the disk. The first four hold while the power stays on.
+            These are for memory, not the disk. All but the last two hold while the power stays on.
           </p>
           <Promises />
         </>

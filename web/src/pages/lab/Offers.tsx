@@ -8,7 +8,7 @@ const PLAYERS: [player: Player, title: string, help: string][] = [
   [
     "attacker",
     "The attacker",
-    "Tamper flips a bit, and splice swaps. Once memory has changed, replay puts back what it held. Against a VM, the other moves are its hypervisor's.",
+    "Tamper flips a bit, and splice swaps. Once memory has changed, replay puts back what it held.",
   ],
   [
     "program",
@@ -17,6 +17,13 @@ const PLAYERS: [player: Player, title: string, help: string][] = [
   ],
   ["power", "The power", ""],
 ];
+
+/** In place of those, where the program runs in a VM. */
+const HOSTED: Partial<Record<Player, string>> = {
+  attacker:
+    "The hypervisor can remap a page, discard a dirty line, or spy on a victim. A rigged memory module also gives it an alias: a second address for the VM's first line. Tamper, splice and replay change memory by hand.",
+  program: "It runs in a VM. Flush sends one line to memory, and Flush all empties every cache.",
+};
 
 interface OffersProps {
   offers: MoveOffer[];
@@ -58,12 +65,14 @@ function Verb({
 
 /** The moves that can be made, by who makes them. */
 export function Offers({ offers, isBusy, onTake }: OffersProps): ReactElement {
+  const isHosted = offers.some(({ verb }) => verb === "remap");
   const take = (offer: MoveOffer): void => {
     if (!isBusy) onTake(offer);
   };
   return (
     <div className="lab-offers" aria-busy={isBusy}>
-      {PLAYERS.map(([player, title, help]) => {
+      {PLAYERS.map(([player, title, usual]) => {
+        const help = (isHosted && HOSTED[player]) || usual;
         const own = offers.filter((offer) => offer.player === player);
         const verbs = [...new Set(own.map(({ verb }) => verb))];
         return (

@@ -13,19 +13,20 @@ function entryCell(entry: OwnerView, box: Rect): Cell {
   const { place, page, owner, address, validated, tampered, onPath } = entry;
   const fit = (wordings: string[]): string => firstFit(wordings, box.width - 4, SMALL, "mono");
   const whose = address === null ? [owner] : [`${owner}'s ${address}`, address];
-  const doubt =
+  const heading =
     address !== null && !validated
       ? [`${page}, not validated`, `${page}?`]
       : [`page ${page}`, page];
   const state = address === null ? "" : `, at ${address}, ${validated ? "" : "not "}validated`;
+  const words =
+    box.height >= 25
+      ? { label: fit(heading), value: fit(whose) }
+      : { value: fit([...whose.map((text) => `${heading.at(-1)}: ${text}`), page]) };
   return {
-    ...{ place, box, tampered, onPath },
-    name: `Page ${page} belongs to ${owner}${state}`,
+    ...{ place, box, tampered, onPath, ...words },
+    name: `Page ${page} belongs to ${owner}${state}, shown as ${Object.values(words).join(" ")}`,
     kind: "control",
     tone: address === null ? "idle" : "filled",
-    ...(box.height >= 25
-      ? { label: fit(doubt), value: fit(whose) }
-      : { value: fit([...whose.map((text) => `${doubt.at(-1)}: ${text}`), page]) }),
     prefer: "value",
   };
 }

@@ -21,7 +21,9 @@ function actors(view: VmsView, box: Rect): Figure {
   const cells = placed.map(([{ place, name, running }, at]): Cell => ({
     place,
     box: at,
-    name: running ? `${name}, running` : name,
+    name: [name, shortened(name) !== name && `or ${shortened(name)}`, running && "running"]
+      .filter(Boolean)
+      .join(", "),
     kind: running ? "plaintext" : "control",
     tone: running ? "filled" : "idle",
     value: firstFit([name], at.width - 2, SMALL, "mono") || shortened(name),
@@ -32,7 +34,13 @@ function actors(view: VmsView, box: Rect): Figure {
 }
 
 function entryCell({ place, vm, guest, physical, current }: EntryView, box: Rect): Cell {
-  const wordings = [`${vm} ${guest} → ${physical}`, `${guest}→${physical}`, physical, vm];
+  const wordings = [
+    `${vm} ${guest} → ${physical}`,
+    `${guest}→${physical}`,
+    `${guest}→${physical.replace(/^K\d+ /, "")}`,
+    physical,
+    vm,
+  ];
   const value = firstFit(wordings, box.width - 4, SMALL, "mono");
   return {
     place,
@@ -74,7 +82,8 @@ function address({ guest, keyBits, physical }: AddressView, box: Rect): Figure {
 function pageTable(view: VmsView, inside: Rect): Figure {
   const roomy = inside.height >= ADDRESS_HEIGHT + 12 * ROWS;
   const [table, foot] = cutTop(inside, inside.height - (roomy ? ADDRESS_HEIGHT : 0));
-  const grid = { count: ROWS, columns: table.height >= 12 * ROWS ? 1 : 2, gap: 1.5 };
+  const count = table.height >= 12 * ROWS || view.entries.length > 2 ? ROWS : 2;
+  const grid = { count, columns: table.height >= 12 * count ? 1 : 2, gap: 1.5 };
   const cells = view.entries.map((entry, row) => entryCell(entry, gridCell(table, grid, row)));
   return merge([{ cells }, view.address && roomy ? address(view.address, cutTop(foot, 2)[1]) : {}]);
 }

@@ -16,8 +16,8 @@ const isLong = ({ value }: Exhibit): boolean => value.hex.length > 16;
 
 function chipOf({ value, feeds, outdated, target }: Exhibit): Unplaced {
   const mac = /tag/.test(feeds) ? "tag" : "MAC";
-  const noun = value.data === "control" ? feeds : value.data === "mac" ? mac : "counter";
-  const name = `${noun} in ${value.name.replace(/.* block /, "")}`;
+  const within = `${value.data === "mac" ? mac : "counter"} in ${value.name.replace(/.* block /, "")}`;
+  const name = value.data === "control" ? `stored ${feeds}` : within;
   const origin = outdated
     ? "The chip has a newer one, which has yet to get here."
     : "It lies off chip, where an attacker can change it.";

@@ -23,10 +23,10 @@ const GOALS: [DesignPromise, string, string][] = [
     "Needs a MAC of 32 bits or more (28 under XTS), over address and counter, checked before use",
   ],
   ["freshness", "Old data is never used", "Needs integrity, and a tree with its root on chip"],
-  ["host-secrecy", "The hypervisor cannot read a VM's pages", "Needs access control"],
+  ["host-secrecy", "The hypervisor's own loads do not read a VM's pages", "Needs access control"],
   [
     "page-integrity",
-    "The hypervisor cannot write or remap them unnoticed",
+    "With no help from hardware, it cannot write or remap them unnoticed",
     "Needs a table of the pages' owners",
   ],
   [
