@@ -7,7 +7,7 @@ pub use utilisation::RESOURCES;
 use crate::cache::Cache;
 use crate::cpu::Cpu;
 use crate::crypto::Keys;
-use crate::drain::{self, Figures, Guest, Lines, Ports, Power, Room, Step};
+use crate::drain::{self, Client, Figures, Lines, Ports, Power, Room, Step};
 use crate::drive::Drive;
 use crate::kernel::{Kernel, Metrics, Moment, Time, Tracked, ratio};
 use crate::memory::design::Design;
@@ -57,22 +57,22 @@ impl Machine {
     pub fn new(settings: &Settings, keys: Keys, uses_disk: bool) -> Self {
         let (scheme, mut layout) =
             (drain::chosen(settings), Layout::new(settings.whole(&SIZE), REGIONS));
-        let (storage, provision, tenant) = if uses_disk {
+        let (storage, provision, borrower) = if uses_disk {
             Storage::build(settings, &keys, &mut layout)
         } else {
             Default::default()
         };
-        let wiring = match tenant {
-            Some(tenant) => Wiring::Lending(tenant),
+        let wiring = match borrower {
+            Some(borrower) => Wiring::Lending(borrower),
             None if scheme.lines == Lines::AsCached => Wiring::AboveCaches,
             None => Wiring::BelowCaches,
         };
         let protection = Protection::new(settings, &keys, wiring, &mut layout);
-        let guest_lines = storage.as_ref().map_or(0, Storage::most_dirty_lines);
+        let client_lines = storage.as_ref().map_or(0, Storage::most_dirty_lines);
         let room = Room {
             slots: hierarchy::settings::slots(settings),
             protection: &protection,
-            guest_lines,
+            client_lines,
         };
         scheme.reserve(room, &mut layout);
         let owners = Owners::new(settings, &mut layout);
@@ -179,8 +179,8 @@ impl Machine {
 
     /// The supply, and what it drains.
     pub fn power_ports(&mut self) -> (&mut Power, Ports<'_>) {
-        let guest = self.storage.as_mut().map(|storage| storage as &mut dyn Guest);
-        (&mut self.power, Ports { memory: &mut self.memory, drive: &mut self.drive, guest })
+        let client = self.storage.as_mut().map(|storage| storage as &mut dyn Client);
+        (&mut self.power, Ports { memory: &mut self.memory, drive: &mut self.drive, client })
     }
 
     pub fn reset_metrics(&mut self, k: &Kernel) {

@@ -90,9 +90,9 @@ impl<const N: usize> Ledger<N> {
         self.journal.before(moment, index).map_or_else(|| self.latest.get(index), Option::as_ref)
     }
 
-    pub fn fingerprint(&self, print: &mut Fingerprint) {
-        print.add_set(self.latest.entries());
-        print.add_set(&self.earlier);
+    pub fn fingerprint(&self, hasher: &mut Fingerprint) {
+        hasher.add_set(self.latest.entries());
+        hasher.add_set(&self.earlier);
     }
 
     /// Every block ever written, in order.

@@ -43,7 +43,7 @@ pub fn parse_scenario(text: &str) -> Result<Json, Json> {
 #[wasm_bindgen]
 pub fn print_scenario(scenario: &str, text: Option<String>) -> Result<String, Json> {
     let scenario = from_json(scenario)?;
-    Ok(text.map_or_else(|| file::print(&scenario), |text| file::reprint(&scenario, &text)))
+    Ok(text.map_or_else(|| file::to_toml(&scenario), |text| file::update_toml(&scenario, &text)))
 }
 
 #[wasm_bindgen]
@@ -54,7 +54,7 @@ pub fn parse_study(text: &str) -> Result<Json, Json> {
 #[wasm_bindgen]
 pub fn print_study(study: &str, text: Option<String>) -> Result<String, Json> {
     let study = from_json(study)?;
-    Ok(text.map_or_else(|| study::print(&study), |text| study::reprint(&study, &text)))
+    Ok(text.map_or_else(|| study::to_toml(&study), |text| study::update_toml(&study, &text)))
 }
 
 #[wasm_bindgen]

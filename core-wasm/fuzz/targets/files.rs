@@ -7,14 +7,14 @@ use offchip_fuzz::check_refusal;
 libfuzzer_sys::fuzz_target!(|text: &str| {
     match file::parse(text) {
         Ok(read) => {
-            let again = file::parse(&file::print(&read.scenario));
+            let again = file::parse(&file::to_toml(&read.scenario));
             assert_eq!(again.map(|file| file.scenario), Ok(read.scenario));
         }
         Err(problem) => check_refusal(&problem),
     }
     match study::parse(text) {
         Ok(read) => {
-            let again = study::parse(&study::print(&read.study));
+            let again = study::parse(&study::to_toml(&read.study));
             assert_eq!(again.map(|file| file.study), Ok(read.study));
         }
         Err(problem) => check_refusal(&problem),

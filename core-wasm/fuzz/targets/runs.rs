@@ -34,7 +34,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let choice: u16 = bytes.arbitrary().unwrap_or_default();
     let Ok(scenario) = extremes::scenario(&mut bytes).map(mended) else { return };
     if std::env::var_os("SHOW").is_some() {
-        eprintln!("{}", file::print(&scenario));
+        eprintln!("{}", file::to_toml(&scenario));
     }
     exercise(&scenario, choice.into());
 });

@@ -19,7 +19,7 @@ use std::rc::Rc;
 pub const ATTACKER: Place = Place::part("attacker");
 
 #[derive(Clone)]
-pub enum Loot {
+pub enum Contents {
     Bytes(Aim, Vec<u8>),
     Whole(Rc<dyn Snapshot>),
 }
@@ -29,7 +29,7 @@ pub struct Capture {
     pub name: String,
     /// What was captured, as a sentence names it.
     pub of: String,
-    pub loot: Loot,
+    pub contents: Contents,
 }
 
 #[derive(Clone)]

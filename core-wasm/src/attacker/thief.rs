@@ -84,13 +84,13 @@ fn best_word(cells: &Dump, text: &[u8], size: usize) -> Option<Word> {
 }
 
 impl Thief<'_> {
-    fn tell(&mut self, from: Place, at: Place, label: &str, caption: impl Into<String>) {
+    fn captions(&mut self, from: Place, at: Place, label: &str, caption: impl Into<String>) {
         self.gains.edit(self.k).key = self.key.is_some();
         self.k.emit(EventKind::Attack, || attack(at, caption).from(from).label(label));
     }
 
-    /// `tell`, for bytes of a sector that the thief asks `gate` for.
-    fn tell_read(
+    /// `captions`, for bytes of a sector that the thief asks `gate` for.
+    fn emit_read(
         &mut self,
         gate: Option<Gate>,
         (lba, cells): (u64, &[u8]),
@@ -164,7 +164,7 @@ impl Thief<'_> {
         };
         self.key = self.drive.key_register();
         self.gains.edit(self.k).unlocked_drive = *self.drive.unlocked;
-        self.tell(THIEF, PORT, label, caption);
+        self.captions(THIEF, PORT, label, caption);
     }
 
     fn gate(&mut self) -> Option<&mut Gate> {
@@ -177,11 +177,11 @@ impl Thief<'_> {
         let caption =
             format!("The firmware reads the code register, but gets only the reset value, {code}.");
         let changed = gate.write_code(code);
-        self.tell(GATE, THIEF, &format!("code: {code}"), caption);
+        self.captions(GATE, THIEF, &format!("code: {code}"), caption);
         let result = if changed { "which succeeds" } else { "but that too needs a match first" };
         let caption =
             format!("The firmware tries to overwrite the access code with its own, {result}.");
-        self.tell(THIEF, GATE, "new code?", caption);
+        self.captions(THIEF, GATE, "new code?", caption);
     }
 
     fn guess(&mut self, code: u128) {
@@ -191,7 +191,7 @@ impl Thief<'_> {
             true => "it matches, so the buffer opens",
             false => "it does not match, so the buffer stays shut",
         };
-        self.tell(
+        self.captions(
             THIEF,
             GATE,
             "guess",
@@ -213,7 +213,7 @@ impl Thief<'_> {
                 "A glitch flips one matching register, but its twin still says no, so the buffer stays shut."
             }
         };
-        self.tell(THIEF, GATE, "glitch", caption);
+        self.captions(THIEF, GATE, "glitch", caption);
 
         let cells = self.drive.buffer_cells();
         let aimed = best_word(&cells, self.text, word);
@@ -230,8 +230,8 @@ impl Thief<'_> {
             counted(word as u64, "byte")
         );
         match &aimed {
-            Some(word) => self.tell_read(glitched, (word.lba, &word.bytes), &shown, caption),
-            None => self.tell(BUFFER, THIEF, &shown, caption),
+            Some(word) => self.emit_read(glitched, (word.lba, &word.bytes), &shown, caption),
+            None => self.captions(BUFFER, THIEF, &shown, caption),
         }
         let Word { lba, text, .. } = aimed.filter(|_| is_open)?;
         if text.len() == self.text.len() {
@@ -262,11 +262,11 @@ impl Thief<'_> {
         };
         let caption =
             format!("The firmware dumps the buffer, where sector {lba} reads {shown}: {why}.");
-        self.tell_read(*self.drive.gate, (*lba, &self.drive.peek(*lba)), &shown, caption);
+        self.emit_read(*self.drive.gate, (*lba, &self.drive.peek(*lba)), &shown, caption);
         if found.is_none() && dump.key.is_some() {
             self.key = dump.key;
             let caption = "The key was waiting in the buffer with its data, so the thief can now decrypt the medium.";
-            self.tell(BUFFER, AES, "key", caption);
+            self.captions(BUFFER, AES, "key", caption);
         }
         found.map(|lba| self.leak(buffered(lba), lba, "which was still in the write buffer"))
     }
@@ -298,7 +298,7 @@ impl Thief<'_> {
                 "No write has reached the medium yet, so there is nothing to find on it.".into(),
             ),
         };
-        self.tell(from, THIEF, &label, caption);
+        self.captions(from, THIEF, &label, caption);
         None
     }
 }

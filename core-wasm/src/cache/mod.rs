@@ -201,7 +201,7 @@ impl Cache {
 
     #[inline(always)]
     fn way_of(&self, (set, first): (usize, Slot), tag: u64) -> Option<usize> {
-        self.order.find(set, ways::print(tag), |way| self.entries[first + way].tag() == tag)
+        self.order.find(set, ways::partial_tag(tag), |way| self.entries[first + way].tag() == tag)
     }
 
     /// Finds a block, in any part, without using it.
@@ -286,7 +286,7 @@ impl Cache {
     pub fn fill(&mut self, k: &Kernel, slot: Slot, entry: Entry, bytes: &[u8]) {
         self.save(k, slot);
         let (set, first) = self.set_around(slot, entry.tag);
-        self.order.mark(set, slot - first, Some(ways::print(entry.tag)));
+        self.order.mark(set, slot - first, Some(ways::partial_tag(entry.tag)));
         self.order.renew(set, slot - first);
         self.clock += 1;
         self.entries[slot] = Packed::new(entry);
@@ -336,7 +336,7 @@ impl Cache {
     }
 
     /// The blocks, and all that decides which leaves next.
-    pub fn fingerprint(&self, print: &mut Fingerprint) {
+    pub fn fingerprint(&self, hasher: &mut Fingerprint) {
         for (slot, entry) in
             self.entries.iter().enumerate().filter(|(_, entry)| **entry != Packed::EMPTY)
         {
@@ -345,13 +345,13 @@ impl Cache {
                 self.entries[set * self.ways + other] != Packed::EMPTY
                     && self.order.age(set, *other) < self.order.age(set, way)
             };
-            print.add((
+            hasher.add((
                 slot << 8 | (0..self.ways).filter(is_younger).count(),
                 entry.0,
                 self.bytes(slot),
             ));
         }
-        print.add(if self.replacement == Replacement::Random { self.clock } else { 0 });
+        hasher.add(if self.replacement == Replacement::Random { self.clock } else { 0 });
     }
 
     pub fn at(&self, moment: Moment) -> CacheAt<'_> {

@@ -6,14 +6,14 @@ const GROUP_WAYS: usize = 8;
 const ONES: u64 = u64::from_ne_bytes([1; GROUP_WAYS]);
 const LOW_BITS: u64 = ONES * 0x7F;
 const EMPTY: u8 = 0;
-/// The print and the age of the ways that only fill up a set's last group.
+/// The partial tag and the age of the ways that only fill up a set's last group.
 const PADDING: (u8, u8) = (1, 0x7F);
 
 /// One byte of each word belongs to each way.
 #[derive(Clone, Copy)]
 struct Group {
-    /// A hash of the way's tag. Only a way whose print matches can hold a block.
-    prints: u64,
+    /// A hash of the way's tag. Only a way whose partial tag matches can hold a block.
+    partial_tags: u64,
     /// How many other ways have been renewed since this one was.
     ages: u64,
 }
@@ -27,7 +27,7 @@ pub(super) struct Ways {
 }
 
 #[inline(always)]
-pub(super) fn print(tag: u64) -> u8 {
+pub(super) fn partial_tag(tag: u64) -> u8 {
     ((tag.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as u8).max(PADDING.0 + 1)
 }
 
@@ -35,7 +35,7 @@ impl Ways {
     pub fn new(sets: usize, ways: usize) -> Self {
         let way = |way: usize| if way < ways { (EMPTY, way as u8) } else { PADDING };
         let group = |first: usize| Group {
-            prints: u64::from_le_bytes(std::array::from_fn(|n| way(first + n).0)),
+            partial_tags: u64::from_le_bytes(std::array::from_fn(|n| way(first + n).0)),
             ages: u64::from_le_bytes(std::array::from_fn(|n| way(first + n).1)),
         };
         let set: Vec<Group> = (0..ways).step_by(GROUP_WAYS).map(group).collect();
@@ -71,8 +71,13 @@ impl Ways {
     }
 
     #[inline(always)]
-    pub fn find(&self, set: usize, print: u8, holds: impl Fn(usize) -> bool) -> Option<usize> {
-        self.first(set, |group| group.prints, print, holds)
+    pub fn find(
+        &self,
+        set: usize,
+        partial_tag: u8,
+        holds: impl Fn(usize) -> bool,
+    ) -> Option<usize> {
+        self.first(set, |group| group.partial_tags, partial_tag, holds)
     }
 
     #[inline(always)]
@@ -105,12 +110,14 @@ impl Ways {
         self.groups[own].ages = own_ages;
     }
 
-    /// With no print, the way is empty.
+    /// With no partial tag, the way is empty.
     #[inline(always)]
-    pub fn mark(&mut self, set: usize, way: usize, print: Option<u8>) {
-        let prints = &mut self.groups[set * self.groups_in_a_set + way / GROUP_WAYS].prints;
+    pub fn mark(&mut self, set: usize, way: usize, partial_tag: Option<u8>) {
+        let partial_tags =
+            &mut self.groups[set * self.groups_in_a_set + way / GROUP_WAYS].partial_tags;
         let shift = way % GROUP_WAYS * 8;
-        *prints = *prints & !(0xFF << shift) | u64::from(print.unwrap_or(EMPTY)) << shift;
+        *partial_tags =
+            *partial_tags & !(0xFF << shift) | u64::from(partial_tag.unwrap_or(EMPTY)) << shift;
     }
 }
 
@@ -135,7 +142,7 @@ mod tests {
     }
 
     #[test]
-    fn ways_that_share_a_print_are_told_apart_and_padding_is_never_offered() {
+    fn ways_that_share_a_partial_tag_are_told_apart_and_padding_is_never_offered() {
         let mut set = Ways::new(2, 11);
         for way in 0..11 {
             assert_eq!(set.first_empty(1), Some(way));

@@ -61,7 +61,7 @@ fn read_line(world: &mut World, reached: Reached) -> Next {
     let (ledger, index) = world.observer.ledger(reached);
     let latest = ledger.latest(Moment::NOW, index).unwrap_or(&ZERO_LINE);
     let (actor, read) = (&world.machine.hypervisor.actor, bytes.as_ref().map(|bytes| &bytes[..]));
-    let caption = read.and_then(|read| vm::tell::read(actor, grade, read, latest));
+    let caption = read.and_then(|read| vm::captions::read(actor, grade, read, latest));
     let mut caption = caption.unwrap_or_else(|| read_caption(grade, read, latest));
     if let Some(read) = read.filter(|_| {
         matches!(grade, Outcome::Stale | Outcome::Corrupt) && world.k.has_machine_check()

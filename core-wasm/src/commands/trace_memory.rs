@@ -102,7 +102,7 @@ impl Replay {
     fn access(&mut self, world: &mut World, record: Record, address: u64) -> Result<Time, Problem> {
         let line = LineAddr::holding(self.map.place(0, address));
         let is_store = record.op == Op::Write;
-        world.k.emit(EventKind::Request, || self.tell(&record, address, line));
+        world.k.emit(EventKind::Request, || self.captions(&record, address, line));
         let taken = if self.cursor.summary().entry == Entry::Controller {
             let reached = world.reach(line, is_store)?;
             reached.map_or(world.k.now, |reached| self.below_the_caches(world, reached, is_store))
@@ -151,7 +151,7 @@ impl Replay {
         taken
     }
 
-    fn tell(&self, record: &Record, address: u64, line: LineAddr) -> Draft {
+    fn captions(&self, record: &Record, address: u64, line: LineAddr) -> Draft {
         let verb = if record.op == Op::Write { "write" } else { "read" };
         let (at, who) = match self.cursor.summary().entry {
             Entry::Controller => (CONTROLLER, "the memory controller is asked to"),

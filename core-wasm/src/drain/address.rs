@@ -1,6 +1,6 @@
 //! Where a saved line belongs, and how such addresses are stored, eight to a block.
 
-use super::{Context, REGISTERS, tell};
+use super::{Context, REGISTERS, captions};
 use crate::integrity::{set_word, word};
 use crate::kernel::Time;
 use crate::memory::{Block, Layout, Line, LineAddr, Region, ZERO_LINE};
@@ -13,7 +13,7 @@ const VALUE_BITS: u32 = 60;
 pub enum Home {
     Data { line: LineAddr, level: usize },
     Metadata(Block),
-    Guest(u64),
+    Client(u64),
 }
 
 const METADATA: [Region; 3] = [Region::COUNTER, Region::MAC, Region::NODE];
@@ -24,7 +24,7 @@ impl Home {
         let (kind, value) = match self {
             Self::Data { line, level } => (1 + level as u64, line.0),
             Self::Metadata(block) => (3 + block.region.slot() as u64, block.index),
-            Self::Guest(tag) => (7, tag),
+            Self::Client(tag) => (7, tag),
         };
         kind << VALUE_BITS | value
     }
@@ -39,7 +39,7 @@ impl Home {
             4..=6 => Some(Block::new(METADATA[kind - 4], value))
                 .filter(|&block| exists(block))
                 .map(Self::Metadata),
-            7 => Some(Self::Guest(value)),
+            7 => Some(Self::Client(value)),
             _ => None,
         }
     }
@@ -53,12 +53,14 @@ impl Home {
                 Some(memory.caches[level].place(slot))
             }
             Self::Metadata(block) => memory.controller.restore_metadata(k, block, bytes),
-            Self::Guest(tag) => {
-                context.ports.guest.as_mut().map(|guest| guest.restore(k, tag, bytes))
+            Self::Client(tag) => {
+                context.ports.client.as_mut().map(|client| client.restore(k, tag, bytes))
             }
         };
         context.moved.edit(k).count(self);
-        k.emit(EventKind::Fill, || tell::restored(memory.controller.layout(), self, slot).time(at));
+        k.emit(EventKind::Fill, || {
+            captions::restored(memory.controller.layout(), self, slot).time(at)
+        });
         at
     }
 
@@ -66,7 +68,7 @@ impl Home {
         match self {
             Self::Data { .. } => DataKind::Plaintext,
             Self::Metadata(block) => block.region.info().data,
-            Self::Guest(_) => DataKind::Counter,
+            Self::Client(_) => DataKind::Counter,
         }
     }
 
@@ -74,7 +76,7 @@ impl Home {
         match self {
             Self::Data { line, .. } => Some(line.block()),
             Self::Metadata(block) => Some(block),
-            Self::Guest(_) => None,
+            Self::Client(_) => None,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::address::{Coalescer, Home, WORDS};
 use super::stages::DirtyLines;
-use super::{Context, REGISTERS, Stage, Staged, XOR, slot_pads, tell};
+use super::{Context, REGISTERS, Stage, Staged, XOR, captions, slot_pads};
 use crate::integrity::word;
 use crate::kernel::{SparseMap, Time};
 use crate::memory::parts::CONTROLLER;
@@ -34,7 +34,7 @@ pub fn listed_lines(memory: &Hierarchy, registers: &Registers) -> impl Iterator<
         let address = word(&device.store.get(first.plus(entry / WORDS)), (entry % WORDS) as usize);
         match Home::from_word(address, &device.layout, memory.caches.len())? {
             Home::Data { line, .. } => Some(line),
-            Home::Metadata(_) | Home::Guest(_) => None,
+            Home::Metadata(_) | Home::Client(_) => None,
         }
     })
 }
@@ -87,7 +87,7 @@ impl Save {
             (memory.caches[cached.level].place(cached.slot), &memory.caches[..cached.level]);
         let (entry, from) = match self.cover {
             Cover::None => {
-                context.k.emit(EventKind::Evict, || tell::leaves_in_the_clear(line, slot));
+                context.k.emit(EventKind::Evict, || captions::leaves_in_the_clear(line, slot));
                 (self.list.len() as u64, CONTROLLER)
             }
             Cover::SlotPad => {
@@ -101,7 +101,7 @@ impl Save {
                         (&*context.persistent, |n| self.list.get(n).is_some());
                     let xor = slot_pads::explain(persistent, (number, line), &cached.bytes, true);
                     let pads = slot_pads::rack(persistent, number, self.entries, is_spent);
-                    tell::meets_slot_pad(line, slot, number)
+                    captions::meets_slot_pad(line, slot, number)
                         .computes(format!("line {line}"), xor)
                         .racks([pads])
                 });
@@ -166,7 +166,7 @@ impl Restore {
             context.k.emit(EventKind::Cipher, || {
                 let operations =
                     slot_pads::explain(context.persistent, (entry, line), &bytes, false);
-                tell::slot_pad_remade(line, entry, seed.major)
+                captions::slot_pad_remade(line, entry, seed.major)
                     .busy(pad)
                     .computes(format!("line {line}"), operations)
             });

@@ -1,4 +1,4 @@
-use super::ledger::Ledger;
+use super::meter::Meter;
 use super::{Figures, Lines, Power, REGIONS, Seal};
 use crate::kernel::{Metrics, Moment, Time};
 use crate::memory::{Hierarchy, LINE_BYTES, Region};
@@ -23,9 +23,9 @@ impl Power {
         now: Time,
         out: &mut Metrics,
     ) {
-        let figures = |ledger: fn(&Self) -> &Ledger| {
+        let figures = |meter: fn(&Self) -> &Meter| {
             this.and_then(|(power, memory)| {
-                ledger(power).figures(&memory.controller.port, moment, now)
+                meter(power).figures(&memory.controller.port, moment, now)
             })
         };
         let drain = figures(|power| &power.drain);

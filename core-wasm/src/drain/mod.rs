@@ -5,22 +5,22 @@
 //! `Persistent` survive.
 
 mod address;
+mod captions;
 mod in_place;
-mod ledger;
+mod meter;
 mod metrics;
 mod power;
 mod schemes;
 pub mod settings;
 mod slot_pads;
 mod stages;
-mod tell;
 mod vault;
 
 pub use address::{Home, WORDS};
-pub use ledger::Figures;
+pub use captions::{CUT, FLAT};
+pub use meter::Figures;
 pub use power::{Power, Step};
 pub use schemes::{Lines, Room, Saves, Scheme, chosen, setting_groups};
-pub use tell::{CUT, FLAT};
 pub use vault::{REGIONS, Seal};
 
 use crate::crypto::{Authenticator, PadCipher};
@@ -36,7 +36,7 @@ pub const REGISTERS: Place = Place::part("drain-registers");
 pub const XOR: Place = Place::part("xor");
 
 /// A dirty 64 B piece of some other engine's state.
-pub struct GuestLine {
+pub struct ClientLine {
     /// Whatever the engine needs to put it back, below 2^60.
     pub tag: u64,
     pub bytes: Line,
@@ -45,8 +45,8 @@ pub struct GuestLine {
 
 /// An engine, outside the memory's own path, whose dirty state a drain saves. It goes to the vault
 /// under integrity protection, and is encrypted only by Horus.
-pub trait Guest {
-    fn dirty_lines(&self) -> Vec<GuestLine>;
+pub trait Client {
+    fn dirty_lines(&self) -> Vec<ClientLine>;
 
     /// Where the vault would not outlast the cut: one unit of writing that state to the drive.
     /// Gives the time of the next, or nothing when none is left.
@@ -69,7 +69,7 @@ pub trait Guest {
 pub struct Ports<'a> {
     pub memory: &'a mut Hierarchy,
     pub drive: &'a mut Drive,
-    pub guest: Option<&'a mut dyn Guest>,
+    pub client: Option<&'a mut dyn Client>,
 }
 
 /// Whether all that was on chip has been saved. It says no for as long as the machine runs, so a
@@ -119,7 +119,7 @@ struct Context<'a, 'b> {
     settings: &'a Settings,
     seed: u64,
     persistent: &'a mut Persistent,
-    moved: &'a mut Tracked<ledger::Moved>,
+    moved: &'a mut Tracked<meter::Moved>,
 }
 
 impl Context<'_, '_> {
@@ -127,7 +127,7 @@ impl Context<'_, '_> {
         self.persistent.status.edit(self.k)
     }
 
-    fn moved(&mut self) -> &mut ledger::Moved {
+    fn moved(&mut self) -> &mut meter::Moved {
         self.moved.edit(self.k)
     }
 

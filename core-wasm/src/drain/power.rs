@@ -1,12 +1,12 @@
 //! The supply: it runs a scheme's stages, and charges a drain to the battery.
 
 use super::in_place::listed_lines;
-use super::ledger::Ledger;
+use super::meter::Meter;
 use super::settings::{BATTERY, REMANENCE};
 use super::stages::{CheckShutdown, FlushMetadata, SaveGuest};
 use super::{
     Context, Figures, Persistent, Ports, Saves, Scheme, Shutdown, Stage, Staged, Stages, Status,
-    chosen, tell,
+    captions, chosen,
 };
 use crate::crypto::{Authenticator, Keys, PadCipher};
 use crate::kernel::{Failure, Fingerprint, Kernel, Moment, Time, Tracked};
@@ -37,8 +37,8 @@ pub struct Power {
     keys: Keys,
     persistent: Persistent,
     stages: VecDeque<Box<dyn Stage>>,
-    pub(super) drain: Ledger,
-    pub(super) recovery: Ledger,
+    pub(super) drain: Meter,
+    pub(super) recovery: Meter,
     /// When unpowered DRAM loses its bytes.
     fades_at: Option<Time>,
 }
@@ -63,8 +63,8 @@ impl Power {
                 authenticator: Authenticator::new(&keys, "vault MAC"),
             },
             stages: VecDeque::new(),
-            drain: Ledger::new(settings, settings.quantity(&BATTERY)),
-            recovery: Ledger::new(settings, f64::INFINITY),
+            drain: Meter::new(settings, settings.quantity(&BATTERY)),
+            recovery: Meter::new(settings, f64::INFINITY),
             fades_at: None,
         }
     }
@@ -85,9 +85,9 @@ impl Power {
     }
 
     /// All that decides what happens next, while no drain or recovery is under way.
-    pub fn fingerprint(&self, print: &mut Fingerprint) {
+    pub fn fingerprint(&self, hasher: &mut Fingerprint) {
         let Persistent { status, vault, in_place, .. } = &self.persistent;
-        print.add((*self.phase as u8, self.keys.generation, **status, **vault, **in_place));
+        hasher.add((*self.phase as u8, self.keys.generation, **status, **vault, **in_place));
     }
 
     pub fn drain_figures(&self, port: &Port, moment: Moment, now: Time) -> Option<Figures> {
@@ -104,7 +104,7 @@ impl Power {
         ports: &mut Ports<'_>,
         act: impl FnOnce(&mut Context<'_, '_>, &mut VecDeque<Box<dyn Stage>>) -> T,
     ) -> T {
-        let ledger =
+        let meter =
             if *self.phase == Phase::Draining { &mut self.drain } else { &mut self.recovery };
         let mut context = Context {
             k,
@@ -112,7 +112,7 @@ impl Power {
             settings: &self.settings,
             seed: self.keys.seed,
             persistent: &mut self.persistent,
-            moved: &mut ledger.moved,
+            moved: &mut meter.moved,
         };
         act(&mut context, &mut self.stages)
     }
@@ -134,7 +134,7 @@ impl Power {
             self.persistent.status.edit(k).unrecovered = true;
         }
         k.emit(EventKind::Power, || {
-            tell::cut(scheme, *self.dirty_lines, queued, status.unrecovered)
+            captions::cut(scheme, *self.dirty_lines, queued, status.unrecovered)
         });
         self.with_context(k, ports, |context, stages| {
             let next: Stages = match status {
@@ -171,7 +171,7 @@ impl Power {
             self.persistent.cipher = PadCipher::new(&self.keys, "memory");
             self.persistent.forget_saved(k);
         }
-        k.emit(EventKind::Power, || tell::boot(is_persistent));
+        k.emit(EventKind::Power, || captions::boot(is_persistent));
         let recover = self.scheme.recover;
         self.with_context(k, ports, |context, stages| *stages = recover(context).into());
         // Whatever did not reach memory leaves an older state there that every hash agrees with.
@@ -250,7 +250,7 @@ impl Power {
         let memory = &mut *ports.memory;
         let lost_lines = memory.dirty_line_count() + memory.controller.dirty_metadata_blocks();
         let lost_writes = lost_writes + memory.lose_power(k);
-        ports.guest.iter_mut().for_each(|guest| guest.erase(k));
+        ports.client.iter_mut().for_each(|client| client.erase(k));
         ports.drive.lose_power(k);
         let port = &memory.controller.port;
         self.stages.clear();
@@ -260,7 +260,7 @@ impl Power {
         let (now, figures) = (k.now, self.drain.figures(port, Moment::NOW, k.now));
         if let Some(figures) = figures {
             k.emit(EventKind::Power, || {
-                tell::dark(&figures, is_flat, lost_lines, lost_writes).time(now)
+                captions::dark(&figures, is_flat, lost_lines, lost_writes).time(now)
             });
         }
         self.fade(k, memory);
@@ -272,7 +272,7 @@ impl Power {
         k.now = k.now.max(failure.at);
         self.stages.clear();
         ports.memory.erase(k);
-        ports.guest.iter_mut().for_each(|guest| guest.erase(k));
+        ports.client.iter_mut().for_each(|client| client.erase(k));
         let controller = &mut ports.memory.controller;
         if !self.persistent.status.metadata_in_use {
             controller.erase_metadata(k);
@@ -287,7 +287,7 @@ impl Power {
     pub fn fade(&mut self, k: &mut Kernel, memory: &mut Hierarchy) {
         if let Some(time) = self.fades_at.take_if(|time| *time <= k.now) {
             memory.controller.port.device.store.reset(k, None);
-            k.emit(EventKind::Power, || tell::faded(self.settings.time(&REMANENCE)).time(time));
+            k.emit(EventKind::Power, || captions::faded(self.settings.time(&REMANENCE)).time(time));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The stages that several schemes share.
 
 use super::settings::{ORDER, Order};
-use super::{Context, Ports, Shutdown, Stage, Staged, Status, tell};
+use super::{Context, Ports, Shutdown, Stage, Staged, Status, captions};
 use crate::kernel::Failure;
 use crate::kernel::random::rng;
 use crate::memory::LineAddr;
@@ -98,7 +98,7 @@ impl Stage for CheckShutdown {
             (context.k.now, context.persistent.status.shutdown != Shutdown::Missed);
         match context
             .k
-            .check(Violation::UnfinishedDrain, is_complete, || tell::shutdown(is_complete))
+            .check(Violation::UnfinishedDrain, is_complete, || captions::shutdown(is_complete))
         {
             Ok(()) => Staged::Done(at),
             Err(violation) => Staged::Failed(Failure { violation, at }),
@@ -106,14 +106,15 @@ impl Stage for CheckShutdown {
     }
 }
 
-/// Writes the guest's dirty state to the drive, as a vault in DRAM would fade.
+/// Writes the client's dirty state to the drive, as a vault in DRAM would fade.
 #[derive(Clone)]
 pub struct SaveGuest;
 
 impl Stage for SaveGuest {
     fn step(&mut self, context: &mut Context<'_, '_>) -> Staged {
-        let Ports { memory, drive, guest } = &mut *context.ports;
-        let next = guest.as_mut().and_then(|guest| guest.save_to_drive(context.k, memory, drive));
+        let Ports { memory, drive, client } = &mut *context.ports;
+        let next =
+            client.as_mut().and_then(|client| client.save_to_drive(context.k, memory, drive));
         next.map_or(Staged::Done(context.k.now), Staged::At)
     }
 }

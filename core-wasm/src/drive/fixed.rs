@@ -3,7 +3,7 @@
 use super::media::{Access, Cells, Work};
 use super::sectors::Kept;
 use super::settings::{FIXED_PARALLELISM, FIXED_READ, FIXED_WRITE};
-use super::{Stats, tell};
+use super::{Stats, captions};
 use crate::kernel::{Kernel, Pool, Time, Tracked};
 use crate::protocol::EventKind;
 use crate::scenario::Settings;
@@ -29,7 +29,7 @@ impl Fixed {
 
     pub fn read(&mut self, k: &mut Kernel, access: Access) -> Work {
         let span = self.units.book(k, access.at, self.read_time);
-        k.emit(EventKind::Transfer, || tell::read_in_place(access, span));
+        k.emit(EventKind::Transfer, || captions::read_in_place(access, span));
         Work { end: span.end, busy: self.read_time }
     }
 
@@ -49,7 +49,7 @@ impl Fixed {
         let stats = stats.edit(k);
         stats.page_writes += 1;
         stats.media_sectors += access.piece.count();
-        k.emit(EventKind::Transfer, || tell::written_in_place(access, span));
+        k.emit(EventKind::Transfer, || captions::written_in_place(access, span));
         Work { end: span.end, busy: self.write_time }
     }
 

@@ -2,7 +2,7 @@
 
 use super::parts::BUFFER;
 use super::sectors::Piece;
-use super::{Drive, tell};
+use super::{Drive, captions};
 use crate::kernel::{Kernel, Time};
 use crate::protocol::EventKind;
 
@@ -61,7 +61,7 @@ impl Drive {
         };
         self.release_due(k, at);
         if lacks_room(self) {
-            k.emit(EventKind::Overflow, || tell::buffer_full(piece, capacity).time(at));
+            k.emit(EventKind::Overflow, || captions::buffer_full(piece, capacity).time(at));
         }
         while lacks_room(self) {
             self.pump(k, at, keep);
@@ -85,11 +85,11 @@ impl Drive {
             let span = self.buffer.book_read(k, at.max(entry.ready), piece.count());
             let background = keep == self.buffer.flush_above && keep > 0;
             k.emit(EventKind::Evict, || {
-                tell::leaving(piece, self.encryption, background.then_some(keep)).busy(span)
+                captions::leaving(piece, self.encryption, background.then_some(keep)).busy(span)
             });
             let (mut ready, mut from) = (span.end, BUFFER);
             if self.encryption.is_lazy() {
-                let why = tell::Encrypting::Behind;
+                let why = captions::Encrypting::Behind;
                 (ready, from) = self.encrypt(k, ready, piece, &mut entry.kept, why);
             }
             let done = self.store(k, ready, piece, entry.kept, from).end;
@@ -100,7 +100,7 @@ impl Drive {
     fn release_due(&mut self, k: &mut Kernel, at: Time) {
         while let Some((done, lane)) = self.buffer.next_departure().filter(|next| next.0 <= at) {
             let Some(piece) = self.buffer.release(k, lane) else { break };
-            k.emit(EventKind::Update, || tell::released(piece).time(done));
+            k.emit(EventKind::Update, || captions::released(piece).time(done));
         }
     }
 }

@@ -5,6 +5,7 @@
 //! Only the buffer's background flush needs actions of its own: see [`Drive::take_wake`].
 
 mod buffer;
+mod captions;
 mod explain;
 mod firmware;
 mod fixed;
@@ -18,7 +19,6 @@ mod requests;
 mod sectors;
 pub mod settings;
 mod stats;
-mod tell;
 mod tournament;
 
 pub use buffer::{Held, Picture, WriteBuffer};
@@ -200,7 +200,7 @@ impl Drive {
             gate.offer(self.host_code);
         }
         if self.encryption != Encryption::None {
-            k.emit(EventKind::Update, || tell::unlocked(self.encryption));
+            k.emit(EventKind::Update, || captions::unlocked(self.encryption));
         }
         self.alarm_clock.ask(self.buffer.next_work(k.now));
     }

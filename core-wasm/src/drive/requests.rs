@@ -1,10 +1,10 @@
 //! Reads and writes of runs of sectors. A run is served a page at a time.
 
+use super::captions::{self, Encrypting};
 use super::media::{Access, Work};
 use super::parts::{AES, PORT};
 use super::sectors::{Kept, Piece, Sector, ZERO_SECTOR};
 use super::stats::Cost;
-use super::tell::{self, Encrypting};
 use super::{Drive, Encryption};
 use crate::crypto::Fidelity;
 use crate::kernel::bytes::is_zero;
@@ -62,7 +62,8 @@ impl Drive {
         self.stats.edit(k).read_hits += piece.count();
         let encrypted = self.encryption == Encryption::EncryptedBuffer;
         k.emit(EventKind::Hit, || {
-            let draft = tell::read_hit(piece, self.kind(piece, encrypted), encrypted).busy(span);
+            let draft =
+                captions::read_hit(piece, self.kind(piece, encrypted), encrypted).busy(span);
             self.through_gate(draft, piece, ["in the buffer", "to the host"])
         });
         let cost = Cost { buffer: length(span), ..Cost::default() };
@@ -146,7 +147,7 @@ impl Drive {
         self.buffer.put(k, piece, kept, span.end);
         k.emit(if replaced > 0 { EventKind::Hit } else { EventKind::Fill }, || {
             let data = self.kind(piece, encrypts);
-            let draft = tell::buffered(piece, data, self.encryption, replaced > 0).from(from);
+            let draft = captions::buffered(piece, data, self.encryption, replaced > 0).from(from);
             self.through_gate(draft.busy(span), piece, ["from the host", "in the buffer"])
         });
         span.end
@@ -181,7 +182,7 @@ impl Drive {
         let span = self.aes.book(k, at, self.aes_time * piece.count());
         self.stats.edit(k).aes_sectors += piece.count();
         k.emit(EventKind::Cipher, || {
-            let draft = tell::encrypted(piece, kept, why, span);
+            let draft = captions::encrypted(piece, kept, why, span);
             let Some(first) = kept.first() else { return draft };
             let plain = first.decrypted(self.cipher.as_ref());
             self.explain_cipher(draft, OperationKind::XtsEncrypt, first.lba, &plain)
@@ -194,7 +195,7 @@ impl Drive {
         self.stats.edit(k).aes_sectors += piece.count();
         k.emit(EventKind::Cipher, || {
             let (draft, lba) =
-                (tell::decrypted(piece, self.kind(piece, false), span), piece.lowest());
+                (captions::decrypted(piece, self.kind(piece, false), span), piece.lowest());
             self.explain_cipher(draft, OperationKind::XtsDecrypt, lba, &self.peek(lba))
         });
         (span.end, Cost { aes: length(span), ..cost })

@@ -117,14 +117,14 @@ impl Position {
 
     /// Equal for two positions from which the same moves reach the same goals.
     pub fn fingerprint(&self) -> u64 {
-        let mut print = Fingerprint::default();
-        print.add((self.on_chip, self.off_chip, self.past, self.writes));
-        print.add_set(
+        let mut hasher = Fingerprint::default();
+        hasher.add((self.on_chip, self.off_chip, self.past, self.writes));
+        hasher.add_set(
             self.sights()
                 .map(|sight| sight.off_chip)
                 .chain(self.is_news().then_some(self.off_chip)),
         );
-        print.finish()
+        hasher.finish()
     }
 
     fn look_off_chip(&mut self, board: &Board) {
@@ -143,22 +143,22 @@ impl Position {
     }
 
     fn look_on_chip(&mut self, board: &Board, made: Move) {
-        let (World { k, machine, observer, .. }, mut print) =
+        let (World { k, machine, observer, .. }, mut hasher) =
             (self.world(), Fingerprint::default());
         if board.rules.on_disk {
             // Every command moves the rings on, so only the same commands on the same bytes lead here.
-            print.add((self.on_chip, self.off_chip, made));
+            hasher.add((self.on_chip, self.off_chip, made));
         } else {
-            machine.memory.fingerprint(&mut print);
-            machine.power.fingerprint(&mut print);
-            k.wiretap.fingerprint(&mut print);
-            observer.memory.fingerprint(&mut print);
+            machine.memory.fingerprint(&mut hasher);
+            machine.power.fingerprint(&mut hasher);
+            k.wiretap.fingerprint(&mut hasher);
+            observer.memory.fingerprint(&mut hasher);
         }
         if board.rules.host.any() {
-            observer.guests.fingerprint(&mut print);
-            print.add_set(&machine.page_tables().mappings);
+            observer.guests.fingerprint(&mut hasher);
+            hasher.add_set(&machine.page_tables().mappings);
         }
-        self.on_chip = print.finish();
+        self.on_chip = hasher.finish();
     }
 
     /// What the chip can be made to do next.

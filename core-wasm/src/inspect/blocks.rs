@@ -1,7 +1,7 @@
 //! One block of main memory: its bytes off chip, its copy on chip, and its decoded fields.
 
 use super::sections::field;
-use super::{Scene, loot};
+use super::{Scene, captures};
 use crate::attacker::OffChip;
 use crate::cache::{Cache, Entry};
 use crate::integrity::word;
@@ -134,7 +134,7 @@ fn other_block(scene: &Scene<'_>, block: Block) -> Option<Inspection> {
 
 pub fn offer_attacks(scene: &Scene<'_>, inspection: &mut Inspection, target: &str) {
     inspection.attack("Flip a bit", format!("tamper {target}"));
-    loot::offer_capture(scene, inspection, target);
+    captures::offer_capture(scene, inspection, target);
 }
 
 fn data_line(scene: &Scene<'_>, line: LineAddr) -> Inspection {

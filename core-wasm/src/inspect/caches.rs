@@ -97,7 +97,7 @@ fn memory_cache(scene: &Scene<'_>, cache: &Cache) -> CacheView {
         }
         match LineAddr(entry.tag) {
             line if line.key_id() == 0 => slot,
-            line => SlotView { label: vm::tell::tag(line), ..slot },
+            line => SlotView { label: vm::captions::tag(line), ..slot },
         }
     })
 }

@@ -108,7 +108,7 @@ pub fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
     let mut inspection = Inspection::new(title, summary);
     inspection.fields("State", fields);
     if place.part == "memory" {
-        super::loot::offer_capture(scene, &mut inspection, "memory");
+        super::captures::offer_capture(scene, &mut inspection, "memory");
     }
     Some(inspection)
 }

@@ -3,13 +3,13 @@
 mod banks;
 pub mod blocks;
 pub mod caches;
+pub mod captures;
 mod chip;
 mod close_up;
 mod cloud;
 mod drive;
 mod hint;
 pub mod key_steps;
-pub mod loot;
 mod memory;
 pub mod power;
 pub mod sections;
@@ -35,7 +35,7 @@ const INSPECTORS: &[fn(&Scene<'_>, &Place) -> Option<Inspection>] = &[
     chip::inspect,
     cloud::inspect,
     drive::inspect,
-    loot::inspect,
+    captures::inspect,
     storage::inspect,
 ];
 
@@ -109,7 +109,7 @@ pub fn frame(scene: &Scene<'_>, selection: Option<&Place>) -> Frame {
         storage: storage::view(scene),
         drive: drive::view(scene),
         power: power::view(scene),
-        attacker: loot::view(scene),
+        attacker: captures::view(scene),
         keys: cloud::keys::view(scene),
         vms: cloud::vms::view(scene, selection),
         picture: cloud::picture::view(scene),

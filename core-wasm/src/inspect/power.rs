@@ -2,7 +2,7 @@
 
 use super::blocks::Outside;
 use super::sections::field;
-use super::{Scene, loot};
+use super::{Scene, captures};
 use crate::drain::{Figures, Home, Lines, Power, REGIONS, Saves, Seal, WORDS, XOR};
 use crate::integrity::word;
 use crate::kernel::text::{capitalised, digest, grouped, hex, joules};
@@ -169,7 +169,7 @@ pub(super) fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
     let mut inspection = Inspection::new(title, summary);
     inspection.fields("State", fields);
     if title == "Vault" {
-        loot::offer_capture(scene, &mut inspection, "vault");
+        captures::offer_capture(scene, &mut inspection, "vault");
     }
     Some(inspection)
 }
@@ -248,6 +248,6 @@ fn vault_block(scene: &Scene<'_>, block: Block) -> Inspection {
     inspection.fields("In memory", fields);
     outside.show(scene, &mut inspection, block.region.info().data);
     inspection.attack("Flip a bit", format!("tamper {target}"));
-    loot::offer_capture(scene, &mut inspection, &target);
+    captures::offer_capture(scene, &mut inspection, &target);
     inspection
 }

@@ -8,9 +8,9 @@ pub struct Fingerprint(SipHasher13);
 
 impl Fingerprint {
     pub fn of(value: impl Hash) -> u64 {
-        let mut print = Self::default();
-        print.add(value);
-        print.finish()
+        let mut hasher = Self::default();
+        hasher.add(value);
+        hasher.finish()
     }
 
     #[inline]

@@ -96,10 +96,10 @@ impl Wiretap {
         self.pads.as_ref().map_or(&[], |pads| &pads.repeats)
     }
 
-    pub fn fingerprint(&self, print: &mut Fingerprint) {
-        self.watched.iter().for_each(|(_, sighting)| print.add(sighting.is_some()));
-        print.add_set(self.pads.iter().flat_map(|pads| pads.first_uses.keys()));
-        print.add(self.repeated_pads().is_empty());
+    pub fn fingerprint(&self, hasher: &mut Fingerprint) {
+        self.watched.iter().for_each(|(_, sighting)| hasher.add(sighting.is_some()));
+        hasher.add_set(self.pads.iter().flat_map(|pads| pads.first_uses.keys()));
+        hasher.add(self.repeated_pads().is_empty());
     }
 
     pub fn sighting(&self, text: &[u8]) -> Option<Sighting> {

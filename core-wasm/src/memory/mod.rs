@@ -26,7 +26,7 @@ pub use held::HeldLine;
 pub use hierarchy::Hierarchy;
 pub use layout::Layout;
 pub use poison::Poison;
-pub use protection::{Below, Tenant};
+pub use protection::{Below, Borrower};
 pub use region::{REGION_SLOTS, Region, RegionInfo};
 pub use store::{BootImage, Image, Store};
 pub use traffic::Traffic;

@@ -19,9 +19,9 @@ fn event(line: LineAddr, label: &str, caption: String) -> Draft {
 }
 
 impl Poison {
-    pub fn fingerprint(&self, print: &mut Fingerprint) {
-        print.add_set(&self.lines);
-        print.add(self.is_total);
+    pub fn fingerprint(&self, hasher: &mut Fingerprint) {
+        hasher.add_set(&self.lines);
+        hasher.add(self.is_total);
     }
 
     #[inline]

@@ -73,12 +73,12 @@ impl Image {
 
     /// Of the written blocks: two images of one boot are equal if this is.
     pub fn fingerprint(&self) -> u64 {
-        let mut print = Fingerprint::default();
+        let mut hasher = Fingerprint::default();
         let regions = self.written.iter().enumerate();
-        print.add_set(regions.flat_map(|(slot, lines)| {
+        hasher.add_set(regions.flat_map(|(slot, lines)| {
             lines.entries().map(move |(index, bytes)| ((slot as u64) << 56 | index, bytes))
         }));
-        print.finish()
+        hasher.finish()
     }
 
     /// The blocks written since boot, in order.

@@ -1,6 +1,6 @@
 //! What the driver, the gate and the drive's controller share: memory, the link and the clock.
 
-use super::settings::TELL_MEMORY;
+use super::settings::SHOW_MEMORY;
 use super::{Command, Completion, HostMap, Link, SECTOR_BYTES, Step};
 use crate::drive::Drive;
 use crate::kernel::text::counted;
@@ -13,7 +13,7 @@ use std::ops::Range;
 
 /// The ring entries that are written and not yet read, by entry number. Only the screen reads it.
 #[derive(Clone, Default)]
-pub struct Board {
+pub struct RingEntries {
     pub submissions: BTreeMap<u64, Command>,
     pub completions: BTreeMap<u64, Completion>,
     /// The command that the drive fetched last. It stays in its entry, behind the head.
@@ -40,7 +40,7 @@ pub struct Fabric {
     pub link: Link,
     /// What the sectors are when they cross the link.
     pub on_link: DataKind,
-    pub board: Tracked<Board>,
+    pub ring_entries: Tracked<RingEntries>,
     pub spent: Tracked<Spent>,
     /// The steps that the latest unit asks for.
     pub due: Vec<(Time, Step)>,
@@ -57,11 +57,11 @@ impl Fabric {
             map,
             link: Link::new(settings),
             on_link,
-            board: Tracked::default(),
+            ring_entries: Tracked::default(),
             spent: Tracked::default(),
             due: Vec::new(),
             key_ids: vec![0; map.slots()],
-            fold: !settings.flag(&TELL_MEMORY),
+            fold: !settings.flag(&SHOW_MEMORY),
             folded: 0,
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{
     Bus, COMMAND_BYTES, Command, Completion, Gate, HostMap, Link, Opcode, Packet, Posted,
-    SECTOR_BYTES, Status, Step, prp, tell,
+    SECTOR_BYTES, Status, Step, captions, prp,
 };
 use crate::kernel::Time;
 use crate::protocol::{DataKind, EventKind};
@@ -73,12 +73,13 @@ impl Controller {
         let asked = bus.fabric.link.ask(bus.k, bus.k.now);
         let Ok(outbound) = gate.read(bus, asked, address, &mut entry) else { return };
         let crossing = bus.fabric.link.send_out(bus.k, outbound.ready, DataKind::Control, &entry);
-        let board = bus.fabric.board.edit(bus.k);
-        board.fetched = board.submissions.remove_entry(&map.entry_number(queue, position));
-        board.ends[0][0] = map.next_entry(queue, position);
+        let ring_entries = bus.fabric.ring_entries.edit(bus.k);
+        ring_entries.fetched =
+            ring_entries.submissions.remove_entry(&map.entry_number(queue, position));
+        ring_entries.ends[0][0] = map.next_entry(queue, position);
         let (command, beneath) = (Command::decode(&entry), bus.beneath());
         bus.k.emit(EventKind::Transfer, || {
-            crossing.onto(tell::fetched(&map, (queue, position), command, beneath))
+            crossing.onto(captions::fetched(&map, (queue, position), command, beneath))
         });
         gate.fetched(bus, address, &entry);
         self.fetched += 1;
@@ -177,7 +178,7 @@ fn begin(
         let ready = gate.read(bus, asked, list.start, &mut bytes).ok()?.ready;
         let crossing = bus.fabric.link.send_out(bus.k, ready, DataKind::Control, &bytes);
         let beneath = bus.beneath();
-        bus.k.emit(EventKind::Transfer, || crossing.onto(tell::list_fetched(&list, beneath)));
+        bus.k.emit(EventKind::Transfer, || crossing.onto(captions::list_fetched(&list, beneath)));
         at = crossing.arrival;
         Some(bytes)
     })?;
@@ -215,7 +216,7 @@ fn move_packet(
         bus.k.emit(EventKind::Transfer, || {
             let tag = bus.fabric.map.tag(queue, command.id);
             let packet = Packet { address, bytes, crossing };
-            tell::packet_out(bus.fabric, packet, beneath).from(outbound.from).label(tag)
+            captions::packet_out(bus.fabric, packet, beneath).from(outbound.from).label(tag)
         });
         moving.arrived = moving.arrived.max(crossing.arrival);
         now + bus.fabric.link.duration(bytes.len())

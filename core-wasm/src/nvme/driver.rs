@@ -1,6 +1,6 @@
 //! The host's end of the queues.
 
-use super::{Bus, COMPLETION_BYTES, Command, Completion, HostMap, Opcode, Status, Step, tell};
+use super::{Bus, COMPLETION_BYTES, Command, Completion, HostMap, Opcode, Status, Step, captions};
 use crate::kernel::{Kernel, Time};
 use crate::memory::LINE_BYTES;
 use crate::protocol::{DataKind, EventKind, Violation};
@@ -85,12 +85,12 @@ impl Driver {
             .store(done, map.submission(number, position), &command.encode())
             .or(Err(Fault::RingFailedCheck))?;
         let entry = map.entry_number(number, position);
-        let board = bus.fabric.board.edit(bus.k);
-        board.submissions.insert(entry, command);
-        board.ends[0][1] = map.next_entry(number, position);
+        let ring_entries = bus.fabric.ring_entries.edit(bus.k);
+        ring_entries.submissions.insert(entry, command);
+        ring_entries.ends[0][1] = map.next_entry(number, position);
         let beneath = bus.beneath();
         bus.k.emit(EventKind::Transfer, || {
-            tell::submitted(&map, (number, position), command, beneath).time(done)
+            captions::submitted(&map, (number, position), command, beneath).time(done)
         });
 
         let tail = (position + 1) % map.entries();
@@ -100,7 +100,7 @@ impl Driver {
         queue.last_doorbell = queue.last_doorbell.max(crossing.arrival);
         bus.schedule(queue.last_doorbell, Step::Doorbell { queue: number, tail });
         bus.fabric.spent.edit(bus.k).commands += 1;
-        bus.k.emit(EventKind::Transfer, || crossing.onto(tell::doorbell(tail)));
+        bus.k.emit(EventKind::Transfer, || crossing.onto(captions::doorbell(tail)));
         self.rung[slot] = Some(done);
         self.in_flight += 1;
         Ok(done)
@@ -131,11 +131,11 @@ impl Driver {
         let head = ((queue.reaped % map.entries()) as u32).to_le_bytes();
         bus.fabric.link.send_out(bus.k, done, DataKind::Control, &head);
         bus.fabric.spent.edit(bus.k).in_flight += done - rung;
-        let board = bus.fabric.board.edit(bus.k);
-        board.completions.remove(&map.entry_number(number, position));
-        board.ends[1][0] = map.next_entry(number, position);
+        let ring_entries = bus.fabric.ring_entries.edit(bus.k);
+        ring_entries.completions.remove(&map.entry_number(number, position));
+        ring_entries.ends[1][0] = map.next_entry(number, position);
         let beneath = bus.beneath();
-        let reaped = || tell::reaped(&map, (number, position), completion, beneath).time(done);
+        let reaped = || captions::reaped(&map, (number, position), completion, beneath).time(done);
         match completion.status.is_refusal() {
             false => bus.k.emit(EventKind::Transfer, reaped),
             true => _ = bus.k.raise(Violation::Protocol, reaped),
@@ -146,8 +146,8 @@ impl Driver {
     /// Only a stray completion fails a check of the driver's own.
     pub fn report(k: &mut Kernel, fault: Fault) {
         match fault {
-            Fault::StrayCompletion => _ = k.raise(Violation::Protocol, || tell::fault(fault)),
-            _ => k.emit(EventKind::Update, || tell::fault(fault)),
+            Fault::StrayCompletion => _ = k.raise(Violation::Protocol, || captions::fault(fault)),
+            _ => k.emit(EventKind::Update, || captions::fault(fault)),
         }
     }
 
@@ -160,9 +160,9 @@ impl Driver {
             let zeros = vec![0; (run.end - run.start).next_multiple_of(LINE_BYTES) as usize];
             done = bus.dma_write(done, run.start, &zeros).unwrap_or_else(|failed| failed);
         }
-        bus.fabric.board.set(bus.k, Default::default());
+        bus.fabric.ring_entries.set(bus.k, Default::default());
         let beneath = bus.beneath();
-        bus.k.emit(EventKind::Update, || tell::reset(beneath).time(done));
+        bus.k.emit(EventKind::Update, || captions::reset(beneath).time(done));
         done
     }
 }

@@ -1,6 +1,6 @@
 //! Where the link enters the chip. A gate sees addresses and bytes, and nothing else.
 
-use super::{Bus, COMPLETION_BYTES, Completion, Crossing, Step, tell};
+use super::{Bus, COMPLETION_BYTES, Completion, Crossing, Step, captions};
 use crate::kernel::Time;
 use crate::protocol::{EventKind, Place};
 
@@ -80,9 +80,9 @@ impl Direct {
         let map = bus.fabric.map;
         let position = (address - map.completion(queue, 0)) / COMPLETION_BYTES;
         let number = map.entry_number(queue, position);
-        let board = bus.fabric.board.edit(bus.k);
-        board.completions.insert(number, completion);
-        board.ends[1][1] = map.next_entry(queue, position);
+        let ring_entries = bus.fabric.ring_entries.edit(bus.k);
+        ring_entries.completions.insert(number, completion);
+        ring_entries.ends[1][1] = map.next_entry(queue, position);
         bus.schedule(done, Step::Interrupt { queue });
         map.completion_place(queue, position)
     }
@@ -103,13 +103,13 @@ impl Gate for Direct {
     fn write(&mut self, bus: &mut Bus<'_>, packet: Packet<'_>) -> Result<Time, Time> {
         let done = bus.dma_write(packet.crossing.arrival, packet.address, packet.bytes)?;
         let beneath = bus.beneath();
-        bus.k.emit(EventKind::Transfer, || tell::packet_in(bus.fabric, packet, beneath));
+        bus.k.emit(EventKind::Transfer, || captions::packet_in(bus.fabric, packet, beneath));
         Ok(done)
     }
 
     fn post(&mut self, bus: &mut Bus<'_>, posted: Posted) {
         let to = Self::deliver(bus, posted.crossing.arrival, posted);
         let beneath = bus.beneath();
-        bus.k.emit(EventKind::Transfer, || tell::posted(&bus.fabric.map, posted, to, beneath));
+        bus.k.emit(EventKind::Transfer, || captions::posted(&bus.fabric.map, posted, to, beneath));
     }
 }

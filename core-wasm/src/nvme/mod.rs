@@ -2,6 +2,7 @@
 //! controller. Neither end knows whether a `Gate` between them protects the data.
 
 mod bus;
+mod captions;
 mod controller;
 mod driver;
 mod entry;
@@ -11,16 +12,15 @@ mod map;
 mod private;
 pub mod prp;
 pub mod settings;
-mod tell;
 
-pub use bus::{Beneath, Board, Bus, Fabric, Spent};
+pub use bus::{Beneath, Bus, Fabric, RingEntries, Spent};
+pub use captions::{carried, sectors as sector_range};
 pub use controller::Controller;
 pub use driver::{Driver, Fault, Transfer};
 pub use entry::{COMMAND_BYTES, COMPLETION_BYTES, Command, Completion, Opcode, Status};
 pub use gate::{Deferred, Direct, Gate, Outbound, Packet, Posted};
 pub use link::{Crossing, Link, Probe};
 pub use map::HostMap;
-pub use tell::{carried, sectors as sector_range};
 
 pub use crate::drive::Sector;
 use crate::drive::parts::PORT as DRIVE;

@@ -55,12 +55,12 @@ impl Bus<'_> {
         lba: u64,
         data: DataKind,
         bytes: &Sector,
-        tell: impl FnOnce(&mut Self, Crossing),
+        captions: impl FnOnce(&mut Self, Crossing),
     ) -> Time {
         let fetched = self.private_command(at, Opcode::Write, lba, 1);
         let asked = self.fabric.link.ask(self.k, fetched);
         let crossing = self.fabric.link.send_out(self.k, asked, data, bytes);
-        tell(self, crossing);
+        captions(self, crossing);
         let stored = self.drive.write(self.k, crossing.arrival, lba, std::slice::from_ref(bytes));
         self.private_completion(stored)
     }

@@ -48,7 +48,7 @@ pub static TIMEOUT: Setting = Setting::new(
     "How long the driver waits for a silent drive before it resets the queues.",
 )
 .time();
-pub static TELL_MEMORY: Setting = Setting::new(
+pub static SHOW_MEMORY: Setting = Setting::new(
     "nvme.show_memory",
     "Show memory traffic",
     "false",
@@ -78,7 +78,7 @@ pub static SETTINGS: SettingGroup = SettingGroup {
         &PAGE,
         &BUFFER_OFFSET,
         &TIMEOUT,
-        &TELL_MEMORY,
+        &SHOW_MEMORY,
         &BANDWIDTH,
         &LATENCY,
         &PAYLOAD,

@@ -67,7 +67,7 @@ fn read_settings(table: &Entry<'_>, file: &mut ScenarioFile) -> Result<(), Probl
     Ok(())
 }
 
-pub fn print(scenario: &Scenario) -> String {
+pub fn to_toml(scenario: &Scenario) -> String {
     let mut out = format!("format = {FORMAT}\n");
     if !scenario.title.is_empty() {
         out += &format!("title = {}\n", scenario.title.to_toml_value());
@@ -90,9 +90,9 @@ pub fn print(scenario: &Scenario) -> String {
     out
 }
 
-/// As `print`, but with the comments and layout of `text`, the file that it came from.
-pub fn reprint(scenario: &Scenario, text: &str) -> String {
-    rewrite(text, &print(scenario), |text| Some(print(&parse(text).ok()?.scenario)))
+/// As `to_toml`, but with the comments and layout of `text`, the file that it came from.
+pub fn update_toml(scenario: &Scenario, text: &str) -> String {
+    rewrite(text, &to_toml(scenario), |text| Some(to_toml(&parse(text).ok()?.scenario)))
 }
 
 /// Whether a key lies below another. TOML can then hold the two only if both are quoted.

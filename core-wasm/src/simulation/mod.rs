@@ -119,15 +119,15 @@ impl Simulation {
 
     /// A step beyond the first pass gives the latest one.
     pub fn frame(&mut self, step: u64, selection: Option<&Place>) -> Frame {
-        self.frame_telling(step, selection, false)
+        self.frame_at(step, selection, false)
     }
 
     /// Like `frame`, but at the end of a line its events end with that line's last key step.
     pub fn key_frame(&mut self, step: u64, selection: Option<&Place>) -> Frame {
-        self.frame_telling(step, selection, true)
+        self.frame_at(step, selection, true)
     }
 
-    fn frame_telling(&mut self, step: u64, selection: Option<&Place>, by_keys: bool) -> Frame {
+    fn frame_at(&mut self, step: u64, selection: Option<&Place>, by_keys: bool) -> Frame {
         let (step, script) = (step.min(self.head.steps()), &self.head.script);
         let story = self.story.get_or_init(|| Story::of(script.clone()));
         let world = &self.cursor.seek(&self.head, &self.checkpoints, step).world;

@@ -1,9 +1,9 @@
 //! dm-crypt: AES-XTS on the cores, with the sector's number as the tweak.
 
+use super::captions;
 use super::host::{Host, Job, Shift};
 use super::protection::{Features, Mapper, Move, Parts, Scheme};
 use super::settings::{CRYPT_HANDOFF, CRYPT_RATE};
-use super::tell;
 use crate::crypto::{Keys, TweakMode, Xts, XtsUnit};
 use crate::drive::DiskBoot;
 use crate::drive::parts::sector;
@@ -95,7 +95,7 @@ impl Crypt {
         let span = host.work(bus.k, core, Shift { until, slot: job.slot, is_cipher: true });
         let beneath = bus.beneath();
         bus.k.emit(EventKind::Cipher, || {
-            let draft = tell::ciphered(job, core, &bytes, span, handoff, beneath);
+            let draft = captions::ciphered(job, core, &bytes, span, handoff, beneath);
             draft.computes(format!("sector {}", job.lba), self.explain(job, &bytes[..SECTOR_BYTES]))
         });
         Ok(until)

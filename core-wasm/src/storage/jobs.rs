@@ -2,7 +2,7 @@
 
 use super::host::{Content, Job, Phase};
 use super::protection::{Linear, Mapper, Move};
-use super::{Stack, Work, tell};
+use super::{Stack, Work, captions};
 use crate::kernel::{Kernel, Time};
 use crate::nvme::{Bus, Fault, Opcode, SECTOR_BYTES, Status};
 use crate::protocol::EventKind;
@@ -69,7 +69,7 @@ impl Stack {
             self.requests.assign(&job);
             if self.is_behind(&job) {
                 job.phase = Phase::Behind;
-                bus.k.emit(EventKind::Update, || tell::behind(&job));
+                bus.k.emit(EventKind::Update, || captions::behind(&job));
             } else {
                 self.schedule(keyed, Work::Job(slot));
             }
@@ -107,7 +107,9 @@ impl Stack {
                 let stored = bus.store_buffer(now, buffer, &bytes).map(|done| done + job.think);
                 let span = self.host.run(bus.k, job, stored.unwrap_or_else(|failed| failed));
                 let beneath = bus.beneath();
-                bus.k.emit(EventKind::Transfer, || tell::filled(job, &bytes, beneath).busy(span));
+                bus.k.emit(EventKind::Transfer, || {
+                    captions::filled(job, &bytes, beneath).busy(span)
+                });
                 job.data = Some(bytes.into());
                 (Phase::Mapping, stored)
             }
@@ -143,7 +145,7 @@ impl Stack {
                 let beneath = bus.beneath();
                 if loaded.is_ok() {
                     bus.k.emit(EventKind::Transfer, || {
-                        tell::consumed(job, &bytes, beneath).busy(span)
+                        captions::consumed(job, &bytes, beneath).busy(span)
                     });
                     job.data = Some(bytes.into());
                 }

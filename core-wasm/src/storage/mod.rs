@@ -1,9 +1,10 @@
 //! The host's path to the drive: requests become jobs, a mapper turns jobs into NVMe commands, and
 //! a gate passes their DMA. `docs/storage.md` describes the model.
 
+mod captions;
 mod crypt;
+mod drain_client;
 pub mod fio;
-mod guest;
 mod host;
 pub mod integrity;
 mod jobs;
@@ -13,17 +14,16 @@ mod requests;
 mod responses;
 pub mod settings;
 pub mod shield;
-mod tell;
 
+pub use captions::HOST_CORE;
 pub use host::{Content, Job, Phase, Request};
 pub use protection::{PROTECTION, Scheme, chosen, setting_groups};
 pub use requests::Ended;
-pub use tell::HOST_CORE;
 
 use crate::crypto::Keys;
 use crate::drive::{self, Drive, Provision};
 use crate::kernel::{Kernel, Time, Tracked};
-use crate::memory::{Hierarchy, Layout, Tenant};
+use crate::memory::{Borrower, Hierarchy, Layout};
 use crate::nvme::settings::{MAX_TRANSFER, TIMEOUT};
 use crate::nvme::{self, Bus, Controller, Direct, Driver, Fabric, Fault, Gate, HostMap, Step};
 use crate::protocol::DataKind;
@@ -87,14 +87,14 @@ pub struct Stack {
 }
 
 /// A storage stack, with what it asks of the drive and of the memory controller.
-pub type Built = (Option<Storage>, Provision, Option<Box<dyn Tenant>>);
+pub type Built = (Option<Storage>, Provision, Option<Box<dyn Borrower>>);
 
 impl Storage {
     pub fn build(settings: &Settings, keys: &Keys, layout: &mut Layout) -> Built {
         let (scheme, sectors) = (chosen(settings), settings.whole(&drive::settings::SIZE) / SECTOR);
         let (features, longest) = (scheme.features, settings.whole(&MAX_TRANSFER) / SECTOR);
         let map = HostMap::reserve(settings, (longest + u64::from(features.tags)) * SECTOR, layout);
-        let Parts { mapper, shield, tenant, provision } =
+        let Parts { mapper, shield, borrower, provision } =
             (scheme.build)(&mut Site { settings, keys, layout, map, sectors, longest });
         let stack = Stack {
             host: Host::new(settings),
@@ -119,7 +119,7 @@ impl Storage {
         (
             Some(Self { scheme, fabric: Fabric::new(settings, map, on_link), stack }),
             provision,
-            tenant,
+            borrower,
         )
     }
 
@@ -245,7 +245,7 @@ impl Stack {
         (self.driver, self.controller) = (Driver::new(&fabric.map), Controller::new(&fabric.map));
         self.next_admission = None;
         fabric.due.clear();
-        fabric.board.set(k, Default::default());
+        fabric.ring_entries.set(k, Default::default());
         self.mapper.forget(k);
         self.host.woken.clear();
         self.shield.iter_mut().for_each(|shield| shield.abandon(k));

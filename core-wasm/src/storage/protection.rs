@@ -7,7 +7,7 @@ use super::{crypt, integrity, shield};
 use crate::crypto::Keys;
 use crate::drive::{DiskBoot, Provision};
 use crate::kernel::{Kernel, Time};
-use crate::memory::{Layout, Tenant};
+use crate::memory::{Borrower, Layout};
 use crate::nvme::{Bus, HostMap, Opcode, SECTOR_BYTES, Transfer};
 use crate::protocol::{Choice, Promise};
 use crate::scenario::{Setting, SettingGroup, Settings};
@@ -67,14 +67,14 @@ pub struct Site<'a> {
 pub struct Parts {
     pub mapper: Box<dyn Mapper>,
     pub shield: Option<Shield>,
-    pub tenant: Option<Box<dyn Tenant>>,
+    pub borrower: Option<Box<dyn Borrower>>,
     pub provision: Provision,
 }
 
 impl Parts {
     pub fn in_software(mapper: impl Mapper) -> Self {
         let provision = Provision::default();
-        Self { mapper: Box::new(mapper), shield: None, tenant: None, provision }
+        Self { mapper: Box::new(mapper), shield: None, borrower: None, provision }
     }
 
     /// The drive holds ciphertext, which starts as `boot`, and has more sectors for metadata.

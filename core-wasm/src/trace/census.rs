@@ -38,7 +38,7 @@ impl Census {
     }
 
     /// Why no tool would have recorded these requests.
-    pub fn doubt(&self, order: Order) -> Option<&'static str> {
+    pub fn ambiguity(&self, order: Order) -> Option<&'static str> {
         let requests = self.requests;
         if self.empty * 4 > requests {
             Some("many of the requests would have no bytes")

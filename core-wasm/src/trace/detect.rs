@@ -111,10 +111,10 @@ impl Sample {
         let fits = FORMATS.iter().map(|format| Fit::best(&self.lines, &Grammar::Known(format)));
         let mut fits: Vec<_> = fits
             .filter(|fit| fit.has_own_header() || (fit.good > 0 && fit.good >= fit.bad))
-            .map(|fit| (fit.doubt(), fit))
+            .map(|fit| (fit.ambiguity(), fit))
             .collect();
-        let rank = |(doubt, fit): &(Option<String>, Fit)| {
-            (fit.has_own_header(), doubt.is_none(), fit.explained)
+        let rank = |(ambiguity, fit): &(Option<String>, Fit)| {
+            (fit.has_own_header(), ambiguity.is_none(), fit.explained)
         };
         let best = fits.iter().map(rank).max();
         fits.retain(|fit| Some(rank(fit)) == best);
@@ -126,12 +126,12 @@ impl Sample {
                 "The lines look like fio's latency or bandwidth log, which is not a list of requests with their offsets.",
                 "Record the job with `--write_iolog=FILE`. If the file is a trace after all, choose its format.",
             )),
-            Some((Some(doubt), fit)) => {
+            Some((Some(ambiguity), fit)) => {
                 let title = names[0].1;
                 let names: Vec<_> = names.iter().map(|&(name, _)| name).collect();
                 let line = fit.header.map_or(self.lines[0].0, |(line, _)| line);
                 Err(Problem::new(
-                    format!("The lines fit {title}, but {doubt}."),
+                    format!("The lines fit {title}, but {ambiguity}."),
                     format!(
                         "If that is what they are, choose the format {}. Otherwise {}.",
                         names.join(" or "),

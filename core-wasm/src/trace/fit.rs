@@ -61,8 +61,8 @@ pub struct Fit {
     /// The good lines that have no more columns than the format, and the columns read in all.
     pub explained: (usize, usize),
     census: Census,
-    /// How many lines the format doubts, and the last reason.
-    doubted: (usize, &'static str),
+    /// How many lines are ambiguous, and the last reason.
+    ambiguous: (usize, &'static str),
     has_banner: bool,
     pub header: Option<(u64, Vec<String>)>,
 }
@@ -86,7 +86,7 @@ impl Fit {
             fields_read: 0,
             explained: (0, 0),
             census: Census::default(),
-            doubted: (0, ""),
+            ambiguous: (0, ""),
             has_banner: false,
             header: None,
         };
@@ -118,8 +118,8 @@ impl Fit {
         self.explained.0 += usize::from(fields.len() <= format.width);
         self.explained.1 += fields.len().min(format.width);
         self.has_banner |= format.banner.is_some_and(|word| fields.is(0, word));
-        if let Some(reason) = (format.doubt)(fields) {
-            self.doubted = (self.doubted.0 + 1, reason);
+        if let Some(reason) = (format.ambiguity)(fields) {
+            self.ambiguous = (self.ambiguous.0 + 1, reason);
         }
     }
 
@@ -159,8 +159,8 @@ impl Fit {
     }
 
     /// Why lines that parse are unlikely to be what they were read as.
-    pub fn doubt(&self) -> Option<String> {
-        let implausible = self.census.doubt(self.grammar.order());
+    pub fn ambiguity(&self) -> Option<String> {
+        let implausible = self.census.ambiguity(self.grammar.order());
         let Some(format) = self.grammar.format() else { return implausible.map(Into::into) };
         if self.has_own_header() {
             return None;
@@ -182,8 +182,8 @@ impl Fit {
         };
         let reason = if implausible.is_some() {
             implausible?
-        } else if self.doubted.0 * 4 > self.good * 3 {
-            self.doubted.1
+        } else if self.ambiguous.0 * 4 > self.good * 3 {
+            self.ambiguous.1
         } else if format.banner.is_some() && !self.has_banner {
             "the line that starts such a file is missing"
         } else if format.delimiter.is_some_and(|own| own != delimiter) && !is_labelled {

@@ -62,7 +62,7 @@ impl<'a> Table<'a> {
         }
         let fit = Fit::best(self.lines, &Grammar::Mapped(columns));
         let unit = if fit.unit().is_none() { " and the unit of its times" } else { "" };
-        (fit.bad == 0 && fit.doubt().is_none())
+        (fit.bad == 0 && fit.ambiguity().is_none())
             .then(|| format!("columns={}{unit}", names.join(",")))
     }
 

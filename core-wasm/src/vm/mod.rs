@@ -3,10 +3,10 @@
 //! The page tables are the hypervisor's own records. They lie outside the simulated memory, and a
 //! translation takes no time, as if it always hit in the TLB.
 
+pub mod captions;
 pub mod owners;
 pub mod settings;
 mod tables;
-pub mod tell;
 
 pub use tables::{GuestLine, Keying, Mapping, Name, Reached, Sharing, Tables, Vm, replace};
 
@@ -131,7 +131,7 @@ impl Hypervisor {
         let reached = self.tables.resolve(&self.actor, line)?;
         self.translated.set(k, Some((line, reached.line)));
         k.emit(EventKind::Transfer, || {
-            tell::translated(&self.tables, &self.actor, line, reached.line)
+            captions::translated(&self.tables, &self.actor, line, reached.line)
         });
         Ok(reached)
     }

@@ -21,7 +21,7 @@ use std::collections::BTreeMap;
 pub struct BlockIo {
     pub sectors: Ledger<SECTOR_BYTES>,
     /// What writes that failed or lost power may have left. Either that or the old value is right.
-    doubtful: BTreeMap<u64, Vec<Sector>>,
+    unconfirmed: BTreeMap<u64, Vec<Sector>>,
     /// The latest sector to be graded, unless it alarmed, and its grade.
     pub last_read: Option<(Option<Box<Sector>>, Outcome)>,
     pub history: History,
@@ -33,7 +33,7 @@ impl BlockIo {
         let sectors = Ledger::new(fidelity, audited);
         Self {
             sectors,
-            doubtful: BTreeMap::new(),
+            unconfirmed: BTreeMap::new(),
             last_read: None,
             history: History::default(),
             script_waits: false,
@@ -125,24 +125,24 @@ impl World {
 
     pub fn note_write(&mut self, lba: u64, bytes: &Sector, failed: bool) {
         if failed {
-            self.io.doubtful.entry(lba).or_default().push(*bytes);
+            self.io.unconfirmed.entry(lba).or_default().push(*bytes);
             self.io.sectors.note_attempt(lba, bytes);
         } else {
-            self.io.doubtful.remove(&lba);
+            self.io.unconfirmed.remove(&lba);
         }
         self.io.sectors.write(&self.k, lba, 0, if failed { &[] } else { bytes });
     }
 
-    /// The first good read of a doubtful sector settles it.
+    /// The first good read of an unconfirmed sector settles it.
     pub fn grade_sector(&mut self, lba: u64, bytes: Option<&Sector>) {
         let is_possible =
-            |bytes: &&Sector| self.io.doubtful.get(&lba).is_some_and(|d| d.contains(bytes));
+            |bytes: &&Sector| self.io.unconfirmed.get(&lba).is_some_and(|d| d.contains(bytes));
         if let Some(bytes) = bytes.filter(is_possible) {
             self.note_write(lba, bytes, false);
         }
         let grade = self.io.sectors.grade(lba, bytes);
         if grade == Outcome::Ok {
-            self.io.doubtful.remove(&lba);
+            self.io.unconfirmed.remove(&lba);
         }
         self.count_read(grade);
         self.io.last_read = Some((bytes.map(|bytes| Box::new(*bytes)), grade));

@@ -160,7 +160,7 @@ proptest! {
         set in prop::collection::btree_map("[xy](\\.[xy ]){0,2}", "[0-9a-z\" ]{0,5}", 0..5),
     ) {
         let scenario = Scenario { title, script, set, ..scenario("seed=18446744073709551615", "") };
-        prop_assert_eq!(file::parse(&file::print(&scenario)).unwrap().scenario, scenario);
+        prop_assert_eq!(file::parse(&file::to_toml(&scenario)).unwrap().scenario, scenario);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Copying bytes, and later replaying or comparing them.
 
 use super::{by_the_attacker, explain, strike};
-use crate::attacker::{ATTACKER, Capture, Extent, Loot};
+use crate::attacker::{ATTACKER, Capture, Contents, Extent};
 use crate::commands::targets::Target;
 use crate::commands::{Parsed, Plan, Verdict, stateless};
 use crate::kernel::text::{counted, hex, quoted, suggestion};
@@ -17,21 +17,21 @@ pub(super) fn capture(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         by_the_attacker(ATTACKER, "The attacker needs no key to copy what lies off chip.")
             .label("capture"),
         move |world| {
-            let (of, from, loot) = match &target {
+            let (of, from, contents) = match &target {
                 Target::Block(locate) => {
                     let aim = locate(&world.machine)?;
                     let bytes = aim.read(&world.machine);
-                    (aim.name.clone(), aim.place.clone(), Loot::Bytes(aim, bytes))
+                    (aim.name.clone(), aim.place.clone(), Contents::Bytes(aim, bytes))
                 }
                 Target::Whole(of, copy) => {
                     let snapshot = copy(&world.machine);
-                    (of.to_string(), snapshot.place(), Loot::Whole(snapshot))
+                    (of.to_string(), snapshot.place(), Contents::Whole(snapshot))
                 }
             };
             let caption = format!(
                 "A copy of {of} is put aside as “{name}”; nothing changes, so nothing can notice."
             );
-            let kept = world.attacker.keep(&world.k, Capture { name: name.clone(), of, loot });
+            let kept = world.attacker.keep(&world.k, Capture { name: name.clone(), of, contents });
             strike(world, from, kept, "copy", caption, ("", Vec::new()))
         },
     )
@@ -68,9 +68,9 @@ pub(super) fn replay(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         )
         .label("replay"),
         move |world| {
-            let (number, Capture { of, loot, .. }) = find_capture(world, &name)?;
-            let (place, changed, operations) = match loot {
-                Loot::Bytes(aim, bytes) => {
+            let (number, Capture { of, contents, .. }) = find_capture(world, &name)?;
+            let (place, changed, operations) = match contents {
+                Contents::Bytes(aim, bytes) => {
                     let before = aim.read(&world.machine);
                     world.attacker.overwrite(&world.k, &mut world.machine, &aim.extents, &bytes);
                     (
@@ -79,7 +79,7 @@ pub(super) fn replay(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
                         explain::replaced(world, &aim.extents, &before),
                     )
                 }
-                Loot::Whole(snapshot) => {
+                Contents::Whole(snapshot) => {
                     let (changed, marked) =
                         world.attacker.replay(&world.k, &mut world.machine, &*snapshot);
                     let extents = marked
@@ -120,20 +120,20 @@ pub(super) fn compare(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
             let ((first, a), (second, b)) =
                 (find_capture(world, &names[0])?, find_capture(world, &names[1])?);
             world.attacker.compared.set(&world.k, Some([first, second]));
-            let (equal, xor) = match (&a.loot, &b.loot) {
-                (Loot::Bytes(_, a), Loot::Bytes(_, b)) => {
+            let (equal, xor) = match (&a.contents, &b.contents) {
+                (Contents::Bytes(_, a), Contents::Bytes(_, b)) => {
                     (a == b, Some(crate::attacker::xor(a, b)))
                 }
-                (Loot::Whole(a), Loot::Whole(b)) => (a.equals(&**b), None),
+                (Contents::Whole(a), Contents::Whole(b)) => (a.equals(&**b), None),
                 _ => (false, None),
             };
             let operations = xor.as_ref().map(|xor| {
-                let inputs = [&a, &b].map(|capture| match &capture.loot {
-                    Loot::Bytes(aim, bytes) => {
+                let inputs = [&a, &b].map(|capture| match &capture.contents {
+                    Contents::Bytes(aim, bytes) => {
                         let copy = explain::operand(format!("“{}”", capture.name), aim.extents[0].block, &bytes[..xor.len()]);
                         Some(copy.origin(format!("The attacker's copy of {}.", capture.of)))
                     }
-                    Loot::Whole(_) => None,
+                    Contents::Whole(_) => None,
                 });
                 let origin = "Zero wherever the two agree. If they share a pad, it is the XOR of their texts.";
                 let xor = Operand::new("their XOR", DataKind::Control, xor).marked().origin(origin);

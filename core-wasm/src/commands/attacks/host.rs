@@ -3,7 +3,7 @@
 
 use super::{attack, by_the_attacker, forgery};
 use crate::attacker::ATTACKER;
-use crate::commands::virtualisation::chores::{Chore, Chores, errand};
+use crate::commands::virtualisation::ops::{Op, OpQueue, hypercall};
 use crate::commands::virtualisation::pages::{Guest, page_start};
 use crate::commands::{CommandSpec, Next, Parsed, Plan, Role, announce, stateless};
 use crate::kernel::text::glimpse;
@@ -105,7 +105,7 @@ fn remap(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     );
     stateless(announce(PAGE_TABLE, caption).label("remap"), move |world| {
         let [old, new] = repointing.entries(world)?;
-        Chores([Chore::Remap(old, new)].into()).step(world);
+        OpQueue([Op::Remap(old, new)].into()).step(world);
         Ok(Next::DONE)
     })
 }
@@ -117,12 +117,12 @@ fn relocate(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         repointing.page.describe(),
         LineAddr(repointing.physical)
     );
-    errand(plan, "move", caption, move |world| {
+    hypercall(plan, "move", caption, move |world| {
         let [old, new] = repointing.entries(world)?;
         let key_id = if old.sharing == Sharing::Private { 0 } else { old.key_id };
         let [from, to] =
             [&old, &new].map(|run| Reached::by_host(LineAddr(run.physical).with_key(key_id)));
-        Ok(vec![Chore::Copy { from, to, lines: old.lines }, Chore::Remap(old, new)])
+        Ok(vec![Op::Copy { from, to, lines: old.lines }, Op::Remap(old, new)])
     })
 }
 
@@ -132,9 +132,9 @@ fn copy(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         "The hypervisor loads line {} and stores it at {}, as any software can.",
         lines[0], lines[1]
     );
-    errand(plan, "copy", caption, move |world| {
+    hypercall(plan, "copy", caption, move |world| {
         let [from, to] = lines.map(|line| world.machine.page_tables().as_hypervisor(line));
-        Ok(vec![Chore::Copy { from, to, lines: 1 }])
+        Ok(vec![Op::Copy { from, to, lines: 1 }])
     })
 }
 

@@ -116,7 +116,7 @@ impl Inference {
             .collect()
     }
 
-    fn tell(&self, at: usize) -> Draft {
+    fn captions(&self, at: usize) -> Draft {
         let Guess { seen, bit } = &self.guesses[at];
         let conclusion = match bit {
             Some(bit) => format!("In the dictionary that stands for {}.", u8::from(*bit)),
@@ -192,7 +192,7 @@ impl Command for Inferring {
         if self.done == inference.guesses.len() {
             return Ok(inference.conclude(world));
         }
-        world.k.emit(EventKind::Attack, || inference.tell(self.done));
+        world.k.emit(EventKind::Attack, || inference.captions(self.done));
         self.done += 1;
         Ok(Next::At(world.k.now))
     }

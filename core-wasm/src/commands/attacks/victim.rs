@@ -132,7 +132,7 @@ impl Victim {
     fn work(&self, world: &mut World) -> Result<(), Problem> {
         let ([first, second], bit) =
             (self.lines, self.round.checked_sub(1).map(|at| self.bits[at]));
-        world.k.emit(EventKind::Request, || self.tell(bit));
+        world.k.emit(EventKind::Request, || self.captions(bit));
         let values = match bit {
             None => [b"first value", b"other value"].map(|text| to_line(text)),
             Some(bit) if !self.swaps => return load(world, self.lines[usize::from(bit)]).map(drop),
@@ -152,7 +152,7 @@ impl Victim {
         store(world, first, &values[0]).and_then(|()| store(world, second, &values[1]))
     }
 
-    fn tell(&self, bit: Option<bool>) -> Draft {
+    fn captions(&self, bit: Option<bool>) -> Draft {
         let known = self.bits.len() - self.secret.len();
         let which = match self.round.checked_sub(known + 1) {
             Some(at) => format!("Bit {} of the secret", at + 1),

@@ -1,8 +1,8 @@
 //! The commands of the hypervisor, and of those who run under it.
 
 pub mod acting;
-pub mod chores;
 pub mod keys;
+pub mod ops;
 pub mod pages;
 pub mod privilege;
 pub mod tenants;

@@ -1,6 +1,6 @@
 //! Changes to the page tables. ADDR is the VM's own address; PHYSICAL is memory's.
 
-use super::chores::{Chore, Rules, errand};
+use super::ops::{Op, Rules, hypercall};
 use super::privilege::{Hypercall, Permission, privileged};
 use super::{GROUP, access, chosen_keying, known_vm, sized};
 use crate::commands::{CommandSpec, Parsed, Plan, Role, info};
@@ -99,7 +99,7 @@ impl Guest {
     }
 
     /// A refusal, if anyone but the VM would put a shared page where it keeps private data.
-    fn guard(&self, world: &World, lines: u64, is_shared: bool) -> Option<Vec<Chore>> {
+    fn guard(&self, world: &World, lines: u64, is_shared: bool) -> Option<Vec<Op>> {
         let hypervisor = &world.machine.hypervisor;
         let mut lost = hypervisor
             .tables
@@ -110,9 +110,7 @@ impl Guest {
             && *hypervisor.actor != Actor::Vm(self.vm.clone())
             && lost.any(|run| run.within(self.first..self.first + lines).is_some());
         is_exposed.then(|| {
-            vec![Chore::Refuse(
-                "the VM uses that address privately, and only it can make it shared",
-            )]
+            vec![Op::Refuse("the VM uses that address privately, and only it can make it shared")]
         })
     }
 
@@ -160,7 +158,7 @@ fn map(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         }
         call.on_vm(&page.vm).and(call.to_use_key(keying))
     };
-    let command = errand(plan, "map", caption, move |world| {
+    let command = hypercall(plan, "map", caption, move |world| {
         let tables = world.machine.page_tables();
         let vm = to.vacant(tables, lines)?;
         if physical + lines > world.machine.device().layout.program_lines() {
@@ -190,28 +188,25 @@ fn share(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         Ok(parts) if parts.iter().all(|part| call.has_claimed(part.key_id)) => Ok(()),
         _ => call.on_vm(&page.vm),
     };
-    let command = errand(plan, "share", caption, move |world| {
+    let command = hypercall(plan, "share", caption, move |world| {
         let tables = world.machine.page_tables();
-        let (vm, mut chores) = (to.vacant(tables, lines)?, Vec::new());
+        let (vm, mut ops) = (to.vacant(tables, lines)?, Vec::new());
         for part in from.mapped(tables, lines)? {
             let is_private = part.sharing == Sharing::Private;
             if is_private && *world.machine.hypervisor.actor != Actor::Vm(from.vm.clone()) {
-                return Ok(vec![Chore::Refuse("only its own VM can make a private page shared")]);
+                return Ok(vec![Op::Refuse("only its own VM can make a private page shared")]);
             }
             let key_id = if is_private { 0 } else { part.key_id };
             let shared = Mapping { key_id, sharing: Sharing::Shared, ..part.clone() };
             let mirrored = to.mirror(vm, (&from, &part), Some(shared.keying()));
             if is_private {
                 let [from, to] = [&part, &shared].map(|run| run.reach(run.physical));
-                chores.extend([
-                    Chore::Copy { from, to, lines: part.lines },
-                    Chore::Convert(part.clone()),
-                ]);
+                ops.extend([Op::Copy { from, to, lines: part.lines }, Op::Convert(part.clone())]);
             }
-            chores.extend((part != shared).then_some(Chore::Remap(part, shared)));
-            chores.push(Chore::Map(mirrored));
+            ops.extend((part != shared).then_some(Op::Remap(part, shared)));
+            ops.push(Op::Map(mirrored));
         }
-        Ok(to.guard(world, lines, true).unwrap_or(chores))
+        Ok(to.guard(world, lines, true).unwrap_or(ops))
     });
     privileged(rule, command)
 }
@@ -228,10 +223,10 @@ fn give(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         if settings.flag(&FLUSH) { "" } else { ", and skips the flush" }
     );
     let (giver, page) = (from.vm.clone(), to.clone());
-    let command = errand(plan, "hand over", caption, move |world| {
+    let command = hypercall(plan, "hand over", caption, move |world| {
         let tables = world.machine.page_tables();
         let vm = to.vacant(tables, lines)?;
-        let mut chores = Vec::new();
+        let mut ops = Vec::new();
         for part in from.mapped(tables, lines)? {
             if tables.holding(part.physical_lines()).count() > 1 {
                 return Err(Problem::new(
@@ -240,10 +235,10 @@ fn give(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
                 ));
             }
             let mapping = to.mirror(vm, (&from, &part), keying);
-            chores.extend(rules.unmapping(part).chain(rules.giving(mapping)));
+            ops.extend(rules.unmapping(part).chain(rules.giving(mapping)));
         }
         let is_shared = keying.unwrap_or(vm.keying).sharing == Sharing::Shared;
-        Ok(to.guard(world, lines, is_shared).unwrap_or(chores))
+        Ok(to.guard(world, lines, is_shared).unwrap_or(ops))
     });
     privileged(move |call| call.on_vm(&giver).and(page.may_receive(call, keying)), command)
 }
@@ -254,7 +249,7 @@ fn free(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let (lines, rules) = (sized(&settings)?, Rules::new(&settings));
     let (caption, vm) =
         (format!("The hypervisor frees page {}.", from.describe()), from.vm.clone());
-    let command = errand(plan, "free", caption, move |world| {
+    let command = hypercall(plan, "free", caption, move |world| {
         let parts = from.mapped(world.machine.page_tables(), lines)?;
         Ok(parts.into_iter().flat_map(|part| rules.taking(part)).collect())
     });
@@ -275,7 +270,7 @@ fn validate(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         page.vm,
         LineAddr(page.first)
     );
-    errand(plan, "validate", caption, move |world| {
+    hypercall(plan, "validate", caption, move |world| {
         let tables = world.machine.page_tables();
         let part = page.mapped(tables, lines)?.remove(0);
         let is_assigned = tables
@@ -283,11 +278,11 @@ fn validate(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
             .iter()
             .any(|run| run.within(part.guest_lines()).as_ref() == Some(&part));
         Ok(vec![match &*world.machine.hypervisor.actor {
-            Actor::Vm(name) if *name == page.vm && is_assigned => Chore::Validate(part),
+            Actor::Vm(name) if *name == page.vm && is_assigned => Op::Validate(part),
             Actor::Vm(name) if *name == page.vm => {
-                Chore::Refuse("the page is not assigned to that VM at that address")
+                Op::Refuse("the page is not assigned to that VM at that address")
             }
-            _ => Chore::Refuse("only a VM can validate its own page"),
+            _ => Op::Refuse("only a VM can validate its own page"),
         }])
     })
 }

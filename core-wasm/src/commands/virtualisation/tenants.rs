@@ -1,6 +1,6 @@
 //! A workload in each of several VMs at once, which are made first if they are missing.
 
-use super::chores::{Chores, Rules};
+use super::ops::{OpQueue, Rules};
 use super::privilege::privileged;
 use super::{chosen_keying, vms::creation};
 use crate::commands::threads::Threads;
@@ -34,7 +34,7 @@ pub fn in_vms(
         keying: chosen_keying(settings)?,
         rules: Rules::new(settings),
         housed: 0,
-        chores: Chores::default(),
+        ops: OpQueue::default(),
         host: None,
     });
     privileged(move |call| names.iter().try_for_each(|vm| call.on_vm(vm)), Ok(command))
@@ -50,7 +50,7 @@ struct Tenants {
     rules: Rules,
     /// How many of the VMs are known to exist.
     housed: usize,
-    chores: Chores,
+    ops: OpQueue,
     /// Who ran before, and runs again afterwards.
     host: Option<Actor>,
 }
@@ -63,14 +63,14 @@ impl Command for Tenants {
     }
 
     fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
-        if let Some(time) = self.chores.step(world) {
+        if let Some(time) = self.ops.step(world) {
             return Ok(Next::At(time));
         }
         let (now, machine) = (world.k.now, &world.machine);
         if let Some(name) = self.names.get(self.housed) {
             self.housed += 1;
             if machine.page_tables().position(name).is_none() {
-                self.chores.0.extend(creation(machine, name, self.lines, self.keying, self.rules)?);
+                self.ops.0.extend(creation(machine, name, self.lines, self.keying, self.rules)?);
             }
             return Ok(Next::At(now));
         }

@@ -1,6 +1,6 @@
 //! Making and ending virtual machines.
 
-use super::chores::{Chore, Rules, errand};
+use super::ops::{Op, Rules, hypercall};
 use super::privilege::privileged;
 use super::{GROUP, chosen_keying, known_vm, sized};
 use crate::commands::{CommandSpec, Parsed, Plan, Role, info};
@@ -60,20 +60,20 @@ fn create(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let rules = Rules::new(&settings);
     let caption =
         format!("The hypervisor makes VM “{name}”, with {} of memory.", size(lines * LINE_BYTES));
-    let command = errand(plan, "create", caption, move |world| {
+    let command = hypercall(plan, "create", caption, move |world| {
         creation(&world.machine, &name, lines, keying, rules)
     });
     privileged(move |call| call.to_use_key(keying), command)
 }
 
-/// The chores that make a VM. With no `keying` it gets a new hardware key.
+/// The ops that make a VM. With no `keying` it gets a new hardware key.
 pub(super) fn creation(
     machine: &Machine,
     name: &Name,
     lines: u64,
     keying: Option<Keying>,
     rules: Rules,
-) -> Result<Vec<Chore>, Problem> {
+) -> Result<Vec<Op>, Problem> {
     let tables = machine.page_tables();
     if tables.position(name).is_some() {
         let cause = format!("There is a VM {} already.", quoted(name));
@@ -91,8 +91,8 @@ pub(super) fn creation(
     let keying = keying.unwrap_or(Keying { key_id: fresh.unwrap_or(0), sharing });
     let vm = Vm { name: name.clone(), serial: tables.vms_made + 1, keying };
     let mapping = vm.mapping(0, physical..physical + lines, None);
-    let programming = fresh.map(|key_id| Chore::Program(key_id, KeyMode::Hardware));
-    Ok(programming.into_iter().chain([Chore::Add(vm)]).chain(rules.giving(mapping)).collect())
+    let programming = fresh.map(|key_id| Op::Program(key_id, KeyMode::Hardware));
+    Ok(programming.into_iter().chain([Op::Add(vm)]).chain(rules.giving(mapping)).collect())
 }
 
 /// The lowest KeyID that is neither programmed nor in use, or nothing without TME-MK.
@@ -118,14 +118,14 @@ fn destroy(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
     let name = known_vm(words, plan)?;
     let rules = Rules::new(&words.options(&[&FLUSH], plan.settings)?);
     let (caption, vm) = (format!("The hypervisor shuts VM “{name}” down."), name.clone());
-    let command = errand(plan, "destroy", caption, move |world| {
+    let command = hypercall(plan, "destroy", caption, move |world| {
         let tables = world.machine.page_tables();
         tables.vm(&name)?;
         let pages = tables.within(&name, 0..u64::MAX).into_iter();
         let only_its = &tables.key_ids(|vm| *vm == *name) - &tables.key_ids(|vm| *vm != *name);
         let clearing = only_its.range(1..).flat_map(|&key_id| rules.retiring(key_id));
         let freeing = pages.flat_map(|mapping| rules.taking(mapping));
-        Ok(freeing.chain(clearing).chain([Chore::Remove(name.clone())]).collect())
+        Ok(freeing.chain(clearing).chain([Op::Remove(name.clone())]).collect())
     });
     privileged(move |call| call.on_vm(&vm), command)
 }

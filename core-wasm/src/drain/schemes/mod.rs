@@ -99,18 +99,18 @@ pub struct Scheme {
 pub struct Room<'a> {
     pub slots: u64,
     pub protection: &'a Protection,
-    pub guest_lines: u64,
+    pub client_lines: u64,
 }
 
 impl Scheme {
-    pub fn reserve(&self, Room { slots, protection, guest_lines }: Room<'_>, layout: &mut Layout) {
+    pub fn reserve(&self, Room { slots, protection, client_lines }: Room<'_>, layout: &mut Layout) {
         let is_per_line = self.seal.is_per_line();
         let caches = protection.caches().filter(|_| is_per_line || protection.is_lazy());
         let metadata_lines: u64 = caches.map(|cache| cache.size() / LINE_BYTES).sum();
         if self.saves == Saves::Caches {
             self.seal.reserve(
                 layout,
-                if is_per_line { slots } else { 0 } + metadata_lines + guest_lines,
+                if is_per_line { slots } else { 0 } + metadata_lines + client_lines,
             );
         }
         layout.reserve(

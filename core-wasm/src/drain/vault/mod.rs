@@ -1,9 +1,9 @@
 //! The vault: a reserved region that takes saved lines in sequence, with their addresses.
 
+mod captions;
 mod explain;
 mod reader;
 mod small_tree;
-mod tell;
 mod writer;
 
 pub use reader::Reader;

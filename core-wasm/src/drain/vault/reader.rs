@@ -1,6 +1,6 @@
 use super::explain::{self, VaultWork};
 use super::small_tree::SmallTree;
-use super::{Seal, line_mac, mac_of_macs, seed, tell};
+use super::{Seal, captions, line_mac, mac_of_macs, seed};
 use crate::drain::address::{Home, WORDS};
 use crate::drain::settings::{RECOVERY, RecoverTo};
 use crate::drain::{Context, Persistent, REGISTERS, Shutdown, Stage, Staged};
@@ -87,7 +87,7 @@ impl Reader {
                     let (subject, ours) = explained(persistent, memory);
                     let operations =
                         Operation::checked(ours, explain::stored_mac(position, stored(position)));
-                    tell::line_checked(position, mac, stored(position))
+                    captions::line_checked(position, mac, stored(position))
                         .busy(hashed)
                         .computes(subject, operations)
                 })?;
@@ -96,7 +96,7 @@ impl Reader {
             }
             context.k.emit(EventKind::Hash, || {
                 let (subject, operations) = explained(context.persistent, context.ports.memory);
-                tell::held(position, mac).busy(hashed).computes(subject, operations)
+                captions::held(position, mac).busy(hashed).computes(subject, operations)
             });
             if self.seal == Seal::Tree {
                 let root;
@@ -108,7 +108,7 @@ impl Reader {
                     let [ours, theirs] =
                         roots.map(|(name, root)| Operand::word(name, DataKind::Tree, root));
                     let compared = vec![Operation::compare(ours, theirs)];
-                    tell::root_checked(root, kept).computes("the vault's MACs", compared)
+                    captions::root_checked(root, kept).computes("the vault's MACs", compared)
                 })?;
                 done = self.release(context, done)?;
             }
@@ -126,7 +126,7 @@ impl Reader {
                     group * WORDS + macs.len() as u64 - 1
                 );
                 let tray = explain::mac_tray(&name, macs.iter().copied(), true, "checked as one");
-                tell::group_checked(group, macs.len() as u64, mac, stored(group))
+                captions::group_checked(group, macs.len() as u64, mac, stored(group))
                     .busy(hashed)
                     .computes("the vault's MACs", operations)
                     .racks([tray])
@@ -149,7 +149,7 @@ impl Reader {
                 let (k, port) = context.port();
                 let pad = port.units.aes(k, k.now);
                 let work = VaultWork { persistent: context.persistent, position };
-                context.k.emit(EventKind::Cipher, || tell::decrypted(&work, &bytes).busy(pad));
+                context.k.emit(EventKind::Cipher, || captions::decrypted(&work, &bytes).busy(pad));
                 ready = ready.max(pad.end);
             }
             let memory = &context.ports.memory;
@@ -158,7 +158,7 @@ impl Reader {
                     // A line that has passed its check names a place, unless its MAC was guessed.
                     None => {
                         let violation =
-                            context.k.raise(Violation::Vault, || tell::no_address(position));
+                            context.k.raise(Violation::Vault, || captions::no_address(position));
                         return Err(Failure { violation, at: ready });
                     }
                     // An interrupted recovery has already used these, and written them to their own places.

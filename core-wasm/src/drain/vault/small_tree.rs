@@ -1,4 +1,4 @@
-use super::{explain, mac_of_macs, tell};
+use super::{captions, explain, mac_of_macs};
 use crate::drain::Context;
 use crate::drain::address::WORDS;
 use crate::kernel::Time;
@@ -37,7 +37,7 @@ impl SmallTree {
             at = span.end;
             context.k.emit(EventKind::Hash, || {
                 let operations = explain::mac_of_macs(context.persistent, &children, hash);
-                tell::folded(children.len(), hash, "a node of the small tree")
+                captions::folded(children.len(), hash, "a node of the small tree")
                     .busy(span)
                     .computes("the vault's MACs", operations)
             });

@@ -1,9 +1,9 @@
 use super::explain::{self, VaultWork};
 use super::small_tree::SmallTree;
-use super::{Seal, line_mac, mac_of_macs, seed, tell};
+use super::{Seal, captions, line_mac, mac_of_macs, seed};
 use crate::drain::address::{Coalescer, Home, WORDS};
 use crate::drain::stages::DirtyLines;
-use crate::drain::{Context, GuestLine, Stage, Staged};
+use crate::drain::{ClientLine, Context, Stage, Staged};
 use crate::kernel::Time;
 use crate::memory::parts::{AES, CONTROLLER};
 use crate::memory::{Block, HeldLine, Line, Region};
@@ -15,7 +15,7 @@ const FOLDS: &str = "folds into one MAC";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Contents {
-    /// Whatever metadata is still dirty, the memory's and the guest's.
+    /// Whatever metadata is still dirty, the memory's and the client's.
     Metadata,
     /// Dirty data lines, then that. Recovery goes backwards, so it meets the metadata first.
     Everything,
@@ -48,9 +48,9 @@ fn dirty_metadata(context: &Context<'_, '_>) -> Rc<[Leaving]> {
         bytes,
         from: slot,
     });
-    let guests = context.ports.guest.iter().flat_map(|guest| guest.dirty_lines());
-    own.chain(guests.map(|GuestLine { tag, bytes, from }| Leaving {
-        home: Home::Guest(tag),
+    let clients = context.ports.client.iter().flat_map(|client| client.dirty_lines());
+    own.chain(clients.map(|ClientLine { tag, bytes, from }| Leaving {
+        home: Home::Client(tag),
         bytes,
         from,
     }))
@@ -82,7 +82,9 @@ impl Writer {
         registers.drain_counter += lines;
         let counter = registers.drain_counter;
         if lines > 0 {
-            context.k.emit(EventKind::Update, || tell::counted_lines(self.seal, lines, counter));
+            context
+                .k
+                .emit(EventKind::Update, || captions::counted_lines(self.seal, lines, counter));
         }
     }
 
@@ -116,7 +118,9 @@ impl Writer {
         let is_last = self.position == context.persistent.vault.lines;
         context.moved().count(home);
         let layout = context.ports.memory.controller.layout();
-        context.k.emit(EventKind::Evict, || tell::leaves(layout, self.seal, home, from, position));
+        context
+            .k
+            .emit(EventKind::Evict, || captions::leaves(layout, self.seal, home, from, position));
 
         let (mut ready, mut data, mut from) = (context.k.now, home.data(), CONTROLLER);
         if self.seal.is_per_line() {
@@ -124,7 +128,7 @@ impl Writer {
             let (k, port) = context.port();
             let pad = port.units.aes(k, ready);
             let work = VaultWork { persistent: context.persistent, position };
-            context.k.emit(EventKind::Cipher, || tell::encrypted(&work, &bytes).busy(pad));
+            context.k.emit(EventKind::Cipher, || captions::encrypted(&work, &bytes).busy(pad));
             (ready, data, from) = (pad.end, DataKind::Ciphertext, AES);
         }
         let (mac, hashed) = line_mac(context, ready, position, &bytes, home.word());
@@ -134,7 +138,7 @@ impl Writer {
             let named =
                 |word| explain::address(word, memory.controller.layout(), memory.caches.len());
             let addresses = self.addresses.waiting().chain([home.word()]).map(|word| named(word).1);
-            tell::sealed(position, mac)
+            captions::sealed(position, mac)
                 .busy(hashed)
                 .computes(work.subject(), work.mac(&bytes, named(home.word()), mac))
                 .racks(self.trays(position, addresses.collect(), mac, is_last))
@@ -191,7 +195,7 @@ impl Writer {
                         explain::mac_tray("MAC tray", self.group.iter().copied(), is_last, FOLDS);
                     let stored = self.macs.waiting().chain([mac]);
                     let stored = explain::mac_tray("Second tray", stored, is_last, LEAVES);
-                    tell::folded(self.group.len(), mac, "the one MAC that is stored for them")
+                    captions::folded(self.group.len(), mac, "the one MAC that is stored for them")
                         .busy(span)
                         .computes(
                             "the vault's MACs",
@@ -206,7 +210,7 @@ impl Writer {
                 let (done, root) = self.tree.push(context, at, mac, is_last);
                 let root = root?;
                 context.persistent.vault.edit(context.k).root = root;
-                context.k.emit(EventKind::Update, || tell::root_kept(root).time(done));
+                context.k.emit(EventKind::Update, || captions::root_kept(root).time(done));
                 Some(done)
             }
         }

@@ -3,11 +3,11 @@
 //! Logical pages are striped over the planes, and stay in their plane. Physical pages and blocks
 //! are numbered plane by plane.
 
+mod captions;
 mod geometry;
 mod plane;
 pub mod settings;
 mod start;
-mod tell;
 
 pub use geometry::Geometry;
 pub use plane::Page;
@@ -120,7 +120,7 @@ impl Flash {
     pub(super) fn read(&mut self, k: &mut Kernel, access: Access) -> Work {
         let busy = self.time_to_read(access.piece.count());
         let span = self.book(k, access.piece.page, access.at, busy);
-        k.emit(EventKind::Transfer, || tell::read(self, access, span));
+        k.emit(EventKind::Transfer, || captions::read(self, access, span));
         Work { end: span.end, busy }
     }
 
@@ -147,13 +147,13 @@ impl Flash {
             kept.extend(self.contents(cells, old).filter(|kept| rest.holds(kept.lba)));
             let span = self.book(k, plane, at, self.time_to_read(rest.count()));
             stats.edit(k).merges += 1;
-            k.emit(EventKind::Transfer, || tell::merged(self, &access, rest, old, span));
+            k.emit(EventKind::Transfer, || captions::merged(self, &access, rest, old, span));
             at = span.end;
             busy += span.end - span.start;
         }
         let new = self.append(k, cells, stats, piece.page, old, kept);
         let span = self.book(k, plane, at, self.transfer_time + self.program_time);
-        k.emit(EventKind::Transfer, || tell::programmed(self, &access, old, new, span));
+        k.emit(EventKind::Transfer, || captions::programmed(self, &access, old, new, span));
         Work { end: span.end, busy }
     }
 
@@ -201,14 +201,14 @@ impl Flash {
         let Some((victim, valid)) = self.planes[plane as usize].victim() else { return at };
         let block = plane * self.geometry.blocks + victim;
         let pages = block * self.geometry.block_pages..(block + 1) * self.geometry.block_pages;
-        k.emit(EventKind::Evict, || tell::victim(self, block, valid).time(at));
+        k.emit(EventKind::Evict, || captions::victim(self, block, valid).time(at));
         for old in pages.clone() {
             let Page::Valid(page) = self.page(old) else { continue };
             let kept = self.contents(cells, old).collect();
             let new = self.append(k, cells, stats, page, old, kept);
             let span = self.book(k, plane, at, self.read_time + self.program_time);
             stats.edit(k).moved_pages += 1;
-            k.emit(EventKind::Transfer, || tell::moved(self, page, old, new, data, span));
+            k.emit(EventKind::Transfer, || captions::moved(self, page, old, new, data, span));
             at = span.end;
         }
         self.note(k, plane, pages.clone());
@@ -220,7 +220,7 @@ impl Flash {
         }
         let span = self.book(k, plane, at, self.erase_time);
         stats.edit(k).erases += 1;
-        k.emit(EventKind::Update, || tell::erased(self, block, span));
+        k.emit(EventKind::Update, || captions::erased(self, block, span));
         span.end
     }
 

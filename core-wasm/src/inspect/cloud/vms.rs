@@ -6,8 +6,8 @@ use crate::inspect::sections::field;
 use crate::kernel::text::{capitalised, size};
 use crate::memory::{LINE_BYTES, LineAddr};
 use crate::protocol::{ActorView, AddressView, EntryView, Field, Inspection, Place, VmsView};
+use crate::vm::captions::tag;
 use crate::vm::settings::page_lines;
-use crate::vm::tell::tag;
 use crate::vm::{Actor, Mapping, Sharing};
 use std::collections::BTreeSet;
 

@@ -168,7 +168,8 @@ pub fn view(scene: &Scene<'_>) -> Option<StorageView> {
     let machine = &scene.world.machine;
     let (storage, moment) = (machine.storage.as_ref()?, scene.moment);
     let (map, features) = (&storage.fabric.map, storage.scheme.features);
-    let (board, jobs) = (storage.fabric.board.at(moment), storage.stack.jobs.at(moment));
+    let (ring_entries, jobs) =
+        (storage.fabric.ring_entries.at(moment), storage.stack.jobs.at(moment));
     let entries = map.entry_number(map.queues, 0);
     let tag = |entry: usize, id| map.tag(entry / map.entries() as usize, id);
     let in_memory =
@@ -194,17 +195,19 @@ pub fn view(scene: &Scene<'_>) -> Option<StorageView> {
                 dirty: false,
             })
         }),
-        submissions: ring(scene, SUBMISSION_RING, entries, board.ends[0], |entry| {
-            let fetched = board
+        submissions: ring(scene, SUBMISSION_RING, entries, ring_entries.ends[0], |entry| {
+            let fetched = ring_entries
                 .fetched
                 .as_ref()
                 .filter(|fetched| fetched.0 == entry as u64 && jobs.iter().any(Option::is_some));
-            let command =
-                board.submissions.get(&(entry as u64)).or(fetched.map(|fetched| &fetched.1))?;
+            let command = ring_entries
+                .submissions
+                .get(&(entry as u64))
+                .or(fetched.map(|fetched| &fetched.1))?;
             Some((DataKind::Control, tag(entry, command.id), order(command.opcode, command.lba)))
         }),
-        completions: ring(scene, COMPLETION_RING, entries, board.ends[1], |entry| {
-            let completion = board.completions.get(&(entry as u64))?;
+        completions: ring(scene, COMPLETION_RING, entries, ring_entries.ends[1], |entry| {
+            let completion = ring_entries.completions.get(&(entry as u64))?;
             let (data, value) = match completion.status {
                 Status::SUCCESS => (DataKind::Control, "done"),
                 _ => (DataKind::Attack, "error"),

@@ -48,10 +48,11 @@ fn cache(
 }
 
 fn ring(scene: &Scene<'_>, storage: &Storage, place: &Place) -> Inspection {
-    let (board, entry) = (storage.fabric.board.at(scene.moment), place.index.unwrap_or(u64::MAX));
+    let (ring_entries, entry) =
+        (storage.fabric.ring_entries.at(scene.moment), place.index.unwrap_or(u64::MAX));
     if place.part == SUBMISSION_RING {
         let summary = "Commands wait here, in host memory, until the drive fetches them.";
-        let command = board.submissions.get(&entry);
+        let command = ring_entries.submissions.get(&entry);
         let mut inspection =
             with("Submission ring", summary, command.map(command_fields).unwrap_or_default());
         command.iter().for_each(|command| {
@@ -60,7 +61,7 @@ fn ring(scene: &Scene<'_>, storage: &Storage, place: &Place) -> Inspection {
         inspection.attack("Flip a bit of the next entry", "tamper ring submission".into());
         return inspection;
     }
-    let completion = board.completions.get(&entry);
+    let completion = ring_entries.completions.get(&entry);
     let fields = completion.into_iter().flat_map(|completion| {
         [
             field("Identifier", completion.id),
@@ -232,7 +233,7 @@ pub fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
                     None,
                 );
             }
-            crate::inspect::loot::offer_capture(scene, &mut inspection, "disk");
+            crate::inspect::captures::offer_capture(scene, &mut inspection, "disk");
             inspection
         }
         "tag-cache" => {

@@ -3,21 +3,21 @@
 use crate::attacker::OffChip;
 use crate::drive::{Sector, ZERO_SECTOR};
 use crate::inspect::Scene;
-use crate::inspect::loot::offer_capture;
+use crate::inspect::captures::offer_capture;
 use crate::inspect::sections::field;
 use crate::integrity::{Node, word};
 use crate::kernel::text::{capitalised, digest, grouped};
 use crate::protocol::{DataKind, Inspection, SectorMark};
 use crate::storage::Storage;
 use crate::storage::integrity::Purpose;
-use crate::storage::shield::{Metadata, Seal, block_kind, block_name, describe_block};
+use crate::storage::shield::{Seal, SectorMetadata, block_kind, block_name, describe_block};
 
 const MOST_MARKED: u64 = 128;
 const SHOWN: usize = 64;
 
 enum Role<'a> {
     Host(Purpose),
-    Block(&'a Metadata, Node),
+    Block(&'a SectorMetadata, Node),
 }
 
 fn role(storage: &Storage, sector: u64) -> Role<'_> {
@@ -60,7 +60,7 @@ pub fn marks(scene: &Scene<'_>, storage: &Storage) -> Vec<SectorMark> {
 fn entries(
     inspection: &mut Inspection,
     heading: &str,
-    metadata: &Metadata,
+    metadata: &SectorMetadata,
     block: Node,
     bytes: &[u8],
 ) {
@@ -86,7 +86,7 @@ fn entries(
 
 fn block(
     scene: &Scene<'_>,
-    metadata: &Metadata,
+    metadata: &SectorMetadata,
     block: Node,
     stored: &Sector,
 ) -> (Inspection, String) {

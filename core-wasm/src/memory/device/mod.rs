@@ -1,8 +1,8 @@
 //! Main memory behind its queues: its bytes, and when each request is served.
 
 mod aliases;
+mod captions;
 mod metrics;
-mod tell;
 mod timing;
 mod writes;
 
@@ -118,7 +118,7 @@ impl Device {
     ) -> Time {
         let block = self.route(k, block);
         if let Some(pending) = self.newest_queued(block) {
-            k.emit(EventKind::Transfer, || tell::forwarded(&self.layout, pending, to).time(at));
+            k.emit(EventKind::Transfer, || captions::forwarded(&self.layout, pending, to).time(at));
             *bytes = pending.bytes;
             return at;
         }
@@ -140,7 +140,7 @@ impl Device {
             k.wiretap.log(block.index, false, bytes);
         }
         k.emit(EventKind::Transfer, || {
-            tell::fetched(&self.layout, (block, bytes), data, to, &read)
+            captions::fetched(&self.layout, (block, bytes), data, to, &read)
         });
         read.span.end
     }

@@ -1,7 +1,7 @@
 //! The write pending queue. Plain banks begin a write at once. DDR lets reads go first, and takes a
 //! channel's writes in a batch, since its bus is slow to turn round.
 
-use super::{BUS, Device, sideband_of, tell};
+use super::{BUS, Device, captions, sideband_of};
 use crate::integrity::{set_word, word};
 use crate::kernel::{Kernel, Span, Time};
 use crate::memory::{Block, Line, Region};
@@ -79,7 +79,7 @@ impl Device {
         self.queued[bucket(block)] += 1;
         self.count(k, block, true);
         k.emit(EventKind::Transfer, || {
-            tell::queued(&self.layout, block, data, from).time(accepted)
+            captions::queued(&self.layout, block, data, from).time(accepted)
         });
         accepted
     }
@@ -177,7 +177,7 @@ impl Device {
         if pending.block.region == Region::DATA {
             k.wiretap.log(pending.block.index, true, &pending.bytes);
         }
-        k.emit(EventKind::Transfer, || tell::written(&self.layout, &pending).busy(span));
+        k.emit(EventKind::Transfer, || captions::written(&self.layout, &pending).busy(span));
     }
 
     /// Lands the writes that are done by now.

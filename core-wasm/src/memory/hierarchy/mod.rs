@@ -3,11 +3,11 @@
 //! The copy of a line nearest the core is always the newest. The levels above the last are private,
 //! and a core that wants a line takes it from any other that has it.
 
+mod captions;
 mod ciphered;
 mod misses;
 pub mod settings;
 mod snoop;
-mod tell;
 
 pub use misses::{MISS_PARTS, Misses};
 pub use snoop::Cached;
@@ -125,7 +125,7 @@ impl Hierarchy {
             k.emit(EventKind::Fill, || {
                 let from =
                     source.map_or(CONTROLLER, |(level, slot)| self.caches[level].place(slot));
-                tell::filled(
+                captions::filled(
                     &self.caches[level],
                     slot,
                     line,
@@ -160,7 +160,7 @@ impl Hierarchy {
     #[inline]
     fn store(&mut self, k: &mut Kernel, slot: Slot, line: LineAddr, (offset, patch): Patch<'_>) {
         self.caches[0].write(k, slot, offset, patch);
-        k.emit(EventKind::Update, || tell::stored(&self.caches[0], slot, line));
+        k.emit(EventKind::Update, || captions::stored(&self.caches[0], slot, line));
     }
 
     fn look_up(
@@ -175,11 +175,11 @@ impl Hierarchy {
             let found = self.caches[level].lookup(k, line.0);
             let cache = &self.caches[level];
             if let Some(slot) = found {
-                k.emit(EventKind::Hit, || tell::hit(cache, slot, line).busy(span));
+                k.emit(EventKind::Hit, || captions::hit(cache, slot, line).busy(span));
                 return (Some((level, slot)), at);
             }
             k.emit(EventKind::Miss, || {
-                tell::miss(cache, line, self.caches.get(level + 1)).busy(span)
+                captions::miss(cache, line, self.caches.get(level + 1)).busy(span)
             });
             if level == 0 && self.is_shared {
                 self.take_from_other_cores(k, at, line);
@@ -213,7 +213,7 @@ impl Hierarchy {
     fn drop_clean(&mut self, k: &mut Kernel, level: usize, slot: Slot, victim: LineAddr) {
         let cache = &mut self.caches[level];
         cache.remove(k, slot);
-        k.emit(EventKind::Evict, || tell::dropped(cache, slot, victim));
+        k.emit(EventKind::Evict, || captions::dropped(cache, slot, victim));
     }
 
     /// Evicts a line that is dirty, or may be so in a level above.
@@ -238,12 +238,12 @@ impl Hierarchy {
             let to = self.put_dirty(k, ready, level + 1, victim, &bytes);
             self.caches[level].remove(k, slot);
             k.emit(EventKind::Evict, || {
-                tell::demoted(&self.caches[level], slot, victim, &self.caches[level + 1], to)
+                captions::demoted(&self.caches[level], slot, victim, &self.caches[level + 1], to)
             });
         } else {
             self.caches[level].remove(k, slot);
             k.emit(EventKind::Evict, || {
-                tell::evicted(self.caches[level].place(slot), victim, "is evicted to make room")
+                captions::evicted(self.caches[level].place(slot), victim, "is evicted to make room")
             });
             *ready = self.write_back(k, *ready, victim, &bytes);
         }
@@ -341,14 +341,14 @@ impl Hierarchy {
     }
 
     /// All that is on chip while no request is under way, without times and statistics.
-    pub fn fingerprint(&self, print: &mut Fingerprint) {
-        self.caches.iter().for_each(|cache| cache.fingerprint(print));
-        self.controller.port.poison.fingerprint(print);
+    pub fn fingerprint(&self, hasher: &mut Fingerprint) {
+        self.caches.iter().for_each(|cache| cache.fingerprint(hasher));
+        self.controller.port.poison.fingerprint(hasher);
         self.controller
             .protection
             .metadata()
             .into_iter()
-            .for_each(|metadata| metadata.fingerprint(print));
+            .for_each(|metadata| metadata.fingerprint(hasher));
     }
 
     pub fn reset_metrics(&mut self, k: &Kernel) {

@@ -1,6 +1,6 @@
 //! Reaching into the caches from outside: flushes, drains and devices.
 
-use super::{Hierarchy, tell};
+use super::{Hierarchy, captions};
 use crate::cache::{Cache, Slot};
 use crate::kernel::{Kernel, Time};
 use crate::memory::protection::Fetched;
@@ -50,7 +50,7 @@ impl Hierarchy {
             self.put_dirty(k, &mut at, last, line, &cached.bytes);
         }
         let from = self.caches[cached.level].place(cached.slot);
-        k.emit(EventKind::Evict, || tell::given_up(from, line, cached.dirty).time(at));
+        k.emit(EventKind::Evict, || captions::given_up(from, line, cached.dirty).time(at));
     }
 
     /// Removes a line from every level. The caller emits the event.
@@ -96,12 +96,12 @@ impl Hierarchy {
         let cached = self.take(k, line)?;
         let cache = &mut self.caches[cached.level];
         if !cached.dirty {
-            k.emit(EventKind::Evict, || tell::flushed_clean(cache.place(cached.slot), line));
+            k.emit(EventKind::Evict, || captions::flushed_clean(cache.place(cached.slot), line));
             return Some(at);
         }
         cache.stats.edit(k).writebacks += 1;
         k.emit(EventKind::Evict, || {
-            tell::evicted(cache.place(cached.slot), line, "is flushed from the cache")
+            captions::evicted(cache.place(cached.slot), line, "is flushed from the cache")
         });
         Some(self.write_back(k, at, line, &cached.bytes))
     }
@@ -114,7 +114,7 @@ impl Hierarchy {
         }
         let cached = self.caches.iter().find_map(|cache| Some((cache, cache.find(line.0)?)));
         let Some((cache, slot)) = cached else { return self.controller.read(k, at, line) };
-        k.emit(EventKind::Hit, || tell::hit(cache, slot, line).time(at));
+        k.emit(EventKind::Hit, || captions::hit(cache, slot, line).time(at));
         Fetched { bytes: Ok(to_line(cache.bytes(slot))), ready: at }
     }
 

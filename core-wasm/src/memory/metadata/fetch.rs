@@ -4,8 +4,8 @@
 //! registers, and becomes a `Meta` again only for a caption.
 
 use super::caches::Key;
+use super::captions::Subject;
 use super::explain::TreeWork;
-use super::tell::Subject;
 use super::{Guard, Meta, Metadata, STORED_ROOT};
 use crate::cache::{Entry, Slot};
 use crate::crypto::HashUse;

@@ -1,4 +1,4 @@
-//! Ownership bits: the top byte of a major counter says which 512 B blocks a `Tenant` holds.
+//! Ownership bits: the top byte of a major counter says which 512 B blocks a `Borrower` holds.
 
 use super::{Metadata, MetadataMap};
 use crate::kernel::{Failure, Kernel, Time};

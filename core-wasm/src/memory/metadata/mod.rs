@@ -9,6 +9,7 @@
 //! hash stays on chip beside the root, and checks end there, so its old copy cannot pass.
 
 mod caches;
+mod captions;
 mod counter_tree;
 mod counts;
 mod explain;
@@ -21,7 +22,6 @@ mod recovery;
 mod regions;
 mod sealer;
 pub mod settings;
-mod tell;
 mod update;
 
 pub use counts::Counts;
@@ -166,11 +166,11 @@ impl Metadata {
         self.root.iter_mut().for_each(|root| root.set(k, self.sealer.boot_roots()));
     }
 
-    pub fn fingerprint(&self, print: &mut Fingerprint) {
-        self.caches().for_each(|cache| cache.fingerprint(print));
-        print.add((self.root.as_deref(), self.detachments));
-        print.add_set(&self.detached);
-        self.persister.fingerprint(print);
+    pub fn fingerprint(&self, hasher: &mut Fingerprint) {
+        self.caches().for_each(|cache| cache.fingerprint(hasher));
+        hasher.add((self.root.as_deref(), self.detachments));
+        hasher.add_set(&self.detached);
+        self.persister.fingerprint(hasher);
     }
 
     pub fn reset_metrics(&mut self, k: &Kernel) {

@@ -50,10 +50,10 @@ pub(super) fn named(name: u64) -> Option<Key> {
 }
 
 impl Persister {
-    pub fn fingerprint(&self, print: &mut Fingerprint) {
+    pub fn fingerprint(&self, hasher: &mut Fingerprint) {
         if let Some(shadow) = &self.shadow {
-            print.add_set(&shadow.entries);
-            print.add(shadow.seal);
+            hasher.add_set(&shadow.entries);
+            hasher.add(shadow.seal);
         }
     }
 

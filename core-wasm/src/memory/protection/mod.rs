@@ -1,11 +1,11 @@
 //! What stands between the last-level cache and the memory bus.
 
+mod borrower;
 mod counter_mode;
-mod tenant;
 pub mod tme;
 
+pub use borrower::{Below, Borrower};
 pub use counter_mode::Pads;
-pub use tenant::{Below, Tenant};
 
 use super::design::{Cipher, Design};
 use super::metadata::{Metadata, MetadataMap, OWNER_BITS};
@@ -39,7 +39,7 @@ pub enum Wiring {
     /// The caches hold ciphertext, and lines pass the controller as they are.
     AboveCaches,
     /// It lends blocks to another engine.
-    Lending(Box<dyn Tenant>),
+    Lending(Box<dyn Borrower>),
 }
 
 /// A design's cipher, with the parts that are built on it.
@@ -77,9 +77,11 @@ impl Protection {
     pub fn read(&mut self, k: &mut Kernel, port: &mut Port, at: Time, line: LineAddr) -> Fetched {
         let data = match self {
             Self::Counter(mode, Wiring::BelowCaches) => return mode.read(k, port, at, line),
-            Self::Counter(mode, Wiring::Lending(tenant)) => {
+            Self::Counter(mode, Wiring::Lending(borrower)) => {
                 let below = &mut Below { mode, port };
-                return tenant.read(k, below, at, line).unwrap_or_else(|| below.read(k, at, line));
+                return borrower
+                    .read(k, below, at, line)
+                    .unwrap_or_else(|| below.read(k, at, line));
             }
             Self::Xts(tme) => return tme.read(k, port, at, line),
             Self::Counter(_, Wiring::AboveCaches) => DataKind::Ciphertext,
@@ -104,9 +106,9 @@ impl Protection {
             Self::Counter(mode, Wiring::BelowCaches) => {
                 return mode.write(k, port, at, line, bytes);
             }
-            Self::Counter(mode, Wiring::Lending(tenant)) => {
+            Self::Counter(mode, Wiring::Lending(borrower)) => {
                 let below = &mut Below { mode, port };
-                return tenant
+                return borrower
                     .give_back(k, below, at, line)
                     .and_then(|at| below.write(k, at, line, bytes));
             }
@@ -161,19 +163,23 @@ impl Protection {
         if let Self::Xts(tme) = self { Some(tme) } else { None }
     }
 
-    pub fn tenant(&self) -> Option<&dyn Tenant> {
-        if let Self::Counter(_, Wiring::Lending(tenant)) = self { Some(&**tenant) } else { None }
-    }
-
-    pub fn tenant_mut(&mut self) -> Option<&mut dyn Tenant> {
-        if let Self::Counter(_, Wiring::Lending(tenant)) = self {
-            Some(&mut **tenant)
+    pub fn borrower(&self) -> Option<&dyn Borrower> {
+        if let Self::Counter(_, Wiring::Lending(borrower)) = self {
+            Some(&**borrower)
         } else {
             None
         }
     }
 
-    /// What a tenant works with.
+    pub fn borrower_mut(&mut self) -> Option<&mut dyn Borrower> {
+        if let Self::Counter(_, Wiring::Lending(borrower)) = self {
+            Some(&mut **borrower)
+        } else {
+            None
+        }
+    }
+
+    /// What a borrower works with.
     pub fn below<'a>(&'a mut self, port: &'a mut Port) -> Option<Below<'a>> {
         if let Self::Counter(mode, _) = self { Some(Below { mode, port }) } else { None }
     }

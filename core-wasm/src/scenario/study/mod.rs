@@ -1,15 +1,15 @@
 //! The files of studies and papers. The client expands a study into runs and grades the claims.
 
 pub mod paper;
-mod print;
 mod read;
 #[cfg(test)]
 mod rewrite_tests;
 #[cfg(test)]
 mod tests;
+mod write;
 
-pub use print::{print, reprint};
 pub use read::parse;
+pub use write::{to_toml, update_toml};
 
 use crate::protocol::{ChartKind, Normalising};
 

@@ -1,4 +1,4 @@
-use super::{parse, reprint};
+use super::{parse, update_toml};
 use crate::protocol::{Axis, Study, Variant};
 use crate::scenario::file;
 
@@ -36,7 +36,7 @@ log_y = false
 fn changed(text: &str, change: impl FnOnce(&mut Study)) -> String {
     let mut study = parse(text).unwrap().study;
     change(&mut study);
-    let new = reprint(&study, text);
+    let new = update_toml(&study, text);
     assert_eq!(parse(&new).unwrap().study, study);
     new
 }
@@ -127,7 +127,7 @@ fn a_scenario_keeps_its_comments() {
     scenario.script = "read 0\nread 0\n".into();
     scenario.set.insert("cache.levels".into(), "1".into());
     assert_eq!(
-        file::reprint(&scenario, text),
+        file::update_toml(&scenario, text),
         "# Week 2\nformat = 1\nscript = '''\nread 0\nread 0\n''' # cold\n\n[set]\ncache.levels = 1\n"
     );
 }

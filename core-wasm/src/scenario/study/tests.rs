@@ -1,4 +1,4 @@
-use super::{paper, parse, print, reprint};
+use super::{paper, parse, to_toml, update_toml};
 use crate::protocol::{Axis, ChartSpec, Scenario, Site, Study, Variant};
 use proptest::collection::{btree_map, vec};
 use proptest::option;
@@ -43,10 +43,10 @@ proptest! {
             Scenario { title: x.clone(), preset: "horus".into(), seed: "7".into(), script, set };
         let chart = ChartSpec { x, metrics, log_y, ..ChartSpec::default() };
         let study = Study { scenario, description: "Why".into(), seeds, axes, baseline, chart };
-        prop_assert_eq!(&parse(&print(&study)).unwrap().study, &study);
+        prop_assert_eq!(&parse(&to_toml(&study)).unwrap().study, &study);
 
         let old = Study { axes: old_axes, baseline: old_baseline, ..Study::default() };
-        let rewritten = reprint(&study, &format!("# Mine\n{}", print(&old)));
+        let rewritten = update_toml(&study, &format!("# Mine\n{}", to_toml(&old)));
         prop_assert!(rewritten.contains("# Mine\n"));
         prop_assert_eq!(parse(&rewritten).unwrap().study, study);
     }

@@ -1,7 +1,7 @@
 //! The journal: a circular log, which is replayed in order after a power cut or a reset.
 
+use super::captions;
 use super::format::{Format, Header};
-use super::tell;
 use crate::integrity::set_word;
 use crate::kernel::Time;
 use crate::nvme::{Bus, SECTOR_BYTES};
@@ -76,7 +76,7 @@ impl Journal {
             }
         }
         let done = done + (written - bus.k.now);
-        bus.k.emit(EventKind::Update, || tell::replayed(copied).time(done));
+        bus.k.emit(EventKind::Update, || captions::replayed(copied).time(done));
         done
     }
 }

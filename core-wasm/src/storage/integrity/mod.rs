@@ -3,9 +3,9 @@
 //! A job's buffer begins with one sector for a journal header or a tag sector. A write is complete
 //! only when journal, data and tags are all on the drive, so the tag cache is never dirty.
 
+mod captions;
 mod format;
 mod journal;
-mod tell;
 
 pub use format::{Format, Purpose};
 
@@ -126,7 +126,7 @@ impl Integrity {
                     ours,
                     self.format.stored_tag("stored tag", lba, job.tags[n]),
                 );
-                tell::checked(job, core, n as u64, tags[n], job.tags[n])
+                captions::checked(job, core, n as u64, tags[n], job.tags[n])
                     .computes(format!("sector {lba}"), operations)
             };
             bus.k.check(Violation::Mac, wrong.is_none(), checked).is_ok()
@@ -136,7 +136,7 @@ impl Integrity {
             bus.k.emit(EventKind::Hash, || {
                 let tag = self.format.stored_tag("new tag", job.lba, job.tags[0]);
                 let operations = first.map(|bytes| self.format.explain_tag(job.lba, &bytes, tag));
-                tell::tagged(job, core)
+                captions::tagged(job, core)
                     .computes(format!("sector {}", job.lba), operations.unwrap_or_default())
             });
         }
@@ -154,7 +154,7 @@ impl Integrity {
         let done = bus.store_buffer(bus.k.now, (job.slot, 0), &self.format.encode(&header))?;
         host.run(bus.k, job, done);
         let lba = self.format.journal_entry(header.sequence);
-        bus.k.emit(EventKind::Request, || tell::journalling(job, lba));
+        bus.k.emit(EventKind::Request, || captions::journalling(job, lba));
         Ok((Move::Issue(Transfer { lba, sectors: job.sectors + 1, ..job.transfer() }), 1))
     }
 
@@ -174,7 +174,9 @@ impl Integrity {
             job.tags.iter().zip(first..).for_each(|(&tag, n)| set_word(&mut bytes, n, tag));
             self.cache.fill(bus.k, slot, Entry { tag: sector, dirty: false }, &bytes);
             done = bus.store_buffer(at, (job.slot, 0), &bytes)?;
-            bus.k.emit(EventKind::Update, || tell::retagged(job, sector, self.cache.place(slot)));
+            bus.k.emit(EventKind::Update, || {
+                captions::retagged(job, sector, self.cache.place(slot))
+            });
         } else {
             job.tags = (first..first + job.sectors as usize).map(|n| word(&bytes, n)).collect();
             self.unlock(host, sector, job.slot);
@@ -208,11 +210,11 @@ impl Integrity {
             Stage::FindTags if needs_lock && !self.lock(sector, job.slot) => (Move::Wait, 0),
             Stage::FindTags => match self.cache.lookup(bus.k, sector) {
                 Some(slot) => {
-                    bus.k.emit(EventKind::Hit, || tell::hit(job, self.cache.place(slot)));
+                    bus.k.emit(EventKind::Hit, || captions::hit(job, self.cache.place(slot)));
                     (self.use_tags(bus, host, job, slot, now)?, 2)
                 }
                 None => {
-                    bus.k.emit(EventKind::Miss, || tell::miss(job, sector));
+                    bus.k.emit(EventKind::Miss, || captions::miss(job, sector));
                     (tags(Opcode::Read), 1)
                 }
             },
@@ -223,7 +225,7 @@ impl Integrity {
                 self.cache.fill(bus.k, slot, Entry { tag: sector, dirty: false }, &bytes);
                 let beneath = bus.beneath();
                 bus.k.emit(EventKind::Fill, || {
-                    tell::filled(job, sector, self.cache.place(slot), beneath)
+                    captions::filled(job, sector, self.cache.place(slot), beneath)
                 });
                 (self.use_tags(bus, host, job, slot, loaded)?, 1)
             }

@@ -2,7 +2,7 @@
 
 use super::metadata::Batch;
 use super::table::{Row, SectorState};
-use super::{Seal, Shield, tell};
+use super::{Seal, Shield, captions};
 use crate::kernel::Time;
 use crate::nvme::{Bus, Command, Deferred, Direct, Gate, Opcode, Posted, Status, Step, prp};
 use crate::protocol::EventKind;
@@ -24,7 +24,9 @@ impl Shield {
         let Some((number, row)) = self.parse(bus, queue, entry) else { return };
         let (command, beneath) = (row.command, bus.beneath());
         self.table.insert(bus.k, number, row);
-        bus.k.emit(EventKind::Update, || tell::learnt(&bus.fabric.map, number, command, beneath));
+        bus.k.emit(EventKind::Update, || {
+            captions::learnt(&bus.fabric.map, number, command, beneath)
+        });
         if command.opcode == Opcode::Flush {
             let synced = self.metadata.sync(bus);
             self.table.edit(bus.k, number).into_iter().for_each(|row| row.synced = synced);
@@ -91,7 +93,7 @@ impl Shield {
             }
         }
         bus.k.emit(EventKind::Transfer, || {
-            posted.crossing.onto(tell::held(&bus.fabric.map, number, row))
+            posted.crossing.onto(captions::held(&bus.fabric.map, number, row))
         });
     }
 
@@ -118,13 +120,13 @@ impl Shield {
         let to = Direct::deliver(bus, bus.k.now, posted);
         let beneath = bus.beneath();
         bus.k.emit(EventKind::Transfer, || {
-            tell::released(&bus.fabric.map, number, &row, waited, to, beneath)
+            captions::released(&bus.fabric.map, number, &row, waited, to, beneath)
         });
     }
 
     fn commit(&mut self, bus: &mut Bus<'_>, row: &Row, status: Status) -> Result<Time, Time> {
         if row.failed || status != Status::SUCCESS {
-            self.doubt(row);
+            self.note_unconfirmed(row);
             return Err(self.repair(bus));
         }
         let Command { lba, sectors, .. } = row.command;

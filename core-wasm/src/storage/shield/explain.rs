@@ -1,7 +1,7 @@
 //! D-Shield's pads, MACs and tree, as operations.
 
+use super::metadata_captions::{data, name};
 use super::sealer::{Counter, Seal, Sealer, seed};
-use super::tell_metadata::{data, name};
 use crate::drive::parts::sector;
 use crate::integrity::{HASH_BYTES, Node};
 use crate::nvme::Sector;

@@ -3,10 +3,10 @@
 //! A bit in the memory's counter block says who owns each block. An owned block's LBA, counter and
 //! MAC lie in a line of protected memory, since the LBA may be rewritten while the block stays.
 
+use super::captions;
 use super::explain::subject;
 use super::sealer::{Seal, Sealer};
 use super::sectors::book_pads;
-use super::tell;
 use crate::drive::ZERO_SECTOR;
 use crate::integrity::{set_word, word};
 use crate::kernel::{Failure, Kernel, Resource, Time, Tracked};
@@ -16,7 +16,7 @@ use crate::memory::metadata::BLOCK_LINES;
 use crate::memory::parts::CONTROLLER;
 use crate::memory::protection::Fetched;
 use crate::memory::{
-    Below, Controller, Hierarchy, LINE_BYTES, Layout, LineAddr, Tenant, ZERO_LINE, to_line,
+    Below, Borrower, Controller, Hierarchy, LINE_BYTES, Layout, LineAddr, ZERO_LINE, to_line,
 };
 use crate::nvme::{HostMap, SECTOR_BYTES, Sector};
 use crate::protocol::{DataKind, EventKind, Place, Problem, Violation};
@@ -93,11 +93,11 @@ impl Hybrid {
     }
 
     pub fn of(memory: &Hierarchy) -> Option<&Self> {
-        (memory.controller.protection.tenant()? as &dyn Any).downcast_ref()
+        (memory.controller.protection.borrower()? as &dyn Any).downcast_ref()
     }
 
     pub fn of_mut(memory: &mut Hierarchy) -> Option<&mut Self> {
-        (memory.controller.protection.tenant_mut()? as &mut dyn Any).downcast_mut()
+        (memory.controller.protection.borrower_mut()? as &mut dyn Any).downcast_mut()
     }
 
     pub fn forget(&mut self) {
@@ -181,7 +181,7 @@ impl Hybrid {
         let (hash, from) = (self.hash.book(k, arrived, self.hash_time), self.place(first));
         k.folding(false, |k| {
             let checked = || {
-                let draft = tell::owned_checked(lba, computed, expected).from(from).busy(hash);
+                let draft = captions::owned_checked(lba, computed, expected).from(from).busy(hash);
                 draft.computes(subject(lba), self.sealer.explain_mac_check(lba, seal, &bytes))
             };
             k.check(Violation::Mac, computed == expected, checked)
@@ -192,7 +192,7 @@ impl Hybrid {
         self.handovers.edit(k).decrypted += 1;
         k.folding(false, |k| {
             k.emit(EventKind::Cipher, || {
-                tell::decrypted(&self.sealer, lba, seal, &bytes).busy(pads)
+                captions::decrypted(&self.sealer, lba, seal, &bytes).busy(pads)
             })
         });
         Ok(Some(self.latch.insert(Latch {
@@ -211,7 +211,7 @@ impl Hybrid {
     }
 }
 
-impl Tenant for Hybrid {
+impl Borrower for Hybrid {
     fn read(
         &mut self,
         k: &mut Kernel,
@@ -251,7 +251,7 @@ impl Tenant for Hybrid {
         let done = below.lend(k, done, first, false)?;
         self.handovers.edit(k).converted += 1;
         k.folding(false, |k| {
-            k.emit(EventKind::Cipher, || tell::converted(self.place(first)).time(done))
+            k.emit(EventKind::Cipher, || captions::converted(self.place(first)).time(done))
         });
         Ok(done)
     }

@@ -4,9 +4,9 @@
 //! in its parent. So an eviction is a plain write, and nothing cascades. A fetch changes the state
 //! at once and gives the time at which its result can be used.
 
+use super::metadata_captions as captions;
 use super::pro::MemoryCache;
 use super::sealer::{Seal, Sealer};
-use super::tell_metadata as tell;
 use crate::cache::{Cache, Entry, Slot};
 use crate::drive::ZERO_SECTOR;
 use crate::integrity::{HASH_BYTES, Node, TREE_SUBJECT, root_operand, word};
@@ -60,7 +60,7 @@ impl Batch {
 }
 
 #[derive(Clone)]
-pub struct Metadata {
+pub struct SectorMetadata {
     pub sealer: Rc<Sealer>,
     pub caches: [Cache; 2],
     /// Persistent.
@@ -76,7 +76,7 @@ pub fn kind(block: Node) -> usize {
     usize::from(block.level > 0)
 }
 
-impl Metadata {
+impl SectorMetadata {
     pub fn new(settings: &Settings, sealer: Rc<Sealer>, memory_cache: Option<MemoryCache>) -> Self {
         let caches = [&CMAC_CACHE, &TREE_CACHE]
             .map(|spec| Cache::new(spec, settings, SECTOR_BYTES).with_hashed_sets());
@@ -118,11 +118,11 @@ impl Metadata {
         let (kind, home, now) = (kind(block), self.sealer.home(block), bus.k.now);
         if let Some(slot) = self.caches[kind].lookup(bus.k, home) {
             bus.k.emit(EventKind::Hit, || {
-                tell::hit(&self.sealer, block, self.caches[kind].place(slot))
+                captions::hit(&self.sealer, block, self.caches[kind].place(slot))
             });
             return Ok((slot, self.arrivals[kind][slot].verified.max(now)));
         }
-        bus.k.emit(EventKind::Miss, || tell::miss(&self.sealer, block, self.caches[kind].spec));
+        bus.k.emit(EventKind::Miss, || captions::miss(&self.sealer, block, self.caches[kind].spec));
         let mut bytes = ZERO_SECTOR;
         let (is_in_memory, mut verified) = match self.memory_cache.as_mut().filter(|_| kind == 0) {
             Some(cache) => cache.find(bus, &self.sealer, block, &mut bytes)?,
@@ -135,7 +135,7 @@ impl Metadata {
         }
         let slot = self.install(bus, block, &bytes, Arrival { verified, is_in_memory });
         bus.k.emit(EventKind::Fill, || {
-            tell::filled(&self.sealer, block, self.caches[kind].place(slot)).time(verified)
+            captions::filled(&self.sealer, block, self.caches[kind].place(slot)).time(verified)
         });
         Ok((slot, verified))
     }
@@ -167,7 +167,7 @@ impl Metadata {
         bytes: &Sector,
         crossing: Crossing,
     ) -> Result<Time, Time> {
-        bus.k.emit(EventKind::Transfer, || crossing.onto(tell::arrived(&self.sealer, block)));
+        bus.k.emit(EventKind::Transfer, || crossing.onto(captions::arrived(&self.sealer, block)));
         let (expected, known, anchor) = match self.sealer.shape().parent(block) {
             Some((parent, position)) => {
                 let (slot, known) = self.open(bus, parent)?;
@@ -183,7 +183,7 @@ impl Metadata {
             let above = parent.and_then(|bytes| self.sealer.entry(block, bytes, anchor.clone()));
             let above = above.unwrap_or_else(|| root_operand(super::ROOT, expected, None));
             let own = self.sealer.block_operand(block, bytes, None);
-            tell::checked(&self.sealer, block, computed, expected)
+            captions::checked(&self.sealer, block, computed, expected)
                 .computes(TREE_SUBJECT, self.sealer.tree.explain_check(own, computed, above))
                 .from(anchor)
                 .busy(hash)
@@ -215,7 +215,7 @@ impl Metadata {
         self.work.edit(bus.k).writes[kind] += 1;
         let (home, from) = (self.sealer.home(block), cache.place(slot));
         bus.private_write(bus.k.now, home, cache.spec.data, &bytes, |bus, crossing| {
-            let draft = || tell::written_back(&self.sealer, block).from(from);
+            let draft = || captions::written_back(&self.sealer, block).from(from);
             bus.k.emit(EventKind::Evict, || crossing.onto(draft()));
         })
     }
@@ -233,7 +233,7 @@ impl Metadata {
                 memory.keep(bus, &self.sealer, block, &bytes, from);
             }
             _ if dirty => {}
-            _ => bus.k.emit(EventKind::Evict, || tell::dropped(&self.sealer, block, from)),
+            _ => bus.k.emit(EventKind::Evict, || captions::dropped(&self.sealer, block, from)),
         }
     }
 
@@ -262,10 +262,10 @@ impl Metadata {
                     let entry = |child| {
                         self.sealer.entry(child, self.caches[kind].bytes(slot), place.clone())
                     };
-                    self.tell_hashed(bus.k, below, place.clone(), entry);
+                    self.emit_hashed(bus.k, below, place.clone(), entry);
                 }
                 None => bus.k.emit(EventKind::Update, || {
-                    tell::sealed(&self.sealer, lba, seals, place).time(verified)
+                    captions::sealed(&self.sealer, lba, seals, place).time(verified)
                 }),
             }
             let hash = self.sealer.tree.hash(self.caches[kind].bytes(slot));
@@ -276,14 +276,14 @@ impl Metadata {
         }
         if let Some(top) = below {
             let (hash, was) = (top.hash, std::mem::replace(self.root.edit(bus.k), top.hash));
-            self.tell_hashed(bus.k, top, super::ROOT, |_| {
+            self.emit_hashed(bus.k, top, super::ROOT, |_| {
                 Some(root_operand(super::ROOT, hash, Some(was)))
             });
         }
         Ok(done)
     }
 
-    fn tell_hashed(
+    fn emit_hashed(
         &self,
         k: &mut Kernel,
         Hashed { block, hash, span, bytes }: Hashed,
@@ -296,7 +296,7 @@ impl Metadata {
             let operations = own
                 .zip(above(block))
                 .map(|(own, above)| self.sealer.tree.explain_update(own, above));
-            tell::hashed(&self.sealer, block, hash, to)
+            captions::hashed(&self.sealer, block, hash, to)
                 .busy(span)
                 .computes(TREE_SUBJECT, operations.unwrap_or_default())
         });

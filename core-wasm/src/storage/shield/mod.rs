@@ -4,26 +4,26 @@
 //! reads it too, follows its PRPs and fetches the sectors' metadata. It gathers each sector in its
 //! block buffer, and holds the completion back until every check is done.
 
+mod captions;
 mod commands;
 mod explain;
 mod hybrid;
 mod metadata;
+mod metadata_captions;
 mod power;
 mod pro;
 mod sealer;
 mod sectors;
 mod table;
-mod tell;
-mod tell_metadata;
 
 pub use hybrid::{Hybrid, check_hybrid};
-pub use metadata::{Metadata, Work};
+pub use metadata::{SectorMetadata, Work};
+pub use metadata_captions::{data as block_kind, describe as describe_block, name as block_name};
 pub use pro::MemoryCache;
 pub use sealer::{Seal, Sealer};
 pub use sectors::Buffered;
 pub use std::rc::Rc;
 use table::Row;
-pub use tell_metadata::{data as block_kind, describe as describe_block, name as block_name};
 
 use super::protection::{Features, Linear, Parts, Scheme, Site, chosen};
 use super::settings::BUFFER_SECTORS;
@@ -83,21 +83,25 @@ fn build(site: &mut Site<'_>) -> Parts {
     let cache = features.memory_cache.then(|| MemoryCache::reserve(settings, site.layout));
     let reserved = sealer.reserved_sectors();
     Parts {
-        shield: Some(Shield::new(settings, &map, Metadata::new(settings, sealer.clone(), cache))),
-        tenant: hybrid.map(|hybrid| Box::new(hybrid) as _),
+        shield: Some(Shield::new(
+            settings,
+            &map,
+            SectorMetadata::new(settings, sealer.clone(), cache),
+        )),
+        borrower: hybrid.map(|hybrid| Box::new(hybrid) as _),
         ..Parts::in_software(Linear).encrypting(sealer, reserved)
     }
 }
 
 #[derive(Clone)]
 pub struct Shield {
-    pub metadata: Metadata,
+    pub metadata: SectorMetadata,
     table: Table,
     pub buffer: Tracked<Vec<Option<Buffered>>>,
     /// Persistent; see `Counter::next`.
     epoch: u64,
     /// The new seals of abandoned writes, which the drive may or may not have stored.
-    doubts: BTreeMap<u64, Seal>,
+    unconfirmed: BTreeMap<u64, Seal>,
     /// Persistent: what the chip alone held when it went dark, until a recovery brings it back.
     unsaved: Unsaved,
     /// Persistent: a recovery has ended without the tree's dirty blocks.
@@ -105,13 +109,13 @@ pub struct Shield {
 }
 
 impl Shield {
-    pub fn new(settings: &Settings, map: &HostMap, metadata: Metadata) -> Self {
+    pub fn new(settings: &Settings, map: &HostMap, metadata: SectorMetadata) -> Self {
         Self {
             metadata,
             table: Table::new(map),
             buffer: Tracked::new(vec![None; settings.whole(&BUFFER_SECTORS) as usize]),
             epoch: 0,
-            doubts: BTreeMap::new(),
+            unconfirmed: BTreeMap::new(),
             unsaved: Unsaved::Nothing,
             is_tree_lost: false,
         }
@@ -122,7 +126,7 @@ impl Shield {
     }
 
     fn refuse(bus: &mut Bus<'_>, address: u64) -> Time {
-        bus.k.raise(Violation::Protocol, || tell::unmapped(address));
+        bus.k.raise(Violation::Protocol, || captions::unmapped(address));
         bus.k.now
     }
 }
@@ -143,7 +147,7 @@ impl Gate for Shield {
             return true;
         }
         self.metadata.work.edit(bus.k).stalls += 1;
-        bus.k.emit(EventKind::Update, || tell::stalled(at.lba));
+        bus.k.emit(EventKind::Update, || captions::stalled(at.lba));
         false
     }
 

@@ -2,9 +2,9 @@
 
 use super::metadata::kind;
 use super::table::Row;
-use super::{ENGINE, Seal, Shield, tell};
+use super::{ENGINE, Seal, Shield, captions};
 use crate::cache::Entry;
-use crate::drain::GuestLine;
+use crate::drain::ClientLine;
 use crate::drive::ZERO_SECTOR;
 use crate::integrity::{set_word, word};
 use crate::kernel::{Kernel, Time};
@@ -13,8 +13,8 @@ use crate::nvme::{Bus, SECTOR_BYTES};
 use crate::protocol::{DataKind, EventKind, Place, Violation};
 
 const BLOCK_LINES: u64 = SECTOR_BYTES as u64 / LINE_BYTES;
-/// The tag of a drained line that holds one doubt. Any other is a part of a cached block.
-const DOUBT: u64 = 1 << 59;
+/// The tag of a drained line that holds one unconfirmed seal. Any other is a part of a cached block.
+const UNCONFIRMED: u64 = 1 << 59;
 
 /// What only the chip holds, from the least harm to the most if it is lost.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,9 +27,9 @@ pub enum Unsaved {
 }
 
 impl Shield {
-    pub(super) fn doubt(&mut self, row: &Row) {
+    pub(super) fn note_unconfirmed(&mut self, row: &Row) {
         let sealed = row.sectors.iter().zip(row.command.lba..).filter(|(state, _)| state.is_done);
-        self.doubts.extend(sealed.map(|(state, lba)| (lba, state.seal)));
+        self.unconfirmed.extend(sealed.map(|(state, lba)| (lba, state.seal)));
         self.epoch += 1;
     }
 
@@ -38,22 +38,23 @@ impl Shield {
         for number in 0..self.table.rows.len() {
             let row = self.table.rows[number].is_some().then(|| self.table.remove(k, number));
             if let Some(row) = row.flatten().filter(|row| row.is_write() && !row.committed) {
-                self.doubt(&row);
+                self.note_unconfirmed(&row);
             }
         }
         self.buffer.edit(k).fill(None);
     }
 
-    /// Reads each sector in doubt, and keeps its new seal only if the drive has its new ciphertext.
+    /// Reads each unconfirmed sector, and keeps its new seal only if the drive has its new ciphertext.
     pub fn repair(&mut self, bus: &mut Bus<'_>) -> Time {
         let mut done = bus.k.now;
-        for (lba, seal) in std::mem::take(&mut self.doubts) {
+        for (lba, seal) in std::mem::take(&mut self.unconfirmed) {
             let mut bytes = ZERO_SECTOR;
             let arrived =
                 bus.private_read(bus.k.now, lba, DataKind::Ciphertext, &mut bytes).arrival;
             let (computed, expected) = self.metadata.sealer.macs(lba, seal, &bytes);
             let hash = self.metadata.book_hash(bus.k, arrived);
-            bus.k.emit(EventKind::Hash, || tell::resolved(lba, computed == expected).busy(hash));
+            bus.k
+                .emit(EventKind::Hash, || captions::resolved(lba, computed == expected).busy(hash));
             done = done.max(hash.end);
             if computed == expected {
                 done = done.max(self.metadata.commit(bus, lba, &[seal]).unwrap_or_else(|at| at));
@@ -69,7 +70,7 @@ impl Shield {
 
     /// One unit of saving everything to the drive. Memory is about to fade, so Pro's cache is left out.
     pub fn save_next(&mut self, bus: &mut Bus<'_>) -> Option<Time> {
-        if self.doubts.is_empty() {
+        if self.unconfirmed.is_empty() {
             return self.metadata.flush_next(bus);
         }
         let memory_cache = self.metadata.memory_cache.take();
@@ -84,29 +85,29 @@ impl Shield {
         self.is_tree_lost |= unsaved == Unsaved::Tree;
         let lost = if self.is_tree_lost { Unsaved::Tree } else { unsaved };
         if lost != Unsaved::Nothing {
-            k.raise(Violation::UnfinishedDrain, || tell::lost(lost));
+            k.raise(Violation::UnfinishedDrain, || captions::lost(lost));
         }
         lost == Unsaved::Nothing
     }
 
-    pub fn dirty_lines(&self) -> Vec<GuestLine> {
+    pub fn dirty_lines(&self) -> Vec<ClientLine> {
         let blocks = self.metadata.caches.iter().flat_map(|cache| {
             cache.dirty_from(0).flat_map(move |(slot, home)| {
                 let lines = cache.bytes(slot).chunks(LINE_BYTES as usize).zip(home * BLOCK_LINES..);
-                lines.map(move |(line, tag)| GuestLine {
+                lines.map(move |(line, tag)| ClientLine {
                     tag,
                     bytes: to_line(line),
                     from: cache.place(slot),
                 })
             })
         });
-        let doubts = self.doubts.iter().map(|(&lba, seal)| {
+        let unconfirmed = self.unconfirmed.iter().map(|(&lba, seal)| {
             let mut bytes = ZERO_LINE;
             seal.write(&mut bytes, 1);
             set_word(&mut bytes, 0, lba);
-            GuestLine { tag: DOUBT | lba, bytes, from: ENGINE }
+            ClientLine { tag: UNCONFIRMED | lba, bytes, from: ENGINE }
         });
-        blocks.chain(doubts).collect()
+        blocks.chain(unconfirmed).collect()
     }
 
     /// The blocks were all cached together, so they all fit. A vault that lacks any line fails its
@@ -115,7 +116,7 @@ impl Shield {
         self.unsaved = Unsaved::Nothing;
         let home = tag / BLOCK_LINES;
         let Some(block) = self.metadata.sealer.block_at(home) else {
-            self.doubts.insert(word(bytes, 0), Seal::read(bytes, 1));
+            self.unconfirmed.insert(word(bytes, 0), Seal::read(bytes, 1));
             return ENGINE;
         };
         let cache = &mut self.metadata.caches[kind(block)];
@@ -131,10 +132,10 @@ impl Shield {
     pub fn erase(&mut self, k: &Kernel) {
         if self.metadata.dirty().next().is_some() {
             self.unsaved = Unsaved::Tree;
-        } else if !self.doubts.is_empty() {
+        } else if !self.unconfirmed.is_empty() {
             self.unsaved = self.unsaved.max(Unsaved::Seals);
         }
         self.metadata.erase(k);
-        self.doubts.clear();
+        self.unconfirmed.clear();
     }
 }

@@ -4,8 +4,8 @@
 //! dirty one also goes to the drive, so that a power cut finds nothing to save here. Memory's own
 //! tree vouches for what it holds, so a hit needs no storage tree.
 
+use super::metadata_captions as captions;
 use super::sealer::Sealer;
-use super::tell_metadata as tell;
 use crate::integrity::Node;
 use crate::kernel::{Journal, Kernel, Moment, SparseMap, Time, Tracked};
 use crate::memory::Layout;
@@ -77,7 +77,8 @@ impl MemoryCache {
         *if is_hit { &mut lookups.hits } else { &mut lookups.misses } += 1;
         let beneath = bus.beneath();
         bus.k.emit(if is_hit { EventKind::Hit } else { EventKind::Miss }, || {
-            tell::in_memory(sealer, block, Place::at(Self::PART, slot), is_hit, beneath).time(done)
+            captions::in_memory(sealer, block, Place::at(Self::PART, slot), is_hit, beneath)
+                .time(done)
         });
         Ok((is_hit, done))
     }
@@ -100,7 +101,7 @@ impl MemoryCache {
         *self.filled.edit(bus.k) += u64::from(old.is_none());
         let beneath = bus.beneath();
         bus.k.emit(EventKind::Evict, || {
-            tell::kept(sealer, block, Place::at(Self::PART, slot), beneath).from(from)
+            captions::kept(sealer, block, Place::at(Self::PART, slot), beneath).from(from)
         });
     }
 

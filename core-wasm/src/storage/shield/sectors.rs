@@ -2,7 +2,7 @@
 
 use super::explain::subject;
 use super::table::Mapped;
-use super::{BLOCK_BUFFER, Hybrid, Seal, Shield, tell};
+use super::{BLOCK_BUFFER, Hybrid, Seal, Shield, captions};
 use crate::drive::ZERO_SECTOR;
 use crate::kernel::{Kernel, Span, Time};
 use crate::memory::{LINE_BYTES, Port};
@@ -78,8 +78,9 @@ impl Shield {
         if buffered.is_whole() {
             bus.schedule(buffered.ready, Step::Gate(Deferred::Process(entry)));
         }
-        bus.k
-            .emit(EventKind::Transfer, || tell::gathered(&bus.fabric.map, entry, buffered, packet));
+        bus.k.emit(EventKind::Transfer, || {
+            captions::gathered(&bus.fabric.map, entry, buffered, packet)
+        });
         Ok(packet.crossing.arrival)
     }
 
@@ -113,7 +114,7 @@ impl Shield {
         let (computed, expected) = self.metadata.sealer.macs(buffered.lba, seal, &buffered.bytes);
         let hash = self.metadata.book_hash(bus.k, bus.k.now);
         let checked = bus.k.check(Violation::Mac, computed == expected, || {
-            let draft = tell::checked(buffered.lba, seal, computed, expected);
+            let draft = captions::checked(buffered.lba, seal, computed, expected);
             let operations =
                 self.metadata.sealer.explain_mac_check(buffered.lba, seal, &buffered.bytes);
             draft
@@ -140,14 +141,16 @@ impl Shield {
         });
         if let Some(done) = adopted.transpose()? {
             let beneath = bus.beneath();
-            bus.k.emit(EventKind::Transfer, || tell::adopted(lba, entry, to, beneath).time(done));
+            bus.k.emit(EventKind::Transfer, || {
+                captions::adopted(lba, entry, to, beneath).time(done)
+            });
             return Ok(done);
         }
         let pads = book_pads(bus.k, &mut bus.memory.controller.port, bus.k.now);
         self.metadata.sealer.decrypt(lba, seal.counter, &mut bytes);
         self.metadata.work.edit(bus.k).decrypted += 1;
         bus.k.emit(EventKind::Cipher, || {
-            tell::decrypted(&self.metadata.sealer, lba, seal, &bytes).busy(pads)
+            captions::decrypted(&self.metadata.sealer, lba, seal, &bytes).busy(pads)
         });
         let (mut rest, mut done) = (&bytes[..], checked.max(pads.end));
         for run in runs {
@@ -156,7 +159,7 @@ impl Shield {
             done = bus.dma_write(done, run.start, part)?;
         }
         let (beneath, encrypts) = (bus.beneath(), bus.memory.controller.design.encrypts());
-        bus.k.emit(EventKind::Transfer, || tell::landed(lba, to, encrypts, beneath).time(done));
+        bus.k.emit(EventKind::Transfer, || captions::landed(lba, to, encrypts, beneath).time(done));
         Ok(done)
     }
 
@@ -199,7 +202,9 @@ impl Shield {
             from.get_or_insert(bus.fabric.map.buffer_place(run.start));
         }
         let beneath = bus.beneath();
-        bus.k.emit(EventKind::Transfer, || tell::taken(at.lba, &bytes, from, beneath).time(loaded));
+        bus.k.emit(EventKind::Transfer, || {
+            captions::taken(at.lba, &bytes, from, beneath).time(loaded)
+        });
 
         let counter = state.seal.counter.next(self.epoch);
         let seal = self.metadata.sealer.encrypt(bus.k, at.lba, counter, &mut bytes);
@@ -214,7 +219,7 @@ impl Shield {
         }
         bus.k.emit(EventKind::Cipher, || {
             let operations = self.metadata.sealer.explain_cipher(at.lba, counter, &bytes, true);
-            tell::encrypted(at.lba, state.seal, seal, &bytes, entry)
+            captions::encrypted(at.lba, state.seal, seal, &bytes, entry)
                 .busy(pads)
                 .computes(subject(at.lba), operations)
         });
@@ -226,7 +231,7 @@ impl Shield {
                 &bytes,
                 sealer.stored_mac("new MAC", at.lba, seal.mac),
             );
-            tell::mac_made(at.lba, seal).busy(hash).computes(subject(at.lba), operations)
+            captions::mac_made(at.lba, seal).busy(hash).computes(subject(at.lba), operations)
         });
         Ok(())
     }

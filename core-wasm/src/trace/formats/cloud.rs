@@ -15,7 +15,7 @@ pub const ALIBABA: Format = Format {
     unit: Some(clock::MICROSECONDS),
     width: 5,
     parse: parse_alibaba,
-    doubt: |fields| undated(fields, 4, clock::MICROSECONDS),
+    ambiguity: |fields| undated(fields, 4, clock::MICROSECONDS),
     ..Format::BASE
 };
 
@@ -27,7 +27,7 @@ pub const TENCENT: Format = Format {
     header: "Timestamp,Offset,Size,IOType,VolumeID",
     unit: Some(clock::SECONDS),
     parse: parse_tencent,
-    doubt: |fields| undated(fields, 0, clock::SECONDS),
+    ambiguity: |fields| undated(fields, 0, clock::SECONDS),
     ..ALIBABA
 };
 
@@ -50,7 +50,7 @@ pub const CLOUDPHYSICS: Format = Format {
     header: "version,time,op,size,lbn",
     unit: Some(clock::SECONDS),
     parse: parse_cloudphysics,
-    doubt: |fields| {
+    ambiguity: |fields| {
         let is_huge = fields.time(1).is_ok_and(|stamp| stamp.whole > u32::MAX.into());
         is_huge.then_some("the times are too large for seconds")
     },

@@ -14,7 +14,7 @@ pub const FORMAT: Format = Format {
     width: 2,
     parse,
     // Two columns of digits also fit Ramulator, so the user is asked anyway.
-    doubt: |fields| maybe_decimal(fields, 1).filter(|_| fields.len() > 2),
+    ambiguity: |fields| maybe_decimal(fields, 1).filter(|_| fields.len() > 2),
     ..Format::BASE
 };
 
@@ -25,7 +25,7 @@ pub const EXTENDED: Format = Format {
     layout: "r|w|i address size",
     width: 3,
     parse: parse_extended,
-    doubt: |fields| {
+    ambiguity: |fields| {
         let is_round_in_decimal =
             matches!(fields.text(2), b"16" | b"32" | b"64" | b"128" | b"512" | b"4096");
         maybe_decimal(fields, 1)

@@ -14,7 +14,7 @@ pub const FORMAT: Format = Format {
     width: 5,
     delimiter: Some(Delimiter::Blanks),
     order: Order::Strict,
-    doubt,
+    ambiguity,
     ..Format::BASE
 };
 
@@ -29,7 +29,7 @@ fn parse<'a>(fields: &Fields<'a>) -> Parsed<Line<'a>> {
     Ok(Line::Request(Request::block(when, fields.text(1), op, address, bytes)))
 }
 
-fn doubt(fields: &Fields) -> Option<&'static str> {
+fn ambiguity(fields: &Fields) -> Option<&'static str> {
     if fields.integer(1).is_ok_and(|device| device >= 4096) {
         return Some("the device numbers are in the thousands");
     }

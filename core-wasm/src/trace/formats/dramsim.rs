@@ -13,7 +13,7 @@ pub const FORMAT: Format = Format {
     unit: Some(clock::CYCLES),
     parse,
     width: 3,
-    doubt: |fields| maybe_decimal(fields, 0),
+    ambiguity: |fields| maybe_decimal(fields, 0),
     ..Format::BASE
 };
 

@@ -22,7 +22,7 @@ pub const TEXT: Format = Format {
     width: 7,
     delimiter: Some(Delimiter::Byte(b',')),
     parse,
-    doubt: |fields| {
+    ambiguity: |fields| {
         let is_lower = (0..2).any(|at| matches!(fields.text(at), b"r" | b"w"));
         (!is_lower).then_some("gem5 writes r and w in lower case")
     },

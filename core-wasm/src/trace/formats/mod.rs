@@ -78,14 +78,14 @@ pub struct Format {
     pub order: Order,
     /// The most columns that the tool has. Later ones are ignored.
     pub width: usize,
-    /// The tool's own header, if it has one. It settles any doubt.
+    /// The tool's own header, if it has one. It settles any ambiguity.
     pub header: &'static str,
     /// The first word of the line that every such file starts with.
     pub banner: Option<&'static str>,
     /// The tool's delimiter, for a format whose lines could be any table's.
     pub delimiter: Option<Delimiter>,
-    /// Why a line that parses may be something else. If most lines are doubted, the user is asked.
-    pub doubt: fn(&Fields) -> Option<&'static str>,
+    /// Why a line that parses may be something else. If most lines are ambiguous, the user is asked.
+    pub ambiguity: fn(&Fields) -> Option<&'static str>,
 }
 
 impl Format {
@@ -103,7 +103,7 @@ impl Format {
         header: "",
         banner: None,
         delimiter: None,
-        doubt: |_| None,
+        ambiguity: |_| None,
     };
 }
 
@@ -143,7 +143,7 @@ pub enum Item {
     },
 }
 
-/// The doubt of a format whose addresses are hex with an optional `0x`.
+/// The ambiguity of a format whose addresses are hex with an optional `0x`.
 fn maybe_decimal(fields: &Fields, at: usize) -> Option<&'static str> {
     number::is_decimal(fields.text(at)).then_some("the addresses look decimal, where it has hex")
 }

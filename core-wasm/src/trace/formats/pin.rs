@@ -12,7 +12,7 @@ pub const FORMAT: Format = Format {
     entry: Entry::Core,
     parse,
     width: 4,
-    doubt,
+    ambiguity,
     ..Format::BASE
 };
 
@@ -33,7 +33,7 @@ fn parse<'a>(fields: &Fields<'a>) -> Parsed<Line<'a>> {
 }
 
 /// On Windows the pointer has no `0x`, but it is long, and Pin writes no words.
-fn doubt(fields: &Fields) -> Option<&'static str> {
+fn ambiguity(fields: &Fields) -> Option<&'static str> {
     let digits = fields.text(0).strip_suffix(b":").filter(|text| number::is_decimal(text))?;
     (digits.len() < 6 || fields.text(1).len() > 1).then_some("the first column looks like a time")
 }

@@ -12,7 +12,7 @@ pub const CPU: Format = Format {
     parse: parse_cpu,
     width: 3,
     delimiter: Some(Delimiter::Blanks),
-    doubt: |fields| {
+    ambiguity: |fields| {
         let has_size = fields.address(2).is_ok_and(|writeback| writeback <= 64);
         (fields.len() > 3 || has_size).then_some("the later columns do not look like a writeback")
     },
@@ -25,7 +25,7 @@ pub const UNFILTERED: Format = Format {
     layout: "bubbles address R|W",
     entry: Entry::Core,
     parse: parse_unfiltered,
-    doubt: |fields| {
+    ambiguity: |fields| {
         let is_any_table = fields.len() > 3 && number::is_decimal(fields.text(1));
         is_any_table.then_some("there are more columns than it has")
     },
@@ -40,7 +40,7 @@ pub const MEMORY: Format = Format {
     entry: Entry::Controller,
     parse: parse_memory,
     width: 2,
-    doubt: |fields| {
+    ambiguity: |fields| {
         maybe_decimal(fields, 0).or((fields.len() < 2).then_some("nothing says read or write"))
     },
     ..Format::BASE

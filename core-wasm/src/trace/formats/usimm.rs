@@ -11,7 +11,7 @@ pub const FORMAT: Format = Format {
     entry: Entry::Controller,
     parse,
     width: 4,
-    doubt: |fields| maybe_decimal(fields, 2),
+    ambiguity: |fields| maybe_decimal(fields, 2),
     ..Format::BASE
 };
 

@@ -1,6 +1,6 @@
+mod ambiguity;
 mod binary;
 mod compressed;
-mod doubts;
 mod formats;
 mod placement;
 mod refusals;

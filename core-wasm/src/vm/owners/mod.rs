@@ -1,7 +1,7 @@
 //! The table of owners: SEV-SNP's reverse map, TDX's page metadata or SGX's enclave page map. It is
 //! checked after the page table, which the hypervisor writes. A lookup takes no time.
 
-pub mod tell;
+pub mod captions;
 
 use super::{Hypervisor, Mapping, Reached, Tables, replace};
 use crate::kernel::{Kernel, Moment, Time};
@@ -127,7 +127,7 @@ impl Owners {
         if reached.is_private || verdict.is_err() {
             let kind = if verdict.is_ok() { EventKind::Check } else { EventKind::Miss };
             let lookup =
-                tell::Lookup { owners: self, tables, layout: &device.layout, frame, entry };
+                captions::Lookup { owners: self, tables, layout: &device.layout, frame, entry };
             k.emit(kind, || {
                 lookup.checked(self.wanted(reached), verdict).block(reached.line.place())
             });
@@ -153,7 +153,7 @@ impl Owners {
         }
         k.emit(EventKind::Update, || {
             let (tables, entry) = (&**hypervisor.tables, self.assigned(&hypervisor.tables, frame));
-            tell::Lookup { owners: self, tables, layout: &device.layout, frame, entry }
+            captions::Lookup { owners: self, tables, layout: &device.layout, frame, entry }
                 .recorded(run)
         });
         done

@@ -4,8 +4,8 @@
 //! as at boot, so only the others are worked on, and the rest are counted. Nothing else runs
 //! meanwhile, so time is that of a stream of requests and hashes.
 
+mod captions;
 mod plan;
-mod tell;
 
 use super::persistence::named;
 use super::sealer::OWN_MAC;
@@ -52,7 +52,7 @@ impl Recovery {
                 Ok(())
             }
             Task::Stream(_, what) => {
-                k.emit(EventKind::Update, || tell::streamed(what, &cost));
+                k.emit(EventKind::Update, || captions::streamed(what, &cost));
                 Ok(())
             }
             Task::CheckRoot(top) => metadata.check_root(k, port, top),
@@ -99,7 +99,7 @@ impl Metadata {
             // Told first, so that the step shows the counter that memory had.
             if tried.len() > 1 || !is_found {
                 k.emit(EventKind::Update, || {
-                    tell::guessed(self, &port.device.layout, (line, &bytes), &tried, expected)
+                    captions::guessed(self, &port.device.layout, (line, &bytes), &tried, expected)
                 });
             }
             if is_found && candidate != mended {
@@ -127,7 +127,7 @@ impl Metadata {
                 .enumerate()
                 .find(|(at, _)| word(&bytes, *at) != word(&stale, *at));
             let child = changed.map(|(_, child)| (child, self.stored(port, child)));
-            tell::rebuilt(self, &port.device.layout, (node, &bytes), child)
+            captions::rebuilt(self, &port.device.layout, (node, &bytes), child)
         });
     }
 
@@ -139,7 +139,7 @@ impl Metadata {
             .map_or_else(|| word(&port.device.store.get(STORED_ROOT), which), |roots| roots[which]);
         let computed = self.hash(top, &bytes);
         k.check(Violation::Tree, computed == root, || {
-            tell::root_checked(self, &port.device.layout, (top, &bytes), computed, root)
+            captions::root_checked(self, &port.device.layout, (top, &bytes), computed, root)
         })
     }
 
@@ -160,7 +160,7 @@ impl Metadata {
         let computed =
             entries.iter().fold(0, |seal, (entry, _, bytes)| seal ^ self.entry_hash(*entry, bytes));
         k.check(Violation::Tree, computed == seal, || {
-            tell::shadow_checked(entries.len(), computed, seal)
+            captions::shadow_checked(entries.len(), computed, seal)
         })?;
         for (entry, key, bytes) in entries {
             if self.caches.find(key).is_some() {

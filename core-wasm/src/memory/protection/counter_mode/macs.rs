@@ -1,6 +1,6 @@
 //! The lines' MACs: in blocks of their own, or in the ECC bits, with parity to correct by.
 
-use super::{CounterMode, Known, Stored, tell};
+use super::{CounterMode, Known, Stored, captions};
 use crate::crypto::HashUse;
 use crate::integrity::{set_word, word};
 use crate::kernel::{Failure, Kernel, Time};
@@ -40,7 +40,7 @@ impl CounterMode {
         ready = ready.max(hash.end).max(opened.map_or(at, |opened| opened.verified));
         if computed != expected && design.corrects {
             k.emit(EventKind::Update, || {
-                tell::suspected(
+                captions::suspected(
                     &self.work(port, line, known.counter),
                     &stored.bytes,
                     computed,
@@ -57,7 +57,7 @@ impl CounterMode {
             let from =
                 opened.map_or(CONTROLLER, |opened| self.metadata.cache(block).place(opened.slot));
             let work = self.work(port, line, known.counter);
-            tell::mac_checked(&work, &stored.bytes, computed, expected)
+            captions::mac_checked(&work, &stored.bytes, computed, expected)
                 .from(from)
                 .busy(hash)
                 .time(ready)
@@ -96,7 +96,7 @@ impl CounterMode {
             tried.push(computed);
             if computed == expected {
                 k.emit(EventKind::Check, || {
-                    tell::corrected(
+                    captions::corrected(
                         &self.work(port, line, known.counter),
                         [bytes, &rebuilt],
                         &tried,
@@ -128,7 +128,8 @@ impl CounterMode {
             port.units.hash(k, at, HashUse::DataMac),
         );
         k.emit(EventKind::Hash, || {
-            tell::mac_made(&self.work(port, line, known.counter), bytes, mac, CONTROLLER).busy(hash)
+            captions::mac_made(&self.work(port, line, known.counter), bytes, mac, CONTROLLER)
+                .busy(hash)
         });
         let queued =
             port.device.write(k, hash.end, line.block(), bytes, DataKind::Ciphertext, HASH);
@@ -172,7 +173,7 @@ impl CounterMode {
         );
         k.emit(EventKind::Hash, || {
             let slot = self.metadata.cache(block).place(opened.slot);
-            tell::mac_made(&self.work(port, line, known.counter), bytes, mac, slot).busy(hash)
+            captions::mac_made(&self.work(port, line, known.counter), bytes, mac, slot).busy(hash)
         });
         Ok(self.metadata.commit(k, port, hash.end.max(opened.verified), block, opened.slot))
     }

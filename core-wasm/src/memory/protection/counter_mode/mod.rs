@@ -1,8 +1,8 @@
 //! Counter-mode encryption, alone or with MACs and a tree (Horus, §II-B).
 
 mod above;
+mod captions;
 mod macs;
-mod tell;
 
 pub use above::Pads;
 
@@ -114,7 +114,7 @@ impl CounterMode {
         (counts.speculated, counts.unchecked) =
             (counts.speculated + 1, counts.unchecked + (done - ready));
         k.emit(EventKind::Update, || {
-            tell::speculated(line, done - ready, checked.is_ok()).time(done)
+            captions::speculated(line, done - ready, checked.is_ok()).time(done)
         });
         if opened.is_ok_and(|opened| opened.missed) {
             self.metadata.prefetch_after(k, port, at, block);
@@ -133,7 +133,9 @@ impl CounterMode {
         known: Known,
     ) -> Stored {
         let pad = port.units.aes(k, known.since);
-        k.emit(EventKind::Cipher, || tell::pad(&self.work(port, line, known.counter)).busy(pad));
+        k.emit(EventKind::Cipher, || {
+            captions::pad(&self.work(port, line, known.counter)).busy(pad)
+        });
         let mut bytes = ZERO_LINE;
         let arrived = port.device.read_into(
             k,
@@ -156,7 +158,7 @@ impl CounterMode {
     ) -> Line {
         self.metadata.sealer.decrypt(line, known.counter, &mut bytes);
         k.emit(EventKind::Cipher, || {
-            tell::decrypted(&self.work(port, line, known.counter), &bytes).time(at)
+            captions::decrypted(&self.work(port, line, known.counter), &bytes).time(at)
         });
         bytes
     }
@@ -189,7 +191,7 @@ impl CounterMode {
         self.metadata.sealer.encrypt(k, line, known.counter, &mut bytes);
         let pad = port.units.aes(k, known.since);
         k.emit(EventKind::Cipher, || {
-            tell::encrypted(&self.work(port, line, known.counter), plain, &bytes).busy(pad)
+            captions::encrypted(&self.work(port, line, known.counter), plain, &bytes).busy(pad)
         });
         if self.metadata.map.design.mac.is_some_and(|mac| mac.in_ecc) {
             return Ok(self.store_with_sideband(k, port, pad.end, line, known, &bytes));
@@ -212,7 +214,11 @@ impl CounterMode {
         for (line, counter) in self.moved_on(block, advance) {
             let known = Known { counter, since: at };
             k.emit(EventKind::Request, || {
-                tell::reencrypting(&self.work(port, line, advance.after), known.counter, advance)
+                captions::reencrypting(
+                    &self.work(port, line, advance.after),
+                    known.counter,
+                    advance,
+                )
             });
             let moved = self.load(k, port, at, line, known).and_then(|(bytes, since)| {
                 self.store(k, port, line, Known { counter: advance.after, since }, &bytes)
@@ -249,7 +255,7 @@ impl CounterMode {
                 self.work(port, line, advance.after),
                 self.metadata.cache(block).place(opened.slot),
             );
-            tell::advanced(&work, &advance, self.metadata.bytes(block, opened.slot), place)
+            captions::advanced(&work, &advance, self.metadata.bytes(block, opened.slot), place)
                 .time(since)
         });
         // The nodes above a MAC block could push the counter block out of a cache that they share.

@@ -1,10 +1,10 @@
 //! Encryption with no counters: Intel's TME with one key, and TME-MK, SEV and TDX with a key for each
 //! KeyID. Each line is tweaked by its address. Only a sideband, if there is one, can be checked.
 
+mod captions;
 mod keys;
 pub mod settings;
 mod sideband;
-mod tell;
 
 pub use keys::{Exemption, KeyMode, KeyTable};
 pub use sideband::{OWNER_BYTE, Sideband};
@@ -86,7 +86,7 @@ impl Tme {
             KeyMode::Platform => programmed.remove(&key_id),
             _ => programmed.insert(key_id, (mode, key)),
         };
-        k.emit(EventKind::Update, || tell::programmed(key_id, mode));
+        k.emit(EventKind::Update, || captions::programmed(key_id, mode));
     }
 
     /// A write to the activation register, which the lock refuses.
@@ -94,7 +94,7 @@ impl Tme {
         if !self.locked {
             Rc::make_mut(self.table.edit(k)).bypass = bypass;
         }
-        k.emit(EventKind::Update, || tell::reconfigured(self.locked, bypass));
+        k.emit(EventKind::Update, || captions::reconfigured(self.locked, bypass));
     }
 
     /// What memory holds once it is filled with zeros under this KeyID.
@@ -106,9 +106,9 @@ impl Tme {
     fn pick_key(&self, k: &mut Kernel, line: LineAddr) -> bool {
         let exemption = self.table.key_for(line).err();
         if let Some(exemption) = exemption {
-            k.emit(EventKind::Transfer, || tell::exempt(line, exemption));
+            k.emit(EventKind::Transfer, || captions::exempt(line, exemption));
         } else if self.key_id_bits > 0 {
-            k.emit(EventKind::Transfer, || tell::picked(line, self.table.mode(line.key_id())));
+            k.emit(EventKind::Transfer, || captions::picked(line, self.table.mode(line.key_id())));
         }
         exemption.is_none()
     }
@@ -139,7 +139,7 @@ impl Tme {
             // Unlike a counter's pad, XTS needs the data before it can begin.
             let span = port.units.aes(k, arrived);
             k.emit(EventKind::Cipher, || {
-                tell::decrypted(&self.table, &port.device, line, &bytes).busy(span)
+                captions::decrypted(&self.table, &port.device, line, &bytes).busy(span)
             });
             ready = ready.max(span.end);
         }
@@ -159,7 +159,7 @@ impl Tme {
         if self.pick_key(k, line) {
             let span = port.units.aes(k, at);
             k.emit(EventKind::Cipher, || {
-                tell::encrypted(&self.table, &port.device, line, plain, &bytes).busy(span)
+                captions::encrypted(&self.table, &port.device, line, plain, &bytes).busy(span)
             });
             (ready, data, from) = (span.end, DataKind::Ciphertext, AES);
         }

@@ -2,15 +2,15 @@
 
 use super::Storage;
 use super::shield::{ENGINE, Shield};
-use crate::drain::{Guest, GuestLine};
+use crate::drain::{Client, ClientLine};
 use crate::drive::Drive;
 use crate::kernel::{Kernel, Time};
 use crate::memory::{Hierarchy, Line};
 use crate::nvme::Bus;
 use crate::protocol::Place;
 
-impl Guest for Storage {
-    fn dirty_lines(&self) -> Vec<GuestLine> {
+impl Client for Storage {
+    fn dirty_lines(&self) -> Vec<ClientLine> {
         self.stack.shield.iter().flat_map(Shield::dirty_lines).collect()
     }
 

@@ -4,9 +4,9 @@ use crate::kernel::Draft;
 use crate::kernel::text::{counted, digest_pair, grouped, short_digest};
 use crate::nvme::{Beneath, DRIVER, sector_range};
 use crate::protocol::{DataKind, Place};
+use crate::storage::captions::{buffer, core};
 use crate::storage::host::Job;
 use crate::storage::settings::TAG_CACHE;
-use crate::storage::tell::{buffer, core};
 
 fn of(job: &Job) -> String {
     sector_range(job.lba, job.sectors)

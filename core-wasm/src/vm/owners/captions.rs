@@ -5,7 +5,7 @@ use crate::kernel::Draft;
 use crate::memory::reverse_map::{self, Entry};
 use crate::memory::{LINE_BYTES, Layout, LineAddr};
 use crate::protocol::{DataKind, Home, Operand, Operation};
-use crate::vm::tell::extent;
+use crate::vm::captions::extent;
 use crate::vm::{Mapping, PAGE_TABLE, Tables};
 
 impl Refusal {

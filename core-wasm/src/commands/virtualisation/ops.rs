@@ -1,4 +1,4 @@
-//! The hypervisor's work, cut into units. A command checks what it is asked, then lists its chores.
+//! The hypervisor's work, cut into units. A command checks what it is asked, then lists its ops.
 
 use crate::commands::{Command, Next, Parsed, Plan, announce};
 use crate::kernel::{Draft, Moment, Time};
@@ -11,14 +11,14 @@ use crate::memory::{LineAddr, Region, WORDS_PER_LINE, ZERO_LINE};
 use crate::protocol::{EventKind, Problem};
 use crate::scenario::Settings;
 use crate::vm::settings::{FLUSH, ZERO};
-use crate::vm::{Actor, Hypervisor, Mapping, Name, Reached, Sharing, Vm, replace, tell};
+use crate::vm::{Actor, Hypervisor, Mapping, Name, Reached, Sharing, Vm, captions, replace};
 use crate::world::World;
 use std::collections::{BTreeSet, VecDeque};
 use std::ops::Range;
 use std::rc::Rc;
 
 #[derive(Clone)]
-pub enum Chore {
+pub enum Op {
     Add(Vm),
     Remove(Name),
     Program(u16, KeyMode),
@@ -32,7 +32,7 @@ pub enum Chore {
     FlushLine(LineAddr),
     Zero(Mapping),
     ZeroLine(LineAddr),
-    /// So many lines, past the caches. If access control refuses one, the other chores are dropped.
+    /// So many lines, past the caches. If access control refuses one, the other ops are dropped.
     Copy {
         from: Reached,
         to: Reached,
@@ -72,58 +72,58 @@ impl Rules {
         }
     }
 
-    fn flushing(self, mapping: &Mapping) -> Option<Chore> {
-        self.flush.then(|| Chore::Flush(mapping.physical_lines()))
+    fn flushing(self, mapping: &Mapping) -> Option<Op> {
+        self.flush.then(|| Op::Flush(mapping.physical_lines()))
     }
 
-    pub fn giving(self, mapping: Mapping) -> impl Iterator<Item = Chore> {
+    pub fn giving(self, mapping: Mapping) -> impl Iterator<Item = Op> {
         let has_owners = self.access.has_owners();
         let is_assigned = has_owners && mapping.sharing == Sharing::Private;
         [
-            has_owners.then(|| Chore::Reclaim(mapping.physical_lines())),
+            has_owners.then(|| Op::Reclaim(mapping.physical_lines())),
             self.flushing(&mapping),
-            (self.zero || is_assigned).then(|| Chore::Zero(mapping.clone())),
-            Some(Chore::Map(mapping.clone())),
-            is_assigned.then_some(Chore::Assign(mapping)),
+            (self.zero || is_assigned).then(|| Op::Zero(mapping.clone())),
+            Some(Op::Map(mapping.clone())),
+            is_assigned.then_some(Op::Assign(mapping)),
         ]
         .into_iter()
         .flatten()
     }
 
-    pub fn unmapping(self, mapping: Mapping) -> impl Iterator<Item = Chore> {
-        let releasing = self.access.has_owners().then(|| Chore::Release(mapping.clone()));
-        [Chore::Unmap(mapping)].into_iter().chain(releasing)
+    pub fn unmapping(self, mapping: Mapping) -> impl Iterator<Item = Op> {
+        let releasing = self.access.has_owners().then(|| Op::Release(mapping.clone()));
+        [Op::Unmap(mapping)].into_iter().chain(releasing)
     }
 
-    pub fn taking(self, mapping: Mapping) -> impl Iterator<Item = Chore> {
+    pub fn taking(self, mapping: Mapping) -> impl Iterator<Item = Op> {
         let flushing = self.flushing(&mapping);
         self.unmapping(mapping).chain(flushing)
     }
 
     /// A private KeyID's lines leave the caches with its key, or its next VM would find them.
-    pub fn retiring(self, key_id: u16) -> impl Iterator<Item = Chore> {
-        let flushing = self.access.is_confidential().then_some(Chore::FlushKey(key_id));
-        flushing.into_iter().chain([Chore::Program(key_id, KeyMode::Platform)])
+    pub fn retiring(self, key_id: u16) -> impl Iterator<Item = Op> {
+        let flushing = self.access.is_confidential().then_some(Op::FlushKey(key_id));
+        flushing.into_iter().chain([Op::Program(key_id, KeyMode::Platform)])
     }
 }
 
 #[derive(Clone, Default)]
-pub struct Chores(pub VecDeque<Chore>);
+pub struct OpQueue(pub VecDeque<Op>);
 
-impl Chores {
-    /// Does one chore and gives the time for the next, or nothing if none was left.
+impl OpQueue {
+    /// Does one op and gives the time for the next, or nothing if none was left.
     pub fn step(&mut self, world: &mut World) -> Option<Time> {
         let World { k, machine, observer, .. } = world;
         let (now, hypervisor, memory) = (k.now, &mut machine.hypervisor, &mut machine.memory);
         let has_asked =
             |hypervisor: &Hypervisor, run: &Mapping| *hypervisor.actor == Actor::Vm(run.vm.clone());
         match self.0.pop_front()? {
-            Chore::Add(vm) => {
+            Op::Add(vm) => {
                 hypervisor.edit(k).vms.push(vm.clone());
                 hypervisor.edit(k).vms_made = vm.serial;
-                k.emit(EventKind::Update, || tell::created(&hypervisor.tables, &vm));
+                k.emit(EventKind::Update, || captions::created(&hypervisor.tables, &vm));
             }
-            Chore::Remove(name) => {
+            Op::Remove(name) => {
                 let tables = hypervisor.edit(k);
                 tables.vms.retain(|vm| vm.name != name);
                 tables.claims.retain(|_, guest| *guest != name);
@@ -131,24 +131,24 @@ impl Chores {
                 if *hypervisor.actor == Actor::Vm(name.clone()) {
                     hypervisor.act_as(k, Actor::Kernel);
                 }
-                k.emit(EventKind::Update, || tell::destroyed(&name));
+                k.emit(EventKind::Update, || captions::destroyed(&name));
             }
-            Chore::Program(key_id, mode) => {
+            Op::Program(key_id, mode) => {
                 hypervisor.edit(k).claims.remove(&key_id);
                 if let Some(tme) = memory.controller.protection.tme_mut() {
                     tme.program(k, key_id, mode, &[]);
                 }
             }
-            Chore::Map(mapping) => {
+            Op::Map(mapping) => {
                 if has_asked(hypervisor, &mapping) {
                     observer.forget(k, &mapping);
                     replace(&mut hypervisor.edit(k).lost, &mapping, None);
                 }
                 observer.note_mapping(k, &mapping);
                 hypervisor.map(k, mapping.clone());
-                k.emit(EventKind::Update, || tell::mapped(&hypervisor.tables, &mapping));
+                k.emit(EventKind::Update, || captions::mapped(&hypervisor.tables, &mapping));
             }
-            Chore::Unmap(mapping) => {
+            Op::Unmap(mapping) => {
                 if has_asked(hypervisor, &mapping) {
                     observer.forget(k, &mapping);
                 } else {
@@ -156,60 +156,58 @@ impl Chores {
                 }
                 hypervisor.edit(k).unmap(&mapping);
                 hypervisor.translated.set(k, None);
-                k.emit(EventKind::Update, || tell::unmapped(&mapping));
+                k.emit(EventKind::Update, || captions::unmapped(&mapping));
             }
-            Chore::Remap(old, new) => {
+            Op::Remap(old, new) => {
                 hypervisor.edit(k).remap(&old, new.clone());
                 hypervisor.translated.set(k, None);
                 match new.sharing == old.sharing {
-                    true => {
-                        k.emit(EventKind::Attack, || tell::remapped(&hypervisor.tables, &old, &new))
-                    }
-                    false => k.emit(EventKind::Update, || tell::shared(&new)),
+                    true => k.emit(EventKind::Attack, || {
+                        captions::remapped(&hypervisor.tables, &old, &new)
+                    }),
+                    false => k.emit(EventKind::Update, || captions::shared(&new)),
                 }
             }
-            Chore::Flush(lines) => self.first(
+            Op::Flush(lines) => self.first(
                 memory.cached_lines().filter(|line| lines.contains(&line.index())),
-                Chore::FlushLine,
+                Op::FlushLine,
             ),
-            Chore::FlushKey(key_id) => self.first(
-                memory.cached_lines().filter(|line| line.key_id() == key_id),
-                Chore::FlushLine,
-            ),
-            Chore::FlushLine(line) => return Some(memory.flush(k, now, line).unwrap_or(now)),
-            Chore::Zero(mapping) => self.zero(world, &mapping),
-            Chore::ZeroLine(line) => {
+            Op::FlushKey(key_id) => self
+                .first(memory.cached_lines().filter(|line| line.key_id() == key_id), Op::FlushLine),
+            Op::FlushLine(line) => return Some(memory.flush(k, now, line).unwrap_or(now)),
+            Op::Zero(mapping) => self.zero(world, &mapping),
+            Op::ZeroLine(line) => {
                 if observer.memory.latest(Moment::NOW, line.index()).is_some() {
                     return Some(world.store_below(Reached::by_host(line), &ZERO_LINE));
                 }
                 return Some(memory.snoop_write(k, now, line, &ZERO_LINE));
             }
-            Chore::Copy { from, to, lines } => return Some(self.copy(world, [from, to], lines)),
-            Chore::Assign(run) => {
+            Op::Copy { from, to, lines } => return Some(self.copy(world, [from, to], lines)),
+            Op::Assign(run) => {
                 hypervisor.edit(k).assigned.push(run.clone());
-                self.0.push_front(Chore::Record(run));
+                self.0.push_front(Op::Record(run));
             }
-            Chore::Release(run) => {
+            Op::Release(run) => {
                 let own = |other: &Mapping| {
                     other.within(run.guest_lines()).filter(|_| other.vm == run.vm)
                 };
                 let runs = hypervisor.edit(k).unassign(own);
                 self.release(runs, machine.design().access);
             }
-            Chore::Validate(run) => {
+            Op::Validate(run) => {
                 replace(&mut hypervisor.edit(k).lost, &run, None);
-                self.0.push_front(Chore::Record(run));
+                self.0.push_front(Op::Record(run));
             }
-            Chore::Convert(run) => {
+            Op::Convert(run) => {
                 replace(&mut hypervisor.edit(k).assigned, &run, None);
-                self.0.push_front(Chore::Record(run));
+                self.0.push_front(Op::Record(run));
             }
-            Chore::Refuse(reason) => world.findings.refusal = Some(reason),
-            Chore::Reclaim(lines) => {
+            Op::Refuse(reason) => world.findings.refusal = Some(reason),
+            Op::Reclaim(lines) => {
                 let runs = hypervisor.edit(k).unassign(|run| run.at(lines.clone()));
                 self.release(runs, machine.design().access);
             }
-            Chore::Record(run) => {
+            Op::Record(run) => {
                 let device = &mut memory.controller.port.device;
                 return Some(
                     machine.owners.map_or(now, |owners| owners.record(k, hypervisor, device, &run)),
@@ -219,20 +217,20 @@ impl Chores {
         Some(now)
     }
 
-    /// Puts a chore for each of the lines ahead of the others.
-    fn first(&mut self, lines: impl Iterator<Item = LineAddr>, chore: fn(LineAddr) -> Chore) {
+    /// Puts an op for each of the lines ahead of the others.
+    fn first(&mut self, lines: impl Iterator<Item = LineAddr>, op: fn(LineAddr) -> Op) {
         let lines: BTreeSet<LineAddr> = lines.collect();
-        lines.into_iter().rev().for_each(|line| self.0.push_front(chore(line)));
+        lines.into_iter().rev().for_each(|line| self.0.push_front(op(line)));
     }
 
     /// An enclave has no key of its own, so its pages are erased before the host gets them back.
     fn release(&mut self, runs: Vec<Mapping>, access: Access) {
         for run in runs {
-            self.0.push_front(Chore::Record(run.clone()));
+            self.0.push_front(Op::Record(run.clone()));
             if access == Access::Enclave {
-                self.0.push_front(Chore::Zero(run.clone()));
+                self.0.push_front(Op::Zero(run.clone()));
             }
-            self.0.push_front(Chore::Flush(run.physical_lines()));
+            self.0.push_front(Op::Flush(run.physical_lines()));
         }
     }
 
@@ -249,7 +247,7 @@ impl Chores {
             return now;
         }
         if lines > 1 {
-            self.0.push_front(Chore::Copy { from: from.next(), to: to.next(), lines: lines - 1 });
+            self.0.push_front(Op::Copy { from: from.next(), to: to.next(), lines: lines - 1 });
         }
         let World { k, machine: Machine { memory, hypervisor, .. }, observer, .. } = world;
         let Fetched { bytes: Ok(bytes), ready } = memory.snoop_read(k, now, from.line) else {
@@ -268,7 +266,7 @@ impl Chores {
         if let Some(zeros) = machine.tme().map(|tme| tme.zeros(key_id)) {
             machine.device_mut().store.cover(k, Region::DATA, lines.clone(), zeros);
         }
-        k.emit(EventKind::Update, || tell::zeroing(mapping));
+        k.emit(EventKind::Update, || captions::zeroing(mapping));
         let (device, poison) = (machine.device(), &machine.controller().port.poison);
         let stored = device.store.image().written_in(Region::DATA);
         let known = observer.memory.written().into_iter().chain(stored).chain(poison.lines());
@@ -282,42 +280,42 @@ impl Chores {
                 .collect();
         }
         let written = written.into_iter().filter(|line| lines.contains(line));
-        self.first(written.map(|line| LineAddr(line).with_key(key_id)), Chore::ZeroLine);
+        self.first(written.map(|line| LineAddr(line).with_key(key_id)), Op::ZeroLine);
     }
 }
 
-type Listing = dyn Fn(&World) -> Result<Vec<Chore>, Problem>;
+type Listing = dyn Fn(&World) -> Result<Vec<Op>, Problem>;
 
 #[derive(Clone)]
-struct Errand {
+struct Hypercall {
     intro: Draft,
     list: Rc<Listing>,
-    chores: Option<Chores>,
+    ops: Option<OpQueue>,
 }
 
-impl Command for Errand {
+impl Command for Hypercall {
     fn intro(&self, _: &World) -> Draft {
         self.intro.clone()
     }
 
     fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
-        let chores = match &mut self.chores {
-            Some(chores) => chores,
-            none => none.insert(Chores((self.list)(world)?.into())),
+        let ops = match &mut self.ops {
+            Some(ops) => ops,
+            none => none.insert(OpQueue((self.list)(world)?.into())),
         };
-        Ok(chores.step(world).map_or(Next::DONE, Next::At))
+        Ok(ops.step(world).map_or(Next::DONE, Next::At))
     }
 }
 
-/// A command that lists its chores when it begins.
-pub fn errand(
+/// A command that lists its ops when it begins.
+pub fn hypercall(
     plan: &mut Plan<'_>,
     label: &str,
     caption: String,
-    list: impl Fn(&World) -> Result<Vec<Chore>, Problem> + 'static,
+    list: impl Fn(&World) -> Result<Vec<Op>, Problem> + 'static,
 ) -> Parsed {
     // Zeroing must know which lines were ever written, in `timing` too.
     plan.needs.audit = true;
     let intro = announce(CORE, caption).label(label);
-    Ok(Box::new(Errand { intro, list: Rc::new(list), chores: None }))
+    Ok(Box::new(Hypercall { intro, list: Rc::new(list), ops: None }))
 }

@@ -155,14 +155,14 @@ enum State {
 
 /// The account of the latest drain, or of the latest recovery.
 #[derive(Clone)]
-pub struct Ledger {
+pub struct Meter {
     rates: Rates,
     pub battery: f64,
     state: Tracked<Option<State>>,
     pub moved: Tracked<Moved>,
 }
 
-impl Ledger {
+impl Meter {
     pub fn new(settings: &Settings, battery: f64) -> Self {
         Self {
             rates: Rates::new(settings),

@@ -2,7 +2,7 @@
 
 use super::Scene;
 use super::sections::field;
-use crate::attacker::{Capture, Loot, xor};
+use crate::attacker::{Capture, Contents, xor};
 use crate::protocol::{AttackerView, DataKind, Inspection, Place};
 
 fn captures<'a>(scene: &Scene<'a>) -> &'a [Capture] {
@@ -23,7 +23,7 @@ pub fn offer_capture(scene: &Scene<'_>, inspection: &mut Inspection, target: &st
 }
 
 fn show<'a>(inspection: &mut Inspection, capture: &'a Capture) -> Option<&'a [u8]> {
-    let Loot::Bytes(_, bytes) = &capture.loot else { return None };
+    let Contents::Bytes(_, bytes) = &capture.contents else { return None };
     inspection.bytes(
         &format!("“{}”: {}", capture.name, capture.of),
         bytes,

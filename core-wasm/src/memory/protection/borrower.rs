@@ -8,7 +8,7 @@ use dyn_clone::DynClone;
 use std::any::Any;
 
 /// Another engine, which keeps some blocks of memory under its own key.
-pub trait Tenant: DynClone + Any {
+pub trait Borrower: DynClone + Any {
     /// Nothing, unless it holds the line.
     fn read(
         &mut self,
@@ -28,7 +28,7 @@ pub trait Tenant: DynClone + Any {
     ) -> Result<Time, Failure>;
 }
 
-dyn_clone::clone_trait_object!(Tenant);
+dyn_clone::clone_trait_object!(Borrower);
 
 /// The memory's own protection, beneath the blocks that it has lent.
 pub struct Below<'a> {

@@ -1,10 +1,10 @@
 //! The events of the flash.
 
 use super::Flash;
+use crate::drive::captions::{about, name, source};
 use crate::drive::media::Access;
 use crate::drive::parts::{flash_block, flash_page};
 use crate::drive::sectors::Piece;
-use crate::drive::tell::{about, name, source};
 use crate::kernel::text::counted;
 use crate::kernel::{Draft, Span, Time};
 use crate::protocol::DataKind;

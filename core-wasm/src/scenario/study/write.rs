@@ -7,9 +7,9 @@ use crate::scenario::rewrite::rewrite;
 use std::collections::BTreeMap;
 use toml_writer::{ToTomlKey, ToTomlValue};
 
-pub fn print(study: &Study) -> String {
-    let whole = file::print(&study.scenario);
-    let mut out = file::print(&Scenario { set: BTreeMap::new(), ..study.scenario.clone() });
+pub fn to_toml(study: &Study) -> String {
+    let whole = file::to_toml(&study.scenario);
+    let mut out = file::to_toml(&Scenario { set: BTreeMap::new(), ..study.scenario.clone() });
     let settings = &whole[out.len()..];
     out += &text("description", &study.description);
     if study.seeds != 1 {
@@ -23,9 +23,9 @@ pub fn print(study: &Study) -> String {
     out + &chart(&study.chart)
 }
 
-/// As `print`, but with the comments and layout of `text`, the file that it came from.
-pub fn reprint(study: &Study, text: &str) -> String {
-    rewrite(text, &print(study), |text| Some(print(&parse(text).ok()?.study)))
+/// As `to_toml`, but with the comments and layout of `text`, the file that it came from.
+pub fn update_toml(study: &Study, text: &str) -> String {
+    rewrite(text, &to_toml(study), |text| Some(to_toml(&parse(text).ok()?.study)))
 }
 
 fn text(key: &str, value: &str) -> String {
