@@ -14,8 +14,7 @@ pub static SETTING_GROUPS: LazyLock<Vec<&SettingGroup>> = LazyLock::new(|| {
         &drain::settings::SETTINGS,
         &memory::protection::tme::settings::SETTINGS,
     ];
-    let schemes = drain::setting_groups();
-    for group in schemes.chain(storage::setting_groups()) {
+    for group in storage::setting_groups() {
         if !groups.iter().any(|known| std::ptr::eq(*known, group)) {
             groups.push(group);
         }

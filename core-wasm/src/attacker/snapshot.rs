@@ -12,7 +12,9 @@ pub trait Snapshot: Any {
     fn place(&self) -> Place;
     /// The blocks that now differ from the copy.
     fn differences(&self, machine: &Machine) -> Vec<OffChip>;
+    /// Puts the whole copy back, and changes nothing on chip.
     fn restore(&self, k: &Kernel, machine: &mut Machine);
+    /// Copies of different media are never equal.
     fn equals(&self, other: &dyn Snapshot) -> bool;
 }
 

@@ -1,6 +1,6 @@
 //! Turns a scenario into commands that are ready to run, or into everything wrong with it.
 
-use super::trace::Mix;
+use super::mix::Mix;
 use super::{Command, CommandSpec, Role};
 use crate::attacker::side_channel::Probes;
 use crate::crypto::fidelity::FIDELITY;

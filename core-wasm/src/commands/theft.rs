@@ -1,6 +1,7 @@
 //! Attacks on a drive in a thief's hands (FESSD §2 and §3.3), and the owner's access code.
 
-use super::attacks::{by_the_attacker, sought_text};
+use super::attacks::by_the_attacker;
+use super::sought::sought_text;
 use super::virtualisation::privilege::host_only;
 use super::{CommandSpec, Next, Parsed, Plan, Role, Verdict, announce, info, stateless};
 use crate::attacker::thief::{Method, rob};

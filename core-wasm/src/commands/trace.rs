@@ -1,13 +1,13 @@
 //! `trace NAME`: finds the trace, has the right replay run it, and notes what was done to it.
 
-use super::threads::{Thread, Threads, check_cores};
+use super::threads::{Thread, check_cores};
 use super::{Command, CommandSpec, Next, Parsed, Plan, Role, announce, info, stateless};
 use super::{trace_block, trace_memory};
 use crate::kernel::Draft;
 use crate::kernel::text::{counted, grouped, quoted};
 use crate::memory::parts::CORE;
 use crate::memory::settings::SIZE;
-use crate::protocol::{Problem, Site};
+use crate::protocol::Problem;
 use crate::scenario::{Settings, Words};
 use crate::trace::{AddressMap, Cursor, Entry, Pages, ReplayOptions, Trace, TraceReference, shelf};
 use crate::world::World;
@@ -36,33 +36,6 @@ pub fn address_map(
         Entry::Core | Entry::Controller => settings.whole(&SIZE),
     };
     Ok(AddressMap::new(trace, capacity, pages, seed))
-}
-
-/// The traces that wait for a later `trace` line, with which they run.
-#[derive(Default)]
-pub struct Mix {
-    /// The last line that said `with=next`.
-    line: Option<u32>,
-    /// Each with whether it has a warm-up.
-    threads: Vec<(Thread, bool)>,
-    pages: u64,
-}
-
-impl Mix {
-    fn into_threads(mut self) -> Threads {
-        if self.threads.iter().any(|(_, warms_up)| *warms_up) {
-            let cold = self.threads.iter_mut().filter(|(_, warms_up)| !warms_up);
-            cold.for_each(|(thread, _)| thread.hold_back());
-        }
-        Threads(self.threads.into_iter().map(|(thread, _)| thread).collect())
-    }
-
-    /// At the end of a script, nothing may be left waiting.
-    pub fn check(&self) -> Option<Problem> {
-        let problem =
-            Problem::new("No `trace` line follows this one.", "Add one, or remove `with=next`.");
-        Some(problem.at(Site::Script { line: self.line?, column: 1 }))
-    }
 }
 
 /// One thread for each copy of a memory trace, added to the mix. Gives the last copy's addresses.

@@ -1,6 +1,6 @@
 //! The events of a power cut and of a boot.
 
-use super::{BATTERY, Figures, Home, Lines, Saves, Scheme, XOR};
+use super::{BATTERY, Figures, Home, Lines, Saves, XOR};
 use crate::kernel::text::{capitalised, counted, joules};
 use crate::kernel::{Draft, Time};
 use crate::memory::parts::{AES, CONTROLLER, MEMORY};
@@ -15,9 +15,9 @@ fn power(label: &str, caption: String) -> Draft {
     Draft::new(BATTERY, DataKind::Control, caption).label(label)
 }
 
-pub fn cut(scheme: &Scheme, dirty: u64, queued: u64, is_unrecovered: bool) -> Draft {
+pub fn cut((saves, lines): (Saves, Lines), dirty: u64, queued: u64, is_unrecovered: bool) -> Draft {
     let (dirty, queued) = (counted(dirty, "dirty line"), counted(queued, "queued write"));
-    let caption = match (scheme.saves, scheme.lines) {
+    let caption = match (saves, lines) {
         (Saves::Caches, _) if is_unrecovered => "The power fails before recovery is complete; what the first drain saved is still in memory, so it need not be saved again.".into(),
         (Saves::Nothing, _) => format!("The power fails with {dirty} and {queued} on chip, and there is no battery."),
         (Saves::Queue, _) => format!("The power fails; the battery covers the {queued}, but not the {dirty} in the caches."),

@@ -1,6 +1,7 @@
 //! Saving lines at their own addresses without AES, with a list that says which they are.
 
-use super::address::{Coalescer, Home, WORDS};
+use super::coalescer::Coalescer;
+use super::home::{Home, WORDS};
 use super::stages::DirtyLines;
 use super::{Context, REGISTERS, Stage, Staged, XOR, captions, slot_pads};
 use crate::integrity::word;

@@ -4,23 +4,27 @@
 //! them, charges the battery and erases what is volatile. Between the two, only memory and
 //! `Persistent` survive.
 
-mod address;
 mod captions;
+mod coalescer;
+mod home;
 mod in_place;
 mod meter;
 mod metrics;
 mod power;
+mod restore;
+mod saves;
 mod schemes;
 pub mod settings;
 mod slot_pads;
 mod stages;
 mod vault;
 
-pub use address::{Home, WORDS};
 pub use captions::{CUT, FLAT};
+pub use home::{Home, WORDS};
 pub use meter::Figures;
 pub use power::{Power, Step};
-pub use schemes::{Lines, Room, Saves, Scheme, chosen, setting_groups};
+pub use saves::{Lines, Saves};
+pub use schemes::{Room, Scheme, chosen};
 pub use vault::{REGIONS, Seal};
 
 use crate::crypto::{Authenticator, PadCipher};
@@ -46,6 +50,7 @@ pub struct ClientLine {
 /// An engine, outside the memory's own path, whose dirty state a drain saves. It goes to the vault
 /// under integrity protection, and is encrypted only by Horus.
 pub trait Client {
+    /// All that a cut would lose, in a fixed order.
     fn dirty_lines(&self) -> Vec<ClientLine>;
 
     /// Where the vault would not outlast the cut: one unit of writing that state to the drive.
@@ -146,6 +151,7 @@ enum Staged {
 
 /// One part of a drain or of a recovery, done a bounded unit at a time.
 trait Stage: DynClone {
+    /// The battery may die after any unit, and the stage is then dropped without notice.
     fn step(&mut self, context: &mut Context<'_, '_>) -> Staged;
 }
 

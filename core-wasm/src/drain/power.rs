@@ -134,7 +134,12 @@ impl Power {
             self.persistent.status.edit(k).unrecovered = true;
         }
         k.emit(EventKind::Power, || {
-            captions::cut(scheme, *self.dirty_lines, queued, status.unrecovered)
+            captions::cut(
+                (scheme.saves, scheme.lines),
+                *self.dirty_lines,
+                queued,
+                status.unrecovered,
+            )
         });
         self.with_context(k, ports, |context, stages| {
             let next: Stages = match status {

@@ -1,4 +1,5 @@
-use super::schemes::{Need, SCHEMES, Saves, chosen};
+use super::Saves;
+use super::schemes::{Need, SCHEMES, chosen};
 use crate::memory::LINE_BYTES;
 use crate::memory::design::{Design, PROTECTION};
 use crate::memory::settings::is_persistent;

@@ -1,7 +1,7 @@
 //! The events of the drive's controller and of the fixed medium.
 
 use super::Encryption;
-use super::media::Access;
+use super::cells::Access;
 use super::parts::{AES, BUFFER, GATE, PORT, buffered as in_buffer, sector};
 use super::sectors::{Kept, Piece};
 use crate::kernel::text::{capitalised, counted, glimpse};

@@ -1,6 +1,6 @@
 //! A medium on which every page takes the same time, and is overwritten in place.
 
-use super::media::{Access, Cells, Work};
+use super::cells::{Access, Cells, Work};
 use super::sectors::Kept;
 use super::settings::{FIXED_PARALLELISM, FIXED_READ, FIXED_WRITE};
 use super::{Stats, captions};

@@ -1,57 +1,14 @@
 //! What lies behind the buffer.
 
+use super::cells::{Access, Cells, Work};
 use super::fixed::Fixed;
 use super::flash::Flash;
-use super::sectors::{Kept, Paging, Piece};
+use super::sectors::{Kept, Paging};
 use super::settings::is_fixed;
 use super::{Stats, parts};
-use crate::kernel::{Journal, Kernel, Moment, SparseMap, Time, Tracked};
-use crate::protocol::{DataKind, Place};
+use crate::kernel::{Kernel, Moment, Time, Tracked};
+use crate::protocol::Place;
 use crate::scenario::Settings;
-
-/// A read or write of one page or part of it.
-pub struct Access {
-    pub at: Time,
-    pub piece: Piece,
-    /// Where the bytes go, or come from.
-    pub other: Place,
-    pub data: DataKind,
-}
-
-pub struct Work {
-    pub end: Time,
-    /// How much of the time was work on this page, rather than waiting.
-    pub busy: Time,
-}
-
-/// The medium's bytes, by physical sector.
-#[derive(Clone, Default)]
-pub struct Cells {
-    kept: SparseMap<Kept>,
-    journal: Journal<u64, Option<Kept>>,
-}
-
-impl Cells {
-    pub fn is_empty(&self) -> bool {
-        self.kept.is_empty()
-    }
-
-    pub fn get(&self, physical: u64) -> Option<&Kept> {
-        self.kept.get(physical)
-    }
-
-    pub fn at(&self, moment: Moment, physical: u64) -> Option<&Kept> {
-        self.journal.before(moment, physical).map_or_else(|| self.get(physical), Option::as_ref)
-    }
-
-    pub fn set(&mut self, k: &Kernel, physical: u64, kept: Option<Kept>) {
-        let old = match kept {
-            Some(kept) => self.kept.insert(physical, kept),
-            None => self.kept.remove(physical),
-        };
-        self.journal.note(k, physical, || old);
-    }
-}
 
 #[derive(Clone)]
 enum Model {
@@ -111,7 +68,7 @@ impl Media {
 
     /// Every physical sector that has been written, stale ones included, in order.
     pub fn written(&self) -> impl Iterator<Item = (u64, &Kept)> {
-        let keys = self.cells.kept.sorted_keys().into_iter();
+        let keys = self.cells.written().into_iter();
         keys.filter_map(|physical| Some((physical, self.cells.get(physical)?)))
     }
 

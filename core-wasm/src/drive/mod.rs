@@ -6,6 +6,7 @@
 
 mod buffer;
 mod captions;
+mod cells;
 mod explain;
 mod firmware;
 mod fixed;

@@ -1,7 +1,7 @@
 //! Reads and writes of runs of sectors. A run is served a page at a time.
 
 use super::captions::{self, Encrypting};
-use super::media::{Access, Work};
+use super::cells::{Access, Work};
 use super::parts::{AES, PORT};
 use super::sectors::{Kept, Piece, Sector, ZERO_SECTOR};
 use super::stats::Cost;

@@ -10,6 +10,7 @@ pub const ZERO_SECTOR: Sector = [0; SECTOR_BYTES as usize];
 
 /// What a sector holds, as the host would read it, until it is first written.
 pub trait DiskBoot {
+    /// The same bytes on every call, at no simulated cost.
     fn sector(&self, lba: u64) -> Sector;
 }
 

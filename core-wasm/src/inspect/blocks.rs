@@ -93,7 +93,7 @@ pub(super) fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
 
 fn other_block(scene: &Scene<'_>, block: Block) -> Option<Inspection> {
     let in_use = |lines: Range<u64>| {
-        let line = super::memory::line_in_use(scene).filter(|line| lines.contains(&line.0));
+        let line = super::in_use::line_in_use(scene).filter(|line| lines.contains(&line.0));
         line.or(Some(LineAddr(lines.start))).filter(|line| line.0 < scene.layout().program_lines())
     };
     let (summary, target) = match block.region {
@@ -204,7 +204,7 @@ fn metadata_block(scene: &Scene<'_>, map: &MetadataMap, meta: Meta) -> Inspectio
     let (block, lines) = (map.block(meta), map.lines_under(meta));
     let range = format!("lines {} to {}", LineAddr(lines.start), LineAddr(lines.end - 1));
     // Attacks aim at the line last in use if it is one of the block's, so that its next read shows them.
-    let in_use = super::memory::line_in_use(scene).filter(|line| lines.contains(&line.0));
+    let in_use = super::in_use::line_in_use(scene).filter(|line| lines.contains(&line.0));
     let line = in_use.unwrap_or(LineAddr(lines.start));
     let (summary, target) = match meta {
         Meta::Counter(_) => (

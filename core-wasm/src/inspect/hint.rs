@@ -2,7 +2,7 @@
 
 use super::Scene;
 use super::blocks::cached;
-use super::memory::line_in_use;
+use super::in_use::line_in_use;
 use crate::drain::REGIONS;
 use crate::kernel::text::capitalised;
 use crate::memory::{LineAddr, Region};

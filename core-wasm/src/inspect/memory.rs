@@ -2,6 +2,7 @@
 
 use super::Scene;
 use super::blocks::{Outside, cached};
+use super::in_use::{concerned_blocks, line_in_use};
 use crate::integrity::{Node, word};
 use crate::kernel::bytes::is_zero;
 use crate::kernel::text::{as_text, hex, short_digest, size};
@@ -18,17 +19,6 @@ const NEIGHBOURS: u64 = 8;
 fn neighbours(total: u64, focus: u64) -> Range<u64> {
     let first = focus / NEIGHBOURS * NEIGHBOURS;
     first..(first + NEIGHBOURS).min(total)
-}
-
-fn concerned_blocks(scene: &Scene<'_>) -> impl Iterator<Item = Block> {
-    scene.events.iter().rev().filter_map(|event| scene.layout().block_at(event.block.as_ref()?))
-}
-
-/// The data line that the events last concerned.
-pub fn line_in_use(scene: &Scene<'_>) -> Option<LineAddr> {
-    concerned_blocks(scene)
-        .find(|block| block.region == Region::DATA)
-        .map(|block| LineAddr(block.index))
 }
 
 /// The line whose path the stage shows.

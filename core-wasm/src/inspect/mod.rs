@@ -9,6 +9,7 @@ mod close_up;
 mod cloud;
 mod drive;
 mod hint;
+mod in_use;
 pub mod key_steps;
 mod memory;
 pub mod power;

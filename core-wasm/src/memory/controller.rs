@@ -2,30 +2,11 @@ use super::design::{self, Access, Design, Scheme};
 use super::metadata::Metadata;
 use super::protection::{Fetched, Protection};
 use super::settings::OVERLAP;
-use super::{Device, LINE_BYTES, Layout, Line, LineAddr, Poison, Region, Store};
+use super::{Device, LINE_BYTES, Layout, Line, LineAddr, Poison, Port, Region, Store};
 use crate::crypto::{CryptoUnits, CryptoWork, Keys};
 use crate::kernel::{Failure, Kernel, Metrics, Moment, Time, ratio};
 use crate::protocol::Unit;
 use crate::scenario::Settings;
-
-/// What a protection or a drain works with: raw memory, the cipher engines and the poison.
-#[derive(Clone)]
-pub struct Port {
-    pub device: Device,
-    pub units: CryptoUnits,
-    pub poison: Poison,
-    /// The line that the latest read from memory had to correct, if it did.
-    pub corrected: Option<LineAddr>,
-    /// When the last of the metadata that the latest read waited for came from memory.
-    pub metadata_arrived: Time,
-}
-
-impl Port {
-    #[inline]
-    pub fn take_corrected(&mut self, line: LineAddr) -> bool {
-        self.corrected.take() == Some(line)
-    }
-}
 
 /// The memory controller: protected reads and writes of whole lines.
 #[derive(Clone)]

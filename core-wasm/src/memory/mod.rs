@@ -10,6 +10,7 @@ pub mod hierarchy;
 mod layout;
 pub mod metadata;
 mod poison;
+mod port;
 pub mod protection;
 mod region;
 pub mod reverse_map;
@@ -20,12 +21,13 @@ mod traffic;
 pub use address::{
     Block, LINE_BYTES, Line, LineAddr, PAGE_BYTES, WORDS_PER_LINE, ZERO_LINE, to_line,
 };
-pub use controller::{Controller, Port};
+pub use controller::Controller;
 pub use device::{BUS, Device, sideband_of};
 pub use held::HeldLine;
 pub use hierarchy::Hierarchy;
 pub use layout::Layout;
 pub use poison::Poison;
+pub use port::Port;
 pub use protection::{Below, Borrower};
 pub use region::{REGION_SLOTS, Region, RegionInfo};
 pub use store::{BootImage, Image, Store};

@@ -1,5 +1,6 @@
 //! The settings of the memory device.
 
+use super::LINE_BYTES;
 use super::PAGE_BYTES;
 use super::dram::{DDR4_3200, DDR5_4800, Standard};
 use crate::scenario::{Setting, SettingGroup, Settings, choices};
@@ -141,4 +142,25 @@ pub fn underlay(
         preset.insert(DRAM_MODEL.key.into(), "fixed".into());
     }
     preset
+}
+
+pub const fn size_setting(
+    key: &'static str,
+    label: &'static str,
+    default: &'static str,
+    most: u64,
+) -> Setting {
+    Setting::new(key, label, default, "The cache's capacity: a whole number of sets.")
+        .size(LINE_BYTES, most, LINE_BYTES)
+        .source(HORUS_TABLE)
+}
+
+pub const fn ways_setting(
+    key: &'static str,
+    label: &'static str,
+    default: &'static str,
+) -> Setting {
+    Setting::new(key, label, default, "How many blocks each set holds.")
+        .count(1, 64)
+        .source(HORUS_TABLE)
 }

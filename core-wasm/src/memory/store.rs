@@ -12,6 +12,7 @@ use std::rc::Rc;
 
 /// What a block holds until it is first written.
 pub trait BootImage {
+    /// The same bytes on every call, at no simulated cost.
     fn line(&self, block: Block) -> Line;
 }
 

@@ -35,6 +35,8 @@ pub enum Deferred {
     Complete(usize),
 }
 
+/// What stands between the link and memory, and sees every DMA. An access gives the time at which
+/// it ends: as an error if it failed, which ends its command with a transfer error.
 pub trait Gate {
     /// A later time until which a packet for this address must wait, while others pass it.
     fn defers(&self, _now: Time, _address: u64) -> Option<Time> {
@@ -58,8 +60,10 @@ pub trait Gate {
     /// The drive has been sent a submission entry from this address.
     fn fetched(&mut self, _bus: &mut Bus<'_>, _address: u64, _entry: &[u8]) {}
 
+    /// The drive writes host memory.
     fn write(&mut self, bus: &mut Bus<'_>, packet: Packet<'_>) -> Result<Time, Time>;
 
+    /// The drive posts a completion. The gate may hold it, but must deliver it in the end.
     fn post(&mut self, bus: &mut Bus<'_>, posted: Posted);
 
     /// Does deferred work, and says whether it made room for a stalled packet.

@@ -9,8 +9,6 @@ mod pads;
 mod scan;
 pub mod victim;
 
-pub use scan::sought_text;
-
 use super::{CommandSpec, Next, Parsed, Plan, Role, info};
 use crate::attacker::ATTACKER;
 use crate::kernel::Draft;

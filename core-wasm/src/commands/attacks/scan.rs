@@ -2,28 +2,16 @@
 
 use super::{by_the_attacker, explain};
 use crate::attacker::{ATTACKER, OffChip, find_in_memory};
+use crate::commands::sought::sought_text;
 use crate::commands::{Parsed, Plan, Verdict, stateless};
 use crate::drive::parts::sector;
 use crate::kernel::Moment;
 use crate::kernel::text::glimpse;
 use crate::memory::parts::MEMORY;
 use crate::memory::{Block, Region};
-use crate::protocol::{DataKind, Operand, Outcome, Problem};
+use crate::protocol::{DataKind, Operand, Outcome};
 use crate::scenario::Words;
 use crate::world::World;
-
-const SHORTEST_SCAN: usize = 4;
-const LONGEST_SCAN: usize = 512;
-
-/// Reads the text that an attacker looks for.
-pub fn sought_text(words: &mut Words<'_>) -> Result<Vec<u8>, Problem> {
-    let text = words.text(LONGEST_SCAN)?;
-    if text.len() < SHORTEST_SCAN {
-        let cause = "So short a text could turn up in ciphertext by chance.";
-        return Err(words.problem(cause, format!("Search for at least {SHORTEST_SCAN} bytes.")));
-    }
-    Ok(text)
-}
 
 pub(super) fn scan(words: &mut Words<'_>, plan: &mut Plan<'_>, everywhere: bool) -> Parsed {
     let text = sought_text(words)?;

@@ -1,7 +1,7 @@
 //! Running the program as a VM, the kernel or the hypervisor.
 
 use super::{GROUP, access, known_vm};
-use crate::commands::attacks::sought_text;
+use crate::commands::sought::sought_text;
 use crate::commands::{
     Command, CommandSpec, Next, Parsed, Plan, Role, Verdict, announce, info, stateless,
 };

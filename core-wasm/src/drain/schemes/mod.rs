@@ -10,13 +10,13 @@ mod none;
 mod sepencr;
 
 use super::settings::SCHEME;
-use super::{Context, Persistent, Seal, Stages, WORDS};
+use super::{Context, Lines, Persistent, Saves, Seal, Stages, WORDS};
 use crate::kernel::Moment;
 use crate::memory::design::Design;
 use crate::memory::protection::Protection;
 use crate::memory::{LINE_BYTES, Layout, Region};
 use crate::protocol::{Choice, Field, Promise};
-use crate::scenario::{SettingGroup, Settings};
+use crate::scenario::Settings;
 
 pub(super) static SCHEMES: &[&Scheme] = &[
     &none::SCHEME,
@@ -34,10 +34,6 @@ pub fn chosen(settings: &Settings) -> &'static Scheme {
     SCHEMES.iter().find(|scheme| scheme.choice.value == name).unwrap_or(&SCHEMES[0])
 }
 
-pub fn setting_groups() -> impl Iterator<Item = &'static SettingGroup> {
-    SCHEMES.iter().filter_map(|scheme| scheme.settings)
-}
-
 /// What a scheme needs of the memory's design.
 #[derive(Clone, Copy)]
 pub(super) struct Need {
@@ -48,38 +44,9 @@ pub(super) struct Need {
     pub nearest: &'static str,
 }
 
-/// What the battery saves. Each includes the one before.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Saves {
-    Nothing,
-    Queue,
-    Caches,
-}
-
-/// How a dirty line leaves the chip in a drain.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Lines {
-    /// Through the AES engine, which the battery feeds.
-    Encrypted,
-    Plaintext,
-    /// The data caches hold ciphertext already.
-    AsCached,
-    /// XORed with a pad that its cache slot keeps on chip.
-    SlotPadded,
-}
-
-impl Lines {
-    /// They are saved at their own addresses but not in run-time form, so memory needs a list.
-    pub fn are_listed(self) -> bool {
-        matches!(self, Self::Plaintext | Self::SlotPadded)
-    }
-}
-
 #[derive(Clone, Copy)]
 pub struct Scheme {
     pub choice: Choice,
-    /// The scheme's own settings, if no other group has them.
-    pub settings: Option<&'static SettingGroup>,
     /// None if it works with any memory.
     pub(super) needs: Option<Need>,
     /// Durability, if it gives that, and those promises of the memory's protection that outlast a cut.

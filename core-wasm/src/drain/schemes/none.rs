@@ -7,7 +7,6 @@ use crate::protocol::{Choice, Promise};
 
 pub const SCHEME: Scheme = Scheme {
     choice: Choice { value: "none", label: "Nothing is saved", help: "There is no battery." },
-    settings: None,
     needs: None,
     // A counter that is lost is used again.
     keeps: &[Promise::Secrecy, Promise::Isolation, Promise::Integrity],

@@ -3,7 +3,7 @@
 use super::Seal;
 use super::explain::VaultWork;
 use crate::drain::REGISTERS;
-use crate::drain::address::{Home, WORDS};
+use crate::drain::home::{Home, WORDS};
 use crate::kernel::Draft;
 use crate::kernel::text::{capitalised, counted, digest_pair, grouped, short_digest};
 use crate::memory::parts::{AES, CONTROLLER, HASH};

@@ -2,7 +2,7 @@
 
 use super::seed_in;
 use crate::drain::Persistent;
-use crate::drain::address::{Home, WORDS};
+use crate::drain::home::{Home, WORDS};
 use crate::integrity::HASH_BYTES;
 use crate::kernel::text::{grouped, short_digest};
 use crate::memory::{Layout, Line, Region};

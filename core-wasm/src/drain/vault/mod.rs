@@ -9,7 +9,7 @@ mod writer;
 pub use reader::Reader;
 pub use writer::{Contents, Writer};
 
-use super::address::WORDS;
+use super::home::WORDS;
 use super::{Context, Persistent};
 use crate::crypto::{HashUse, PadDomain, PadSeed};
 use crate::kernel::text::{grouped, short_digest};

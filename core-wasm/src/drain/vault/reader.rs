@@ -1,7 +1,7 @@
 use super::explain::{self, VaultWork};
 use super::small_tree::SmallTree;
 use super::{Seal, captions, line_mac, mac_of_macs, seed};
-use crate::drain::address::{Home, WORDS};
+use crate::drain::home::{Home, WORDS};
 use crate::drain::settings::{RECOVERY, RecoverTo};
 use crate::drain::{Context, Persistent, REGISTERS, Shutdown, Stage, Staged};
 use crate::integrity::word;

@@ -1,6 +1,6 @@
 use super::{captions, explain, mac_of_macs};
 use crate::drain::Context;
-use crate::drain::address::WORDS;
+use crate::drain::home::WORDS;
 use crate::kernel::Time;
 use crate::protocol::EventKind;
 

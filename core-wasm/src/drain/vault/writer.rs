@@ -1,7 +1,8 @@
 use super::explain::{self, VaultWork};
 use super::small_tree::SmallTree;
 use super::{Seal, captions, line_mac, mac_of_macs, seed};
-use crate::drain::address::{Coalescer, Home, WORDS};
+use crate::drain::coalescer::Coalescer;
+use crate::drain::home::{Home, WORDS};
 use crate::drain::stages::DirtyLines;
 use crate::drain::{ClientLine, Context, Stage, Staged};
 use crate::kernel::Time;

@@ -2,7 +2,7 @@
 
 use super::Flash;
 use crate::drive::captions::{about, name, source};
-use crate::drive::media::Access;
+use crate::drive::cells::Access;
 use crate::drive::parts::{flash_block, flash_page};
 use crate::drive::sectors::Piece;
 use crate::kernel::text::counted;

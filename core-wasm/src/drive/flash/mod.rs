@@ -13,7 +13,7 @@ pub use geometry::Geometry;
 pub use plane::Page;
 
 use super::Stats;
-use super::media::{Access, Cells, Work};
+use super::cells::{Access, Cells, Work};
 use super::sectors::{Kept, Paging};
 use crate::kernel::{Journal, Kernel, Moment, Resource, Span, Time, Tracked};
 use crate::protocol::{DataKind, EventKind};

@@ -4,7 +4,7 @@ use super::foremost;
 use super::viewers::{self, Viewer};
 use crate::inspect::Scene;
 use crate::inspect::blocks::{Outside, cached};
-use crate::inspect::memory::line_in_use;
+use crate::inspect::in_use::line_in_use;
 use crate::kernel::text::size;
 use crate::memory::{LINE_BYTES, LineAddr, Region};
 use crate::protocol::{PageLine, PageView, PagesView, Place};

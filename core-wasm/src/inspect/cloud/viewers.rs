@@ -2,7 +2,7 @@
 
 use super::foremost;
 use crate::inspect::Scene;
-use crate::inspect::memory::line_in_use;
+use crate::inspect::in_use::line_in_use;
 use crate::inspect::sections::field;
 use crate::integrity::word;
 use crate::kernel::text::{as_text, hex};

@@ -1,25 +1,13 @@
 use crate::cache::{CacheSpec, REPLACEMENT, replacement_setting};
 use crate::kernel::text::size;
 use crate::memory::LINE_BYTES;
-use crate::memory::settings::HORUS_TABLE;
+use crate::memory::settings::{HORUS_TABLE, size_setting, ways_setting};
 use crate::protocol::{DataKind, Problem};
 use crate::scenario::{Setting, SettingGroup, Settings};
 
 type Text = &'static str;
 
 const MOST_PRIVATE_BYTES: u64 = 160 << 20;
-
-pub const fn size_setting(key: Text, label: Text, default: Text, most: u64) -> Setting {
-    Setting::new(key, label, default, "The cache's capacity: a whole number of sets.")
-        .size(LINE_BYTES, most, LINE_BYTES)
-        .source(HORUS_TABLE)
-}
-
-pub const fn ways_setting(key: Text, label: Text, default: Text) -> Setting {
-    Setting::new(key, label, default, "How many blocks each set holds.")
-        .count(1, 64)
-        .source(HORUS_TABLE)
-}
 
 const fn latency_setting(key: Text, label: Text, default: Text) -> Setting {
     Setting::new(key, label, default, "The time of one lookup. A miss adds the next level's.")

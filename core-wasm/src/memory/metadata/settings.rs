@@ -4,7 +4,7 @@ use crate::cache::{CacheSpec, replacement_setting};
 use crate::memory::LINE_BYTES;
 use crate::memory::design::Design;
 use crate::memory::design::settings::{ARITY, has_counters, has_mac_blocks, has_tree};
-use crate::memory::hierarchy::settings::{size_setting, ways_setting};
+use crate::memory::settings::{size_setting, ways_setting};
 use crate::protocol::{DataKind, Problem};
 use crate::scenario::{Setting, SettingGroup, Settings, choices};
 

@@ -13,7 +13,9 @@ pub const CUT_SHORT: &str = "is cut short, or fails its checksum";
 
 pub type PassOn<'a> = &'a mut dyn FnMut(&[u8]) -> Result<(), Problem>;
 
+/// A streaming decompressor. What it passes on does not depend on where the input is cut.
 pub trait Inflate {
+    /// Takes the next piece of the file. After the `last`, an unfinished stream is an error.
     fn push(&mut self, bytes: &[u8], last: bool, pass_on: PassOn) -> Result<(), Problem>;
 }
 

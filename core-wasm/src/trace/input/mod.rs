@@ -16,7 +16,9 @@ use text::Text;
 pub trait Sink {
     /// The format of a file that starts so, if it is a binary one.
     fn binary_format(&mut self, head: &[u8]) -> Result<Option<&'static Format>, Problem>;
+    /// One line of a text file, in order. An error ends the reading.
     fn line(&mut self, number: u64, text: &[u8]) -> Result<(), Problem>;
+    /// One record of a binary file, which took `bytes` of it.
     fn item(&mut self, number: u64, item: Item, bytes: usize) -> Result<(), Problem>;
 }
 

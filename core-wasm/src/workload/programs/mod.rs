@@ -16,6 +16,7 @@ use dyn_clone::DynClone;
 /// The most accesses in one iteration.
 pub const LONGEST: usize = 64;
 
+/// An endless loop that computes its addresses. A clone goes on with the same accesses.
 pub trait Program: DynClone {
     /// Adds the accesses of the loop's next iteration, of which there is at least one.
     fn iterate(&mut self, out: &mut Iteration);

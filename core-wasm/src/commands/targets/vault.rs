@@ -1,8 +1,8 @@
 //! The vault as an attack's target.
 
-use super::info;
-use super::targets::{Target, TargetSpec};
+use super::{Target, TargetSpec};
 use crate::attacker::{Aim, Extent, MemorySnapshot, OffChip, Snapshot};
+use crate::commands::info;
 use crate::drain::settings::SCHEME;
 use crate::drain::{REGIONS, WORDS};
 use crate::kernel::Kernel;

@@ -1,5 +1,9 @@
 //! What an attack can aim at.
 
+mod disk;
+mod owners;
+mod vault;
+
 use super::{Info, Plan, info};
 use crate::attacker::{Aim, Extent, MemorySnapshot, OffChip, Snapshot};
 use crate::integrity::HASH_BYTES;
@@ -12,12 +16,7 @@ use crate::protocol::Problem;
 use crate::scenario::{Setting, Words};
 use std::rc::Rc;
 
-static TABLES: &[&[TargetSpec]] = &[
-    MEMORY_TARGETS,
-    super::owner_targets::TARGETS,
-    super::vault_targets::TARGETS,
-    super::disk_targets::TARGETS,
-];
+static TABLES: &[&[TargetSpec]] = &[MEMORY_TARGETS, owners::TARGETS, vault::TARGETS, disk::TARGETS];
 
 pub fn all() -> impl Iterator<Item = &'static TargetSpec> {
     TABLES.iter().copied().flatten()

@@ -1,8 +1,8 @@
 //! What access control keeps in memory, as an attack's targets.
 
-use super::info;
-use super::targets::{Target, TargetSpec, absent, mac, require};
+use super::{Target, TargetSpec, absent, mac, require};
 use crate::attacker::{Aim, Extent, OffChip};
+use crate::commands::info;
 use crate::memory::design::{Access, PROTECTION};
 use crate::memory::protection::tme::OWNER_BYTE;
 use crate::memory::{LineAddr, reverse_map};

@@ -1,8 +1,8 @@
 //! What an attack can aim at on the drive, and on the way to it.
 
-use super::targets::{Target, TargetSpec};
-use super::{Plan, info};
+use super::{Target, TargetSpec};
 use crate::attacker::{Aim, DiskSnapshot, Extent, OffChip};
+use crate::commands::{Plan, info};
 use crate::drive::parts::sector;
 use crate::integrity::HASH_BYTES;
 use crate::kernel::text::grouped;
