@@ -25,16 +25,17 @@ export function scenarioOf(preset: string, script: string, set: Scenario["set"])
   return { title: "", preset, seed: "1", script, set };
 }
 
-/** Times a whole run, but not building the machine. The process's end frees the simulation. */
+/** Times a whole run and, apart from it, compiling the script and building the machine. The process's end frees the simulation. */
 export function timeRun(
   core: Core,
   scenario: Scenario,
   { seekable = false } = {},
-): { simulation: Simulation; steps: number; seconds: number } {
-  const simulation = core.load(scenario, { seekable });
+): { simulation: Simulation; steps: number; seconds: number; loadSeconds: number } {
+  let simulation!: Simulation;
+  const loadSeconds = secondsOf(() => (simulation = core.load(scenario, { seekable })));
   let steps = 0;
   const seconds = secondsOf(() => ({ steps } = advanceToStop(simulation)));
-  return { simulation, steps, seconds };
+  return { simulation, steps, seconds, loadSeconds };
 }
 
 /** Each time's least over three rounds. A ratio of single runs is mostly the machine's noise. */

@@ -7,7 +7,7 @@ import { SITE } from "../../cli/package.ts";
 import type { Benchmark, Measurement } from "../benchmark.ts";
 import { visitSite } from "../site.ts";
 
-type Moment = "first step" | "idle" | "stored";
+type Moment = "home page" | "first step" | "idle" | "stored";
 
 const KINDS: Record<string, string> = {
   ".wasm": "wasm",
@@ -16,11 +16,13 @@ const KINDS: Record<string, string> = {
   ".woff2": "fonts",
 };
 
-/** Runs in the page: the time at which playback has put its first step on the stage. */
-function watchForFirstStep(): void {
+const FIRST_STEP = '.stage > svg:not([data-step="0"])';
+
+/** Runs in the page, and notes the time at which something first matches. */
+function watchFor(selector: string): void {
   const watcher = new MutationObserver(() => {
-    if (!document.querySelector('.stage > svg:not([data-step="0"])')) return;
-    document.documentElement.dataset.firstStepAt = String(Date.now());
+    if (!document.querySelector(selector)) return;
+    document.documentElement.dataset.seenAt = String(Date.now());
     watcher.disconnect();
   });
   watcher.observe(document, { subtree: true, childList: true, attributes: true });
@@ -37,11 +39,15 @@ function filesUntil(moment: Moment): Promise<string[]> {
         at: Date.now(),
       });
     });
-    await page.addInitScript(watchForFirstStep);
-    await page.goto(`${address}#/workbench`);
-    const firstStepAt = await page
-      .locator("[data-first-step-at]")
-      .getAttribute("data-first-step-at");
+    const filesBy = (until: number): string[] => {
+      const paths = new Set(requests.filter(({ at }) => at <= until).map(({ path }) => path));
+      return [...paths].filter((path) => existsSync(path));
+    };
+    const isHome = moment === "home page";
+    await page.addInitScript(watchFor, isHome ? "main.home" : FIRST_STEP);
+    await page.goto(isHome ? address : `${address}#/workbench`);
+    const seenAt = await page.locator("[data-seen-at]").getAttribute("data-seen-at");
+    if (isHome || moment === "first step") return filesBy(Number(seenAt));
     await page.getByRole("textbox", { name: "Script" }).waitFor();
     // A pause writes the link into the address bar, which is the last thing to need any code.
     await page.getByRole("button", { name: "Pause" }).click();
@@ -49,9 +55,7 @@ function filesUntil(moment: Moment): Promise<string[]> {
     await page.evaluate(async () => void (await document.fonts.ready));
     if (moment === "stored")
       await page.evaluate(async () => void (await navigator.serviceWorker.ready));
-    const until = moment === "first step" ? Number(firstStepAt) : Infinity;
-    const paths = new Set(requests.filter(({ at }) => at <= until).map(({ path }) => path));
-    return [...paths].filter((path) => existsSync(path));
+    return filesBy(Infinity);
   });
 }
 
@@ -70,12 +74,12 @@ async function measure(moment: Moment, compress: (bytes: Buffer) => Buffer): Pro
   return { files: files.length, "total KB": kilobytes(() => true), ...Object.fromEntries(kinds) };
 }
 
-const MOMENTS: Moment[] = ["first step", "idle", "stored"];
+const MOMENTS: Moment[] = ["home page", "first step", "idle", "stored"];
 
 export default {
   title:
-    "The workbench's download in KB of 1,000 bytes: up to its first step, once it is idle, " +
-    "and once it is stored for offline use",
+    "The download in KB of 1,000 bytes: until the home page is drawn; and the workbench's up to " +
+    "its first step, once it is idle, and once it is stored for offline use",
   cases: Object.fromEntries(
     MOMENTS.flatMap((moment) => [
       [`${moment}, gzip`, () => measure(moment, (bytes) => gzipSync(bytes))],

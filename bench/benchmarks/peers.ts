@@ -7,14 +7,14 @@ const MEMORY_REQUESTS = 4_000_000;
 const DRAM_REQUESTS = 2_000_000;
 const BLOCK_REQUESTS = 1_000_000;
 
-// As near as the settings come to the SC-64 design of the Morphable Counters simulator.
+// The SC-64 design of the Morphable Counters simulator, as docs/validation.md compares it.
 const SPLIT_COUNTERS = {
   "memory.size": "16 GiB",
-  "memory.tree.arity": "8",
+  "memory.protection": "sc-64",
+  "memory.mac.place": "ecc",
   "cache.levels": "1",
-  "cache.counter.size": "64 KiB",
-  "cache.tree.size": "64 KiB",
-  "cache.mac.size": "1 KiB",
+  "cache.metadata.unified": "true",
+  "cache.metadata.size": "128 KiB",
 };
 
 // DRAMsim3's DDR4_8Gb_x8_3200.ini, with the trace's cycles on the memory clock.

@@ -1,3 +1,4 @@
+import { range } from "d3";
 import type { Core } from "../../web/src/client/core.ts";
 import type { Scenario } from "../../web/src/client/protocol/index.ts";
 import {
@@ -36,11 +37,28 @@ const requests: Work = (scale) =>
     "drive.flash.aged": "true",
   });
 
+const lines = (count: number, line: (n: number) => string): string =>
+  range(count).map(line).join("\n");
+
+const captures: Work = (scale) =>
+  scenarioOf(
+    "classroom",
+    lines(2_000 * scale, (n) => `capture c${n} line 0x40`),
+    {},
+  );
+
+const machines: Work = (scale) =>
+  scenarioOf(
+    "tme-mk",
+    lines(3_000 * scale, (n) => `vm create v${n} size=4KiB key=0`),
+    {},
+  );
+
 function runOf(core: Core, scenario: Scenario, seekable: boolean): [seconds: number, heap: number] {
-  const { simulation, seconds } = timeRun(core, scenario, { seekable });
+  const { simulation, seconds, loadSeconds } = timeRun(core, scenario, { seekable });
   const heap = Math.round(core.heapBytes() / 2 ** 20);
   simulation.free();
-  return [seconds, heap];
+  return [loadSeconds + seconds, heap];
 }
 
 function measure(core: Core, work: Work, seekable = false): Measurement {
@@ -59,12 +77,14 @@ function measure(core: Core, work: Work, seekable = false): Measurement {
 }
 
 export default {
-  title: "Ten times the work, in timing",
+  title: "Ten times the work, from compiling the script to the run's end",
   cases: {
     "500,000 Zipf accesses": (core) => measure(core, accesses),
     "the same with checkpoints": (core) => measure(core, accesses, true),
     "400,000 trace records": (core) => measure(core, records),
     "20 MiB of cache lines drained": (core) => measure(core, cacheLines),
     "300,000 flash requests": (core) => measure(core, requests),
+    "2,000 capture lines": (core) => measure(core, captures),
+    "3,000 vm create lines": (core) => measure(core, machines),
   },
 } satisfies Benchmark;

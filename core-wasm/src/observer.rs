@@ -222,7 +222,7 @@ impl Observer {
     /// What an audit reads: all that a VM wrote and still has an address for, and the host's lines.
     pub fn audited(&self, tables: &Tables) -> Vec<Reached> {
         let own = self.guests.written().into_iter().map(GuestLine).filter_map(|guest| {
-            let vm = tables.vms.iter().find(|vm| vm.serial == guest.serial())?;
+            let vm = tables.vms.values().find(|vm| vm.serial == guest.serial())?;
             let (position, reached) = tables.translate(&vm.name, guest.line())?;
             (tables.mappings[position].sharing != Sharing::Shared).then_some(reached)
         });

@@ -8,7 +8,7 @@ pub mod thief;
 pub use aim::{Aim, Extent, OffChip};
 pub use snapshot::{DiskSnapshot, MemorySnapshot, Snapshot};
 
-use crate::kernel::{Kernel, Moment, Tracked};
+use crate::kernel::{FxIndexMap, Kernel, Moment, Tracked};
 use crate::machine::Machine;
 use crate::memory::{Block, LINE_BYTES};
 use crate::protocol::Place;
@@ -40,7 +40,7 @@ struct Forgery {
 
 #[derive(Clone, Default)]
 pub struct Attacker {
-    pub captures: Tracked<Rc<Vec<Capture>>>,
+    pub captures: Tracked<Rc<FxIndexMap<String, Capture>>>,
     /// The two captures last compared.
     pub compared: Tracked<Option<[usize; 2]>>,
     /// What its probes saw of the latest victim.
@@ -54,12 +54,7 @@ impl Attacker {
     /// Keeps a capture, in place of any of the same name, and gives its place.
     pub fn keep(&mut self, k: &Kernel, capture: Capture) -> Place {
         let captures = Rc::make_mut(self.captures.edit(k));
-        let known = captures.iter().position(|kept| kept.name == capture.name);
-        match known {
-            Some(position) => captures[position] = capture,
-            None => captures.push(capture),
-        }
-        Place::at("attacker", known.unwrap_or(captures.len() - 1) as u64)
+        Place::at("attacker", captures.insert_full(capture.name.clone(), capture).0 as u64)
     }
 
     /// Writes `bytes` over the extents, in order.

@@ -3,21 +3,22 @@
 use super::Scene;
 use super::sections::field;
 use crate::attacker::{Capture, Contents, xor};
+use crate::kernel::FxIndexMap;
 use crate::protocol::{AttackerView, DataKind, Inspection, Place};
 
-fn captures<'a>(scene: &Scene<'a>) -> &'a [Capture] {
+fn captures<'a>(scene: &Scene<'a>) -> &'a FxIndexMap<String, Capture> {
     scene.world.attacker.captures.at(scene.moment)
 }
 
 pub fn view(scene: &Scene<'_>) -> AttackerView {
-    AttackerView { captures: captures(scene).iter().map(|capture| capture.name.clone()).collect() }
+    AttackerView { captures: captures(scene).keys().cloned().collect() }
 }
 
 /// Adds buttons that capture a target, and that replay it once it has been captured.
 pub fn offer_capture(scene: &Scene<'_>, inspection: &mut Inspection, target: &str) {
     let name = format!("old-{}", target.replace(' ', "-"));
     inspection.attack("Capture", format!("capture {name} {target}"));
-    if captures(scene).iter().any(|capture| capture.name == name) {
+    if captures(scene).contains_key(&name) {
         inspection.attack("Replay the capture", format!("replay {name}"));
     }
 }
@@ -35,8 +36,8 @@ fn show<'a>(inspection: &mut Inspection, capture: &'a Capture) -> Option<&'a [u8
 
 pub(super) fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
     let captures = (place.part == "attacker").then(|| captures(scene))?;
-    if let Some(capture) =
-        place.index.and_then(|number| captures.get(usize::try_from(number).ok()?))
+    if let Some((_, capture)) =
+        place.index.and_then(|number| captures.get_index(usize::try_from(number).ok()?))
     {
         let mut inspection = Inspection::new(
             format!("Capture “{}”", capture.name),
@@ -55,6 +56,7 @@ pub(super) fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
             inspection.sections.rotate_right(1);
         }
     }
-    inspection.fields("Captures", captures.iter().map(|capture| field(&capture.name, &capture.of)));
+    inspection
+        .fields("Captures", captures.values().map(|capture| field(&capture.name, &capture.of)));
     Some(inspection)
 }

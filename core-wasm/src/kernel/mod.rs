@@ -35,6 +35,9 @@ pub use wiretap::{Crossing, PadUse, Sighting, Wiretap};
 
 use crate::protocol::EventKind;
 
+/// A map that lists its entries in the order in which they were added.
+pub type FxIndexMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
+
 /// What every part of the machine shares. Engines take it as `k`.
 #[derive(Clone, Default)]
 pub struct Kernel {

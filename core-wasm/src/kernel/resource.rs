@@ -14,6 +14,9 @@ impl Span {
     }
 }
 
+/// A job's place among the earlier intervals, or nothing if it follows the last; and its start.
+type Gap = (Option<usize>, Time);
+
 /// Something that does one job at a time. A job takes the first gap that fits it, so a booking in
 /// the future does not block earlier work.
 #[derive(Clone)]
@@ -43,7 +46,11 @@ impl Resource {
 
     #[inline]
     fn occupy(&mut self, now: Time, earliest: Time, duration: Time) -> Time {
-        let (position, start) = self.first_gap(earliest, duration);
+        self.fill(now, self.first_gap(earliest, duration), duration)
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, now: Time, (position, start): Gap, duration: Time) -> Time {
         let end = start + duration;
         match position {
             _ if duration == Time::ZERO => {}
@@ -61,8 +68,15 @@ impl Resource {
     fn insert(&mut self, now: Time, position: Option<usize>, job: (Time, Time)) {
         match position {
             None => self.earlier.push(std::mem::replace(&mut self.last, job)),
-            Some(position) => match position.checked_sub(1).map(|n| &mut self.earlier[n]) {
-                Some(before) if before.1 == job.0 && job.0 > now => before.1 = job.1,
+            Some(position) => match self.earlier.split_at_mut(position) {
+                ([.., before], [after, ..])
+                    if before.1 == job.0 && job.0 > now && after.0 == job.1 =>
+                {
+                    before.1 = after.1;
+                    self.earlier.remove(position);
+                }
+                ([.., before], _) if before.1 == job.0 && job.0 > now => before.1 = job.1,
+                (_, [after, ..]) if after.0 == job.1 => after.0 = job.0,
                 _ => self.earlier.insert(position, job),
             },
         }
@@ -74,9 +88,8 @@ impl Resource {
         }
     }
 
-    /// A job's place among the earlier intervals, or nothing if it follows the last; and its start.
     #[inline(always)]
-    fn first_gap(&self, earliest: Time, duration: Time) -> (Option<usize>, Time) {
+    fn first_gap(&self, earliest: Time, duration: Time) -> Gap {
         if earliest + duration > self.last.0 || earliest >= self.last.1 {
             return (None, earliest.max(self.last.1));
         }
@@ -84,7 +97,7 @@ impl Resource {
     }
 
     #[inline(never)]
-    fn earlier_gap(&self, earliest: Time, duration: Time) -> (Option<usize>, Time) {
+    fn earlier_gap(&self, earliest: Time, duration: Time) -> Gap {
         let to_come = &self.earlier[self.passed..];
         let first = self.passed + to_come.partition_point(|&(_, end)| end <= earliest);
         let mut start = earliest;
@@ -157,17 +170,17 @@ impl Pool {
 
     #[inline(never)]
     fn occupy(&mut self, now: Time, earliest: Time, duration: Time) -> Time {
-        let mut best = (Time::NEVER, 0);
+        let mut best = (0, (None, Time::NEVER));
         for (number, unit) in self.units.iter().enumerate() {
-            let start = unit.first_gap(earliest, duration).1;
-            if start < best.0 {
-                best = (start, number);
+            let gap = unit.first_gap(earliest, duration);
+            if gap.1 < best.1.1 {
+                best = (number, gap);
             }
-            if start == earliest {
+            if gap.1 == earliest {
                 break;
             }
         }
-        self.units[best.1].occupy(now, best.0, duration)
+        self.units[best.0].fill(now, best.1, duration)
     }
 
     pub fn cancel_all(&mut self) {

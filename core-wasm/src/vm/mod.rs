@@ -53,7 +53,7 @@ impl Actor {
 impl Tables {
     /// The VMs, then the kernel and the hypervisor: the order of the stage's places.
     pub fn actors(&self) -> impl Iterator<Item = Actor> {
-        let vms = self.vms.iter().map(|vm| Actor::Vm(vm.name.clone()));
+        let vms = self.vms.values().map(|vm| Actor::Vm(vm.name.clone()));
         vms.chain([Actor::Kernel, Actor::Hypervisor])
     }
 

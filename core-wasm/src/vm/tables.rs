@@ -1,8 +1,10 @@
 //! The hypervisor's records: its VMs and their page tables. Addresses and lengths count lines.
 
+use crate::kernel::FxIndexMap;
 use crate::kernel::text::quoted;
 use crate::memory::LineAddr;
 use crate::protocol::Problem;
+use rangemap::RangeSet;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::rc::Rc;
@@ -146,10 +148,12 @@ impl Mapping {
 
 #[derive(Clone, Default)]
 pub struct Tables {
-    pub vms: Vec<Vm>,
+    pub vms: FxIndexMap<Name, Vm>,
     pub mappings: Vec<Mapping>,
+    /// The physical lines of `mappings`.
+    taken: RangeSet<u64>,
     /// The runs of memory that a VM has given up at some time.
-    given_up: Vec<Range<u64>>,
+    given_up: RangeSet<u64>,
     /// Every KeyID but 0 that a page has had, and that a cache tag may therefore carry.
     pub key_ids_seen: BTreeSet<u16>,
     /// The KeyIDs that guests have had programmed, until the host takes them over.
@@ -190,11 +194,11 @@ pub fn unmapped(vm: &str, guest: LineAddr) -> Problem {
 
 impl Tables {
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.vms.iter().position(|vm| *vm.name == *name)
+        self.vms.get_index_of(name)
     }
 
     pub fn vm(&self, name: &str) -> Result<&Vm, Problem> {
-        self.position(name).map(|position| &self.vms[position]).ok_or_else(|| {
+        self.vms.get(name).ok_or_else(|| {
             Problem::new(
                 format!("VM {} does not exist at this point.", quoted(name)),
                 format!("Make it with `vm create {name}`."),
@@ -224,8 +228,7 @@ impl Tables {
 
     /// Whether a VM once had this line and none has it now, so that nobody is owed its bytes.
     pub fn is_abandoned(&self, line: u64) -> bool {
-        self.given_up.iter().any(|run| run.contains(&line))
-            && self.holding(line..line + 1).next().is_none()
+        self.given_up.contains(&line) && !self.taken.contains(&line)
     }
 
     /// What a VM has mapped within these guest lines, in order.
@@ -246,37 +249,44 @@ impl Tables {
 
     /// The lowest run of this many lines that no VM has.
     pub fn free_run(&self, lines: u64, memory_lines: u64) -> Option<u64> {
-        let mut taken: Vec<Range<u64>> =
-            self.mappings.iter().map(Mapping::physical_lines).collect();
-        taken.sort_by_cached_key(|run| run.start);
-        let first = taken.iter().fold(0, |first, run| {
-            if run.start < first + lines { first.max(run.end) } else { first }
-        });
-        (first + lines <= memory_lines).then_some(first)
+        self.taken
+            .gaps(&(0..memory_lines))
+            .find(|gap| gap.end - gap.start >= lines)
+            .map(|gap| gap.start)
     }
 
     /// The KeyIDs of the VMs that `counts` picks, and of their pages.
     pub fn key_ids(&self, counts: impl Fn(&str) -> bool) -> BTreeSet<u16> {
-        let of_vms = self.vms.iter().map(|vm| (&vm.name, vm.keying.key_id));
+        let of_vms = self.vms.values().map(|vm| (&vm.name, vm.keying.key_id));
         let of_pages = self.mappings.iter().map(|entry| (&entry.vm, entry.key_id));
         of_vms.chain(of_pages).filter(|(vm, _)| counts(vm)).map(|(_, key_id)| key_id).collect()
+    }
+
+    pub fn uses_key_id(&self, key_id: u16) -> bool {
+        self.vms.values().any(|vm| vm.keying.key_id == key_id)
+            || self.mappings.iter().any(|entry| entry.key_id == key_id)
     }
 
     pub fn map(&mut self, mapping: Mapping) {
         if mapping.key_id != 0 {
             self.key_ids_seen.insert(mapping.key_id);
         }
+        self.taken.insert(mapping.physical_lines());
         self.mappings.push(mapping);
     }
 
     pub fn unmap(&mut self, gone: &Mapping) {
-        self.given_up.push(gone.physical_lines());
-        replace(&mut self.mappings, gone, None);
+        self.give_up(gone, None);
     }
 
     /// Changes where some of a VM's addresses lead, or how they are keyed, and nothing else.
     pub fn remap(&mut self, old: &Mapping, new: Mapping) {
-        self.given_up.push(old.physical_lines());
-        replace(&mut self.mappings, old, Some(new));
+        self.give_up(old, Some(new));
+    }
+
+    fn give_up(&mut self, old: &Mapping, new: Option<Mapping>) {
+        self.given_up.insert(old.physical_lines());
+        replace(&mut self.mappings, old, new);
+        self.taken = self.mappings.iter().map(Mapping::physical_lines).collect();
     }
 }

@@ -52,11 +52,10 @@ fn captured_name(words: &mut Words<'_>, plan: &Plan<'_>) -> Result<String, Probl
 }
 
 fn find_capture(world: &World, name: &str) -> Result<(usize, Capture), Problem> {
-    let found =
-        world.attacker.captures.iter().enumerate().find(|(_, capture)| capture.name == name);
+    let found = world.attacker.captures.get_full(name);
     let missing =
         || Problem::new(format!("Nothing was captured as {}.", quoted(name)), "Capture it first.");
-    found.map(|(number, capture)| (number, capture.clone())).ok_or_else(missing)
+    found.map(|(number, _, capture)| (number, capture.clone())).ok_or_else(missing)
 }
 
 pub(super) fn replay(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {

@@ -5,6 +5,7 @@ pub mod keys;
 pub mod ops;
 pub mod pages;
 pub mod privilege;
+mod rules;
 pub mod tenants;
 pub mod vms;
 

@@ -9,9 +9,7 @@ use crate::memory::protection::Fetched;
 use crate::memory::protection::tme::KeyMode;
 use crate::memory::{LineAddr, Region, WORDS_PER_LINE, ZERO_LINE};
 use crate::protocol::{EventKind, Problem};
-use crate::scenario::Settings;
-use crate::vm::settings::{FLUSH, ZERO};
-use crate::vm::{Actor, Hypervisor, Mapping, Name, Reached, Sharing, Vm, captions, replace};
+use crate::vm::{Actor, Hypervisor, Mapping, Name, Reached, Vm, captions, replace};
 use crate::world::World;
 use std::collections::{BTreeSet, VecDeque};
 use std::ops::Range;
@@ -53,60 +51,6 @@ pub enum Op {
     Refuse(&'static str),
 }
 
-/// Which of the rules for a page that changes hands are kept.
-#[derive(Clone, Copy)]
-pub struct Rules {
-    flush: bool,
-    zero: bool,
-    pub access: Access,
-}
-
-impl Rules {
-    /// A hypervisor that is not trusted is not trusted to keep them either.
-    pub fn new(settings: &Settings) -> Self {
-        let access = super::access(settings);
-        Self {
-            flush: settings.flag(&FLUSH) || access.is_confidential(),
-            zero: settings.flag(&ZERO),
-            access,
-        }
-    }
-
-    fn flushing(self, mapping: &Mapping) -> Option<Op> {
-        self.flush.then(|| Op::Flush(mapping.physical_lines()))
-    }
-
-    pub fn giving(self, mapping: Mapping) -> impl Iterator<Item = Op> {
-        let has_owners = self.access.has_owners();
-        let is_assigned = has_owners && mapping.sharing == Sharing::Private;
-        [
-            has_owners.then(|| Op::Reclaim(mapping.physical_lines())),
-            self.flushing(&mapping),
-            (self.zero || is_assigned).then(|| Op::Zero(mapping.clone())),
-            Some(Op::Map(mapping.clone())),
-            is_assigned.then_some(Op::Assign(mapping)),
-        ]
-        .into_iter()
-        .flatten()
-    }
-
-    pub fn unmapping(self, mapping: Mapping) -> impl Iterator<Item = Op> {
-        let releasing = self.access.has_owners().then(|| Op::Release(mapping.clone()));
-        [Op::Unmap(mapping)].into_iter().chain(releasing)
-    }
-
-    pub fn taking(self, mapping: Mapping) -> impl Iterator<Item = Op> {
-        let flushing = self.flushing(&mapping);
-        self.unmapping(mapping).chain(flushing)
-    }
-
-    /// A private KeyID's lines leave the caches with its key, or its next VM would find them.
-    pub fn retiring(self, key_id: u16) -> impl Iterator<Item = Op> {
-        let flushing = self.access.is_confidential().then_some(Op::FlushKey(key_id));
-        flushing.into_iter().chain([Op::Program(key_id, KeyMode::Platform)])
-    }
-}
-
 #[derive(Clone, Default)]
 pub struct OpQueue(pub VecDeque<Op>);
 
@@ -119,13 +63,13 @@ impl OpQueue {
             |hypervisor: &Hypervisor, run: &Mapping| *hypervisor.actor == Actor::Vm(run.vm.clone());
         match self.0.pop_front()? {
             Op::Add(vm) => {
-                hypervisor.edit(k).vms.push(vm.clone());
+                hypervisor.edit(k).vms.insert(vm.name.clone(), vm.clone());
                 hypervisor.edit(k).vms_made = vm.serial;
                 k.emit(EventKind::Update, || captions::created(&hypervisor.tables, &vm));
             }
             Op::Remove(name) => {
                 let tables = hypervisor.edit(k);
-                tables.vms.retain(|vm| vm.name != name);
+                tables.vms.shift_remove(&name);
                 tables.claims.retain(|_, guest| *guest != name);
                 tables.lost.retain(|run| run.vm != name);
                 if *hypervisor.actor == Actor::Vm(name.clone()) {

@@ -1,7 +1,8 @@
 //! Changes to the page tables. ADDR is the VM's own address; PHYSICAL is memory's.
 
-use super::ops::{Op, Rules, hypercall};
+use super::ops::{Op, hypercall};
 use super::privilege::{Hypercall, Permission, privileged};
+use super::rules::Rules;
 use super::{GROUP, access, chosen_keying, known_vm, sized};
 use crate::commands::{CommandSpec, Parsed, Plan, Role, info};
 use crate::kernel::text::{quoted, size};

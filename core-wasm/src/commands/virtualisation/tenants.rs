@@ -1,7 +1,8 @@
 //! A workload in each of several VMs at once, which are made first if they are missing.
 
-use super::ops::{OpQueue, Rules};
+use super::ops::OpQueue;
 use super::privilege::privileged;
+use super::rules::Rules;
 use super::{chosen_keying, vms::creation};
 use crate::commands::threads::Threads;
 use crate::commands::{Command, Next, Parsed, Plan, announce};

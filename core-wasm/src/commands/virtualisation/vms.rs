@@ -1,7 +1,8 @@
 //! Making and ending virtual machines.
 
-use super::ops::{Op, Rules, hypercall};
+use super::ops::{Op, hypercall};
 use super::privilege::privileged;
+use super::rules::Rules;
 use super::{GROUP, chosen_keying, known_vm, sized};
 use crate::commands::{CommandSpec, Parsed, Plan, Role, info};
 use crate::kernel::text::{counted, quoted, size};
@@ -100,9 +101,10 @@ fn free_key_id(machine: &Machine) -> Result<Option<u16>, Problem> {
     let Some(tme) = machine.tme().filter(|tme| tme.key_id_bits > 0) else {
         return Ok(None);
     };
-    let mut taken = machine.page_tables().key_ids(|_| true);
-    taken.extend(tme.table.programmed());
-    let free = (1..=tme.last_key_id()).find(|key_id| !taken.contains(key_id));
+    let mut programmed = tme.table.programmed().filter(|&key_id| key_id > 0).peekable();
+    let free = (1..=tme.last_key_id()).find(|key_id| {
+        programmed.next_if_eq(key_id).is_none() && !machine.page_tables().uses_key_id(*key_id)
+    });
     free.map(Some).ok_or_else(|| {
         Problem::new(
             format!(

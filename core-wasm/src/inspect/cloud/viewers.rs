@@ -19,7 +19,7 @@ pub struct Viewer(Option<Actor>);
 impl Viewer {
     /// The VMs come last, so that a new one moves no other's place.
     fn all(scene: &Scene<'_>) -> Vec<Self> {
-        let vms = scene.tables().vms.iter().map(|vm| Some(Actor::Vm(vm.name.clone())));
+        let vms = scene.tables().vms.values().map(|vm| Some(Actor::Vm(vm.name.clone())));
         [None, Some(Actor::Kernel), Some(Actor::Hypervisor)]
             .into_iter()
             .chain(vms)

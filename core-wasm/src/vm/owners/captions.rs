@@ -23,7 +23,7 @@ impl Refusal {
 impl Tables {
     /// Whose an entry says that its page is.
     pub fn owner_in(&self, entry: Entry) -> String {
-        let vm = self.vms.iter().find(|vm| vm.serial == entry.owner);
+        let vm = self.vms.values().find(|vm| vm.serial == entry.owner);
         if entry.is_assigned {
             vm.map_or("no VM".into(), |vm| vm.name.to_string())
         } else {
