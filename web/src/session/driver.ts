@@ -1,40 +1,29 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
-import { type Position, positionOf, stepAt } from "../client/position.ts";
+import { stepAt } from "../client/position.ts";
 import { InputError } from "../client/problem.ts";
 import type { Place, Problem, Scenario } from "../client/protocol/index.ts";
 import { TraceSupply } from "../traces/supply.ts";
-import { Connection, inBackground } from "../worker/connection.ts";
-import { INITIAL_STATE, isComputing, lastStep, type Run, type SessionState } from "./state.ts";
-
-export interface LoadOptions {
-  /** By default, the same point of the same script line as now. */
-  at?: Position;
-  /** By default the selection stays. */
-  selection?: Place | null;
-  /** By default playback carries on as it is. */
-  play?: boolean;
-}
+import { type Connection, inBackground } from "../worker/connection.ts";
+import { type Action, INITIAL_CONTROL, type Loaded, type LoadOptions, reduce } from "./reducer.ts";
+import { INITIAL_STATE, isComputing, type Run, type SessionState } from "./state.ts";
 
 const SUMMARY_EVERY_MS = 250;
 /** A slice is sized by the units before it, so one can take far longer than it should. */
 const STUCK_AFTER_MS = 4_000;
 
-/** Keeps a worker and a store in step: loads scenarios, drives the first pass and fetches frames. */
+export type Connect = (onDeath: (reason: string) => void) => Connection;
+
+/** Asks the worker for what the state lacks, and hands each answer to `reduce`. */
 export class Driver {
   readonly store: StoreApi<SessionState> = createStore(() => INITIAL_STATE);
-  readonly connection = new Connection((reason) => this.#recover(reason));
-  readonly traces = new TraceSupply(this.connection);
+  readonly connection: Connection;
+  readonly traces: TraceSupply;
+  #control = INITIAL_CONTROL;
 
-  #scenario: Scenario | null = null;
-  /** Where to go in the scenario that is being loaded. It waits while the scenario is refused. */
-  #pending: LoadOptions = {};
-  #goal: Position | null = null;
-  /** The scenario that the worker holds. Answers about any other are dropped. */
-  #loaded: Pick<Run, "scenario" | "lines"> | null = null;
-  #switching = false;
-  #drawing = false;
-  #passes = 0;
-  #restarted = false;
+  constructor(connect: Connect) {
+    this.connection = connect((reason) => this.#recover(reason));
+    this.traces = new TraceSupply(this.connection);
+  }
 
   get state(): SessionState {
     return this.store.getState();
@@ -42,47 +31,43 @@ export class Driver {
 
   /** True until the step that was last asked for is on screen. */
   protected get behind(): boolean {
-    return this.#goal !== null || this.#drawing;
+    return this.#control.goal !== null || this.#control.drawing;
   }
 
   /** Runs a scenario. If it is refused, the last good run stays and `review` says why. */
   load(scenario: Scenario, options: LoadOptions = {}): void {
-    this.#scenario = scenario;
+    this.#dispatch({ type: "load", scenario, options });
     this.traces.follow(scenario.script);
-    this.#pending = { ...this.#pending, ...options };
-    this.#restarted = false;
     inBackground(this.#switch());
   }
 
   /** Stops the first pass where it is. */
   cancel(): void {
-    const { run } = this.state;
-    if (!run || !isComputing(this.state)) return;
-    this.#passes++;
-    this.#goal = null;
-    this.#set({ run: { ...run, cancelled: true }, arriving: false });
+    if (!isComputing(this.state)) return;
+    this.#dispatch({ type: "cancel" });
     const stuck = setTimeout(() => this.#abandon(), STUCK_AFTER_MS);
     const answer = this.connection.call((core) => core.heapBytes());
     inBackground(answer.finally(() => clearTimeout(stuck)));
   }
 
   resume(): void {
-    if (this.state.run?.cancelled) inBackground(this.#loaded ? this.#firstPass() : this.#switch());
+    if (!this.state.run?.cancelled) return;
+    inBackground(this.#control.loaded ? this.#firstPass() : this.#switch());
   }
 
   /** Starts again from the scenario, at the same place. */
   retry(): void {
-    this.#restarted = false;
+    this.#dispatch({ type: "retry" });
     inBackground(this.#switch());
   }
 
   select(selection: Place | null): void {
-    this.#set({ selection });
+    this.#dispatch({ type: "look", at: { selection } });
     inBackground(this.#draw());
   }
 
   setKeyed(keyed: boolean): void {
-    this.#set({ keyed });
+    this.#dispatch({ type: "look", at: { keyed } });
     inBackground(this.#draw());
   }
 
@@ -92,164 +77,138 @@ export class Driver {
   }
 
   protected show(step: number): void {
-    this.#goal = null;
-    this.#set({ step: Math.max(0, Math.min(step, lastStep(this.state))), arriving: false });
+    this.#dispatch({ type: "show", step });
     inBackground(this.#draw());
+  }
+
+  #dispatch(action: Action): void {
+    const { view, control } = reduce(this.state, this.#control, action);
+    // The store's listeners may dispatch in their turn, so it comes last.
+    this.#control = { ...this.#control, ...control };
+    if (view) this.store.setState(view);
   }
 
   /** Brings the worker to the newest scenario, one load at a time, skipping any that were overtaken. */
   async #switch(): Promise<void> {
-    if (this.#switching) return;
-    this.#switching = true;
-    this.#set({ loading: true });
+    if (this.#control.switching) return;
+    this.#dispatch({ type: "switching", isOn: true });
     try {
       const catalog = this.state.catalog ?? (await this.connection.call((core) => core.catalog()));
-      this.#set({ catalog, fault: null });
-      for (let tried = null; this.#scenario && this.#scenario !== tried;) {
-        tried = this.#scenario;
+      this.#dispatch({ type: "connected", catalog });
+      for (let tried = null; this.#control.wanted && this.#control.wanted !== tried;) {
+        tried = this.#control.wanted;
         await this.#tryLoading(tried);
       }
     } finally {
-      this.#switching = false;
+      this.#dispatch({ type: "switching", isOn: false });
     }
-    // No run of a refused scenario will come, so the last good one takes the moves.
-    if (this.state.review?.problems.length) this.#set({ loading: false });
+    this.#dispatch({ type: "settled" });
   }
 
   async #tryLoading(scenario: Scenario): Promise<void> {
     const analysis = await this.connection.call((core) => core.analyse(scenario));
-    if (scenario !== this.#scenario) return;
+    if (scenario !== this.#control.wanted) return;
     let { problems } = analysis;
     if (problems.length === 0) problems = await this.traces.provide(scenario.script);
-    if (scenario !== this.#scenario) return;
+    if (scenario !== this.#control.wanted) return;
     if (problems.length === 0) problems = await this.#start({ scenario, lines: analysis.lines });
-    this.#set({ review: { scenario, analysis, problems } });
-    if (this.traces.store.getState().wait) this.#set({ playing: false });
+    const awaitsTrace = this.traces.store.getState().wait !== null;
+    this.#dispatch({ type: "reviewed", review: { scenario, analysis, problems }, awaitsTrace });
     // After a restart, the last good run has to be brought back as well.
     const { run } = this.state;
-    if (!run || this.#loaded || this.traces.store.getState().wait) return;
+    if (!run || this.#control.loaded || awaitsTrace) return;
     const missing = await this.traces.provide(run.scenario.script);
     if (missing.length === 0) await this.#start(run);
   }
 
   /** Gives the core's refusal, if there is one. */
-  async #start({ scenario, lines }: Pick<Run, "scenario" | "lines">): Promise<Problem[]> {
-    const before = this.#loaded;
-    this.#loaded = null;
+  async #start({ scenario, lines }: Loaded): Promise<Problem[]> {
+    const before = this.#control.loaded;
+    this.#dispatch({ type: "holds", loaded: null });
     try {
       await this.connection.call((core) => core.runner.load(scenario));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      this.#loaded = before;
+      this.#dispatch({ type: "holds", loaded: before });
       if (isComputing(this.state)) inBackground(this.#firstPass());
       return error.problems;
     }
-    this.#loaded = { scenario, lines };
-    this.#aim(scenario === this.#scenario);
+    this.#dispatch({ type: "started", loaded: { scenario, lines } });
     inBackground(this.#firstPass());
     return [];
   }
 
-  #aim(isNewest: boolean): void {
-    const { run, step, selection: selected, playing } = this.state;
-    const { at, selection = selected, play = playing } = isNewest ? this.#pending : {};
-    if (isNewest) this.#pending = {};
-    this.#goal = at ?? this.#goal ?? (run ? positionOf(step, run) : { step: 0 });
-    this.#set({ selection, playing: play, arriving: true });
-  }
-
   async #firstPass(): Promise<void> {
-    const loaded = this.#loaded;
-    const pass = ++this.#passes;
+    this.#dispatch({ type: "pass" });
+    const { loaded, pass } = this.#control;
+    const isCurrent = (): boolean => loaded === this.#control.loaded && pass === this.#control.pass;
     let summary: Pick<Run, "overview" | "report"> | null = null;
-    let summarised = 0;
-    while (loaded && loaded === this.#loaded) {
+    let due = 0;
+    while (loaded && isCurrent()) {
       const progress = await this.connection.call((core) => core.runner.advance());
       const done = progress.state !== "running";
-      const due = done || this.#goal !== null || performance.now() > summarised + SUMMARY_EVERY_MS;
-      if (!summary || due) {
+      if (!summary || done || this.#control.goal !== null || performance.now() > due) {
         summary = await this.connection.call((core) => core.runner.summary());
-        summarised = performance.now();
+        due = performance.now() + SUMMARY_EVERY_MS;
       }
-      if (loaded !== this.#loaded || pass !== this.#passes) return;
+      if (!isCurrent()) return;
       await this.#publish({ ...summary, ...loaded, progress, cancelled: false });
-      if (done || pass !== this.#passes) return;
+      if (done) return;
     }
   }
 
-  /** A new run appears together with its first frame, so that the screen never mixes two runs. */
   async #publish(run: Run): Promise<void> {
-    const loaded = this.#loaded;
-    const goal = this.#goal;
+    const { loaded, goal } = this.#control;
     const target = goal && stepAt(goal, run);
-    const isNew = this.state.run?.scenario !== run.scenario;
-    if (target === null && !isNew) {
-      this.#set({ run, loading: this.#switching });
-      return;
+    if (target === null && this.state.run?.scenario === run.scenario) {
+      return this.#dispatch({ type: "advanced", run });
     }
     const step = target ?? (goal ? 0 : Math.min(this.state.step, run.progress.steps));
     const { selection, keyed } = this.state;
     const frame = await this.connection.call((core) => core.runner.frame(step, selection, keyed));
-    if (loaded !== this.#loaded) return;
-    const loading = this.#switching;
-    // The user has gone elsewhere meanwhile.
-    if (!isNew && goal !== this.#goal) return this.#set({ run, loading });
-    if (target !== null && goal === this.#goal) this.#goal = null;
-    this.#set({ run, step, frame, loading, arriving: this.#goal !== null });
+    if (loaded !== this.#control.loaded) return;
+    this.#dispatch({ type: "arrived", run, frame, goal, isReached: target !== null });
     if (selection !== this.state.selection) await this.#draw();
   }
 
   /** Keeps one request in flight, so a fast scrub skips steps instead of queueing them. */
   async #draw(): Promise<void> {
-    if (this.#drawing) return;
-    this.#drawing = true;
+    if (this.#control.drawing) return;
+    this.#dispatch({ type: "drawing", isOn: true });
     try {
       for (;;) {
-        const loaded = this.#loaded;
+        const { loaded, goal } = this.#control;
         const { step, selection, run, keyed } = this.state;
         if (!loaded || loaded.scenario !== run?.scenario || step > run.progress.steps) return;
-        if (this.#goal !== null && step > 0) return;
+        if (goal !== null && step > 0) return;
         const frame = await this.connection.call((core) =>
           core.runner.frame(step, selection, keyed),
         );
-        if (loaded !== this.#loaded) continue;
-        this.#set({ frame });
+        if (loaded !== this.#control.loaded) continue;
+        this.#dispatch({ type: "drawn", frame });
         const now = this.state;
         if (step === now.step && selection === now.selection && keyed === now.keyed) return;
       }
     } finally {
-      this.#drawing = false;
+      this.#dispatch({ type: "drawing", isOn: false });
     }
   }
 
   #endWorker(): void {
-    this.#set({ playing: false });
-    this.#loaded = null;
+    this.#dispatch({ type: "close" });
     this.connection.close();
   }
 
   /** Ends a worker that is still busy with a cancelled run, and loads any scenario that waited for it. */
   #abandon(): void {
     this.#endWorker();
-    if (this.#scenario !== this.state.run?.scenario) setTimeout(() => this.retry());
+    if (this.#control.wanted !== this.state.run?.scenario) setTimeout(() => this.retry());
   }
 
-  /** Restarts once by itself. A second death would only repeat, so it is shown instead. */
   #recover(reason: string): void {
-    this.#loaded = null;
-    if (this.#restarted) {
-      this.#set({ fault: reason, playing: false, loading: false });
-      return;
-    }
-    this.#restarted = true;
-    this.#set({ loading: true });
+    const mayRestart = !this.#control.restarted;
+    this.#dispatch({ type: "died", reason });
     // The calls that died with the worker unwind first.
-    setTimeout(() => {
-      inBackground(this.#switch());
-    });
-  }
-
-  #set(change: Partial<SessionState>): void {
-    this.store.setState(change);
+    if (mayRestart) setTimeout(() => inBackground(this.#switch()));
   }
 }

@@ -1,16 +1,20 @@
 import { lineStep, type Position, stepAt } from "../client/position.ts";
 import type { EventKind, Scenario } from "../client/protocol/index.ts";
+import { Connection } from "../worker/connection.ts";
 import type { Direction } from "../worker/runner.ts";
-import { Driver, type LoadOptions } from "./driver.ts";
+import { type Connect, Driver } from "./driver.ts";
 import { nextKeyStep, previousKeyStep } from "./key-steps.ts";
 import { beatOf } from "./pace.ts";
+import type { LoadOptions } from "./reducer.ts";
 import { isAtEnd, isComputing, type SessionState } from "./state.ts";
 import { type Move, Turns } from "./turns.ts";
 
-export type { LoadOptions } from "./driver.ts";
+export type { LoadOptions } from "./reducer.ts";
 
 const RETRY_MS = 30;
 const RUN_AFTER_TYPING_MS = 300;
+
+const toWorker: Connect = (onDeath) => new Connection(onDeath);
 
 export function stepFrom({ run, step, keyed }: SessionState, direction: Direction): number {
   if (run && keyed) return (direction === "next" ? nextKeyStep : previousKeyStep)(run, step);
@@ -31,8 +35,8 @@ export class Session extends Driver {
   #stopAt = Infinity;
   #typingPause: ReturnType<typeof setTimeout> | undefined;
 
-  constructor({ abridged = false, keyed = false } = {}) {
-    super();
+  constructor({ abridged = false, keyed = false, connect = toWorker } = {}) {
+    super(connect);
     this.store.setState({ abridged, keyed });
     this.store.subscribe(({ playing, speed, arriving }, before) => {
       if (playing === before.playing && speed === before.speed && arriving === before.arriving)
