@@ -78,6 +78,8 @@ test("after one visit, everything works with the host gone", async ({ page, benc
     await expect(link).toHaveAttribute("aria-current", "page");
     await expect(page.locator("main:not(.placeholder)")).toBeVisible();
   }
+  await page.getByRole("link", { name: "Manual", exact: true }).click();
+  await expect(page.getByRole("heading", { name: "The manual" })).toBeVisible();
 });
 
 function release(folder: string, name: string) {

@@ -1,7 +1,7 @@
 //! All that the core declares, for forms, completion and the reference.
 
 use crate::commands;
-use crate::protocol::Catalog;
+use crate::protocol::{Catalog, SettingGroupInfo};
 use crate::scenario::preset;
 use crate::setting_groups::SETTING_GROUPS;
 use crate::world::World;
@@ -16,6 +16,10 @@ pub fn catalog() -> Catalog {
         version: VERSION,
         presets: preset::all(),
         settings: settings.collect(),
+        groups: SETTING_GROUPS
+            .iter()
+            .map(|group| SettingGroupInfo { name: group.name, manual: group.manual })
+            .collect(),
         metrics: World::metric_declarations(),
         commands: commands::all().map(|spec| spec.info.described()).collect(),
         targets: commands::targets::all().map(|spec| spec.info.described()).collect(),

@@ -27,6 +27,7 @@ static IPC: Setting = Setting::new(
 
 pub static SETTINGS: SettingGroup = SettingGroup {
     name: "Core",
+    manual: "timing#cores",
     settings: &[&CORES, &FREQUENCY, &IPC, &OUTSTANDING, &WINDOW],
     check: |_| Ok(()),
 };

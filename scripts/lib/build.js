@@ -11,7 +11,8 @@ const QUIET = "--logLevel=warn";
 
 /** @type {() => void} */
 export const buildSite = () => {
-  const inputs = [...SHARED_INPUTS, "web", "public", "scenarios", "docs", "vite.config.ts"];
+  const manual = ["docs", "CHANGELOG.md", "CONTRIBUTING.md"];
+  const inputs = [...SHARED_INPUTS, ...manual, "web", "public", "scenarios", "vite.config.ts"];
   unlessFresh({ stamp: "dist/site/.stamp", inputs, variant: "site" }, () => {
     say("building the site");
     runTool("vite", ["build", QUIET], { env: { NODE_ENV: "production" } });

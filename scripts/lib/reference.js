@@ -41,6 +41,12 @@ const settingTables = (settings) => [
     ),
 ];
 
+/** @type {(groups: Catalog["groups"], members: SettingInfo[]) => string} */
+const explainedIn = (groups, [first]) => {
+  const topic = groups.find(({ name }) => name === first?.group)?.manual ?? "";
+  return `[How this part of the model works](${topic.replace(/#|$/, ".md$&")})`;
+};
+
 /** @type {(commands: CommandInfo[]) => string[]} */
 const commandTable = (commands) => [
   table(
@@ -50,7 +56,7 @@ const commandTable = (commands) => [
 ];
 
 /** @type {(catalog: Catalog) => string} */
-const render = ({ presets, settings, commands, targets, metrics }) =>
+const render = ({ presets, settings, groups, commands, targets, metrics }) =>
   [
     "# Reference",
     "Every preset, setting, script command and metric. `npm run docs` writes this page from the " +
@@ -62,7 +68,7 @@ const render = ({ presets, settings, commands, targets, metrics }) =>
     ),
     "## Settings",
     "A scenario's `[set]` table and `--set` use these keys. A preset may replace a default.",
-    ...byGroup(settings, settingTables),
+    ...byGroup(settings, (members) => [explainedIn(groups, members), ...settingTables(members)]),
     "## Script commands",
     ...byGroup(commands, commandTable),
     "## Attack targets",

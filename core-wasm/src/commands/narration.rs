@@ -88,7 +88,7 @@ fn unknown<'a>(
 ) -> Problem {
     let fix = match nearest(word, known) {
         Some(near) => format!("Did you mean `{near}`?"),
-        None => format!("docs/reference.md lists every {noun}."),
+        None => format!("The reference in the manual lists every {noun}."),
     };
     words.problem(format!("There is no {noun} {}.", quoted(word)), fix)
 }

@@ -38,5 +38,9 @@ pub static FIDELITY: Setting = Setting::new(
     ]
 });
 
-pub static SETTINGS: SettingGroup =
-    SettingGroup { name: "Simulation", settings: &[&FIDELITY], check: |_| Ok(()) };
+pub static SETTINGS: SettingGroup = SettingGroup {
+    name: "Simulation",
+    manual: "scenarios#fidelity",
+    settings: &[&FIDELITY],
+    check: |_| Ok(()),
+};

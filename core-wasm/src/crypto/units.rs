@@ -32,6 +32,7 @@ const fn interval_setting(key: &'static str, label: &'static str) -> Setting {
 
 pub static SETTINGS: SettingGroup = SettingGroup {
     name: "Cipher engines",
+    manual: "timing#engines",
     settings: &[
         &AES_LATENCY,
         &AES_INTERVAL,

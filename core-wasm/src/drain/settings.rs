@@ -114,6 +114,7 @@ pub static PROCESSOR_POWER: Setting = Setting::new(
 
 pub static SETTINGS: SettingGroup = SettingGroup {
     name: "Power loss",
+    manual: "power-loss",
     settings: &[
         &SCHEME,
         &BATTERY,

@@ -210,6 +210,7 @@ pub static ACM_WORD: Setting = Setting::new(
 
 pub static SETTINGS: SettingGroup = SettingGroup {
     name: "Drive",
+    manual: "drive",
     settings: &[
         &MODEL,
         &ENCRYPTION,

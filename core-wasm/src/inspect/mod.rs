@@ -27,17 +27,20 @@ use crate::memory::{Device, Layout};
 use crate::protocol::{Event, Frame, Inspection, Place, StageView};
 use crate::world::World;
 
-/// Each knows some places, and gives nothing for the others.
-const INSPECTORS: &[fn(&Scene<'_>, &Place) -> Option<Inspection>] = &[
-    power::inspect,
-    banks::inspect,
-    blocks::inspect,
-    caches::inspect,
-    chip::inspect,
-    cloud::inspect,
-    drive::inspect,
-    captures::inspect,
-    storage::inspect,
+/// Knows some places, and gives nothing for the others.
+type Inspector = fn(&Scene<'_>, &Place) -> Option<Inspection>;
+
+/// Each with the topic of the manual that explains its places.
+const INSPECTORS: &[(Inspector, &str)] = &[
+    (power::inspect, "power-loss"),
+    (banks::inspect, "timing#dram"),
+    (blocks::inspect, "memory"),
+    (caches::inspect, "memory#the-machine"),
+    (chip::inspect, "memory#the-machine"),
+    (cloud::inspect, "tme"),
+    (drive::inspect, "drive"),
+    (captures::inspect, "scenarios#attacks"),
+    (storage::inspect, "storage"),
 ];
 
 /// The world at one step.
@@ -79,7 +82,9 @@ impl<'a> Scene<'a> {
     }
 
     pub fn inspect(&self, place: &Place) -> Option<Inspection> {
-        INSPECTORS.iter().find_map(|inspect| inspect(self, place))
+        INSPECTORS
+            .iter()
+            .find_map(|&(inspect, manual)| Some(Inspection { manual, ..inspect(self, place)? }))
     }
 
     /// What the latest event that concerns anything is about.

@@ -104,6 +104,7 @@ pub static OVERLAP: Setting = Setting::new(
 
 pub static SETTINGS: SettingGroup = SettingGroup {
     name: "Main memory",
+    manual: "timing#dram",
     settings: &[
         &SIZE,
         &TECHNOLOGY,

@@ -61,7 +61,7 @@ impl Traffic {
                 let info = region.info();
                 let count = counts.map(|counts| counts[region.slot()]);
                 let count = count.filter(|&count| count > 0 || info.is_standard);
-                let help = format_args!("The {kind} that carry a {}.", info.noun);
+                let help = format_args!("The {kind} that carry {}s.", info.noun);
                 out.count(format_args!("{prefix}.{kind}.{}", info.metric), info.label, help, count)
                     .colour(info.data);
             }

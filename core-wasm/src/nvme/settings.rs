@@ -71,6 +71,7 @@ pub static PAYLOAD: Setting =
 
 pub static SETTINGS: SettingGroup = SettingGroup {
     name: "NVMe and PCIe",
+    manual: "storage#nvme",
     settings: &[
         &QUEUES,
         &DEPTH,

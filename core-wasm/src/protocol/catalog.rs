@@ -9,6 +9,7 @@ pub struct Catalog {
     pub version: &'static str,
     pub presets: Vec<PresetInfo>,
     pub settings: Vec<SettingInfo>,
+    pub groups: Vec<SettingGroupInfo>,
     pub metrics: Vec<MetricInfo>,
     pub commands: Vec<CommandInfo>,
     /// What an attack can aim at.
@@ -20,6 +21,14 @@ pub struct Catalog {
 pub struct PresetInfo {
     pub name: &'static str,
     pub title: String,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[ts(export)]
+pub struct SettingGroupInfo {
+    pub name: &'static str,
+    /// The topic of the manual that explains it, such as `timing#dram`.
+    pub manual: &'static str,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]

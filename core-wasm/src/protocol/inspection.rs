@@ -9,6 +9,8 @@ pub struct Inspection {
     pub title: String,
     /// What this thing is, in a sentence.
     pub summary: String,
+    /// The topic of the manual that says more, such as `timing#dram`.
+    pub manual: &'static str,
     pub sections: Vec<Section>,
     pub actions: Vec<ScriptAction>,
 }

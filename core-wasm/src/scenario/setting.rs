@@ -12,6 +12,8 @@ const LONGEST_SECONDS: f64 = 3600.0;
 /// One section of the form, with the rules that tie its settings to each other or to others.
 pub struct SettingGroup {
     pub name: &'static str,
+    /// Where the manual explains it: a page of `docs/` without `.md`, and perhaps `#section`.
+    pub manual: &'static str,
     pub settings: &'static [&'static Setting],
     pub check: fn(&Settings) -> Result<(), Problem>,
 }

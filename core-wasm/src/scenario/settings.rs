@@ -54,8 +54,10 @@ impl Settings {
         for key in unknown.take(20) {
             let fix = match nearest(key, resolved.keys().copied()) {
                 Some(near) => format!("Did you mean `{near}`?"),
-                None => "Remove it, or find its name under “All settings” or in docs/reference.md."
-                    .into(),
+                None => {
+                    "Remove it, or find its name under “All settings” or in the manual's reference."
+                        .into()
+                }
             };
             let cause = format!("There is no setting {}.", quoted(key));
             problems.push(Problem::new(cause, fix).at_setting(key));

@@ -84,6 +84,7 @@ static VERIFY: Setting = Setting::new(
 
 pub static SETTINGS: SettingGroup = SettingGroup {
     name: "Disk workload",
+    manual: "storage#commands",
     settings: &[
         &RW,
         &BS,

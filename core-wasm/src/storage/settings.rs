@@ -195,6 +195,7 @@ pub static TREE_CACHE: CacheSpec = CacheSpec {
 
 pub static SETTINGS: SettingGroup = SettingGroup {
     name: "Storage protection",
+    manual: "storage",
     settings: &[
         &PROTECTION,
         &CORES,

@@ -44,6 +44,7 @@ pub static ZERO: Setting = Setting::new(
 
 pub static SETTINGS: SettingGroup = SettingGroup {
     name: "Virtual machines",
+    manual: "tme#commands",
     settings: &[&PAGE_SIZE, &SIZE, &KEY, &FLUSH, &ZERO],
     check,
 };

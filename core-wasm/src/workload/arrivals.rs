@@ -65,6 +65,7 @@ pub static FOOTPRINT: Setting = Setting::new(
 
 pub static SETTINGS: SettingGroup = SettingGroup {
     name: "Block traces and arrivals",
+    manual: "drive#block-traces-and-arrivals",
     settings: &[&LOAD, &DIRECT, &DIRECT_DEPTH, &COUNT, &RATE, &SIZE, &WRITES, &FOOTPRINT],
     check: |_| Ok(()),
 };

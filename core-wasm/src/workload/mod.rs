@@ -96,6 +96,7 @@ pub static TRANSACTION: Setting = Setting::new(
 
 pub static SETTINGS: SettingGroup = SettingGroup {
     name: "Workloads",
+    manual: "timing#programs",
     settings: &[
         &COUNT,
         &WRITES,

@@ -18,4 +18,5 @@ export const PAGES: Page[] = [
   { path: "studies", label: "Studies", View: lazy(() => import("../pages/studies/Studies.tsx")) },
   { path: "papers", label: "Papers", View: lazy(() => import("../pages/papers/Papers.tsx")) },
   { path: "homework", label: "Homework", View: lazy(() => import("../pages/homework/HomeworkPage.tsx")) },
+  { path: "manual", View: lazy(() => import("../pages/manual/ManualPage.tsx")) },
 ];

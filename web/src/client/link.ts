@@ -32,9 +32,14 @@ export const COMPARE = "compare";
 export const STUDIES = "studies";
 export const LAB = "lab";
 export const LESSONS = "lessons";
+export const MANUAL = "manual";
 
 /** The link to a bundled lesson, named as its file is: "tree-stops-rollback". */
 export const lessonLink = (name: string): string => formatLink({ page: `${LESSONS}/${name}` });
+
+/** The link to a topic of the manual: a page of `docs/`, and perhaps a section, as in "timing#dram". */
+export const manualLink = (topic = ""): string =>
+  formatLink({ page: topic ? `${MANUAL}/${topic.replace("#", "/")}` : MANUAL });
 
 /** Where a link opens. */
 export const positionIn = ({ step, at }: Pick<Link, "step" | "at">): Position =>

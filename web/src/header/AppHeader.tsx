@@ -1,6 +1,6 @@
-import { Presentation, SunMoon } from "lucide-react";
+import { BookOpen, Presentation, SunMoon } from "lucide-react";
 import { lazy, type ReactElement, type ReactNode, Suspense, use } from "react";
-import { formatLink, HOME } from "../client/link.ts";
+import { formatLink, HOME, MANUAL, manualLink } from "../client/link.ts";
 import { UpdateButton } from "../offline/UpdateButton.tsx";
 import { PRESENT } from "../present/present.ts";
 import type { MakeLink } from "../present/sharing.tsx";
@@ -66,6 +66,17 @@ export function AppHeader({ children, makeLink, showTools }: AppHeaderProps): Re
           trigger={<IconButton icon={Presentation} label="Present" shortcut="P" />}
         />
       )}
+      <a
+        className="button"
+        data-tone="quiet"
+        data-square
+        href={manualLink()}
+        aria-label="Manual"
+        title="Manual"
+        aria-current={current === MANUAL ? "page" : undefined}
+      >
+        <BookOpen aria-hidden />
+      </a>
       <ThemeMenu trigger={<IconButton icon={SunMoon} label="Theme" />} />
     </header>
   );

@@ -84,6 +84,7 @@ pub static AGED: Setting = flash(
 
 pub static SETTINGS: SettingGroup = SettingGroup {
     name: "Flash",
+    manual: "drive#the-medium",
     settings: &[
         &PACKAGES,
         &PLANES,

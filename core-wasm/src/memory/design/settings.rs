@@ -271,6 +271,7 @@ pub static WRITE_THROUGH: Setting = Setting::new(
 
 pub static SETTINGS: SettingGroup = SettingGroup {
     name: "Memory protection",
+    manual: "memory",
     settings: &[
         &PROTECTION,
         &CIPHER,

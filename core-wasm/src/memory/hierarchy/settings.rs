@@ -97,6 +97,7 @@ pub static ALL_LEVELS: [(CacheSpec, &Setting); 3] = [
 
 pub static SETTINGS: SettingGroup = SettingGroup {
     name: "Data caches",
+    manual: "timing#cores",
     settings: &[
         &LEVELS,
         &LLC_SIZE,

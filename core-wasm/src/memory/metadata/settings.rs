@@ -117,6 +117,7 @@ pub static CACHES: [&CacheSpec; 4] = [&COUNTER_CACHE, &UNIFIED_CACHE, &MAC_CACHE
 
 pub static SETTINGS: SettingGroup = SettingGroup {
     name: "Metadata caches",
+    manual: "memory#metadata-caches",
     settings: &[
         &UNIFIED,
         &UNIFIED_SIZE,

@@ -70,14 +70,14 @@ function checkChallenge(task: Task, { commands, settings }: Catalog): void {
       continue;
     throw inputError(
       `\`allow\` has \`${rule}\`, which is no command.`,
-      "See docs/reference.md for the commands.",
+      "See the manual's reference for the commands.",
     );
   }
   const unknown = task.unlock.find((key) => !settings.some((info) => info.key === key));
   if (unknown !== undefined) {
     throw inputError(
       `\`unlock\` has \`${unknown}\`, which is no setting.`,
-      "See docs/reference.md for the settings.",
+      "See the manual's reference for the settings.",
     );
   }
   if (task.smallest === null) return;

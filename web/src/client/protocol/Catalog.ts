@@ -2,12 +2,13 @@
 import type { CommandInfo } from "./CommandInfo.ts";
 import type { MetricInfo } from "./MetricInfo.ts";
 import type { PresetInfo } from "./PresetInfo.ts";
+import type { SettingGroupInfo } from "./SettingGroupInfo.ts";
 import type { SettingInfo } from "./SettingInfo.ts";
 
 /**
  * Everything that is declared: the source of forms, tooltips, completion and the reference.
  */
-export type Catalog = { version: string, presets: Array<PresetInfo>, settings: Array<SettingInfo>, metrics: Array<MetricInfo>, commands: Array<CommandInfo>, 
+export type Catalog = { version: string, presets: Array<PresetInfo>, settings: Array<SettingInfo>, groups: Array<SettingGroupInfo>, metrics: Array<MetricInfo>, commands: Array<CommandInfo>, 
 /**
  * What an attack can aim at.
  */

@@ -9,4 +9,8 @@ export type Inspection = { title: string,
 /**
  * What this thing is, in a sentence.
  */
-summary: string, sections: Array<Section>, actions: Array<ScriptAction>, };
+summary: string, 
+/**
+ * The topic of the manual that says more, such as `timing#dram`.
+ */
+manual: string, sections: Array<Section>, actions: Array<ScriptAction>, };

@@ -129,6 +129,7 @@ export type * from "./Section.ts";
 export type * from "./SectorMark.ts";
 export type * from "./Seen.ts";
 export type * from "./Sequence.ts";
+export type * from "./SettingGroupInfo.ts";
 export type * from "./SettingInfo.ts";
 export type * from "./SettingKind.ts";
 export type * from "./SettingState.ts";

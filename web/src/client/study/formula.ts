@@ -63,7 +63,7 @@ function metric(key: string, declared: readonly MetricInfo[]): Term {
   const near = keys.toSorted((a, b) => shared(b) - shared(a)).slice(0, 4);
   throw inputError(
     `There is no metric \`${key}\`.`,
-    `The nearest are ${oneOf(near)}; docs/reference.md lists all.`,
+    `The nearest are ${oneOf(near)}; the manual's reference lists all.`,
   );
 }
 

@@ -63,7 +63,7 @@ function input(core: Core, claim: Claim, plan: Plan): string | null {
   if (!claim.setting || !run) return null;
   const { settings } = core.analyse(run.scenario);
   if (Object.hasOwn(settings, claim.setting)) return settings[claim.setting]?.value ?? null;
-  throw inputError(`There is no setting \`${claim.setting}\`.`, "See docs/reference.md.");
+  throw inputError(`There is no setting \`${claim.setting}\`.`, "See the manual's reference.");
 }
 
 export function verdictsOf(

@@ -5,6 +5,7 @@ import {
   lessonLink,
   LAB,
   LESSONS,
+  MANUAL,
   STUDIES,
   WORKBENCH,
 } from "../../client/link.ts";
@@ -22,7 +23,10 @@ const WAYS = [
     page: LESSONS,
     about:
       "Short lessons, from a snooped bus to secure storage. Predict what happens, then watch it.",
-    more: [["Design a scheme, and watch it break", LAB]],
+    more: [
+      ["Design a scheme, and watch it break", LAB],
+      ["Ten-minute tutorial", `${MANUAL}/tutorial`],
+    ],
   },
   {
     who: "Lecturers",
@@ -32,6 +36,7 @@ const WAYS = [
     more: [
       ["Which scheme stops which attack", `${COMPARE}/matrix`],
       ["Set homework", "homework"],
+      ["Lecturers' guide", `${MANUAL}/lecturers`],
     ],
   },
   {
@@ -39,7 +44,10 @@ const WAYS = [
     title: "Ask what if",
     page: STUDIES,
     about: "Sweep any setting over a workload or your own trace, and export the figure.",
-    more: [["Published systems, claim by claim", "papers"]],
+    more: [
+      ["Published systems, claim by claim", "papers"],
+      ["Researchers' guide", `${MANUAL}/researchers`],
+    ],
   },
 ];
 

@@ -2,6 +2,7 @@ import type { ReactElement } from "react";
 import { useShallow } from "zustand/react/shallow";
 import { useSessionState } from "../../session/context.ts";
 import { problemsOf } from "../../session/state.ts";
+import { ManualLink } from "../../ui/ManualLink.tsx";
 import { Prose } from "../../ui/Prose.tsx";
 import { useWorkspace, useWorkspaceState } from "../context.ts";
 import { ProblemNote } from "../ProblemNote.tsx";
@@ -84,6 +85,7 @@ export function DesignChoice({ opened, onOpen, others = [] }: DesignChoiceProps)
           .map((info) => (
             <SettingField key={info.key} info={info} explained />
           ))}
+        <ManualLink topic="designs#the-parts" about="the parts of a design" />
       </div>
     </div>
   );

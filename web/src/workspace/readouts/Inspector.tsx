@@ -3,6 +3,7 @@ import { type ReactElement, useState } from "react";
 import type { ScriptAction, Section } from "../../client/protocol/index.ts";
 import { useSession, useSessionState } from "../../session/context.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
+import { ManualLink } from "../../ui/ManualLink.tsx";
 import { Prose } from "../../ui/Prose.tsx";
 import { useWorkspace } from "../context.ts";
 import { quote } from "../try/form.ts";
@@ -25,6 +26,7 @@ export function Inspection({ onAction }: { onAction?: (script: string) => void }
       <div>
         <div className="inspector-head">
           <h2>{inspection.title}</h2>
+          <ManualLink topic={inspection.manual} about="this part" />
           {selected && (
             <IconButton
               icon={X}

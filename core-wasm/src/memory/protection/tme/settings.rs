@@ -74,6 +74,7 @@ static EXCLUDE_SIZE: Setting = Setting::new(
 
 pub static SETTINGS: SettingGroup = SettingGroup {
     name: "Total memory encryption",
+    manual: "tme",
     settings: &[&CIPHER, &KEY_ID_BITS, &BYPASS, &LOCK, &EXCLUDE_BASE, &EXCLUDE_SIZE],
     check,
 };

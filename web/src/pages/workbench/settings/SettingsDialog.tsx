@@ -3,6 +3,7 @@ import type { SettingInfo } from "../../../client/protocol/index.ts";
 import { useSessionState } from "../../../session/context.ts";
 import { Button } from "../../../ui/Button.tsx";
 import { Dialog } from "../../../ui/Dialog.tsx";
+import { ManualLink } from "../../../ui/ManualLink.tsx";
 import { useWorkspace, useWorkspaceState } from "../../../workspace/context.ts";
 import { ProblemNote } from "../../../workspace/ProblemNote.tsx";
 import { Field, problemKey, SettingField } from "../../../workspace/SettingField.tsx";
@@ -13,6 +14,7 @@ const SEED_HELP = "Keys and random workloads come from it, so one seed always gi
 export default function SettingsDialog({ onClose }: { onClose: () => void }): ReactElement {
   const workspace = useWorkspace();
   const settings = useSessionState(({ catalog }) => catalog?.settings) ?? [];
+  const allGroups = useSessionState(({ catalog }) => catalog?.groups) ?? [];
   const problems = useSessionState(({ review }) => review?.problems) ?? [];
   const scenario = useWorkspaceState(({ work }) => work?.scenario);
   const [query, setQuery] = useState("");
@@ -26,7 +28,7 @@ export default function SettingsDialog({ onClose }: { onClose: () => void }): Re
     (!changedOnly || key in set) &&
     matches(key, label, group, help, ...choices.map((choice) => choice.label));
   const listed = settings.filter(isListed);
-  const groups = [...new Set(listed.map(({ group }) => group))];
+  const groups = allGroups.filter(({ name }) => listed.some(({ group }) => group === name));
   const showSeed = !changedOnly && matches("seed", SEED_HELP);
   const unlisted = problems.filter(
     (problem) =>
@@ -58,9 +60,12 @@ export default function SettingsDialog({ onClose }: { onClose: () => void }): Re
         {unlisted.map((problem, index) => (
           <ProblemNote key={index} problem={problem} />
         ))}
-        {groups.map((group) => (
+        {groups.map(({ name: group, manual }) => (
           <div key={group} role="group" aria-label={group}>
-            <h3>{group}</h3>
+            <div className="settings-head">
+              <h3>{group}</h3>
+              <ManualLink topic={manual} about={group} />
+            </div>
             {listed
               .filter((info) => info.group === group)
               .map((info) => (

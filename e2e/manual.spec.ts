@@ -1,0 +1,50 @@
+import { expect } from "@playwright/test";
+import { expectAccessible, test } from "./workbench.ts";
+
+test("the home page leads to the tutorial, whose pictures and links work", async ({
+  bench,
+  page,
+}) => {
+  await page.goto("./");
+  await page.getByRole("link", { name: "Ten-minute tutorial" }).click();
+  await expect(page).toHaveTitle("Tutorial · Offchip");
+  const pictures = page.getByRole("main").getByRole("img");
+  const widths = () => pictures.evaluateAll((all) => all.map((image) => image.naturalWidth));
+  await expect.poll(async () => Math.min(...(await widths()))).toBeGreaterThan(0);
+  expect(await pictures.count()).toBeGreaterThan(2);
+  await expectAccessible(page);
+  await page.getByRole("main").getByRole("link", { name: "#/workbench" }).click();
+  await expect(bench.script).toBeVisible();
+});
+
+test("a search finds a section and opens it, on a phone too", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 720 });
+  await page.goto("./#/manual/no-such-page");
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("no page called");
+  await page.getByRole("searchbox", { name: "Search the manual" }).fill("persistence osiris");
+  await page.getByRole("link", { name: "Power loss › With no battery for the caches" }).click();
+  await expect(page.getByRole("heading", { name: "With no battery" })).toBeInViewport();
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  await expectAccessible(page);
+});
+
+test("a group of settings and a part each open their section in a new tab", async ({
+  bench,
+  page,
+}) => {
+  const follow = async (name: string) => {
+    const opened = page.context().waitForEvent("page");
+    await page.getByRole("link", { name }).click();
+    return opened;
+  };
+  await bench.open();
+  await bench.goToEnd();
+  await bench.stage.getByRole("button", { name: "Machine", exact: true }).click();
+  await bench.stage.locator('[data-place="root"]').first().click();
+  const part = await follow("Manual: this part");
+  await expect(part.getByRole("heading", { name: "The machine", exact: true })).toBeInViewport();
+  await bench.button("All settings").click();
+  const settings = await follow("Manual: Main memory");
+  await expect(settings.getByRole("heading", { name: "DRAM", exact: true })).toBeInViewport();
+  await expect(page.getByRole("dialog")).toBeVisible();
+});
