@@ -59,7 +59,9 @@ export function readMeasure(text: string, unit: Unit): number | null {
   const symbol = UNIT_NAMES.find(([name]) => name.test(words))?.[1];
   const isNoun = NOUN.test(words) && !CHANGES_THE_NUMBER.test(words) && !isUnit(words);
   const mayCount = unit === "count" || unit === "ratio";
-  const suffix = symbol ?? (mayCount && isNoun ? "" : words);
+  // The page shows only binary units of bytes, so a student's "Kb" or "MB/s" means one of those.
+  const asShown = words.replace(/^([kmgt])i?b(\/s)?$/i, "$1iB$2");
+  const suffix = symbol ?? (mayCount && isNoun ? "" : asShown);
   const quantity = parseQuantity(`${number.replace(/\.$/, "")} ${suffix}`);
   return quantity && (!quantity.family || fitsUnit(quantity, unit)) ? quantity.value : null;
 }

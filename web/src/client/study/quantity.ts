@@ -43,10 +43,28 @@ export function fittingUnit(value: number, family: string): [suffix: string, fac
   return units.findLast(([, factor]) => Math.abs(value) >= factor) ?? units[0] ?? [family, 1];
 }
 
-function standardSuffix(suffix: string): string {
-  const [, prefix, rate = ""] = /^([kmgt])(?:i?b(\/s)?)?$/i.exec(suffix) ?? [];
-  if (prefix) return `${prefix.toUpperCase()}iB${rate}`;
-  return suffix.replace(/^[uμ]/, "µ").replace(/^x$/, "×").replace("cm3", "cm³");
+type WrittenUnit = Pick<Quantity, "family" | "suffix" | "factor">;
+
+/** As the core reads a setting: a size is always binary, a rate only with `i`, and `Gb` is bits. */
+function dataUnit(written: string): WrittenUnit | null {
+  const [, prefix, binary, b = "", rate] = /^([kmgt])(i?)(b|bits?)?(\/s|ps)?$/i.exec(written) ?? [];
+  if (!prefix || (!b && (rate || binary))) return null;
+  const areBits = b.length > 1 || (b === "b" && (/^[A-Z]/.test(prefix) || rate === "ps"));
+  const isBinary = Boolean(binary) || !rate;
+  const factor = (isBinary ? 1024 : 1000) ** ("kmgt".indexOf(prefix.toLowerCase()) + 1);
+  const standard = `${prefix.toUpperCase()}iB${rate ? "/s" : ""}`;
+  return {
+    family: rate ? "bytes-per-second" : "bytes",
+    suffix: isBinary && !areBits ? standard : written,
+    factor: areBits ? factor / 8 : factor,
+  };
+}
+
+function otherUnit(written: string): WrittenUnit {
+  const suffix = written.replace(/^[uμ]/, "µ").replace(/^x$/, "×").replace("cm3", "cm³");
+  const [known, scale] =
+    Object.entries(FAMILIES).find(([, units]) => Object.hasOwn(units, suffix)) ?? [];
+  return { family: suffix && (known ?? suffix), suffix, factor: scale?.[suffix] ?? 1 };
 }
 
 export function parseQuantity(text: string): Quantity | null {
@@ -54,20 +72,19 @@ export function parseQuantity(text: string): Quantity | null {
   const [, whole, decimals = "", exponent = "0", written = ""] =
     pattern.exec(text.trim().replace(/^0x[\da-f]+$/i, (hex) => String(Number(hex)))) ?? [];
   if (whole === undefined) return null;
-  const suffix = standardSuffix(written);
-  const [known, scale] =
-    Object.entries(FAMILIES).find(([, units]) => Object.hasOwn(units, suffix)) ?? [];
-  const factor = scale?.[suffix] ?? 1;
+  const { family, suffix, factor } = dataUnit(written) ?? otherUnit(written);
   const value = Number(`${whole.replaceAll(",", "")}.${decimals}e${exponent}`) * factor;
   if (!Number.isFinite(value)) return null;
   const rounding = 0.5 * 10 ** (Number(exponent) - decimals.length) * factor;
-  return { value, family: suffix && (known ?? suffix), rounding, suffix, factor };
+  return { value, family, rounding, suffix, factor };
 }
 
-/** Text that a setting reads back as the same value. */
-export function writeQuantity(value: number, family: string): string {
+/** Text that a setting reads back as the same value. It keeps a unit of `model` that is not ours. */
+export function writeQuantity(value: number, family: string, model?: Quantity): string {
+  const isOurs = unitsOf(family).some(([suffix]) => suffix === model?.suffix);
   const whole = unitsOf(family).findLast(([, factor]) => value >= factor && value % factor === 0);
-  const [suffix, factor] = (family === "bytes" && whole) || fittingUnit(value, family);
+  const fitting = (family === "bytes" && whole) || fittingUnit(value, family);
+  const [suffix, factor] = model && !isOurs ? [model.suffix, model.factor] : fitting;
   return withSuffix(String(Number((value / factor).toPrecision(14))), suffix);
 }
 

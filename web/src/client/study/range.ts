@@ -42,7 +42,7 @@ export function expandValue(text: string): string[] {
       ? first.value * stride.value ** index
       : first.value + stride.value * index;
     if (value > last.value * (1 + 1e-12)) return values;
-    values.push(writeQuantity(value, family));
+    values.push(writeQuantity(value, family, last));
   }
   throw refuse(`has more than ${MOST_VALUES.toLocaleString("en-US")} values`);
 }
