@@ -147,3 +147,88 @@ impl Promises {
         goals
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Promise::*;
+
+    fn machine(kept: &[Promise]) -> Promises {
+        let both = [kept.to_vec(), kept.to_vec()];
+        Promises {
+            kept: both.clone(),
+            memory: both,
+            has_pads: true,
+            access: Access::None,
+            on_disk: false,
+            is_volatile: false,
+        }
+    }
+
+    /// Named by its words, such as "cut flat".
+    fn past(words: &str) -> Past {
+        let has = |word| words.contains(word);
+        Past {
+            attacked: has("forged") || has("remapped"),
+            forged: has("forged"),
+            remapped: has("remapped"),
+            cut: has("cut"),
+            went_flat: has("flat"),
+            ..Past::default()
+        }
+    }
+
+    #[test]
+    fn a_break_counts_against_just_the_promises_that_cover_it() {
+        let pages = |access| Promises { access, ..machine(&[PageIntegrity]) };
+        let disk = |kept: &[Promise], has_pads| Promises {
+            on_disk: true,
+            has_pads,
+            memory: [vec![], vec![]],
+            ..machine(kept)
+        };
+        let dram = |on_disk| Promises { is_volatile: true, on_disk, ..machine(&[]) };
+        let checked_in_memory =
+            Promises { access: Access::ReverseMap, ..machine(&[PageIntegrity, Integrity]) };
+        let checked_on_chip =
+            Promises { access: Access::OwnerBit, ..machine(&[PageIntegrity, Integrity]) };
+        let cases = [
+            (pages(Access::ReverseMap), Goal::Corrupt, "remapped", true),
+            (pages(Access::OwnerBit), Goal::Corrupt, "remapped forged", false),
+            (checked_in_memory, Goal::Corrupt, "remapped forged", false),
+            (checked_on_chip, Goal::Corrupt, "remapped forged", true),
+            (machine(&[]), Goal::Stale, "cut", false),
+            (machine(&[Secrecy]), Goal::Leak, "", true),
+            (disk(&[Secrecy], true), Goal::Leak, "", false),
+            (machine(&[Integrity]), Goal::Stale, "forged", true),
+            (machine(&[Integrity]), Goal::Stale, "cut", false),
+            (machine(&[Integrity, FlushDurability]), Goal::Stale, "cut", true),
+            (disk(&[Freshness], false), Goal::PadReuse, "", true),
+            (disk(&[Freshness], true), Goal::PadReuse, "", false),
+            (disk(&[], false), Goal::PadReuse, "", false),
+            (machine(&[]), Goal::FalseAlarm, "", true),
+            (machine(&[FlushDurability]), Goal::FalseAlarm, "cut", true),
+            (machine(&[FlushDurability]), Goal::FalseAlarm, "cut flat", false),
+            (dram(false), Goal::FalseAlarm, "cut", true),
+            (dram(true), Goal::FalseAlarm, "cut", false),
+        ];
+        for (at, (promises, goal, words, is_forbidden)) in cases.into_iter().enumerate() {
+            assert_eq!(promises.forbid(goal, past(words)), is_forbidden, "case {at}");
+        }
+    }
+
+    #[test]
+    fn a_cut_excuses_only_the_loss_of_what_was_not_durable() {
+        let reached = |promises: &Promises, outcome, durable, interrupted, got| {
+            let writes = Writes { issued: 3, latest: 3, durable, interrupted };
+            let goals = promises.goals(outcome, past("cut"), Some((writes, got)));
+            [Goal::Stale, Goal::LostWrite].map(|goal| goals.has(goal))
+        };
+        let (pcm, dram) = (machine(&[]), Promises { is_volatile: true, ..machine(&[]) });
+        assert_eq!(reached(&pcm, Outcome::Stale, 2, true, Some(2)), [false, false]);
+        assert_eq!(reached(&pcm, Outcome::Stale, 2, true, Some(1)), [true, true]);
+        assert_eq!(reached(&pcm, Outcome::Stale, 2, false, Some(2)), [true, true]);
+        assert_eq!(reached(&dram, Outcome::Stale, 2, true, Some(0)), [false, true]);
+        assert_eq!(reached(&pcm, Outcome::Corrupt, 0, true, None), [false, false]);
+    }
+}

@@ -43,6 +43,18 @@ const INSPECTORS: &[(Inspector, &str)] = &[
     (storage::inspect, "storage"),
 ];
 
+/// The parts that have a closer topic than their inspector's.
+const TOPICS: &[(&[&str], &str)] = &[
+    (&["core"], "timing#cores"),
+    (&["aes", "counter"], "memory#counters"),
+    (&["hash", "mac"], "memory#macs"),
+    (&["root", "stored-root", "node"], "memory#the-tree"),
+    (&["counter-cache", "mac-cache", "tree-cache"], "memory#metadata-caches"),
+    (&["parity"], "designs#counter-trees"),
+    (&["shadow"], "power-loss#with-no-battery-for-the-caches"),
+    (&["owners", "reverse-map"], "confidential#the-designs"),
+];
+
 /// The world at one step.
 pub struct Scene<'a> {
     pub world: &'a World,
@@ -82,9 +94,11 @@ impl<'a> Scene<'a> {
     }
 
     pub fn inspect(&self, place: &Place) -> Option<Inspection> {
-        INSPECTORS
-            .iter()
-            .find_map(|&(inspect, manual)| Some(Inspection { manual, ..inspect(self, place)? }))
+        let closer = TOPICS.iter().find(|(parts, _)| parts.contains(&&*place.part));
+        INSPECTORS.iter().find_map(|&(inspect, topic)| {
+            let manual = closer.map_or(topic, |closer| closer.1);
+            Some(Inspection { manual, ..inspect(self, place)? })
+        })
     }
 
     /// What the latest event that concerns anything is about.

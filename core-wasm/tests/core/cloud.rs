@@ -325,3 +325,42 @@ fn stepping_back_works_and_every_offered_move_runs() {
         }
     }
 }
+
+#[test]
+fn the_alias_check_leaves_memory_as_it_was() {
+    let script = "alias boot 0x800 0\nread 0\nread 0x800";
+    assert_eq!(
+        outcomes(&on("bmt memory.access=enclave memory.alias_check=true"), script),
+        [Detected, Ok, Ok]
+    );
+}
+
+#[test]
+fn an_owner_bit_alone_notices_the_host_s_store() {
+    let store = "as hypervisor\nwrite 0 \"mine\"\nflush all\nas bank\nread 0";
+    assert_eq!(after_bank("tdx memory.mac.enabled=false", store).last(), Some(&Detected));
+}
+
+#[test]
+fn a_page_that_the_host_swapped_blocks_no_other_page_or_vm() {
+    let swap = "as hypervisor\npage free bank 0x100\npage map bank 0x100 0x400\nvm create shop size=512\n\
+                as bank\nread 0\nas shop\nread 0x100";
+    for design in ["sev-snp", "tdx", "sgx"] {
+        assert_eq!(after_bank(design, swap), [Ok, Ok], "{design}");
+    }
+}
+
+#[test]
+fn the_attacker_shows_its_bits_as_it_infers_them_and_then_reads_the_secret() {
+    let script =
+        "vm create signer\nas signer\nprobe bus\nvictim lookup 0 0x40 \"key\"\ninfer addresses";
+    let all = events(&on("sev"), script);
+    assert!(all.iter().any(|event| event.caption.contains("reads “key”")));
+    let step = all.iter().find(|event| event.caption.starts_with("For bit 11 ")).unwrap().step;
+    let racks = finished(&on("sev"), script).0.frame(step, None).close_up.unwrap().racks;
+    let guess: Vec<_> = racks[1].slots.iter().map(|slot| (&*slot.value, slot.current)).collect();
+    assert_eq!(guess, [("01101011", false), ("011·····", true), ("········", false)]);
+    let mut known: Vec<_> = racks[0].slots.iter().map(|slot| (&*slot.name, slot.current)).collect();
+    known.sort_unstable();
+    assert_eq!(known, [("bit 0", false), ("bit 1", true)]);
+}

@@ -135,6 +135,7 @@ fn a_node_overflows_at_every_level_and_launders_no_child() {
     )
     .metrics;
     assert!(metrics["memory.tree.overflows"] >= metrics["memory.tree.levels"]);
+    assert!((1.0..metrics["memory.requests"]).contains(&metrics["memory.overflow_requests"]));
     let script = format!(
         "capture old line 0x400\nwrite 0x400 \"new\"\nflush all\nreplay old\n{rewrites}read 0x400"
     );

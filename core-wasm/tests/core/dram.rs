@@ -120,3 +120,30 @@ fn a_latency_of_its_own_gives_a_scenario_the_fixed_device() {
     let set = "preset=tme-mk memory.protection=none memory.dram.latency=70ns";
     assert_metrics(set, "read 0", &[("memory.mean_read_ns", 70)]);
 }
+
+#[test]
+fn a_miss_on_an_idle_channel_spends_its_time_in_memory_and_keeps_one_bank_busy() {
+    for (line, opening) in [(1, 0.0), (128, 22.0), (128 * 32, 44.0)] {
+        let script = format!("read 0\nwait 100 ns\nmetrics reset\nread {}", line * 64);
+        let metrics = run(CHANNEL, &script).metrics;
+        let cycles = metrics["cache.mean_miss_ns.memory"] / CYCLE_NS;
+        assert!((cycles - (1.0 + opening + 22.0 + 4.0)).abs() < 0.01, "line {line}: {cycles}");
+        let busy = metrics["utilisation.banks"] * 32.0 * metrics["time_ns"] / CYCLE_NS;
+        let row_cycle = if line == 1 { 0.0 } else { 52.0 + 22.0 };
+        assert!((busy - row_cycle).abs() < 0.1, "line {line}: {busy}");
+        assert_eq!(metrics["memory.data_rows_closed"], 0.0);
+    }
+}
+
+#[test]
+fn a_cut_loses_writes_that_wait_for_a_batch_and_the_machine_runs_on() {
+    let set = "memory.technology=dram memory.dram.model=ddr4-3200 memory.queue.entries=64 \
+               memory.protection=none drain.scheme=none core.outstanding_misses=8";
+    for cut in (50..1000).step_by(50) {
+        let script = format!(
+            "after {cut} ns crash\nworkload uniform count=400 writes=100%\nrecover\n\
+             write 0 \"after\"\nflush all\nread 0\nexpect value \"after\""
+        );
+        assert_honest(set, &script);
+    }
+}

@@ -254,3 +254,27 @@ fn synergy_corrects_any_one_chip_and_detects_two() {
         );
     }
 }
+
+#[test]
+fn each_part_that_is_taken_away_takes_its_promises_with_it() {
+    use Promise::{Isolation, Secrecy};
+    let cases: [(&str, &[Promise]); 10] = [
+        ("none", &[]),
+        ("tme", &[Secrecy]),
+        ("tme-mk", &[Secrecy, Isolation]),
+        ("bmt", &[Secrecy, Unlinkability, Integrity, Freshness]),
+        ("bmt memory.mac.bits=32", &[Secrecy, Unlinkability, Integrity, Freshness]),
+        ("bmt memory.mac.bits=31", &[Secrecy, Unlinkability]),
+        ("bmt memory.verify=speculative", &[Secrecy, Unlinkability]),
+        ("bmt memory.pad.address=false", &[Integrity]),
+        ("bmt memory.mac.address=false", &[Secrecy, Unlinkability]),
+        ("merkle memory.mac.address=false", &[Secrecy, Unlinkability, Integrity, Freshness]),
+    ];
+    for (design, expected) in cases {
+        assert_eq!(
+            promises::memory(&settings(&format!("memory.protection={design}"))),
+            expected,
+            "{design}"
+        );
+    }
+}

@@ -139,3 +139,32 @@ fn a_terabyte_s_recovery_is_counted_by_its_closed_form() {
     assert_eq!(reads("strict", "1TiB"), 0.0);
     assert!(reads("anubis", "1TiB") < reads("anubis", "1GiB") + 50.0);
 }
+
+#[test]
+fn a_small_memory_s_recovery_is_counted_block_by_block() {
+    // 128 lines under 16 MAC blocks, 8 counter blocks, and nodes of two children: 4, 2 and 1.
+    let script = "write 0x40 \"x\"\nflush 0x40\n".repeat(3) + "crash\nrecover";
+    let keys = [
+        "reads.data",
+        "reads.counter",
+        "reads.tree",
+        "writes.counter",
+        "writes.tree",
+        "hashes.mac",
+    ]
+    .map(|key| format!("recovery.{key}"));
+    // The top node is read once more for the root, and the written line takes three more guesses.
+    for (way, counts) in [
+        ("leaf", [0, 8, 6 + 1, 0, 7, 0]),
+        ("osiris", [128, 8 + 8, 6 + 1, 1, 7, 128 + 3]),
+        ("anubis", [16, 1 + 2, 4 + 1, 1, 3, 16 + 3]),
+    ] {
+        let set = format!("drain.scheme=adr memory.persistence={way}");
+        let metrics = run(&set, &script).metrics;
+        let found = keys.each_ref().map(|key| metrics.get(key).map_or(0, |&count| count as u64));
+        assert_eq!(found, counts, "{way}");
+        let rolled_back =
+            format!("capture old memory\n{}", script.replace("crash", "crash\nreplay old"));
+        assert_eq!(last_outcome(&set, &rolled_back), Detected, "{way}");
+    }
+}

@@ -58,6 +58,8 @@ fn a_guest_may_ask_for_what_is_its_own_or_free() {
     for commands in [
         "key program 2 none\nkey clear 2",
         "page map guest 0x100 0x400\npage free guest 0x100",
+        "page map guest 0x100 0x400 key=2",
+        "page map guest 0x100 0x400 key=6",
         "page share guest 0 victim 0x100",
         "page give guest 0 victim 0x100",
         "key program 3 hardware\npage map victim 0x100 0x400 key=3\npage share victim 0x100 guest 0x100",

@@ -175,6 +175,15 @@ mod tests {
     }
 
     #[test]
+    fn a_base_takes_all_of_its_seven_bits_and_is_described() {
+        let mut block = [0; 64];
+        (0..128 * 7).for_each(|write| _ = advance(&mut block, 128, write % 128));
+        set_field(&mut block, 0, BASE_BITS, 120);
+        assert!(advance(&mut block, 128, 0) == Change::Repacked);
+        assert_eq!(describe(&block, 128), "MCR: 3 bits each, over bases 127 and 0");
+    }
+
+    #[test]
     fn counters_only_rise_and_only_those_reported_move() {
         for (count, spread) in [(128, 128), (128, 70), (128, 3), (16, 16), (8, 8), (8, 5)] {
             let (mut block, mut random) = ([0; 64], rng(1, "test", spread as u64));

@@ -4,6 +4,8 @@ mod bus;
 mod channel;
 mod rank;
 mod standard;
+#[cfg(test)]
+mod tests;
 
 pub use standard::{DDR4_3200, DDR5_4800, Standard};
 

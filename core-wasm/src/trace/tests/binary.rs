@@ -53,3 +53,25 @@ fn gem5_packets_keep_their_direction_and_the_headers_tick() {
     }
     refused("r,64,64,0,1000\nu,128,64,0,2000\n", "{}", Some(2), "only the binary trace");
 }
+
+#[test]
+fn champsim_takes_a_taken_branch_and_no_other_flags() {
+    let with_flags = |flags: [u8; 2]| {
+        let mut record = instruction(64, &[(32, 0x900)]);
+        record[8..10].copy_from_slice(&flags);
+        record
+    };
+    check(read(with_flags([1, 1])), "champsim", [1, 1, 0], &[(0, 0, Read, 0x900, 1)]);
+    for flags in [[2, 0], [0, 2]] {
+        let problem = refusal(with_flags(flags), r#"{"format":"champsim"}"#);
+        assert!(problem.cause.contains("branch flags"), "{problem:?}");
+    }
+}
+
+#[test]
+fn gem5_needs_a_header_with_a_tick_and_not_only_its_name() {
+    let problem = refusal([b"gem5", &message(&[(3, 0)])[..]].concat(), "{}");
+    assert!(problem.cause.contains("not the header"), "{problem:?}");
+    let titled = read(format!("gem5 disk requests\n{SPC}"));
+    assert_eq!(records(&titled), records(&read(SPC)));
+}

@@ -76,3 +76,27 @@ fn what_inflates_to_no_records_is_given_up() {
         refused(mebibyte.repeat(4096), "{}", Some((1 << 20) + 1), "64 MiB of text in a row");
     }
 }
+
+/// A zstd frame with a window of that many bits, of blocks that are stored or that repeat one byte.
+fn zstd_frame(window_bits: u8, blocks: &[(&[u8], Option<usize>)]) -> Vec<u8> {
+    let mut frame = vec![0x28, 0xb5, 0x2f, 0xfd, 0, (window_bits - 10) << 3];
+    for (at, &(bytes, times)) in blocks.iter().enumerate() {
+        let is_last = usize::from(at + 1 == blocks.len());
+        let header =
+            times.unwrap_or(bytes.len()) << 3 | usize::from(times.is_some()) << 1 | is_last;
+        frame.extend(&header.to_le_bytes()[..3]);
+        frame.extend(bytes);
+    }
+    frame
+}
+
+#[test]
+fn zstd_blocks_of_every_kind_are_read_as_they_come_up_to_the_largest_window() {
+    let skippable = [&hex!("502a4d18 28000000")[..], &[7; 40]].concat();
+    let blocks = [(SPC.as_bytes(), None), (b"\n", Some(900)), (SPC.as_bytes(), None)];
+    let file = [zstd_frame(27, &blocks), skippable, zstd_frame(10, &blocks[..1])].concat();
+    for size in [1, 25, 1000] {
+        assert_eq!(records(&read_in_chunks(&file, size).unwrap()), records(&read(SPC.repeat(3))));
+    }
+    refused(zstd_frame(28, &blocks), "{}", None, "window");
+}

@@ -166,3 +166,37 @@ fn formats_that_resemble_others() {
     let fio = "fio version 3 iolog\n1 a write 0 512\n2 a sync_file_range 0 0\n";
     check(read(fio), "fio", [1, 0, 1], &[(0, 0, Write, 0, 512)]);
 }
+
+#[test]
+fn a_process_s_name_or_a_missing_column_moves_no_field() {
+    let written = [(0, 0, Write, 5120, 4096)];
+    let biosnoop = "0.0 R 1 2 3 7 sda W 10 4096 0.31\n0.5 jbd2 7 sda W 0 0 0.10\n";
+    check(read(biosnoop), "biosnoop", [1, 0, 1], &written);
+    check(
+        read("w,2624,64,500\nr,2688,64,7500\n"),
+        "gem5-text",
+        [2, 1, 1],
+        &[(0, 0, Write, 2624, 64), (7, 0, Read, 2688, 64)],
+    );
+    check(
+        read("1456000000.5,,,2,0,512\n1456000000.5,0.01,W,2,5120,4096\n"),
+        "systor",
+        [1, 0, 1],
+        &written,
+    );
+}
+
+#[test]
+fn a_damaged_field_is_refused_even_where_it_is_not_used() {
+    let hash = "9f".repeat(16);
+    for (format, line) in [
+        ("biosnoop", "0.0 ls 7 sda X 10 4096 0.31".into()),
+        ("systor", "1456000000.5,soon,W,2,5120,4096".into()),
+        ("fiu", format!("1000 4 sh 10 8 W x 0 {hash}")),
+        ("fiu", format!("1000 4 sh 10 8 W 2 x {hash}")),
+        ("fiu", "1000 4 sh 10 8 W 2 0 9f".into()),
+    ] {
+        let problem = refusal(format!("{line}\n"), &format!(r#"{{"format":"{format}"}}"#));
+        assert!(!problem.cause.is_empty(), "{line}");
+    }
+}

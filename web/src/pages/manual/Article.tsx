@@ -14,7 +14,7 @@ const componentsFor = (page: string): Components => ({
   },
   code: ({ children }) =>
     typeof children === "string" && SITE_ADDRESS.test(children) ? (
-      <a href={children}>
+      <a href={children} target="_blank">
         <code>{children}</code>
       </a>
     ) : (

@@ -1,8 +1,9 @@
-import { lazy, type ReactElement, useEffect, useState } from "react";
+import { lazy, type MouseEvent, type ReactElement, useEffect, useState } from "react";
 import { manualLink } from "../../client/link.ts";
 import { AppHeader } from "../../header/AppHeader.tsx";
 import { useFragment } from "../../ui/useFragment.ts";
-import { CHAPTERS, INDEX, search, type Section, sectionsOf, TEXTS, titleOf } from "./manual.ts";
+import { CHAPTERS, INDEX, type Section, sectionsOf, TEXTS, titleOf } from "./manual.ts";
+import { search } from "./search.ts";
 import "./manual.css";
 
 const Article = lazy(() => import("./Article.tsx"));
@@ -12,12 +13,23 @@ const MOST_RESULTS = 40;
 const linkTo = ({ page, depth, id }: Section): string =>
   manualLink(depth === 1 ? page : `${page}#${id}`);
 
+/** A search is kept with its history entry, so that Back returns to its results. */
+const queryOfEntry = (): string => (history.state as { query?: string } | null)?.query ?? "";
+
 export default function ManualPage(): ReactElement {
   const { fragment, visit } = useFragment();
   const [, , name, section] = fragment.replace(/\?.*/s, "").split("/");
   const page = name || INDEX;
-  const [typed, setTyped] = useState({ text: "", visit });
-  const query = typed.visit === visit ? typed.text : "";
+  const [typed, setTyped] = useState({ text: queryOfEntry(), visit });
+  const query = typed.visit === visit ? typed.text : queryOfEntry();
+  const type = (text: string): void => {
+    setTyped({ text, visit });
+    history.replaceState({ ...history.state, query: text }, "");
+  };
+  // A link to the address that is already open makes no new entry, so it would keep the search.
+  const leaveSearch = ({ target }: MouseEvent): void => {
+    if (target instanceof HTMLAnchorElement && target.hash === location.hash) type("");
+  };
   useEffect(() => {
     if (section) document.getElementById(section)?.scrollIntoView();
   }, [page, section, visit]);
@@ -25,7 +37,7 @@ export default function ManualPage(): ReactElement {
     <>
       <title>{`${titleOf(page) || "Manual"} · Offchip`}</title>
       <AppHeader />
-      <div className="manual">
+      <div className="manual" onClick={leaveSearch}>
         <nav aria-label="Manual">
           <a className="manual-top" href={manualLink()}>
             All pages
@@ -35,7 +47,7 @@ export default function ManualPage(): ReactElement {
             aria-label="Search the manual"
             placeholder="Search the manual"
             value={query}
-            onChange={(event) => setTyped({ text: event.target.value, visit })}
+            onChange={(event) => type(event.target.value)}
           />
           <Contents page={page} />
         </nav>
@@ -98,12 +110,10 @@ function Results({ query }: { query: string }): ReactElement {
         {found.length === 0 ? "No section holds all of those words." : `Sections: ${found.length}`}
       </p>
       <ul>
-        {found.slice(0, MOST_RESULTS).map((section) => (
+        {found.slice(0, MOST_RESULTS).map(({ section, excerpt }) => (
           <li key={linkTo(section)}>
-            <a href={linkTo(section)}>
-              {section.depth > 1 && `${titleOf(section.page)} › `}
-              {section.title}
-            </a>
+            <a href={linkTo(section)}>{[...section.within, section.title].join(" › ")}</a>
+            <p className="muted">{excerpt}</p>
           </li>
         ))}
       </ul>

@@ -2,7 +2,8 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { loadCore } from "../../client/load.ts";
-import { addressOf, CHAPTERS, INDEX, search, sectionsOf, TEXTS } from "./manual.ts";
+import { addressOf, CHAPTERS, INDEX, sectionsOf, TEXTS } from "./manual.ts";
+import { search } from "./search.ts";
 
 const FILES = [...readdirSync("docs").map((name) => `docs/${name}`), ...readdirSync(".")].filter(
   (path) => path.endsWith(".md"),
@@ -34,8 +35,8 @@ test("the index lists every page once", () => {
 test("every group of settings and every inspector names a topic that exists", async () => {
   const core = await loadCore(readFileSync("core-wasm/pkg/offchip_core_bg.wasm"));
   const inspectors = readFileSync("core-wasm/src/inspect/mod.rs", "utf8");
-  const ofParts = [...inspectors.matchAll(/::inspect, "(.+)"\)/g)].map(([, topic]) => topic);
-  expect(ofParts).toContain("timing#dram");
+  const ofParts = [...inspectors.matchAll(/, "([a-z#-]+)"\),$/gm)].map(([, topic]) => topic);
+  expect(ofParts).toEqual(expect.arrayContaining(["timing#dram", "memory#macs"]));
   const topics = [...core.catalog().groups.map(({ manual }) => manual), ...ofParts];
   expect(topics.filter((topic) => !hasTopic(topic))).toEqual([]);
 });
@@ -56,6 +57,19 @@ test("a comment in a block of code is no heading", () => {
 });
 
 test("a search puts a heading first, and needs every word", () => {
-  expect(search("write BUFFER")[0]).toMatchObject({ page: "drive", id: "the-write-buffer" });
+  expect(search("write BUFFER")[0].section).toMatchObject({
+    page: "drive",
+    id: "the-write-buffer",
+  });
   expect(search("write xyzzy")).toEqual([]);
+  expect(search("(+[")).toEqual([]);
+});
+
+test("a search for MAC finds no machine, and shows the word in its excerpts", () => {
+  const found = search("MAC");
+  expect(found[0].section).toMatchObject({ page: "memory", id: "macs" });
+  const without = found.filter(
+    ({ section, excerpt }) => !/\bmacs?\b/i.test(section.title + " " + excerpt),
+  );
+  expect(without).toEqual([]);
 });

@@ -56,6 +56,8 @@ export interface Section {
   /** 1 for the page's own title. */
   depth: number;
   title: string;
+  /** The headings above it, from the page's own. */
+  within: string[];
   id: string;
   text: string;
 }
@@ -70,23 +72,19 @@ export function sectionsOf(page: string): Section[] {
     const last = sections.at(-1);
     if (marks && heading) {
       const title = heading.replaceAll("`", "");
-      sections.push({ page, depth: marks.length, title, id: slugger.slug(title), text: "" });
+      const parent = sections.findLast(({ depth }) => depth < marks.length);
+      const within = parent ? [...parent.within, parent.title] : [];
+      sections.push({
+        page,
+        depth: marks.length,
+        title,
+        within,
+        id: slugger.slug(title),
+        text: "",
+      });
     } else if (last) last.text += `${line}\n`;
   }
   return sections;
 }
 
 export const titleOf = (page: string): string => sectionsOf(page)[0]?.title ?? "";
-
-/** The sections that hold every word: first those that have them in their heading, then by how often. */
-export function search(query: string): Section[] {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  const times = (text: string, word: string): number => text.toLowerCase().split(word).length - 1;
-  const score = ({ title, text }: Section): number =>
-    Math.min(...words.map((word) => 100 * times(title, word) + times(text, word)));
-  return CHAPTERS.flatMap(({ pages }) => pages.flatMap(({ name }) => sectionsOf(name)))
-    .map((section) => ({ section, score: score(section) }))
-    .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score)
-    .map(({ section }) => section);
-}

@@ -7,6 +7,7 @@ import { categoryOf } from "../../client/study/standing.ts";
 import { desk, useAnswer, useCatalog } from "../../sweep/desk.ts";
 import { SweepBar } from "../../sweep/SweepBar.tsx";
 import { useSweep } from "../../sweep/useSweep.ts";
+import { ManualLink } from "../../ui/ManualLink.tsx";
 import { Problems } from "../../ui/Problems.tsx";
 import { Prose } from "../../ui/Prose.tsx";
 import { RangeKey } from "./ClaimRange.tsx";
@@ -61,12 +62,11 @@ export function PaperView({ paper }: { paper: Paper & { id: string } }): ReactEl
           {figures && <SweepBar sweep={sweep} />}
         </div>
         <p className="muted">
-          A claim holds within the paper's rounding if it is <b>exact</b>, and otherwise within 25%
-          (of the overhead, for a ratio near 1); a bound gets no slack. It is <b>predicted</b> if it
-          holds at every value that we tried of the free parameters, and <b>calibrated</b> if it
-          needs ours. An <b>order</b> claim whose workload we lack may agree only in{" "}
-          <b>direction</b>. Any other <b>misses</b>. What is <b>given</b> follows from inputs, and
-          is no result. <code>offchip reproduce {paper.id}</code> checks the same claims.
+          Each of the paper's claims is run again here. One that holds is <b>predicted</b>, or only{" "}
+          <b>calibrated</b> if it needs values that we had to choose. One that does not may still
+          agree in <b>direction</b>, or else it <b>misses</b>. What is <b>given</b> follows from
+          inputs, and is no result. <code>offchip reproduce {paper.id}</code> checks the same
+          claims. <ManualLink topic="papers#grades" about="how claims are graded" />
         </p>
         {paper.free.length > 0 && (
           <>
