@@ -30,12 +30,15 @@ test("the tutorial's scripts and choices give the outcomes that it names", async
     [2, "Counter mode + MAC", "Old data"],
     [2, "Bonsai Merkle tree", "detected"],
   ] as const;
+  const closeUp = bench.stage.getByRole("button", { name: "Close-up", exact: true });
   for (const [at, [script, label, outcome]] of steps.entries()) {
     await bench.setting("Memory").selectOption({ label });
-    await bench.script.fill(scripts[script][1]);
-    await bench.goToEnd();
-    const closeUp = bench.stage.getByRole("button", { name: "Close-up", exact: true });
-    if (at === 0) await closeUp.click();
+    // A change of the machine alone must leave the player on the read's result.
+    if (script !== steps[at - 1]?.[0]) {
+      await bench.script.fill(scripts[script][1]);
+      await bench.goToEnd();
+      await bench.slider.press("ArrowLeft");
+    }
     await expect(bench.outcome).toContainText(outcome);
     await expect(closeUp).toHaveAttribute("aria-pressed", "true");
   }

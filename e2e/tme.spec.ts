@@ -24,8 +24,8 @@ flush all`;
   const noise = "[0-9a-f]{8}";
   for (const [viewer, shared, own] of [
     ["ann", "hello", "diary"],
-    ["bob", "hello", "not mapped"],
-    ["eve", "not mapped", "not mapped"],
+    ["bob", "hello", "no access"],
+    ["eve", "no access", "no access"],
     ["hypervisor", "hello", "diary"],
     ["kernel", noise, noise],
     ["bus probe", noise, noise],
@@ -38,7 +38,7 @@ flush all`;
 
   await bench.button(/^Line 0x0:/).click();
   await expect(bench.button("View as ann: diary")).toBeVisible();
-  await expect(bench.button("View as bob: not mapped")).toBeVisible();
+  await expect(bench.button("View as bob: no access")).toBeVisible();
   await expectAccessible(bench.page);
 });
 

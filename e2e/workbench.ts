@@ -131,9 +131,13 @@ export class Workbench {
 
   async share() {
     await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    // The notice of an earlier link may still be there, so only the clipboard tells that this one came.
+    await this.page.evaluate(() => navigator.clipboard.writeText(""));
     await this.button("Share").click();
     await expect(this.notices).toContainText("Link copied");
-    return this.page.evaluate(() => navigator.clipboard.readText());
+    const copied = () => this.page.evaluate(() => navigator.clipboard.readText());
+    await expect.poll(copied).not.toBe("");
+    return copied();
   }
 }
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { anchorOf, lineStep, positionOf, stepAt } from "./position.ts";
+import { anchorOf, lineStep, stepAt } from "./position.ts";
 
 const run = (state, steps, starts) => ({
   progress: { state, steps },
@@ -10,12 +10,6 @@ const starts = [[1, 1], [3, 10], [4, 14]];
 const finished = run("finished", 20, starts);
 
 describe("positions", () => {
-  test("every step is found again from its position", () => {
-    for (let step = 0; step <= 20; step++) {
-      expect(stepAt(positionOf(step, finished), finished)).toBe(step);
-    }
-  });
-
   test("an anchor finds its step again, and its place in a run with other lengths", () => {
     for (let step = 1; step <= 20; step++) {
       expect(stepAt(anchorOf(step, finished), finished)).toBe(step);

@@ -32,24 +32,18 @@ function lastOfLine(index: number, { progress, overview }: Extent): number {
   return (overview.lines[index + 1]?.step ?? end) - 1;
 }
 
-export function positionOf(step: number, { progress, overview }: Extent): Position {
-  if (step > 0 && step >= progress.steps && progress.state !== "running") return "end";
-  const start = overview.lines.findLast((line) => line.step <= step);
-  return start ? { line: start.line, offset: step - start.step } : { step };
-}
-
 /**
- * What a link remembers of a step, or nothing at the run's start. A line's last step tells its
- * outcome, so it stays the last however long the line becomes.
+ * What a link or an edit keeps of a step, or nothing at the run's start. A line's last step tells
+ * its outcome, so it stays the last however long the line becomes.
  */
 export function anchorOf(step: number, run: Extent | null): Anchor | undefined {
   if (!run) return undefined;
-  const position = positionOf(step, run);
-  if (position === "end") return position;
-  if ("step" in position) return undefined;
-  const index = run.overview.lines.findIndex(({ line }) => line === position.line);
-  const isLast = position.offset !== 0 && step === lastOfLine(index, run);
-  return isLast ? { ...position, offset: "end" } : position;
+  if (step > 0 && step >= run.progress.steps && run.progress.state !== "running") return "end";
+  const index = run.overview.lines.findLastIndex((line) => line.step <= step);
+  const start = run.overview.lines[index];
+  if (!start) return undefined;
+  const isLast = step !== start.step && step === lastOfLine(index, run);
+  return { line: start.line, offset: isLast ? "end" : step - start.step };
 }
 
 /** The nearest start of a script line after or before `step`. */

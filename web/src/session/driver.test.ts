@@ -80,6 +80,17 @@ test("a refused scenario leaves the last run on screen, which still takes moves"
   expect(frame).toEqual(frameOf(good, 3));
 });
 
+test("the player stays on a line's outcome when a change of machine makes the line longer", async () => {
+  const { session, settled } = open();
+  const on = (protection) => ({ ...reads(2), set: { "memory.protection": protection } });
+  session.load(on("none"), { at: { line: 1, offset: "end" } });
+  const before = (await settled()).step;
+  session.load(on("bmt"));
+  const { step, frame } = await settled();
+  expect(step).toBeGreaterThan(before);
+  expect(frame.events.at(-1)).toMatchObject({ kind: "result", line: 1 });
+});
+
 test("a fast scrub draws its first and last steps and none between", async () => {
   const { session, settled } = open();
   session.load(reads(3));

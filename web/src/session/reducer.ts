@@ -1,5 +1,5 @@
 // Every change that loading a scenario and fetching its frames make to a session, as a pure function.
-import { type Position, positionOf } from "../client/position.ts";
+import { anchorOf, type Position } from "../client/position.ts";
 import type { Catalog, Frame, Place, Scenario } from "../client/protocol/index.ts";
 import { lastStep, type Review, type Run, type SessionState } from "./state.ts";
 
@@ -130,7 +130,7 @@ export function reduce(view: SessionState, control: Control, action: Action): Ch
 function started(view: SessionState, control: Control, loaded: Loaded): Change {
   const isNewest = loaded.scenario === control.wanted;
   const { at, selection = view.selection, play = view.playing } = isNewest ? control.pending : {};
-  const goal = at ?? control.goal ?? (view.run ? positionOf(view.step, view.run) : { step: 0 });
+  const goal = at ?? control.goal ?? anchorOf(view.step, view.run) ?? { step: 0 };
   return {
     control: { loaded, goal, pending: isNewest ? {} : control.pending },
     view: { selection, playing: play, arriving: true },
