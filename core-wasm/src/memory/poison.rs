@@ -75,3 +75,19 @@ impl Poison {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_finder_can_tell_poisoned_states_apart() {
+        let [clean, line, all] =
+            [(None, false), (Some(1), false), (None, true)].map(|(line, is_total)| {
+                let mut hasher = Fingerprint::default();
+                Poison { lines: line.into_iter().collect(), is_total }.fingerprint(&mut hasher);
+                hasher.finish()
+            });
+        assert!(clean != line && clean != all && line != all);
+    }
+}

@@ -84,7 +84,11 @@ impl<'a> Words<'a> {
     }
 
     pub fn require(&mut self, keyword: &str) -> Result<(), Problem> {
-        self.one_of(&format!("`{keyword}`"), &[keyword]).map(drop)
+        let word = self.word(&format!("`{keyword}`"))?;
+        word.eq_ignore_ascii_case(keyword).then_some(()).ok_or_else(|| {
+            let cause = format!("`{keyword}` must come here, not {}.", quoted(word));
+            self.problem(cause, format!("Write it as `{}`.", self.usage))
+        })
     }
 
     /// The position in `known` of the next word.

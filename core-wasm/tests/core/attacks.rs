@@ -130,3 +130,9 @@ fn attacks_leave_the_chip_alone() {
         Ok
     );
 }
+
+#[test]
+fn a_probe_keeps_a_write_that_crossed_the_bus_although_memory_has_lost_it() {
+    let script = "write 0 \"first\"\nflush all\ntamper data 0 byte 0 xor 255\nscan memory \"first\"\nscan \"first\"";
+    assert_eq!(outcomes("memory.protection=none", script), [Hidden, Leaked]);
+}

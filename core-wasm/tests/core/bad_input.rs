@@ -178,3 +178,10 @@ fn requests_must_fit_their_footprint_and_the_drive() {
     let whole = run("", "requests poisson count=2 size=32KiB footprint=32KiB");
     assert_eq!(whole.metrics["io.count"], 2.0);
 }
+
+#[test]
+fn a_missing_keyword_is_named_with_the_command_s_form() {
+    let refusal = problem("", "tamper data 0 xor 255");
+    assert_eq!(refusal.cause, "`byte` must come here, not `xor`.");
+    assert!(refusal.fix.contains("tamper TARGET"), "{}", refusal.fix);
+}

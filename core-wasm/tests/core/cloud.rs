@@ -4,7 +4,7 @@ use crate::stepping::assert_seeks_match_play;
 use crate::support::*;
 use offchip_core::finder::{Search, game};
 use offchip_core::protocol::Outcome::{self, *};
-use offchip_core::protocol::{Goal, GoalReport, HostMove, Place, SearchOptions};
+use offchip_core::protocol::{EventKind, Goal, GoalReport, HostMove, Place, SearchOptions};
 
 const CONFIDENTIAL: [&str; 4] = ["sev", "sev-snp", "tdx", "sgx"];
 /// Two private pages, at 0 and 0x100.
@@ -329,10 +329,12 @@ fn stepping_back_works_and_every_offered_move_runs() {
 #[test]
 fn the_alias_check_leaves_memory_as_it_was() {
     let script = "alias boot 0x800 0\nread 0\nread 0x800";
-    assert_eq!(
-        outcomes(&on("bmt memory.access=enclave memory.alias_check=true"), script),
-        [Detected, Ok, Ok]
-    );
+    let set = on("bmt memory.access=enclave memory.alias_check=true");
+    let alarm =
+        events(&set, script).into_iter().find(|event| event.kind == EventKind::Alarm).unwrap();
+    let marks = &alarm.computation.unwrap().operations[0].inputs;
+    assert_eq!([0, 1].map(|at| marks[at].text.as_deref()), [Some("0x0"), Some("0x800")]);
+    assert_eq!(outcomes(&set, script), [Detected, Ok, Ok]);
 }
 
 #[test]
@@ -363,4 +365,33 @@ fn the_attacker_shows_its_bits_as_it_infers_them_and_then_reads_the_secret() {
     let mut known: Vec<_> = racks[0].slots.iter().map(|slot| (&*slot.name, slot.current)).collect();
     known.sort_unstable();
     assert_eq!(known, [("bit 0", false), ("bit 1", true)]);
+}
+
+#[test]
+fn a_check_s_caption_says_what_it_found() {
+    let tampered = format!("{BANK}read 0x100\ntamper data 0\nread 0");
+    let written = format!("{BANK}as hypervisor\nwrite 0 \"mine\"\nflush all\nas bank\nread 0");
+    for (script, alarm) in [
+        (&*tampered, "does not match"),
+        (&written, "the host has written over it"),
+        ("alias boot 0x800 0", "destroys the first"),
+    ] {
+        let all = events(&on("tdx"), script);
+        let (alarms, others): (Vec<_>, Vec<_>) =
+            all.iter().partition(|event| event.kind == EventKind::Alarm);
+        assert!(alarms[0].caption.contains(alarm), "{}", alarms[0].caption);
+        assert!(others.iter().all(|event| !event.caption.contains(alarm)), "{script}");
+    }
+}
+
+#[test]
+fn the_table_of_owners_is_shown_for_a_private_access_and_for_a_refusal() {
+    let lookups = |script: &str| {
+        let line = BANK.lines().count() as u32 + 2;
+        let all = events(&on("sev-snp"), &format!("{BANK}{script}"));
+        all.iter().filter(|event| event.line == line && event.at.part == "owners").count()
+    };
+    let found =
+        ["as bank\nread 0", "as kernel\nwrite 0 \"x\"", "as kernel\nread 0x800"].map(lookups);
+    assert_eq!(found, [1, 1, 0]);
 }

@@ -161,3 +161,17 @@ fn every_bit_of_a_counter_block_and_of_a_node_is_guarded() {
         }
     }
 }
+
+#[test]
+fn overflows_amid_evictions_and_crashes_lose_no_block_s_mac() {
+    let tree = "memory.protection=sc-64 memory.tree.arity=4 memory.tree.minor_bits=1 memory.counters.per_block=4";
+    for (seed, way) in (0..12).zip(["none", "strict", "anubis"].into_iter().cycle()) {
+        let mut program = Program::new(seed, 128);
+        for _ in 0..4 {
+            program.commands(120).push("flush all\ncrash\nrecover");
+        }
+        let caches = if seed < 6 { "cache.metadata.size=128 cache.metadata.ways=1" } else { "" };
+        let set = format!("{tree} {caches} drain.scheme=adr memory.persistence={way}");
+        assert_honest(&set, &program.read_everything().script);
+    }
+}

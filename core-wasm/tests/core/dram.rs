@@ -147,3 +147,39 @@ fn a_cut_loses_writes_that_wait_for_a_batch_and_the_machine_runs_on() {
         assert_honest(set, &script);
     }
 }
+
+#[test]
+fn writes_hold_a_read_up_only_once_they_fill_half_of_the_queue() {
+    let read_after = |writes: u64| {
+        let requests = (0..writes).map(|line| (line, true, 0)).chain([(128, false, 0)]);
+        replay("memory.queue.entries=32", requests)[0]
+    };
+    assert_eq!(read_after(15), read_after(0));
+    assert!(read_after(16) > read_after(0) + 12.0 * CYCLE_NS);
+}
+
+#[test]
+fn a_bank_shows_its_row_from_the_step_that_opens_it_and_the_time_that_took() {
+    let set = "memory.technology=dram memory.dram.model=ddr4-3200 memory.protection=none";
+    let frames = crate::stepping::assert_seeks_match_play(set, "read 0");
+    let views: Vec<_> = frames.into_iter().map(|frame| frame.stage.dram.unwrap()).collect();
+    assert!(views.iter().all(|view| view.latest.is_some() || *view == views[0]));
+    // A cycle to be chosen, tRCD, CL and the burst: 49 cycles.
+    assert_eq!(views.last().unwrap().latest.as_ref().unwrap().time, "30.87 ns");
+}
+
+#[test]
+fn a_cached_copy_answers_a_miss_that_a_trace_recorded() {
+    supply("requests", "0x0 READ 0\n");
+    let metrics =
+        run(CHANNEL, "write 0 \"new\"\nmetrics reset\ntrace requests pages=as-is").metrics;
+    assert_eq!([metrics["memory.reads"], metrics["reads.ok"]], [0.0, 1.0]);
+}
+
+#[test]
+fn the_write_queue_never_holds_more_than_its_entries() {
+    let set = "memory.queue.entries=2 core.outstanding_misses=8";
+    let (mut simulation, steps) = finished(set, &(writes([0, 16, 32, 48]) + "flush all"));
+    let queued = (1..=steps).map(|step| simulation.frame(step, None).stage.controller.queue.len());
+    assert_eq!(queued.max(), Some(2));
+}

@@ -236,7 +236,7 @@ fn synergy_corrects_any_one_chip_and_detects_two() {
             chip * 8 + 7
         )
     });
-    for fault in chips.chain(["tamper mac 0x40".into()]) {
+    for fault in chips.chain(["tamper mac 0x40".into(), "tamper mac 0x40 byte 3 xor 255".into()]) {
         let script = format!(
             "{WRITTEN}{fault}\nread 0x40\nexpect value \"balance=100\"\nflush all\nread 0x40"
         );

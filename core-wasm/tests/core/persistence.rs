@@ -168,3 +168,15 @@ fn a_small_memory_s_recovery_is_counted_block_by_block() {
         assert_eq!(last_outcome(&set, &rolled_back), Detected, "{way}");
     }
 }
+
+#[test]
+fn recovery_tells_only_the_counters_that_it_had_to_guess_and_takes_time_for_every_block() {
+    let set = "drain.scheme=adr memory.persistence=osiris";
+    let script = "write 0x40 \"x\"\nflush 0x40\ncrash\nrecover";
+    let told =
+        events(set, script).into_iter().filter(|event| event.caption.contains("the lost counter"));
+    assert_eq!(told.count(), 1);
+    // Two banks of PCM, at 150 ns a read.
+    let metrics = run(set, script).metrics;
+    assert!(metrics["recovery.time_ns"] >= metrics["recovery.reads"] * 75.0);
+}

@@ -182,6 +182,14 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_monolithic_counter_uses_all_of_its_bytes() {
+        let (format, mut block) = (CounterFormat::Monolithic { lines: 8, bytes: 7 }, [0; 64]);
+        block[7..13].fill(0xff);
+        format.advance(&mut block, 1);
+        assert_eq!([0, 1, 2].map(|at| format.get(&block, at).major), [0, 1 << 48, 0]);
+    }
+
+    #[test]
     fn packed_minors_count_like_plain_numbers() {
         for (lines, minor_bits) in [(64, 7), (448, 1), (28, 16), (16, 3), (16, 24)] {
             let format = CounterFormat::Split { lines: lines as u64, minor_bits, spare_bits: 0 };

@@ -191,6 +191,7 @@ fn a_damaged_field_is_refused_even_where_it_is_not_used() {
     let hash = "9f".repeat(16);
     for (format, line) in [
         ("biosnoop", "0.0 ls 7 sda X 10 4096 0.31".into()),
+        ("biosnoop", "0.0 ls pid sda W 10 4096 0.31".into()),
         ("systor", "1456000000.5,soon,W,2,5120,4096".into()),
         ("fiu", format!("1000 4 sh 10 8 W x 0 {hash}")),
         ("fiu", format!("1000 4 sh 10 8 W 2 x {hash}")),

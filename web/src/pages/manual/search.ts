@@ -3,6 +3,8 @@ import { CHAPTERS, type Section, sectionsOf } from "./manual.ts";
 /** A shorter word must stand whole, or "MAC" would find every machine. */
 const SHORTEST_PREFIX = 4;
 const HEADING_WEIGHT = 100;
+/** More would put the reference's long tables before the pages that explain. */
+const MOST_MENTIONS = 3;
 const EXCERPT = { before: 60, after: 120 };
 
 function patternFor(word: string): RegExp {
@@ -35,7 +37,8 @@ export function search(query: string): { section: Section; excerpt: string }[] {
     .map((section) => {
       const text = withoutMarkup(section.text);
       const scores = patterns.map(
-        (word) => HEADING_WEIGHT * times(section.title, word) + times(text, word),
+        (word) =>
+          HEADING_WEIGHT * times(section.title, word) + Math.min(times(text, word), MOST_MENTIONS),
       );
       return { section, text, score: Math.min(...scores) };
     })
