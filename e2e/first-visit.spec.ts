@@ -1,8 +1,8 @@
 import { expect } from "@playwright/test";
 import { test } from "./workbench.ts";
 
-/** The panels, the editor, the menus and the fonts. */
-const LATER_FILES = /(Panel|Editor|Menu|menus|Timeline)-|woff2$/;
+/** The panels, the editor, the menus, the engines' parts and the fonts. */
+const LATER_FILES = /(Panel|Editor|Menu|menus|Timeline|registry)-|woff2$/;
 
 for (const viewport of [
   { width: 1280, height: 720 },

@@ -11,7 +11,13 @@ import { memory } from "./parts/memory.ts";
 import type { StageModule } from "./parts/part.ts";
 
 /** What every machine has, by its field of `StageView`, in the registry's order. */
-const BASIC = { core, caches, controller, attacker, memory };
+const BASIC: Partial<Record<keyof Frame["stage"], StageModule>> = {
+  cores: core,
+  caches,
+  controller,
+  attacker,
+  memory,
+};
 const BASIC_MODULES = Object.values(BASIC);
 
 const useAll = create<readonly StageModule[] | null>(() => null);
