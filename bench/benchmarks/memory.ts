@@ -1,5 +1,11 @@
 import type { Core } from "../../web/src/client/core.ts";
-import { type Benchmark, type Measurement, scenarioOf, timeRun } from "../benchmark.ts";
+import {
+  type Benchmark,
+  leastOfRounds,
+  type Measurement,
+  scenarioOf,
+  timeRun,
+} from "../benchmark.ts";
 
 // The first fits in the last-level cache. The rest miss it, and the random ones the metadata caches.
 const WORKLOADS = {
@@ -16,13 +22,15 @@ const REQUESTS = 1_000_000;
 function measure(core: Core, workload: string, fidelity: string): Measurement {
   const script = `workload ${workload} count=${REQUESTS} writes=30%`;
   const scenario = scenarioOf("horus", script, { "memory.protection": "bmt", fidelity });
-  const { simulation, seconds } = timeRun(core, scenario);
-  const { metrics } = simulation.report();
-  const transfers = (metrics["memory.reads"] ?? NaN) + (metrics["memory.writes"] ?? NaN);
+  const { seconds, transfers } = leastOfRounds(() => {
+    const { simulation, seconds } = timeRun(core, scenario);
+    const { metrics } = simulation.report();
+    simulation.free();
+    return { seconds, transfers: metrics["memory.requests"] ?? NaN };
+  });
   return {
     "requests/s": REQUESTS / seconds,
     "memory accesses/request": transfers / REQUESTS,
-    "heap MiB": Math.round(core.heapBytes() / 2 ** 20),
   };
 }
 

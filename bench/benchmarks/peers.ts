@@ -41,7 +41,13 @@ const MQSIM_DRIVE = {
   "drive.buffer.write": "320 ns",
 };
 
-function measure(core: Core, text: string, preset: string, set: Scenario["set"]): Measurement {
+function measure(
+  core: Core,
+  text: string,
+  preset: string,
+  set: Scenario["set"],
+  options = "",
+): Measurement {
   const file = Buffer.from(text);
   const reader = core.traces.read({});
   let records = 0;
@@ -50,12 +56,12 @@ function measure(core: Core, text: string, preset: string, set: Scenario["set"])
     ({ records } = reader.finish());
   });
   reader.supply({ name: "input", options: {}, id: null });
-  const { seconds } = timeRun(core, scenarioOf(preset, "trace input", set));
+  const { seconds } = timeRun(core, scenarioOf(preset, `trace input ${options}`, set));
   return { "requests/s": records / seconds, "with reading": records / (reading + seconds) };
 }
 
 const memory = (pattern: MemoryPattern) => (core: Core) =>
-  measure(core, memoryTrace(pattern, MEMORY_REQUESTS), "horus", SPLIT_COUNTERS);
+  measure(core, memoryTrace(pattern, MEMORY_REQUESTS), "horus", SPLIT_COUNTERS, "pages=random");
 
 const ddr4 = (pattern: MemoryPattern, gap: number) => (core: Core) =>
   measure(core, dramTrace(pattern, gap, DRAM_REQUESTS), "server", ONE_CHANNEL);
