@@ -4,7 +4,9 @@ use crate::stepping::assert_seeks_match_play;
 use crate::support::*;
 use offchip_core::finder::{Search, game};
 use offchip_core::protocol::Outcome::{self, *};
-use offchip_core::protocol::{EventKind, Goal, GoalReport, HostMove, Place, SearchOptions};
+use offchip_core::protocol::{
+    EventKind, Goal, GoalReport, HostMove, OperationKind, Place, SearchOptions,
+};
 
 const CONFIDENTIAL: [&str; 4] = ["sev", "sev-snp", "tdx", "sgx"];
 /// Two private pages, at 0 and 0x100.
@@ -394,4 +396,13 @@ fn the_table_of_owners_is_shown_for_a_private_access_and_for_a_refusal() {
     let found =
         ["as bank\nread 0", "as kernel\nwrite 0 \"x\"", "as kernel\nread 0x800"].map(lookups);
     assert_eq!(found, [1, 1, 0]);
+}
+
+#[test]
+fn tdx_shows_its_mac_being_cut_to_28_bits() {
+    let work = events(&on("tdx"), BANK).into_iter().filter_map(|event| event.computation);
+    let mut operations = work.flat_map(|work| work.operations);
+    let cut = operations.find(|operation| operation.kind == OperationKind::Truncate).unwrap();
+    assert_eq!(cut.output.bytes[..3], cut.inputs[0].bytes[..3]);
+    assert_eq!(cut.output.bytes[3..], [cut.inputs[0].bytes[3] & 0xf]);
 }

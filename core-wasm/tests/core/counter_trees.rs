@@ -175,3 +175,16 @@ fn overflows_amid_evictions_and_crashes_lose_no_block_s_mac() {
         assert_honest(&set, &program.read_everything().script);
     }
 }
+
+#[test]
+fn a_block_whose_parent_fails_as_it_leaves_keeps_its_value() {
+    let set =
+        "memory.protection=sgx cache.metadata.unified=false cache.tree.size=64 cache.tree.ways=1";
+    // The far read evicts the parent, and leaves the dirty counter block in its own cache.
+    let script = "write 0 \"kept\"\nflush 0\nread 0x1fc0\ntamper node 1 0\nflush all\n\
+                  read 0\nexpect value \"kept\"";
+    let report = run(set, script);
+    let found: Vec<_> = report.results.iter().map(|result| result.outcome).collect();
+    assert_eq!(found, [Ok, Detected, Ok]);
+    assert!(report.expectations[0].passed);
+}

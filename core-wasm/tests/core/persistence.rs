@@ -180,3 +180,24 @@ fn recovery_tells_only_the_counters_that_it_had_to_guess_and_takes_time_for_ever
     let metrics = run(set, script).metrics;
     assert!(metrics["recovery.time_ns"] >= metrics["recovery.reads"] * 75.0);
 }
+
+#[test]
+fn a_line_that_no_guess_fits_costs_no_other_line_its_counter() {
+    let script =
+        "write 0x40 \"x\"\nflush 0x40\ncrash\ntamper data 0x80\nrecover\nread 0x40\nread 0x80";
+    assert_eq!(outcomes("drain.scheme=adr memory.persistence=osiris", script), [Ok, Ok, Detected]);
+}
+
+#[test]
+fn the_shadow_table_stays_in_its_region_and_no_name_forged_there_gives_wrong_data() {
+    let set = "drain.scheme=adr memory.persistence=anubis";
+    let written = "write 0x40 \"x\"\nflush 0x40\ncrash";
+    // Eight slots of the caches, and eight names to a block.
+    let blocks = events(set, written).into_iter().filter_map(|event| event.block);
+    let shadows: Vec<_> = blocks.filter(|block| block.part == "shadow").collect();
+    assert!(!shadows.is_empty() && shadows.iter().all(|block| block.index == Some(0)));
+    for mask in 1..=255 {
+        let script = format!("{written}\ntamper shadow 0 byte 8 xor {mask}\nrecover\nread 0x40");
+        assert!(matches!(last_outcome(set, &script), Ok | Detected), "{mask}");
+    }
+}
