@@ -8,9 +8,9 @@ use crate::crypto::{Fidelity, Keys};
 use crate::kernel::random::{Random, rng};
 use crate::kernel::text::{nearest, quoted, size, suggestion};
 use crate::memory::LineAddr;
-use crate::memory::design;
 use crate::memory::hierarchy::settings::LLC_SIZE;
 use crate::memory::settings::SIZE;
+use crate::memory::{design, design_parts};
 use crate::protocol::Promise;
 use crate::protocol::{Analysis, Cue, ParsedLine, Problem, Scenario, Site};
 use crate::scenario::{SCENARIO_LIMIT, Settings, Words, preset, remedy, too_long, units};
@@ -218,7 +218,7 @@ impl Script {
             traces,
             unused,
             promises,
-            parts: design::parts(&settings),
+            parts: design_parts(&settings),
             lines: Vec::new(),
         };
         Self {

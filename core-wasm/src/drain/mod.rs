@@ -24,7 +24,8 @@ pub use home::{Home, WORDS};
 pub use meter::Figures;
 pub use power::{Power, Step};
 pub use saves::{Lines, Saves};
-pub use schemes::{Room, Scheme, chosen};
+pub use schemes::{Room, Scheme};
+pub use settings::chosen;
 pub use vault::{REGIONS, Seal};
 
 use crate::crypto::{Authenticator, PadCipher};
@@ -32,7 +33,7 @@ use crate::drive::Drive;
 use crate::kernel::{Failure, Kernel, Time, Tracked};
 use crate::memory::{Hierarchy, Line, Port};
 use crate::protocol::Place;
-use crate::scenario::Settings;
+use crate::scenario::choices;
 use dyn_clone::DynClone;
 
 pub const BATTERY: Place = Place::part("battery");
@@ -117,11 +118,26 @@ impl Persistent {
     }
 }
 
+choices! {
+    pub enum Order {
+        Ascending = ("ascending", "Ascending", "By address, so that neighbours share tree nodes."),
+        Shuffled = ("shuffled", "Shuffled", "At random, by the scenario's seed."),
+    }
+}
+
+choices! {
+    pub enum RecoverTo {
+        Cache = ("cache", "Their cache", "Back into its own cache level, dirty."),
+        Home = ("home", "Their address", "Into memory, as an ordinary protected write."),
+    }
+}
+
 /// What a stage works with.
 struct Context<'a, 'b> {
     k: &'a mut Kernel,
     ports: &'a mut Ports<'b>,
-    settings: &'a Settings,
+    order: Order,
+    recover_to: RecoverTo,
     seed: u64,
     persistent: &'a mut Persistent,
     moved: &'a mut Tracked<meter::Moved>,

@@ -2,11 +2,11 @@
 
 use super::in_place::listed_lines;
 use super::meter::Meter;
-use super::settings::{BATTERY, REMANENCE};
+use super::settings::{BATTERY, ORDER, RECOVERY, REMANENCE};
 use super::stages::{CheckShutdown, FlushMetadata, SaveGuest};
 use super::{
-    Context, Figures, Persistent, Ports, Saves, Scheme, Shutdown, Stage, Staged, Stages, Status,
-    captions, chosen,
+    Context, Figures, Order, Persistent, Ports, RecoverTo, Saves, Scheme, Shutdown, Stage, Staged,
+    Stages, Status, captions, chosen,
 };
 use crate::crypto::{Authenticator, Keys, PadCipher};
 use crate::kernel::{Failure, Fingerprint, Kernel, Moment, Time, Tracked};
@@ -33,7 +33,9 @@ pub struct Power {
     pub went_flat: Tracked<bool>,
     /// The dirty data lines that the latest full drain had to save.
     pub dirty_lines: Tracked<u64>,
-    settings: Settings,
+    order: Order,
+    recover_to: RecoverTo,
+    remanence: Time,
     keys: Keys,
     persistent: Persistent,
     stages: VecDeque<Box<dyn Stage>>,
@@ -52,7 +54,9 @@ impl Power {
             battery: settings.quantity(&BATTERY),
             went_flat: Tracked::default(),
             dirty_lines: Tracked::default(),
-            settings: settings.clone(),
+            order: settings.pick(&ORDER),
+            recover_to: settings.pick(&RECOVERY),
+            remanence: settings.time(&REMANENCE),
             keys,
             // The memory's own key: the pad domains keep the pads apart.
             persistent: Persistent {
@@ -109,7 +113,8 @@ impl Power {
         let mut context = Context {
             k,
             ports,
-            settings: &self.settings,
+            order: self.order,
+            recover_to: self.recover_to,
             seed: self.keys.seed,
             persistent: &mut self.persistent,
             moved: &mut meter.moved,
@@ -261,7 +266,7 @@ impl Power {
         self.stages.clear();
         self.drain.close(k, port);
         self.phase.set(k, Phase::Off);
-        self.fades_at = (!port.device.persistent).then(|| k.now + self.settings.time(&REMANENCE));
+        self.fades_at = (!port.device.persistent).then(|| k.now + self.remanence);
         let (now, figures) = (k.now, self.drain.figures(port, Moment::NOW, k.now));
         if let Some(figures) = figures {
             k.emit(EventKind::Power, || {
@@ -292,7 +297,7 @@ impl Power {
     pub fn fade(&mut self, k: &mut Kernel, memory: &mut Hierarchy) {
         if let Some(time) = self.fades_at.take_if(|time| *time <= k.now) {
             memory.controller.port.device.store.reset(k, None);
-            k.emit(EventKind::Power, || captions::faded(self.settings.time(&REMANENCE)).time(time));
+            k.emit(EventKind::Power, || captions::faded(self.remanence).time(time));
         }
     }
 }

@@ -1,11 +1,11 @@
-use super::Saves;
-use super::schemes::{Need, SCHEMES, chosen};
+use super::schemes::{Need, SCHEMES, Scheme};
+use super::{Order, RecoverTo, Saves};
 use crate::memory::LINE_BYTES;
 use crate::memory::design::{Design, PROTECTION};
 use crate::memory::settings::is_persistent;
 use crate::protocol::Problem;
 use crate::scenario::units::Units;
-use crate::scenario::{Setting, SettingGroup, Settings, choices};
+use crate::scenario::{Setting, SettingGroup, Settings};
 
 const JOULES: Units = &[
     ("kJ", 1e3),
@@ -38,12 +38,6 @@ pub static BATTERY: Setting = Setting::new(
 .quantity(JOULES, "0 J", "1000 kJ")
 .or_word("unlimited")
 .when(|settings| chosen(settings).saves >= Saves::Queue);
-choices! {
-    pub enum Order {
-        Ascending = ("ascending", "Ascending", "By address, so that neighbours share tree nodes."),
-        Shuffled = ("shuffled", "Shuffled", "At random, by the scenario's seed."),
-    }
-}
 
 pub static ORDER: Setting = Setting::new(
     "drain.order",
@@ -53,12 +47,6 @@ pub static ORDER: Setting = Setting::new(
 )
 .of::<Order>()
 .when(|settings| chosen(settings).saves == Saves::Caches);
-choices! {
-    pub enum RecoverTo {
-        Cache = ("cache", "Their cache", "Back into its own cache level, dirty."),
-        Home = ("home", "Their address", "Into memory, as an ordinary protected write."),
-    }
-}
 
 pub static RECOVERY: Setting = Setting::new(
     "drain.recovery",
@@ -111,6 +99,11 @@ pub static PROCESSOR_POWER: Setting = Setting::new(
     "What the chip draws for as long as a drain lasts.",
 )
 .quantity(WATTS, "0 W", "10000 W");
+
+pub fn chosen(settings: &Settings) -> &'static Scheme {
+    let name = settings.choice(&SCHEME);
+    SCHEMES.iter().find(|scheme| scheme.choice.value == name).unwrap_or(&SCHEMES[0])
+}
 
 pub static SETTINGS: SettingGroup = SettingGroup {
     name: "Power loss",

@@ -1,7 +1,6 @@
 //! The stages that several schemes share.
 
-use super::settings::{ORDER, Order};
-use super::{Context, Ports, Shutdown, Stage, Staged, Status, captions};
+use super::{Context, Order, Ports, Shutdown, Stage, Staged, Status, captions};
 use crate::kernel::Failure;
 use crate::kernel::random::rng;
 use crate::memory::LineAddr;
@@ -20,7 +19,7 @@ pub struct DirtyLines {
 impl DirtyLines {
     pub fn new(context: &Context<'_, '_>) -> Self {
         let mut lines = context.ports.memory.dirty_lines();
-        if context.settings.pick::<Order>(&ORDER) == Order::Shuffled {
+        if context.order == Order::Shuffled {
             lines.shuffle(&mut rng(context.seed, "drain order", 0));
         }
         Self { lines: Rc::new(lines), taken: 0 }

@@ -5,7 +5,8 @@ use super::judge::{Past, Promises};
 use super::script::{run, shown};
 use crate::commands::script::Script;
 use crate::drain::settings::SCHEME;
-use crate::memory::design::{self, PROTECTION};
+use crate::memory::design::PROTECTION;
+use crate::memory::design_parts;
 use crate::protocol::{Culprit, DesignPart, Goal, Outcome, Scenario, SettingKind};
 use crate::scenario::{Setting, Settings};
 use crate::setting_groups::SETTING_GROUPS;
@@ -40,7 +41,7 @@ fn whole(
 fn suspects(board: &Board, past: Past) -> Vec<Suspect> {
     let settings = &board.boot.script.settings;
     let all = || SETTING_GROUPS.iter().flat_map(|group| group.settings).copied();
-    let parts = design::parts(settings).into_iter().map(|part| Suspect {
+    let parts = design_parts(settings).into_iter().map(|part| Suspect {
         part: part.name,
         summary: part.summary,
         settings: all().filter(|setting| part.settings.contains(&setting.key)).collect(),
@@ -84,7 +85,7 @@ fn missing(
             analysis.problems.is_empty() && !forbids(&settings)
         })
     };
-    design::parts(settings).into_iter().rfind(is_needed).map(|part| part.name)
+    design_parts(settings).into_iter().rfind(is_needed).map(|part| part.name)
 }
 
 /// A mend gives up no promise. The best adds one against the goal; the next best makes a check fail.

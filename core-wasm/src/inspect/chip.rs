@@ -4,7 +4,7 @@ use super::sections::field;
 use super::{Scene, caches};
 use crate::kernel::text::{digest, grouped, size};
 use crate::memory::hierarchy::settings::CORES;
-use crate::memory::{LINE_BYTES, design};
+use crate::memory::{LINE_BYTES, design_parts};
 use crate::protocol::{ControllerView, CoresView, Field, Inspection, Place};
 
 fn root(scene: &Scene<'_>) -> Option<String> {
@@ -48,7 +48,7 @@ pub fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
             ("Core", "Runs the program, which sees only plaintext.", fields)
         }
         "controller" => {
-            let parts = design::parts(&machine.settings).into_iter();
+            let parts = design_parts(&machine.settings).into_iter();
             let fields = parts.map(|part| field(part.name, part.summary));
             let named = field("Protection", scheme.label(&machine.settings));
             (

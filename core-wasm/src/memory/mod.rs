@@ -16,6 +16,7 @@ mod region;
 pub mod reverse_map;
 pub mod settings;
 mod store;
+mod summary;
 mod traffic;
 
 pub use address::{
@@ -31,6 +32,7 @@ pub use port::Port;
 pub use protection::{Below, Borrower};
 pub use region::{REGION_SLOTS, Region, RegionInfo};
 pub use store::{BootImage, Image, Store};
+pub use summary::design_parts;
 pub use traffic::Traffic;
 
 /// The chip's fixed parts on the stage.

@@ -9,14 +9,12 @@ mod horus_slm;
 mod none;
 mod sepencr;
 
-use super::settings::SCHEME;
 use super::{Context, Lines, Persistent, Saves, Seal, Stages, WORDS};
 use crate::kernel::Moment;
 use crate::memory::design::Design;
 use crate::memory::protection::Protection;
 use crate::memory::{LINE_BYTES, Layout, Region};
 use crate::protocol::{Choice, Field, Promise};
-use crate::scenario::Settings;
 
 pub(super) static SCHEMES: &[&Scheme] = &[
     &none::SCHEME,
@@ -28,11 +26,6 @@ pub(super) static SCHEMES: &[&Scheme] = &[
     &horus_slm::SCHEME,
     &horus_dlm::SCHEME,
 ];
-
-pub fn chosen(settings: &Settings) -> &'static Scheme {
-    let name = settings.choice(&SCHEME);
-    SCHEMES.iter().find(|scheme| scheme.choice.value == name).unwrap_or(&SCHEMES[0])
-}
 
 /// What a scheme needs of the memory's design.
 #[derive(Clone, Copy)]

@@ -2,8 +2,7 @@ use super::explain::{self, VaultWork};
 use super::small_tree::SmallTree;
 use super::{Seal, captions, line_mac, mac_of_macs, seed};
 use crate::drain::home::{Home, WORDS};
-use crate::drain::settings::{RECOVERY, RecoverTo};
-use crate::drain::{Context, Persistent, REGISTERS, Shutdown, Stage, Staged};
+use crate::drain::{Context, Persistent, REGISTERS, RecoverTo, Shutdown, Stage, Staged};
 use crate::integrity::word;
 use crate::kernel::{Draft, Failure, Time};
 use crate::memory::parts::CONTROLLER;
@@ -139,8 +138,7 @@ impl Reader {
     /// Decrypts the lines that have passed their check, and puts them where they belong.
     fn release(&mut self, context: &mut Context<'_, '_>, at: Time) -> Result<Time, Failure> {
         let mut done = at;
-        let goes_home = self.seal.is_per_line()
-            && context.settings.pick::<RecoverTo>(&RECOVERY) == RecoverTo::Home;
+        let goes_home = self.seal.is_per_line() && context.recover_to == RecoverTo::Home;
         for Held { position, address, mut bytes, .. } in self.held.drain(..) {
             let mut ready = at;
             if self.seal.is_per_line() {

@@ -6,13 +6,11 @@ pub mod counters;
 mod morphable;
 mod named;
 pub mod settings;
-mod summary;
 
 pub use access::Access;
 pub use counters::{Change, Counter, CounterFormat};
 pub use named::{PROTECTION, Scheme, chosen, underlay};
 pub use settings::{Cipher, Persistence};
-pub use summary::parts;
 
 use crate::integrity::HASH_BYTES;
 use crate::memory::LINE_BYTES;

@@ -1,9 +1,9 @@
 //! A design as the page lists it.
 
-use super::settings::*;
-use super::{CounterFormat, Design, Inputs};
+use super::design::settings::*;
+use super::design::{CounterFormat, Design, Inputs};
+use super::metadata::settings::{self as caches, CACHES};
 use crate::kernel::text::{counted, size};
-use crate::memory::metadata::settings::{self as caches, CACHES};
 use crate::protocol::DesignPart;
 use crate::scenario::{Setting, Settings};
 
@@ -17,7 +17,7 @@ fn lacking(inputs: Inputs) -> &'static str {
 }
 
 /// Each part that can be chosen, with those of its settings that apply.
-pub fn parts(settings: &Settings) -> Vec<DesignPart> {
+pub fn design_parts(settings: &Settings) -> Vec<DesignPart> {
     let design = Design::of(settings);
     let counters = design.counters.map(|format| match format {
         CounterFormat::Split { lines, minor_bits, .. } => format!("{lines} × {minor_bits} bits"),
