@@ -87,6 +87,10 @@ impl Position {
         self.world().machine.power_phase() == PowerPhase::Off
     }
 
+    pub fn is_up(&self) -> bool {
+        self.world().machine.is_up()
+    }
+
     /// Whether the chip's latest deed ended in an alarm.
     pub fn has_alarmed(&self) -> bool {
         self.world().findings.outcomes.iter().any(|outcome| outcome.1 == Outcome::Detected)
@@ -163,14 +167,14 @@ impl Position {
 
     /// What the chip can be made to do next.
     pub fn deeds<'a>(&self, board: &'a Board) -> impl Iterator<Item = Move> + use<'a> {
-        let (is_up, is_off) = (self.world().machine.is_up(), self.is_off());
+        let (is_up, is_off) = (self.is_up(), self.is_off());
         let recover = (!is_up).then_some(Move::Do(Deed::Recover));
         recover.into_iter().chain(board.deeds.iter().copied().filter(move |_| !is_off))
     }
 
     /// What the attacker can do next. Each replay puts back other bytes than are there.
     pub fn forgeries(&self, board: &Board) -> Vec<Move> {
-        let matters = |is_drained: bool| !is_drained || !self.world().machine.is_up();
+        let matters = |is_drained: bool| !is_drained || !self.is_up();
         let mut moves: Vec<Move> = board
             .forgeries
             .iter()
@@ -297,8 +301,7 @@ impl Position {
         cut: Option<(Time, Option<u64>)>,
         cuts: Option<&mut Cuts>,
     ) -> Option<Goals> {
-        let is_allowed =
-            if deed == Deed::Recover { !self.world().machine.is_up() } else { !self.is_off() };
+        let is_allowed = if deed == Deed::Recover { !self.is_up() } else { !self.is_off() };
         let lines = board.compiled(deed, self.next_value(board, deed)).filter(|_| is_allowed)?;
         if let Deed::Host(HostDeed::Remap { page, to }) = deed
             && self.world().machine.page_tables().translate(GUEST, page.0)?.1.line.index() == to.0

@@ -10,6 +10,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 pub const LENGTH: u32 = 24;
+const PROBES: usize = 3;
 const FORGERIES: [Kind; 3] = [Kind::Splice, Kind::Replay, Kind::Tamper];
 const WEIGHTS: [u32; 5] = [0, 1, 1, 2, 4];
 
@@ -76,6 +77,22 @@ impl Walks {
         }
     }
 
+    /// Recovers from this cut with one bit flipped, a few times over and off the walk's own way.
+    /// A walk that made those moves itself would seldom get past their alarms.
+    fn probe_recovery(&mut self, position: &Position, path: &[Move], visit: &mut Visit<'_>) {
+        let mut flips = position.forgeries(&self.board);
+        flips.retain(|made| made.kind() == Kind::Tamper);
+        for &flip in flips.sample(&mut self.random, PROBES) {
+            let (mut position, mut path) = (position.clone(), path.to_vec());
+            for made in [flip, Move::Do(Deed::Recover)] {
+                self.play(&mut position, &mut path, made, 0.0, visit);
+            }
+            if position.is_up() {
+                self.read_back(position, path, visit);
+            }
+        }
+    }
+
     /// Makes one whole walk.
     pub fn step(&mut self, visit: &mut Visit<'_>) {
         let mut weights =
@@ -98,6 +115,8 @@ impl Walks {
             self.play(&mut position, &mut path, made, chance, visit);
             if made.kind() == Kind::Recover && !position.is_off() {
                 self.read_back(position.clone(), path.clone(), visit);
+            } else if made.kind() == Kind::Crash && position.is_off() {
+                self.probe_recovery(&position, &path, visit);
             }
         }
         self.made += 1;
