@@ -75,6 +75,8 @@ pub struct Job {
     pub lba: u64,
     pub sectors: u64,
     pub is_first: bool,
+    /// Which of its request's commands it would be in, if no mapper cut those shorter.
+    pub bio: u64,
     pub content: Content,
     pub verify: bool,
     pub think: Time,

@@ -56,6 +56,7 @@ impl Stack {
                     .min(self.longest)
                     .min(self.mapper.longest_run(lba)),
                 is_first: assigned == 0,
+                bio: assigned / self.longest,
                 content: request.content.clone(),
                 verify: request.verify,
                 think: if assigned == 0 { request.think } else { Time::ZERO },

@@ -12,15 +12,17 @@ use crate::memory::Hierarchy;
 use crate::nvme::Spent;
 use crate::protocol::{DataKind, Unit};
 
-/// Where the mean response went. The commands of a long request overlap, so their times can add
-/// up to more than its response.
+/// Where the mean response went. The commands of a long request overlap, so each part is
+/// its share of all the commands' time.
 fn breakdown(this: Option<(&Responses, &Spent, &CoreTime)>, out: &mut Metrics) {
     let sums = this.map(|(responses, spent, cores)| {
         let link = spent.in_flight - spent.drive - spent.held;
         let known = [cores.host, cores.cipher, link, spent.drive, spent.held].map(Time::ns);
-        let waiting = responses.sums_ns[0] + responses.sums_ns[1] - known.iter().sum::<f64>();
+        let working: f64 = known.iter().sum();
+        let all = responses.jobs_ns.max(working);
+        let scale = ratio(responses.sums_ns.iter().sum(), all).unwrap_or(0.0);
         let [host, cipher, link, drive, held] = known;
-        [waiting.max(0.0), host, cipher, link, drive, held]
+        [all - working, host, cipher, link, drive, held].map(|part| part * scale)
     });
     let help = "Where a request's time goes, on average.";
     let mean = |sum: Option<f64>| this?.0.mean(sum?);

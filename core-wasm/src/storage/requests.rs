@@ -65,6 +65,7 @@ impl Requests {
     pub(super) fn settle(&mut self, k: &Kernel, job: &Job) {
         let Some(open) = self.open.get_mut(&job.id) else { return };
         (open.jobs, open.failed) = (open.jobs - 1, open.failed || job.failed);
+        self.responses.edit(k).jobs_ns += (k.now - open.request.arrival).ns();
         if open.jobs > 0 || open.assigned < open.request.sectors {
             return;
         }

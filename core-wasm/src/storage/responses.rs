@@ -12,6 +12,8 @@ const BUCKET_BITS: u32 = 9;
 pub struct Responses {
     counts: [u64; 2],
     pub(super) sums_ns: [f64; 2],
+    /// For every job, from its request's arrival to its own end.
+    pub(super) jobs_ns: f64,
     sectors: u64,
     /// How many responses fell in each bucket, and the longest of them: by the number of bits
     /// that follow the leading ones, and then by those.

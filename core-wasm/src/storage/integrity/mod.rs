@@ -70,6 +70,9 @@ pub struct Integrity {
     /// For each tag sector that is being fetched or written: the slot that does so, then those
     /// that wait. Two writes of one tag sector could otherwise land in the wrong order.
     locks: BTreeMap<u64, VecDeque<usize>>,
+    /// Until when a core works on a bio, by its request and number. Linux gives a whole bio to one
+    /// worker, so the jobs that we cut it into take turns.
+    working: BTreeMap<(u64, u64), Time>,
 }
 
 impl Integrity {
@@ -80,6 +83,7 @@ impl Integrity {
             byte_ps: 1e12 / settings.quantity(&TAG_RATE),
             journal: settings.flag(&JOURNAL).then(Journal::default),
             locks: BTreeMap::new(),
+            working: BTreeMap::new(),
         }
     }
 
@@ -100,8 +104,16 @@ impl Integrity {
         }
     }
 
+    /// A core that can take the job now, or when to ask again.
+    fn worker(&mut self, host: &Host, job: &Job, now: Time) -> Result<usize, Time> {
+        self.working.retain(|_, until| *until > now);
+        self.working
+            .get(&(job.id, job.bio))
+            .map_or_else(|| host.idle_core(now), |&until| Err(until))
+    }
+
     /// Encrypts and tags a write, or checks and decrypts a read.
-    fn cipher(&self, bus: &mut Bus<'_>, host: &mut Host, job: &mut Job, core: usize) -> Move {
+    fn cipher(&mut self, bus: &mut Bus<'_>, host: &mut Host, job: &mut Job, core: usize) -> Move {
         let extra = Time((job.bytes() as f64 * self.byte_ps) as u64);
         let (mut tags, mut first) = (Vec::new(), None);
         let pass = Pass { core, first: HEADROOM, extra };
@@ -132,6 +144,7 @@ impl Integrity {
             bus.k.check(Violation::Mac, wrong.is_none(), checked).is_ok()
         });
         job.tags = tags;
+        self.working.insert((job.id, job.bio), host.cores[core].until);
         if job.is_write() && done.is_ok() {
             bus.k.emit(EventKind::Hash, || {
                 let tag = self.format.stored_tag("new tag", job.lba, job.tags[0]);
@@ -196,7 +209,7 @@ impl Integrity {
         let tags = |opcode| Move::Issue(Transfer { opcode, lba: sector, sectors: 1, offset: 0 });
         let needs_lock = job.is_write() || self.cache.find(sector).is_none();
         Ok(match stage {
-            Stage::Cipher => match host.idle_core(now) {
+            Stage::Cipher => match self.worker(host, job, now) {
                 Ok(core) => {
                     (self.cipher(bus, host, job, core), 1 + u8::from(self.journal.is_none()))
                 }
@@ -265,6 +278,7 @@ impl Mapper for Integrity {
     fn forget(&mut self, k: &Kernel) {
         self.cache.erase(k);
         self.locks.clear();
+        self.working.clear();
         self.journal.iter_mut().for_each(Journal::forget);
     }
 

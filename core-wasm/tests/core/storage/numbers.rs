@@ -33,11 +33,27 @@ fn the_link_bounds_the_bandwidth() {
 fn the_parts_of_a_response_add_up_to_it() {
     for protection in super::PROTECTIONS {
         let set = format!("preset=d-shield storage.protection={protection}");
-        let metrics = run(&set, "fio rw=randrw iodepth=8 number_ios=40").metrics;
-        assert!(
-            (metrics["io.spent_ns"] / metrics["io.mean_response_ns"] - 1.0).abs() < 1e-6,
-            "{set}"
-        );
+        for script in
+            ["fio rw=randrw iodepth=8 number_ios=40", "fio rw=rw bs=256k number_ios=2\ndisk sync"]
+        {
+            let metrics = run(&set, script).metrics;
+            let parts = metrics.iter().filter(|(key, _)| key.starts_with("io.spent_ns."));
+            let sum: f64 = parts.map(|(_, part)| part).sum();
+            assert!((sum / metrics["io.mean_response_ns"] - 1.0).abs() < 1e-6, "{set}: {script}");
+        }
+    }
+}
+
+#[test]
+fn each_software_layer_slows_requests_of_every_length() {
+    for options in
+        ["read bs=4k", "read bs=64k", "read bs=128k", "randread bs=512k", "write bs=128k"]
+    {
+        let times = ["none", "dm-crypt", "dm-integrity"].map(|protection| {
+            let set = format!("preset=d-shield storage.protection={protection}");
+            run(&set, &format!("fio rw={options} number_ios=6")).metrics["time_ns"]
+        });
+        assert!(times.is_sorted(), "{options}: {times:?}");
     }
 }
 
