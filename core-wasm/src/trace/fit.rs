@@ -5,7 +5,7 @@ use super::clock::{self, TimeUnit};
 use super::columns::{Columns, Role};
 use super::fields::{DELIMITERS, Delimiter, Fields, Parsed, Splitter};
 use super::formats::{Format, Line, Order};
-use super::header::{known_role_of, preamble_length, role_of, unit_of};
+use super::header::{contradicts, known_role_of, preamble_length, role_of, unit_of};
 
 pub type NumberedLine = (u64, Vec<u8>);
 
@@ -132,6 +132,19 @@ impl Fit {
         self.header.is_some() && self.grammar.format().is_some_and(is_own)
     }
 
+    /// Whether the tool separates its columns in another way.
+    pub fn has_other_delimiter(&self) -> bool {
+        let delimiter = if self.delimiter == Delimiter::Byte(b'\t') {
+            Delimiter::Blanks
+        } else {
+            self.delimiter
+        };
+        self.grammar
+            .format()
+            .and_then(|format| format.delimiter)
+            .is_some_and(|own| own != delimiter)
+    }
+
     /// The unit of the time stamps, and the reason if it is not the format's; `None` if nothing
     /// tells it. A file without stamps may have any.
     pub fn unit(&self) -> Option<(TimeUnit, Option<&'static str>)> {
@@ -166,7 +179,7 @@ impl Fit {
             return None;
         }
         let layout: Vec<&str> = format.layout.split([' ', ',']).collect();
-        if let Some(conflict) = conflict(self.names(), &layout, format.width) {
+        if let Some(conflict) = conflict(self.names(), &layout, format) {
             return Some(conflict);
         }
         let is_alike = |(name, own): (&String, &&str)| {
@@ -175,18 +188,13 @@ impl Fit {
         };
         let is_labelled =
             self.names().len() >= layout.len() && self.names().iter().zip(&layout).all(is_alike);
-        let delimiter = if self.delimiter == Delimiter::Byte(b'\t') {
-            Delimiter::Blanks
-        } else {
-            self.delimiter
-        };
         let reason = if implausible.is_some() {
             implausible?
         } else if self.ambiguous.0 * 4 > self.good * 3 {
             self.ambiguous.1
         } else if format.banner.is_some() && !self.has_banner {
             "the line that starts such a file is missing"
-        } else if format.delimiter.is_some_and(|own| own != delimiter) && !is_labelled {
+        } else if self.has_other_delimiter() && !is_labelled {
             "that tool separates its columns in another way"
         } else {
             return None;
@@ -196,7 +204,7 @@ impl Fit {
 }
 
 /// Where a header names other columns than a format's layout, or a useful one beyond its width.
-fn conflict(names: &[String], layout: &[&str], width: usize) -> Option<String> {
+fn conflict(names: &[String], layout: &[&str], format: &Format) -> Option<String> {
     let known = names.iter().filter(|name| known_role_of(name).is_some()).count();
     if known * 2 <= names.len() {
         return None;
@@ -205,20 +213,16 @@ fn conflict(names: &[String], layout: &[&str], width: usize) -> Option<String> {
     let has_all = names.len() >= layout.len();
     let mut expected = layout.iter().filter(|own| has_all || !own.starts_with('['));
     names.iter().enumerate().find_map(|(at, name)| {
-        let (own, named) = (expected.next(), known_role_of(name));
-        let named = named?;
+        let (own, named) = (expected.next(), known_role_of(name)?);
+        let is_flag = matches!(named, Role::IsRead | Role::IsWrite);
+        if is_flag && format.flag.is_some_and(|flag| flag != named) {
+            return Some(format!("the header has \"{name}\" where a 1 means the opposite"));
+        }
         let differs = match own {
-            Some(own) => {
-                let own = known_role_of(own)?;
-                let in_other_unit = matches!(
-                    (named, own),
-                    (Role::Offset, Role::Sector) | (Role::Sector, Role::Offset)
-                );
-                named.kind() != own.kind() || in_other_unit
-            }
+            Some(own) => contradicts(name, own),
             None => {
                 let is_new = layout.iter().all(|own| role_of(own).kind() != named.kind());
-                at >= width && named != Role::Unused && is_new
+                at >= format.width && named != Role::Unused && is_new
             }
         };
         differs.then(|| {

@@ -34,11 +34,27 @@ pub fn known_role_of(name: &str) -> Option<Role> {
     if has(&["read"]) && has(&["write"]) {
         return Some(Role::Op);
     }
+    // No role reads sizes in these units, or times that count from the record before.
+    if has(&["kb", "kib", "mb", "mib", "gb", "gib", "pages", "delta", "inter", "interarrival"]) {
+        return Some(Role::Unused);
+    }
     let is_size = has(&["size", "length", "len"]);
     match NAMES.iter().find(|(_, names)| has(names)) {
         Some((Role::Sector, _)) if is_size => Some(Role::Sectors),
         Some(&(role, _)) => Some(role),
         None => (is_size || has(&["bytes"])).then_some(Role::Bytes),
+    }
+}
+
+/// Whether a column of this name holds something else than a format's column of the name `own`.
+pub fn contradicts(name: &str, own: &str) -> bool {
+    let (Some(named), Some(own)) = (known_role_of(name), known_role_of(own)) else { return false };
+    match (named, own) {
+        (Role::Offset, Role::Sector) | (Role::Sector, Role::Offset) => true,
+        (Role::Time, Role::Gap) | (Role::Gap, Role::Time) | (Role::Sectors, Role::Bytes) => true,
+        // A bare "size" may be in either unit.
+        (Role::Bytes, Role::Sectors) => words(name).any(|word| word == "bytes"),
+        _ => named.kind() != own.kind(),
     }
 }
 

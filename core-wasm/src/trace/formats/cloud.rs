@@ -3,6 +3,7 @@
 
 use super::{Format, Line, Order, Request, When};
 use crate::trace::clock::{self, TimeUnit};
+use crate::trace::columns::Role;
 use crate::trace::fields::{Fields, Parsed};
 use crate::trace::{Entry, Op};
 
@@ -26,6 +27,7 @@ pub const TENCENT: Format = Format {
     layout: "timestamp,sector,sectors,0|1,volume",
     header: "Timestamp,Offset,Size,IOType,VolumeID",
     unit: Some(clock::SECONDS),
+    flag: Some(Role::IsWrite),
     parse: parse_tencent,
     ambiguity: |fields| undated(fields, 0, clock::SECONDS),
     ..ALIBABA
@@ -39,6 +41,7 @@ pub const SYSTOR: Format = Format {
     header: "Timestamp,Response,IOType,LUN,Offset,Size",
     width: 6,
     order: Order::Completion,
+    flag: None,
     parse: parse_systor,
     ..TENCENT
 };

@@ -2,6 +2,7 @@
 //! `0x`, and may end in anything.
 
 use super::{Format, Line, Request, maybe_decimal};
+use crate::trace::columns::Role;
 use crate::trace::fields::{Fields, Parsed};
 use crate::trace::{Entry, Op, number};
 
@@ -10,6 +11,7 @@ pub const FORMAT: Format = Format {
     aliases: &["din"],
     title: "Dinero",
     layout: "0|1|2 address",
+    flag: Some(Role::IsWrite),
     entry: Entry::Core,
     width: 2,
     parse,

@@ -1,6 +1,7 @@
 //! DiskSim's ASCII format, in milliseconds. MQSim and SSDsim write it in nanoseconds.
 
 use super::{Format, Line, Order, Request, When};
+use crate::trace::columns::Role;
 use crate::trace::fields::{Delimiter, Fields, Parsed};
 use crate::trace::{Entry, Op, number};
 
@@ -12,6 +13,7 @@ pub const FORMAT: Format = Format {
     entry: Entry::Drive,
     parse,
     width: 5,
+    flag: Some(Role::IsRead),
     delimiter: Some(Delimiter::Blanks),
     order: Order::Strict,
     ambiguity,

@@ -1,6 +1,6 @@
 //! DRAMsim3 and DRAMSim2. Below the caches an instruction fetch is a read like any other.
 
-use super::{Format, Line, Request, When, maybe_decimal};
+use super::{Format, Line, Order, Request, When, maybe_decimal};
 use crate::trace::fields::{Fields, Parsed};
 use crate::trace::{Entry, Op, clock};
 
@@ -14,6 +14,7 @@ pub const FORMAT: Format = Format {
     parse,
     width: 3,
     ambiguity: |fields| maybe_decimal(fields, 0),
+    order: Order::Strict,
     ..Format::BASE
 };
 

@@ -25,6 +25,7 @@ pub use cloud::SCSI_OPS;
 pub use fio::is_measurement;
 
 use super::clock::TimeUnit;
+use super::columns::Role;
 use super::fields::{Delimiter, Fault, Fields, Parsed};
 use super::number::{self, Decimal};
 use super::options::pick;
@@ -80,6 +81,8 @@ pub struct Format {
     pub width: usize,
     /// The tool's own header, if it has one. It settles any ambiguity.
     pub header: &'static str,
+    /// What its 0 or 1 for the operation means, to check a header against.
+    pub flag: Option<Role>,
     /// The first word of the line that every such file starts with.
     pub banner: Option<&'static str>,
     /// The tool's delimiter, for a format whose lines could be any table's.
@@ -101,6 +104,7 @@ impl Format {
         order: Order::Arrival,
         width: usize::MAX,
         header: "",
+        flag: None,
         banner: None,
         delimiter: None,
         ambiguity: |_| None,

@@ -1,6 +1,6 @@
 //! NVMain. Its lines carry the data, which is not used; version 1 adds the old data.
 
-use super::{Format, Line, Request, When};
+use super::{Format, Line, Order, Request, When};
 use crate::trace::fields::{Fields, Parsed};
 use crate::trace::{Entry, clock};
 
@@ -12,6 +12,7 @@ pub const FORMAT: Format = Format {
     unit: Some(clock::CYCLES),
     parse,
     width: 6,
+    order: Order::Strict,
     ..Format::BASE
 };
 

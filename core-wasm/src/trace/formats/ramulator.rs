@@ -14,7 +14,9 @@ pub const CPU: Format = Format {
     delimiter: Some(Delimiter::Blanks),
     ambiguity: |fields| {
         let has_size = fields.address(2).is_ok_and(|writeback| writeback <= 64);
-        (fields.len() > 3 || has_size).then_some("the later columns do not look like a writeback")
+        (fields.len() > 3 || has_size)
+            .then_some("the later columns do not look like a writeback")
+            .or_else(|| swapped(fields))
     },
     ..Format::BASE
 };
@@ -27,7 +29,7 @@ pub const UNFILTERED: Format = Format {
     parse: parse_unfiltered,
     ambiguity: |fields| {
         let is_any_table = fields.len() > 3 && number::is_decimal(fields.text(1));
-        is_any_table.then_some("there are more columns than it has")
+        is_any_table.then_some("there are more columns than it has").or_else(|| swapped(fields))
     },
     ..CPU
 };
@@ -55,6 +57,12 @@ pub const LOAD_STORE: Format = Format {
     width: 2,
     ..Format::BASE
 };
+
+/// A table of addresses with their sizes or flags parses too.
+fn swapped(fields: &Fields) -> Option<&'static str> {
+    let is_swapped = fields.integer(0).ok()? > fields.address(1).ok()?.max(4096);
+    is_swapped.then_some("its gaps would be larger than its addresses")
+}
 
 fn parse_cpu<'a>(fields: &Fields<'a>) -> Parsed<Line<'a>> {
     let when = When::AfterInstructions(fields.integer(0)?);

@@ -52,3 +52,46 @@ fn a_tools_own_header_names_the_format_even_if_no_line_fits() {
     let file = "device_id,opcode,offset,length,timestamp\n4,W,\"51,200\",512,1580000000000000\n";
     refused(file, "{}", Some(2), "Column 3 is \"51,200\"");
 }
+
+#[test]
+fn a_header_that_contradicts_the_format_is_not_passed_over() {
+    let tencent = "1600000100,2048,8,1,0\n1600000101,4096,8,1,0\n1600000102,8192,8,0,0\n";
+    let disksim = "0.5 0 4096 16 1\n1.5 0 8192 8 1\n";
+    let alibaba = "3,R,81920,4,1600000000000100\n7,W,40960,16,1600000000500100\n";
+    for (header, right, wrong, rows) in [
+        ("timestamp,sector,sectors,_,volume", "is_write", "is_read", tencent),
+        ("timestamp,sector,_,op,volume", "size", "size_bytes", tencent),
+        ("time device sector sectors _", "is_read", "is_write", disksim),
+        ("_ device sector sectors flags", "time", "delta_time", disksim),
+        ("device,op,offset,_,timestamp", "size", "size_kb", alibaba),
+        ("device,op,offset,_,timestamp", "bytes", "sectors", alibaba),
+        ("_,address,op", "bubbles", "time_ns", "1000,0x1000,R\n2000,0x2000,W\n"),
+    ] {
+        let file = |name| format!("{}\n{rows}", header.replace('_', name));
+        assert_eq!(read(file(right)).summary.records, rows.lines().count() as u64);
+        refused(file(wrong), "{}", Some(1), &format!("the header has \"{wrong}\""));
+    }
+    let file = format!("timestamp,sector,sectors,is_read,volume\n{tencent}");
+    assert!(refusal(file, "{}").fix.contains("columns=time,sector,sectors,is-read,volume"));
+}
+
+#[test]
+fn sizes_and_flags_are_not_taken_for_addresses_or_times() {
+    let rows = |row: fn(u64, u64) -> String| -> String {
+        (0..40).map(|n| row(64_000 + n * 7 % 40 * 640, n) + "\n").collect()
+    };
+    for file in [
+        rows(|address, n| format!("{address} {}", n % 2)),
+        rows(|address, _| format!("{address} 64")),
+        rows(|address, _| format!("{address} 8 W")),
+    ] {
+        refused(file, "{}", Some(1), "larger than its addresses");
+    }
+    for (file, clock) in [
+        (rows(|address, n| format!("{address:#x} READ {}", 8 << (n % 2))), Clock::Untimed),
+        (rows(|address, _| format!("{address:#x} READ 64")), Clock::Untimed),
+        (rows(|address, n| format!("{address:#x} READ {n}")), Clock::Cycles),
+    ] {
+        assert!(read(file).summary.clock == clock);
+    }
+}
