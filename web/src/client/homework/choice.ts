@@ -33,7 +33,12 @@ const STANDING: Record<Mark["status"], number> = { marked: 2, refused: 1, fault:
 const markable = (rows: readonly Submission[]): readonly Submission[] =>
   highest(rows, ({ status }) => STANDING[status]);
 
-function chooseBy(ordering: Ordering, own: readonly Submission[], keep: Keep): Choice {
+function chooseBy(
+  ordering: Ordering,
+  own: readonly Submission[],
+  history: History,
+  keep: Keep,
+): Choice {
   const sign = keep === "first" ? -1 : 1;
   let tied = keep === "best" ? highest(markable(own), pointsOf) : markable(own);
   for (const measure of ordering) {
@@ -43,7 +48,9 @@ function chooseBy(ordering: Ordering, own: readonly Submission[], keep: Keep): C
     });
   }
   const kept = tied.reduce((a, b) => (keep === "first" ? a : b));
-  const isUnsure = ordering.length > 0 && tied.some((row) => pointsOf(row) !== pointsOf(kept));
+  const isUnsure =
+    tied.some((row) => pointsOf(row) !== pointsOf(kept)) &&
+    history.mayOrder(tied.map(({ row }) => row));
   const lines = tied.map(({ row }) => row.line).join(", ");
   const doubt = `The sheet's times do not say which of lines ${lines} is ${keep}, and their marks differ. They are taken in the sheet's order.`;
   return { kept, doubts: isUnsure ? [doubt] : [] };
@@ -51,7 +58,7 @@ function chooseBy(ordering: Ordering, own: readonly Submission[], keep: Keep): C
 
 function chooseOfOneSender(own: readonly Submission[], history: History, keep: Keep): Choice {
   return history.orderings
-    .map((ordering) => chooseBy(ordering, own, keep))
+    .map((ordering) => chooseBy(ordering, own, history, keep))
     .reduce((one, other) => {
       if (JSON.stringify(one.kept.tasks) === JSON.stringify(other.kept.tasks)) return one;
       throw history.ambiguity(one.kept.id, [one.kept.row, other.kept.row]);

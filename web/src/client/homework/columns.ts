@@ -1,7 +1,7 @@
 // Finding the ids and the links in a sheet. What is unclear is asked, not guessed.
 import { type InputError, inputError } from "../problem.ts";
 import { findHandIn } from "./handin.ts";
-import { findHeader, ID_HEADING, isHeading, matches } from "./header.ts";
+import { findHeader, ID_HEADING, isHeading, isPlainHeader, matches } from "./header.ts";
 import { isSameStudent, roundsTo } from "./ids.ts";
 import { brief } from "./rules.ts";
 import { cellOf, type Row } from "./sheet.ts";
@@ -30,6 +30,8 @@ export interface Table {
   /** The cell with the row's link, which a quiz that shuffles its questions puts in any column. */
   readonly linkCellOf: (row: Row) => string;
   readonly nameOf: (column: number) => string;
+  /** What the lecturer should check in how the sheet was read. */
+  readonly doubts: readonly string[];
 }
 
 const LINK_HEADING = /link|url|submission|answer|response|online text|hand.?in/i;
@@ -53,6 +55,7 @@ export async function findTable(
   const whySkipped = ({ line, cells }: Row): string | null => {
     if (header && line < header.line) return "it is above the header";
     if (cells.join() === headings) return "it repeats the header";
+    if (cells.every((cell) => /^(\{".*\})?$/.test(cell))) return "it describes the columns";
     if (header || line >= (firstLink?.line ?? 0)) return null;
     const [text = "", more] = cells.filter(Boolean);
     return !more && /\s/.test(text) ? "it is a title" : null;
@@ -140,5 +143,18 @@ export async function findTable(
   const idColumn = choice.idColumn ? named("id", choice.idColumn) : only("id", await likelyIds());
   if (idColumn === linkColumn)
     throw unclear("One column cannot hold both ids and links.", "id", []);
-  return { header, rows, skipped, columns, idColumn, linkColumn, linkCellOf, nameOf };
+
+  const doubts = (choice.linkColumn ? [] : rows).flatMap((row) => {
+    const marked = findHandIn(linkCellOf(row));
+    const other = row.cells.findIndex((cell) => (findHandIn(cell) ?? marked) !== marked);
+    return other < 0
+      ? []
+      : `Line ${row.line} has another link, in column ${nameOf(other)}, which is not marked. Give it a row of its own to have it count.`;
+  });
+  if (header && !isPlainHeader(header, [choice.idColumn, choice.linkColumn])) {
+    doubts.unshift(
+      `Line ${header.line} is taken for the header. If \`${brief(cellOf(header, idColumn))}\` is a student, they handed in no link.`,
+    );
+  }
+  return { header, rows, skipped, columns, idColumn, linkColumn, linkCellOf, nameOf, doubts };
 }

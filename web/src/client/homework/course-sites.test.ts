@@ -19,6 +19,9 @@ describe("the last link is the one that the sheet says is last", () => {
 
   test.each([
     ["attempt", "10", "9"],
+    ["Attempt #", "Attempt 10", "Attempt 9"],
+    ["timemodified", "1775120400", "1774861200"],
+    ["Aikaleima", "2.3.2027 klo 13.00.00", "2.3.2027 klo 9.30.00"],
     ["submitted", "2027-05-01 08:00:00 UTC", "2027-04-30 23:00:00 UTC"],
     ["Timestamp", "2027/05/01 1:00:00 PM GMT+2", "2027/05/01 12:30:00 PM GMT+2"],
     ["Timestamp", "5/1/2027 10:00:00", "4/30/2027 9:00:00"],
@@ -54,6 +57,13 @@ describe("the last link is the one that the sheet says is last", () => {
     ]);
   });
 
+  test("so is a column of numbers that might have put the rows in order", async () => {
+    expect(await warnings(Papa.unparse(sheet("Versio", "v2", "v1")))).toEqual([
+      expect.stringContaining("which of lines 2, 3 is last"),
+    ]);
+    expect(await warnings(Papa.unparse(sheet("Name", "Kim", "Kim")))).toEqual([]);
+  });
+
   test("the time of handing in counts before the start, and a deadline not at all", async () => {
     const rows = `id,Due date,Started,Completed,link
 31,2027-06-01,2027-05-01,2027-05-04,${right("31")}
@@ -68,6 +78,7 @@ test.each([
   "2027/04/06 8:05:00 AM GMT-5",
   "4/6/27 1:05\u202fPM",
   "6.4.2027 13:05",
+  "06.04.2027 13.05",
   "Tuesday, 6 April 2027, 1:05 PM",
   "Apr 6, 2027 at 1:05pm",
   "Tue Apr 06 13:05:00 UTC 2027",
@@ -211,4 +222,26 @@ test("in any sheet, each row is in the marks or is named, and each student has t
       expected,
     );
   }
+});
+
+test("a first row that may be a student's never vanishes in silence", async () => {
+  const others = `adoe,${right("adoe")}`;
+  expect(await marks(`jsmith,-\n${others}`)).toEqual(["jsmith missing", "adoe 4"]);
+  expect(await warnings(`zed,will send later\n${others}`)).toEqual([
+    expect.stringContaining("If `zed` is a student"),
+  ]);
+  expect(await warnings(`id,Abgabe\n${others}`)).toEqual([]);
+});
+
+test("a second link in a row is named", async () => {
+  const sheet = `id,Link,Resubmission\n31,${wrong("31")},${right("31")}\n32,${right("32")},\n33,${right("33")},`;
+  expect(await warnings(sheet)).toEqual([
+    expect.stringContaining("Line 2 has another link, in column 3 (`Resubmission`)"),
+  ]);
+});
+
+test("a survey's row of import ids is no student", async () => {
+  const ids = ['{"ImportId":"QID1_TEXT"}', '{"ImportId":"QID2_TEXT"}'];
+  const sheet = [["Q1", "Q2"], ["Student id", "Link"], ids, ["31", right("31")]];
+  expect(await marks(sheet)).toEqual(["31 4"]);
 });

@@ -5,6 +5,8 @@ export type DateOrder = (typeof DATE_ORDERS)[number];
 
 const LONGEST_DATE = 80;
 const CLOCK = /t?(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d+)?))? ?(?:([ap])\.? ?m\b\.?)?(.*)/;
+/** After a year, as in Finnish and Danish: "2.3.2026 klo 13.00". */
+const POINTED_CLOCK = /(?<=\d{4},? \D{0,5})\d{1,2}\.\d\d(\.\d\d)?$/;
 const OFFSET = /(?:^ ?|gmt ?|utc ?)([+-])(\d{1,2}):?(\d\d)?/;
 /** The languages whose names of months are read. */
 const LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "pl", "tr"];
@@ -41,7 +43,11 @@ function partsOf(date: string, order: DateOrder): (number | undefined)[] {
 /** In milliseconds, for putting rows in order. A zone counts only if it is written as an offset. */
 export function readDate(cell: string, order: DateOrder): number | null {
   if (cell.length > LONGEST_DATE) return null;
-  const text = cell.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
+  const text = cell
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/\s+/g, " ")
+    .replace(POINTED_CLOCK, (clock) => clock.replaceAll(".", ":"));
   const [clock = "", hour = 0, minute = 0, second = 0, half, after = ""] = CLOCK.exec(text) ?? [];
   const before = text.slice(0, text.length - clock.length);
   const [year, month, day] = partsOf(`${before} ${after.replace(OFFSET, "")}`, order);

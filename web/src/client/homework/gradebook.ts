@@ -117,7 +117,7 @@ export async function gradeSheet(
   return {
     entries,
     summary: summarise(table, order, entries, skipped.length),
-    warnings: [...warnings, ...idWarnings(all)],
+    warnings: [...table.doubts, ...warnings, ...idWarnings(all)],
   };
 }
 

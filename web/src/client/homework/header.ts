@@ -22,6 +22,15 @@ function shapeOf(cell: string): string | null {
   return cell.includes("@") ? "@" : cell.replace(/\p{L}+/gu, "a").replace(/\d+/g, "9");
 }
 
+/** Whether a cell says that the row is a header. One in other words could be a student's row. */
+export const isPlainHeader = ({ cells }: Row, named: readonly (string | undefined)[]): boolean =>
+  cells.some(
+    (cell) =>
+      matches(ID_HEADING, cell) ||
+      matches(PLAIN_LINK_HEADING, cell) ||
+      named.some((wanted) => wanted && isHeading(cell, wanted)),
+  );
+
 /**
  * Of the rows above the first link, the one most like a header; `named` are headings that the user
  * gave. In doubt it is the earliest, since the rows above a header are not marked.
@@ -49,7 +58,8 @@ export function findHeader(
     );
     if (!isNamed && likeData.filter(Boolean).length * (headsIds ? 2 : 4) >= filled) return 0;
     const headsLinks = cells.some((cell) => matches(PLAIN_LINK_HEADING, cell));
-    const isWide = !model || (cells[linkColumn] && filled * 2 > model.cells.filter(Boolean).length);
+    const hasWord = /\p{L}/u.test(cells[linkColumn] ?? "");
+    const isWide = !model || (hasWord && filled * 2 > model.cells.filter(Boolean).length);
     return (isNamed ? 8 : 0) + (headsIds ? 2 : 0) + (headsLinks ? 2 : 0) + (isWide ? 3 : 0);
   };
   const above = model ? all.slice(0, all.indexOf(model)) : all;

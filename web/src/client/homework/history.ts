@@ -13,7 +13,11 @@ const SIGN_IN =
 const ATTEMPT = /^(attempt|submission|try|versuch|tentative|intento)[ _]?(#|no\.?|number)?$/i;
 const HANDED_IN = /submi|complet|finish|time ?stamp|modified|received|^end/i;
 const A_TIME = /^(.*[ _])?(date|time|timestamp|submitted|completed)([ _](at|on|\(.*\)))?$/i;
+const TIME_WORD = /time|date|modified|created/i;
+const UNIX_TIME = /^\d{10}(\d{3})?$/;
 const OTHER_TIME = /due|deadline|birth|grade|marked|taken|spent|duration|enrol|access/i;
+
+const attemptIn = (cell: string): number | null => numberIn(cell.replace(/^[\p{L} #]+/u, ""));
 
 /** One way to put rows in order. Each measure decides where those before it cannot. */
 export type Ordering = readonly ((row: Row) => number | null)[];
@@ -44,14 +48,17 @@ export class History {
     const time =
       dated.find((column) => headed(HANDED_IN, column)) ??
       dated[0] ??
-      times.find((column) => headed(A_TIME, column));
-    const attempt = others.find((column) => headed(ATTEMPT, column) && mostly(column, numberIn));
+      times.find((column) => headed(A_TIME, column)) ??
+      times.find(
+        (column) => mostly(column, (cell) => UNIX_TIME.test(cell)) && headed(TIME_WORD, column),
+      );
+    const attempt = others.find((column) => headed(ATTEMPT, column) && mostly(column, attemptIn));
     this.#table = table;
     this.#time = time;
     this.#attempt = attempt;
     this.#signIns = others.filter((column) => headed(SIGN_IN, column) || mostly(column, mailboxOf));
 
-    const byAttempt = attempt === undefined ? [] : [(row: Row) => numberIn(cellOf(row, attempt))];
+    const byAttempt = attempt === undefined ? [] : [(row: Row) => attemptIn(cellOf(row, attempt))];
     if (time === undefined) {
       this.orderings = [byAttempt];
       return;
@@ -73,6 +80,18 @@ export class History {
   get basis(): string {
     const columns = [this.#attempt, this.#time].filter((column) => column !== undefined);
     return columns.map((column) => `column ${this.#table.nameOf(column)}`).join(" and ");
+  }
+
+  /** Whether the sheet may say more about the order of these rows than their place does. */
+  mayOrder(rows: readonly Row[]): boolean {
+    const { columns, idColumn } = this.#table;
+    const digits = (row: Row, column: number): string => {
+      const cell = cellOf(row, column);
+      return column === idColumn || findHandIn(cell) ? "" : cell.replace(/\D/g, "");
+    };
+    const differs = (column: number): boolean =>
+      new Set(rows.map((row) => digits(row, column))).size > 1;
+    return this.basis !== "" || columns.some(differs);
   }
 
   /** The account that sent the row, or "" if the sheet does not say. */
