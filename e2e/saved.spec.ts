@@ -1,4 +1,4 @@
-import { expect } from "@playwright/test";
+import { expect, type Locator } from "@playwright/test";
 import { expectAccessible, test } from "./workbench.ts";
 
 test("starting another assignment keeps the draft, which can be renamed and deleted", async ({
@@ -67,4 +67,75 @@ test("a lesson's place and score are there in another tab", async ({ bench, page
   await expect(tab.getByRole("heading", { name: /You predicted \d of 1/ })).toBeVisible();
   await tab.getByRole("link", { name: /^All lessons/ }).click();
   await expect(tab.getByText(/Done, \d of 1/)).toBeVisible();
+});
+
+test("an edited comparison is saved once, through a reload, and opens side by side", async ({
+  bench,
+  page,
+}) => {
+  const retitle = async (title: string) => {
+    await bench.button("Script").click();
+    await bench.title.fill(title);
+    await bench.button("Run").click();
+    await expect(page).toHaveTitle(new RegExp(title));
+    await expect(page).toHaveURL(/compare\?/);
+  };
+  await page.goto("./#/compare/cost");
+  await retitle("Draft");
+  await page.reload();
+  await retitle("Mine");
+  await page.goto("./#/compare");
+  const saved = page.getByRole("region", { name: "Your comparisons" }).getByRole("link");
+  await expect(saved).toHaveText(["Mine"]);
+  await saved.click();
+  await expect(page.getByRole("region", { name: "Variant B" })).toBeVisible();
+  await expect(page).toHaveTitle(/Mine/);
+});
+
+test("a dropped file never lands in an assignment's text, nor takes the site's place", async ({
+  bench,
+  page,
+}) => {
+  const drop = (target: Locator, name: string, text: string) =>
+    target.evaluate(
+      (element, [name, text]) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([text], name));
+        return element.dispatchEvent(
+          new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }),
+        );
+      },
+      [name, text],
+    );
+  await page.goto("./");
+  expect(await drop(page.getByRole("heading", { level: 1 }), "a.txt", "0x40 R")).toBe(false);
+  await expect(bench.notices).toContainText("This page opens no files");
+
+  await page.goto("./#/homework/write");
+  const file = page.getByRole("textbox", { name: "Assignment file" });
+  await drop(file, "marks.csv", "id,link\nkl7,-\n");
+  await expect(page.getByRole("dialog", { name: "Marks" })).toContainText("missing: 1");
+  await page.keyboard.press("Escape");
+  await expect(file).not.toContainText("kl7");
+  await drop(file, "other.toml", "# another draft");
+  await expect(file).toHaveText("# another draft");
+});
+
+test("the link to hand in follows work that is done in another tab", async ({
+  bench,
+  page,
+  context,
+}) => {
+  await page.goto("./#/homework/bank");
+  await page.getByLabel("Your student id").fill("kl7");
+  await bench.button("Start").click();
+  await bench.button("Hand in").click();
+  const link = page.getByRole("textbox", { name: "Link", exact: true });
+  const before = await link.inputValue();
+  const other = await context.newPage();
+  await other.goto("./#/homework/bank");
+  await other.getByRole("button", { name: "Start", exact: true }).click();
+  await other.locator(".script-gap").last().click();
+  await other.keyboard.insertText("tamper data 0x40");
+  await expect(link).not.toHaveValue(before);
 });

@@ -14,6 +14,15 @@ pub const FIELDS: &[&str] = &["format", "title", "preset", "seed", "script", "se
 pub fn parse(text: &str) -> Result<ScenarioFile, Problem> {
     let document = Document::parse(text)?;
     let (file, others) = read(document.fields()?)?;
+    let other_kinds = [
+        ("axis", "a study", "Open it on the Studies page, or run `offchip sweep`."),
+        ("task", "an assignment", "Open it in Homework's editor, or give it to `offchip grade`."),
+    ];
+    for (key, kind, fix) in other_kinds {
+        if let Some(field) = others.iter().find(|field| field.key == key) {
+            return Err(field.problem(format!("This is {kind}, and no scenario."), fix));
+        }
+    }
     match others.first() {
         Some(field) => Err(field.unknown("a scenario", FIELDS)),
         None => Ok(file),

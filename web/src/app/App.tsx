@@ -6,6 +6,7 @@ import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
 import { markOpened } from "../ui/later.tsx";
 import { NoticeStack } from "../ui/NoticeStack.tsx";
 import { useCurrentPage } from "../ui/route.ts";
+import { catchStrayDrops } from "../ui/stray-drop.ts";
 import { PAGES } from "./pages.ts";
 
 /** Each page draws its own `AppHeader`, so that it can add tools to it or do without. */
@@ -15,6 +16,7 @@ export function App(): ReactElement {
   useEffect(() => {
     if (path !== WORKBENCH) markOpened();
   }, [path]);
+  useEffect(catchStrayDrops, []);
   const View = PAGES.find((page) => page.path === path)?.View ?? MissingPage;
   return (
     <PagesContext value={PAGES}>

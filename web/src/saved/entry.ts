@@ -1,5 +1,5 @@
 // What the browser keeps of a piece of work. Nothing here needs the core.
-import { formatLink, STUDIES, WORKBENCH } from "../client/link.ts";
+import { COMPARE, formatLink, STUDIES, WORKBENCH } from "../client/link.ts";
 import type { Scenario, Study } from "../client/protocol/index.ts";
 
 export interface ScenarioContent {
@@ -14,6 +14,8 @@ export interface StudyContent {
   readonly text?: string;
   /** Which of the two holds changes that the other lacks. */
   readonly ahead?: "text" | "form";
+  /** It opens side by side. */
+  readonly isComparison?: true;
 }
 
 export interface AssignmentContent {
@@ -21,7 +23,7 @@ export interface AssignmentContent {
 }
 
 export type Content = ScenarioContent | StudyContent | AssignmentContent;
-export type Kind = "scenario" | "lesson" | "study" | "assignment";
+export type Kind = "scenario" | "lesson" | "study" | "comparison" | "assignment";
 
 export interface Entry<Held extends Content = Content> {
   readonly id: string;
@@ -66,7 +68,7 @@ export function isEntry(value: unknown): value is Entry {
 
 export function kindOf(content: Content): Kind {
   if ("assignment" in content) return "assignment";
-  if ("study" in content) return "study";
+  if ("study" in content) return content.isComparison ? "comparison" : "study";
   return /^[ \t]*(say|ask)\b/im.test(content.scenario.script) ? "lesson" : "scenario";
 }
 
@@ -96,6 +98,7 @@ const EDITORS: Record<Kind, string> = {
   scenario: WORKBENCH,
   lesson: WORKBENCH,
   study: STUDIES,
+  comparison: COMPARE,
   assignment: "homework/write",
 };
 

@@ -48,7 +48,7 @@ export function chooseTraces(askedAs?: TraceReference): void {
 }
 
 /** Whatever is not named or written like a scenario or a study is taken for a trace. */
-async function isDocument(file: File): Promise<boolean> {
+export async function isDocument(file: File): Promise<boolean> {
   if (/\.(toml|svg|json)$/i.test(file.name)) return true;
   const head = await file
     .slice(0, 4096)

@@ -3,6 +3,7 @@ import { COMPARE, formatLink, LAB, parseLink } from "../../client/link.ts";
 import { InputError } from "../../client/problem.ts";
 import type { Catalog, Problem } from "../../client/protocol/index.ts";
 import { AppHeader } from "../../header/AppHeader.tsx";
+import { SavedList } from "../../saved/SavedList.tsx";
 import { Prose } from "../../ui/Prose.tsx";
 import { variantName } from "../../ui/settings.ts";
 import { useFragment } from "../../ui/useFragment.ts";
@@ -105,6 +106,7 @@ export function Gallery({ matrixOnly }: { matrixOnly: boolean }): ReactElement {
                 </li>
               ))}
             </ul>
+            <SavedList kinds={["comparison"]} heading="Your comparisons" most={3} />
           </section>
         )}
         <section>

@@ -3,12 +3,16 @@ import { createStore, type StoreApi } from "zustand/vanilla";
 import { COMPARE, formatLink, parseLink, positionIn, WORKBENCH } from "../../client/link.ts";
 import type { Position } from "../../client/position.ts";
 import { InputError, inputError } from "../../client/problem.ts";
-import type { Catalog, Problem } from "../../client/protocol/index.ts";
+import type { Catalog, Problem, Study } from "../../client/protocol/index.ts";
+import { holdsStudy, newId, type StudyContent } from "../../saved/entry.ts";
+import { fromExample, resume, saveWork } from "../../saved/saving.ts";
+import { linkedEntry } from "../../saved/store.ts";
 import { anchorOnScreen } from "../../session/state.ts";
 import type { NewTrace } from "../../traces/TraceDialog.tsx";
 import { runsBlockTrace } from "../../traces/wanted.ts";
 import { download } from "../../ui/download.ts";
 import { dismiss, type Notice, notify } from "../../ui/notices.ts";
+import { warnUnsaved } from "../../ui/storage.ts";
 import { inBackground } from "../../worker/connection.ts";
 import { BUNDLED_COMPARISONS } from "./bundled.ts";
 import {
@@ -45,6 +49,15 @@ const DIFFERENT: Notice = {
   detail: "The link was made by another version of Offchip, or with other inputs.",
 };
 
+const contentOf = (comparison: Comparison): StudyContent => ({
+  study: toStudy(comparison),
+  isComparison: true,
+});
+
+/** Each history entry stands for one piece of work, so that a reload goes on saving to it. */
+const workAtAddress = (): string | undefined =>
+  (history.state as { comparison?: string } | null)?.comparison;
+
 export class Desk {
   readonly lockstep = new Lockstep();
   readonly store: StoreApi<DeskState> = createStore<DeskState>(() => ({
@@ -70,8 +83,13 @@ export class Desk {
     this.store.setState({ opened: null, refusal: [] });
     try {
       const { page, packed, digest, ...link } = parseLink(address);
-      const opened = await this.#read(page.slice(COMPARE.length + 1), packed);
+      const saved = link.params?.saved ? resume(linkedEntry(link.params.saved, holdsStudy)) : null;
+      const opened = await this.#layOut(
+        saved?.study ?? (await this.#read(page.slice(COMPARE.length + 1), packed)),
+      );
       if (visit !== this.#visit) return;
+      const work = saved?.id ?? workAtAddress() ?? fromExample(contentOf(opened.comparison)).id;
+      history.replaceState({ comparison: work }, "");
       this.#sharedDigest = digest;
       this.store.setState({ showEqual: link.params?.equal !== undefined });
       this.#show(opened, positionIn(link));
@@ -91,14 +109,14 @@ export class Desk {
       { ...opened, comparison: { ...opened.comparison, description: "", ...change } },
       null,
     );
-    inBackground(this.#rewrite());
+    this.#keep();
   }
 
   takeRatiosTo(base: number): void {
     const { opened } = this.store.getState();
     if (!opened) return;
     this.store.setState({ opened: { ...opened, comparison: { ...opened.comparison, base } } });
-    inBackground(this.#rewrite());
+    this.#keep();
   }
 
   showEqual(showEqual: boolean): void {
@@ -115,7 +133,7 @@ export class Desk {
     const { opened } = this.store.getState();
     if (!opened) return;
     // Back returns to the script that the trace replaces.
-    if (trace.placement === "alone") history.pushState(null, "", location.href);
+    if (trace.placement === "alone") history.pushState({ comparison: newId() }, "", location.href);
     this.edit(withTrace(opened.comparison, trace, opened.catalog));
   }
 
@@ -159,7 +177,13 @@ export class Desk {
     clearTimeout(this.#timer);
   }
 
-  async #read(name: string, packed: string | undefined): Promise<Opened> {
+  #keep(): void {
+    const [work, { opened }] = [workAtAddress(), this.store.getState()];
+    if (work && opened && !saveWork(work, contentOf(opened.comparison))) warnUnsaved();
+    inBackground(this.#rewrite());
+  }
+
+  async #read(name: string, packed: string | undefined): Promise<Study> {
     const { connection } = this.lockstep;
     const text =
       packed === undefined
@@ -169,8 +193,12 @@ export class Desk {
       const cause = `There is no comparison called “${name.slice(0, 40)}”.`;
       throw inputError(cause, "Copy the whole link again, or choose one of the others.");
     }
+    return (await connection.call((core) => core.parseStudy(text))).study;
+  }
+
+  async #layOut(study: Study): Promise<Opened> {
+    const { connection } = this.lockstep;
     const catalog = await connection.call((core) => core.catalog());
-    const { study } = await connection.call((core) => core.parseStudy(text));
     const comparison = fromStudy(study, catalog);
     if (comparison.variants.length > 0) return { comparison, catalog };
     const { settings, lines } = await connection.call((core) => core.analyse(study.scenario));

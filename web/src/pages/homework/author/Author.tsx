@@ -8,8 +8,10 @@ import { decodeText } from "../../../client/text.ts";
 import { AppHeader } from "../../../header/AppHeader.tsx";
 import { titleOf } from "../../../saved/entry.ts";
 import { SavedDialog } from "../../../saved/SavedDialog.tsx";
+import { isDocument } from "../../../traces/offer.ts";
 import { Button } from "../../../ui/Button.tsx";
 import { download } from "../../../ui/download.ts";
+import { DropZone } from "../../../ui/DropZone.tsx";
 import { bytesOf, pickFile } from "../../../ui/files.ts";
 import { Menu, MenuItem } from "../../../ui/Menu.tsx";
 import { notify } from "../../../ui/notices.ts";
@@ -70,8 +72,11 @@ export default function Author({ connection }: { connection: Connection }): Reac
         .then((opened) => replace(opened, "file")),
       file.name,
     );
+  const take = async (file: File): Promise<void> =>
+    (await isDocument(file)) ? open(file) : setSheet(file);
   return (
     <>
+      <DropZone onDrop={(files) => files.forEach((file) => void take(file))} />
       <title>Write an assignment · Offchip</title>
       <AppHeader />
       <main className="author">

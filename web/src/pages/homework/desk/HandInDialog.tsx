@@ -16,7 +16,9 @@ export function HandInDialog({
   onClose: () => void;
 }): ReactElement {
   const pages = useStore(folder.store);
-  const { value: link, problems } = useResult(useCallback(() => folder.link(), [folder]));
+  const { value: link, problems } = useResult(
+    useCallback(() => folder.linkTo(pages), [folder, pages]),
+  );
   return (
     <Dialog title="Hand in" onClose={onClose}>
       <div className="dialog-body homework-dialog">
@@ -49,7 +51,7 @@ export function HandInDialog({
           <strong>{folder.id}</strong> as it is now, so after a change you need a new one.
         </p>
         <Problems problems={problems} />
-        {link && <CopyLink link={link} />}
+        {link && <CopyLink key={link} link={link} />}
       </div>
     </Dialog>
   );

@@ -91,15 +91,15 @@ export class Folder {
     if (other) this.#save(task, { attempt: other, changed: Date.now(), other: attempt });
   }
 
-  link(): Promise<string> {
+  linkTo(pages: ReadonlyMap<Task, Page>): Promise<string> {
     const { variant, id } = this;
-    const begun = variant.tasks.filter((task) => !isBlank(this.attemptAt(task)));
+    const begun = [...pages].filter(([, { attempt }]) => !isBlank(attempt));
     const handIn = {
       name: variant.name,
       id,
       digest: digestOf(variant),
-      attempts: new Map(begun.map((task) => [task.name, this.attemptAt(task)])),
-      changed: Object.fromEntries(begun.map((task) => [task.name, this.#saved(task).changed])),
+      attempts: new Map(begun.map(([task, { attempt }]) => [task.name, attempt])),
+      changed: Object.fromEntries(begun.map(([task]) => [task.name, this.#saved(task).changed])),
       file: this.#source.file,
     };
     return this.#connection.call((core) =>
