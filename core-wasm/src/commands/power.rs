@@ -11,7 +11,7 @@ use crate::memory::parts::CORE;
 use crate::protocol::PowerPhase;
 use crate::protocol::{Outcome, Problem, Violation};
 use crate::scenario::Words;
-use crate::world::{Action, World};
+use crate::world::{Action, Timed, World};
 use std::rc::Rc;
 
 pub const COMMANDS: &[CommandSpec] = &[
@@ -75,7 +75,8 @@ fn after(words: &mut Words<'_>, plan: &mut Plan<'_>) -> Parsed {
         return stateless(by_the_attacker(ATTACKER, caption).label("armed"), move |world| {
             let attack = attack.clone();
             world.agenda.schedule(world.k.now + delay, Action::Timed(world.timed.len()));
-            world.timed.push(Rc::new(move |world| attack.clone().step(world).map(drop)));
+            let strike = Rc::new(move |world: &mut World| attack.clone().step(world).map(drop));
+            world.timed.push(Timed { line: world.k.recorder.line, strike });
             Ok(Next::DONE)
         });
     }

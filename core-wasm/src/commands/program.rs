@@ -72,6 +72,15 @@ fn read_line(world: &mut World, reached: Reached) -> Next {
             glimpse(latest)
         );
     }
+    let machine = &world.machine;
+    let is_afresh = !machine.device().persistent
+        && machine.recovery_figures(Moment::NOW, world.k.now).is_some();
+    if is_afresh && grade == Outcome::Stale && bytes == Some(ZERO_LINE) {
+        let why =
+            "DRAM starts afresh after a power cut, so what was written before it reads as zeros.";
+        caption += &format!(" {why}");
+        world.findings.note(format!("{why} That is graded `stale`, and needs no attack."));
+    }
     Verdict::end(grade, Draft::new(CORE, DataKind::Plaintext, caption).block(reached.line.place()))
 }
 

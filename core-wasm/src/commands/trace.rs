@@ -142,11 +142,7 @@ impl Command for Noted {
     }
 
     fn step(&mut self, world: &mut World) -> Result<Next, Problem> {
-        for note in self.notes.drain(..) {
-            if !world.findings.notes.contains(&note) {
-                world.findings.notes.push(note);
-            }
-        }
+        self.notes.drain(..).for_each(|note| world.findings.note(note));
         self.replay.step(world)
     }
 

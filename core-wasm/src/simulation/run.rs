@@ -135,7 +135,7 @@ impl Run {
             Action::Script => self.step_script()?,
             Action::Drive => machine.drive.wake(k),
             Action::Storage(action) => self.world.step_storage(action),
-            Action::Timed(number) => self.world.timed[number].clone()(&mut self.world)?,
+            Action::Timed(number) => self.world.timed[number].strike.clone()(&mut self.world)?,
         }
         if let Some(time) = self.world.machine.drive.take_wake() {
             self.world.agenda.schedule(time, Action::Drive);
@@ -259,6 +259,7 @@ impl Run {
 
     fn finish(&mut self) {
         let (warm_up, early_alarms) = self.world.warm_up();
+        let unfired = self.world.disarm();
         let World { k, machine, findings, .. } = &mut self.world;
         k.recorder.line = 0;
         let time = k.now - warm_up;
@@ -274,6 +275,12 @@ impl Run {
         let skipped = findings.expectations.iter().filter(|check| check.1.is_none()).count();
         if skipped > 0 {
             caption += &format!(" The power cut skipped {}.", counted(skipped as u64, "check"));
+        }
+        for line in unfired {
+            let note =
+                format!("What line {line} armed never happens, because the script ends first.");
+            caption += &format!(" {note}");
+            findings.note(format!("{note} Shorten its delay, or add a `wait`."));
         }
         k.emit(EventKind::End, || announce(CORE, caption));
         self.state = RunState::Finished;

@@ -30,7 +30,13 @@ pub enum Action {
 }
 
 /// An attack that the script has set for a time.
-pub type Timed = Rc<dyn Fn(&mut World) -> Result<(), Problem>>;
+#[derive(Clone)]
+pub struct Timed {
+    pub line: u32,
+    pub strike: Rc<Strike>,
+}
+
+pub type Strike = dyn Fn(&mut World) -> Result<(), Problem>;
 
 /// What the script has found so far. Lines count from 1.
 #[derive(Clone, Default)]
@@ -47,6 +53,15 @@ pub struct Findings {
     pub refusal: Option<&'static str>,
     /// How far apart the latest `fill sparse` put its lines.
     pub spacing_bytes: Tracked<Option<u64>>,
+}
+
+impl Findings {
+    /// Adds a note to the report, once.
+    pub fn note(&mut self, note: String) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
 }
 
 /// A power cut that the script has armed.
@@ -152,8 +167,26 @@ impl World {
     /// The mains will fail after `delay`, on behalf of the script line at work.
     pub fn arm_cut(&mut self, delay: Time, charge: Option<f64>) {
         let outage = &mut self.outage;
+        if outage.armed.is_some() {
+            let (old, new) = (outage.line, self.k.recorder.line);
+            self.findings.note(format!(
+                "The power cut of line {old} never comes: line {new} arms another in its place."
+            ));
+        }
         (outage.armed, outage.charge, outage.line) =
             (Some(self.k.now + delay), charge, self.k.recorder.line);
+    }
+
+    /// Drops the timed cut and attacks that have not come yet, and gives the lines that armed them.
+    pub fn disarm(&mut self) -> Vec<u32> {
+        let mut lines = Vec::from_iter(self.outage.armed.take().map(|_| self.outage.line));
+        self.agenda.retain(|action| {
+            let Action::Timed(number) = action else { return true };
+            lines.push(self.timed[*number].line);
+            false
+        });
+        lines.sort_unstable();
+        lines
     }
 
     /// The mains fail: whatever the program had under way stops, and the drain begins.

@@ -34,3 +34,27 @@ fn the_last_step_tells_of_skipped_checks_and_a_flat_battery() {
     assert!(caption.contains("went flat") && caption.contains("skipped 1 check"), "{caption}");
     assert!(frame.stage.power.unwrap().is_flat);
 }
+
+#[test]
+fn a_timed_cut_or_attack_that_never_comes_is_reported() {
+    let notes = |script: &str| run("", script).notes;
+    for armed in ["crash", "tamper data 0"] {
+        let late = format!("write 0 \"a\"\nafter 1 ms {armed}\nread 0");
+        assert!(notes(&late)[0].starts_with("What line 2 armed never happens"), "{armed}");
+        assert!(last_frame("", &late, None).events.last().unwrap().caption.contains("line 2"));
+        assert!(notes(&format!("{late}\nwait 2 ms")).is_empty(), "{armed}");
+    }
+    assert!(notes("after 1 ms crash\nread 0\nrecover").is_empty());
+    let replaced = notes("after 1 ms crash\nafter 1 ns crash\nread 0");
+    assert!(replaced.len() == 1 && replaced[0].contains("of line 1 never comes"), "{replaced:?}");
+}
+
+#[test]
+fn a_write_that_dram_lost_is_not_left_to_look_like_a_rollback() {
+    let script = "write 0 \"a\"\nflush all\ncrash\nrecover\nread 0";
+    assert!(run("memory.technology=dram", script).notes[0].contains("needs no attack"));
+    assert!(run("", script).notes.is_empty());
+    let replayed = "capture old memory\nwrite 0 \"a\"\nflush all\nreplay old\nread 0\nexpect stale";
+    let report = run("memory.technology=dram memory.protection=ctr", replayed);
+    assert!(report.expectations[0].passed && report.notes.is_empty());
+}
