@@ -22,11 +22,15 @@ pub struct RingEntries {
     pub ends: [[u64; 2]; 2],
 }
 
-/// Counts and summed times of the driver's commands.
 #[derive(Clone, Copy, Default)]
-pub struct Spent {
+pub struct Counts {
     pub commands: u64,
     pub resets: u64,
+}
+
+/// The summed times of a slot's commands.
+#[derive(Clone, Copy, Default)]
+pub struct Spent {
     /// From doorbell to interrupt.
     pub in_flight: Time,
     pub drive: Time,
@@ -41,7 +45,9 @@ pub struct Fabric {
     /// What the sectors are when they cross the link.
     pub on_link: DataKind,
     pub ring_entries: Tracked<RingEntries>,
-    pub spent: Tracked<Spent>,
+    pub counts: Tracked<Counts>,
+    /// By slot, for the job that has it.
+    pub spent: Vec<Spent>,
     /// The steps that the latest unit asks for.
     pub due: Vec<(Time, Step)>,
     /// For each slot, the KeyID that page tables and IOMMU alike give to its buffer.
@@ -58,12 +64,18 @@ impl Fabric {
             link: Link::new(settings),
             on_link,
             ring_entries: Tracked::default(),
-            spent: Tracked::default(),
+            counts: Tracked::default(),
+            spent: vec![Spent::default(); map.slots()],
             due: Vec::new(),
             key_ids: vec![0; map.slots()],
             fold: !settings.flag(&SHOW_MEMORY),
             folded: 0,
         }
+    }
+
+    /// Nothing for a forged command, whose id names no slot.
+    pub fn spent_by(&mut self, queue: usize, id: u16) -> Option<&mut Spent> {
+        self.spent.chunks_mut(self.map.depth).nth(queue)?.get_mut(usize::from(id))
     }
 
     /// Each line that a run within one buffer or ring touches: the line with its KeyID, the bytes in it, and

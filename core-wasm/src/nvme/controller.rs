@@ -98,9 +98,8 @@ impl Controller {
     pub fn serve(&mut self, bus: &mut Bus<'_>, gate: &mut dyn Gate, key: u64) {
         let Some(Serving { queue, id, phase }) = self.serving.remove(&key) else { return };
         let (at, phase) = match phase {
-            Phase::Fetched(command) => {
-                begin(bus, gate, command).unwrap_or_else(|status| (bus.k.now, Phase::Ended(status)))
-            }
+            Phase::Fetched(command) => begin(bus, gate, queue, command)
+                .unwrap_or_else(|status| (bus.k.now, Phase::Ended(status))),
             Phase::Moving(moving)
                 if let Some(at) = gate.defers(bus.k.now, moving.segments[0].start) =>
             {
@@ -114,7 +113,7 @@ impl Controller {
                 .unwrap_or_else(|failed| (failed, Phase::Ended(Status::TRANSFER_ERROR))),
             Phase::Gathered(lba, data) => {
                 let done = bus.drive.write(bus.k, bus.k.now, lba, data.as_chunks().0);
-                (charge_drive(bus, bus.k.now, done), Phase::Ended(Status::SUCCESS))
+                (charge_drive(bus, (queue, id), bus.k.now, done), Phase::Ended(Status::SUCCESS))
             }
             Phase::Ended(status) => return self.post(bus, gate, queue, id, status),
         };
@@ -148,8 +147,10 @@ impl Controller {
     }
 }
 
-fn charge_drive(bus: &mut Bus<'_>, start: Time, done: Time) -> Time {
-    bus.fabric.spent.edit(bus.k).drive += done - start;
+fn charge_drive(bus: &mut Bus<'_>, (queue, id): (usize, u16), start: Time, done: Time) -> Time {
+    if let Some(spent) = bus.fabric.spent_by(queue, id) {
+        spent.drive += done - start;
+    }
     done
 }
 
@@ -157,12 +158,13 @@ fn charge_drive(bus: &mut Bus<'_>, start: Time, done: Time) -> Time {
 fn begin(
     bus: &mut Bus<'_>,
     gate: &mut dyn Gate,
+    queue: usize,
     command: Command,
 ) -> Result<(Time, Phase), Status> {
     let (map, mut at) = (bus.fabric.map, bus.k.now);
     if command.opcode == Opcode::Flush {
         return Ok(match bus.drive.sync_step(bus.k, at) {
-            Some(again) => (charge_drive(bus, at, again), Phase::Fetched(command)),
+            Some(again) => (again, Phase::Fetched(command)),
             None => (at, Phase::Ended(Status::SUCCESS)),
         });
     }
@@ -185,7 +187,7 @@ fn begin(
     let mut data = vec![0; command.bytes() as usize];
     if command.opcode == Opcode::Read {
         let done = bus.drive.read(bus.k, at, command.lba, data.as_chunks_mut().0);
-        at = charge_drive(bus, at, done);
+        at = charge_drive(bus, (queue, command.id), at, done);
     }
     let moving = Moving { command, segments: segments.into(), data, moved: 0, arrived: at };
     Ok((at, Phase::Moving(Box::new(moving))))

@@ -99,7 +99,7 @@ impl Driver {
         queue.submission_tail = tail;
         queue.last_doorbell = queue.last_doorbell.max(crossing.arrival);
         bus.schedule(queue.last_doorbell, Step::Doorbell { queue: number, tail });
-        bus.fabric.spent.edit(bus.k).commands += 1;
+        bus.fabric.counts.edit(bus.k).commands += 1;
         bus.k.emit(EventKind::Transfer, || crossing.onto(captions::doorbell(tail)));
         self.rung[slot] = Some(done);
         self.in_flight += 1;
@@ -130,7 +130,7 @@ impl Driver {
         queue.reaped += 1;
         let head = ((queue.reaped % map.entries()) as u32).to_le_bytes();
         bus.fabric.link.send_out(bus.k, done, DataKind::Control, &head);
-        bus.fabric.spent.edit(bus.k).in_flight += done - rung;
+        bus.fabric.spent[slot].in_flight += done - rung;
         let ring_entries = bus.fabric.ring_entries.edit(bus.k);
         ring_entries.completions.remove(&map.entry_number(number, position));
         ring_entries.ends[1][0] = map.next_entry(number, position);

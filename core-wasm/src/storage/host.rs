@@ -101,7 +101,7 @@ impl Job {
     }
 }
 
-/// The cores' summed time.
+/// Time on the cores, summed.
 #[derive(Clone, Copy, Default)]
 pub struct CoreTime {
     /// In the program and the driver.
@@ -123,17 +123,20 @@ pub struct Host {
     pub submit: Time,
     pub complete: Time,
     pub time: Tracked<CoreTime>,
+    /// By slot, for the job that has it.
+    pub spent: Vec<CoreTime>,
     /// The slots of waiting jobs that can go on.
     pub woken: Vec<usize>,
 }
 
 impl Host {
-    pub fn new(settings: &Settings) -> Self {
+    pub fn new(settings: &Settings, slots: usize) -> Self {
         Self {
             cores: Tracked::new(vec![Shift::default(); settings.whole(&CORES) as usize]),
             submit: settings.time(&SUBMIT),
             complete: settings.time(&COMPLETE),
             time: Tracked::default(),
+            spent: vec![CoreTime::default(); slots],
             woken: Vec::new(),
         }
     }
@@ -154,8 +157,9 @@ impl Host {
     pub fn work(&mut self, k: &Kernel, core: usize, shift: Shift) -> Span {
         let start = k.now.max(self.cores[core].until);
         self.cores.edit(k)[core] = shift;
-        let time = self.time.edit(k);
-        *if shift.is_cipher { &mut time.cipher } else { &mut time.host } += shift.until - start;
+        for time in [self.time.edit(k), &mut self.spent[shift.slot]] {
+            *if shift.is_cipher { &mut time.cipher } else { &mut time.host } += shift.until - start;
+        }
         Span { lane: "Cores", start, end: shift.until }
     }
 

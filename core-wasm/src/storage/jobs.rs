@@ -2,10 +2,11 @@
 
 use super::host::{Content, Job, Phase};
 use super::protection::{Linear, Mapper, Move};
-use super::{Stack, Work, captions};
+use super::{Breakdown, Stack, Work, captions};
 use crate::kernel::{Kernel, Time};
-use crate::nvme::{Bus, Fault, Opcode, SECTOR_BYTES, Status};
+use crate::nvme::{Bus, Fabric, Fault, Opcode, SECTOR_BYTES, Status};
 use crate::protocol::EventKind;
+use std::mem::take;
 
 impl Job {
     fn payload(&self) -> Vec<u8> {
@@ -171,7 +172,7 @@ impl Stack {
     fn finish(&mut self, bus: &mut Bus<'_>, job: Job) {
         self.jobs.edit(bus.k)[job.slot] = None;
         self.mapper.release(bus.k, &mut self.host, &job);
-        self.retire(bus.k, job);
+        self.retire(bus.k, bus.fabric, job);
         for slot in 0..self.jobs.len() {
             let is_free = |job: &Job| job.phase == Phase::Behind && !self.is_behind(job);
             if self.jobs[slot].as_ref().is_some_and(is_free) {
@@ -182,8 +183,10 @@ impl Stack {
         self.admit(bus);
     }
 
-    pub(super) fn retire(&mut self, k: &Kernel, job: Job) {
-        self.requests.settle(k, &job);
+    pub(super) fn retire(&mut self, k: &Kernel, fabric: &mut Fabric, job: Job) {
+        let (cores, commands) =
+            (take(&mut self.host.spent[job.slot]), take(&mut fabric.spent[job.slot]));
+        self.requests.settle(k, &job, Breakdown::of(cores, commands));
         self.finished.push(job);
     }
 }

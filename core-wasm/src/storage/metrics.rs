@@ -1,64 +1,14 @@
 //! What block I/O cost.
 
-use super::host::CoreTime;
 use super::responses::Responses;
 use super::settings::{CMAC_CACHE, TAG_CACHE, TREE_CACHE};
 use super::shield::{Hybrid, Shield};
-use super::{SECTOR, Storage};
+use super::{Breakdown, SECTOR, Storage};
 use crate::cache::Cache;
 use crate::drive::Drive;
 use crate::kernel::{Kernel, Metrics, Moment, Time, ratio};
 use crate::memory::Hierarchy;
-use crate::nvme::Spent;
 use crate::protocol::{DataKind, Unit};
-
-/// Where the mean response went. The commands of a long request overlap, so each part is
-/// its share of all the commands' time.
-fn breakdown(this: Option<(&Responses, &Spent, &CoreTime)>, out: &mut Metrics) {
-    let sums = this.map(|(responses, spent, cores)| {
-        let link = spent.in_flight - spent.drive - spent.held;
-        let known = [cores.host, cores.cipher, link, spent.drive, spent.held].map(Time::ns);
-        let working: f64 = known.iter().sum();
-        let all = responses.jobs_ns.max(working);
-        let scale = ratio(responses.sums_ns.iter().sum(), all).unwrap_or(0.0);
-        let [host, cipher, link, drive, held] = known;
-        [all - working, host, cipher, link, drive, held].map(|part| part * scale)
-    });
-    let help = "Where a request's time goes, on average.";
-    let mean = |sum: Option<f64>| this?.0.mean(sum?);
-    out.add(
-        "io.spent_ns",
-        "Time for a request",
-        help,
-        Unit::Ns,
-        mean(sums.map(|sums| sums.iter().sum())),
-    );
-    let parts = [
-        ("waiting", "Waiting", "For a slot, a core, or an earlier request on the same sectors."),
-        (
-            "host",
-            "Program and driver",
-            "A core filling or loading the buffer, submitting and completing.",
-        ),
-        ("software", "Software cipher", "A core in dm-crypt and dm-integrity."),
-        ("link", "Link and DMA", "From doorbell to interrupt, less the drive's time and the hold."),
-        ("drive", "Drive", "In the drive's buffer and media, and queued for them."),
-        (
-            "held",
-            "Held completion",
-            "The drive is done, and D-Shield is still checking or updating.",
-        ),
-    ];
-    for (n, (name, label, help)) in parts.into_iter().enumerate() {
-        out.add(
-            format_args!("io.spent_ns.{name}"),
-            label,
-            help,
-            Unit::Ns,
-            mean(sums.map(|sums| sums[n])),
-        );
-    }
-}
 
 fn shield_metrics(
     shield: Option<&Shield>,
@@ -136,7 +86,7 @@ impl Storage {
         stack.requests.responses.set(k, Default::default());
         stack.host.time.set(k, Default::default());
         stack.mapper.reset_metrics(k);
-        fabric.spent.set(k, Default::default());
+        fabric.counts.set(k, Default::default());
         fabric.link.bytes.set(k, 0);
         fabric.link.occupied.set(k, Default::default());
         if let Some(Shield { metadata, .. }) = &mut stack.shield {
@@ -160,15 +110,15 @@ impl Storage {
     ) {
         let storage = this.map(|this| this.0);
         let responses = storage.map(|storage| storage.stack.requests.responses.at(moment));
-        let spent = storage.map(|storage| storage.fabric.spent.at(moment));
+        let counts = storage.map(|storage| storage.fabric.counts.at(moment));
         let cores = storage.map(|storage| storage.stack.host.time.at(moment));
         out.group("Disk I/O");
         Responses::metrics(responses, elapsed, out);
-        breakdown(responses.zip(spent).zip(cores).map(|((a, b), c)| (a, b, c)), out);
+        Breakdown::metrics(responses.and_then(Responses::mean_parts_ns), out);
         let help = "Sent by the driver; dm-integrity needs several for a request.";
-        out.count("nvme.commands", "NVMe commands", help, spent.map(|spent| spent.commands));
+        out.count("nvme.commands", "NVMe commands", help, counts.map(|counts| counts.commands));
         let help = "After a ring that failed its check or made no sense.";
-        out.count("nvme.resets", "Queue resets", help, spent.map(|spent| spent.resets));
+        out.count("nvme.resets", "Queue resets", help, counts.map(|counts| counts.resets));
         let bytes = storage.map(|storage| *storage.fabric.link.bytes.at(moment));
         out.bytes(
             "pcie.bytes",

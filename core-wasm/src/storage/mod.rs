@@ -1,6 +1,7 @@
 //! The host's path to the drive: requests become jobs, a mapper turns jobs into NVMe commands, and
 //! a gate passes their DMA. `docs/storage.md` describes the model.
 
+mod breakdown;
 mod captions;
 mod crypt;
 mod drain_client;
@@ -15,6 +16,7 @@ mod responses;
 pub mod settings;
 pub mod shield;
 
+pub use breakdown::Breakdown;
 pub use captions::HOST_CORE;
 pub use host::{Content, Job, Phase, Request};
 pub use protection::{PROTECTION, Scheme, chosen, setting_groups};
@@ -97,7 +99,7 @@ impl Storage {
         let Parts { mapper, shield, borrower, provision } =
             (scheme.build)(&mut Site { settings, keys, layout, map, sectors, longest });
         let stack = Stack {
-            host: Host::new(settings),
+            host: Host::new(settings, map.slots()),
             requests: Requests::default(),
             jobs: Tracked::new(vec![None; map.slots()]),
             driver: Driver::new(&map),
@@ -171,7 +173,7 @@ impl Storage {
         };
         if let Err(fault) = result {
             Driver::report(bus.k, fault);
-            bus.fabric.spent.edit(bus.k).resets += 1;
+            bus.fabric.counts.edit(bus.k).resets += 1;
             stack.abandon(bus.k, bus.fabric);
             stack.schedule(bus.k.now, Work::Admit);
         }
@@ -250,7 +252,7 @@ impl Stack {
         self.host.woken.clear();
         self.shield.iter_mut().for_each(|shield| shield.abandon(k));
         let jobs: Vec<Job> = self.jobs.edit(k).iter_mut().filter_map(Option::take).collect();
-        jobs.into_iter().for_each(|job| self.retire(k, Job { failed: true, ..job }));
+        jobs.into_iter().for_each(|job| self.retire(k, fabric, Job { failed: true, ..job }));
     }
 
     fn restart(&mut self, bus: &mut Bus<'_>) -> Time {

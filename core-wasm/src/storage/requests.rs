@@ -1,5 +1,6 @@
 //! Requests, from their arrival until their last job is over.
 
+use super::Breakdown;
 use super::host::{Job, Request};
 use super::responses::Responses;
 use crate::kernel::{Kernel, Time, Tracked};
@@ -62,10 +63,9 @@ impl Requests {
         }
     }
 
-    pub(super) fn settle(&mut self, k: &Kernel, job: &Job) {
+    pub(super) fn settle(&mut self, k: &Kernel, job: &Job, parts: Breakdown) {
         let Some(open) = self.open.get_mut(&job.id) else { return };
         (open.jobs, open.failed) = (open.jobs - 1, open.failed || job.failed);
-        self.responses.edit(k).jobs_ns += (k.now - open.request.arrival).ns();
         if open.jobs > 0 || open.assigned < open.request.sectors {
             return;
         }
@@ -73,7 +73,7 @@ impl Requests {
         let (response, failed) = (k.now - arrival, open.failed);
         self.open.remove(&job.id);
         if opcode != Opcode::Flush {
-            self.responses.edit(k).add(opcode == Opcode::Write, sectors, response);
+            self.responses.edit(k).add(opcode == Opcode::Write, sectors, response, parts);
         }
         self.ended.push(Ended { id: job.id, thread, opcode, lba, response, failed });
     }

@@ -1,6 +1,6 @@
 //! Response times in bounded space.
 
-use super::SECTOR;
+use super::{Breakdown, SECTOR};
 use crate::kernel::{Metrics, Time, ratio};
 use crate::protocol::Unit;
 
@@ -11,9 +11,9 @@ const BUCKET_BITS: u32 = 9;
 #[derive(Clone, Default)]
 pub struct Responses {
     counts: [u64; 2],
-    pub(super) sums_ns: [f64; 2],
-    /// For every job, from its request's arrival to its own end.
-    pub(super) jobs_ns: f64,
+    sums_ns: [f64; 2],
+    /// The sums of `Breakdown::split`.
+    parts_ns: [f64; 6],
     sectors: u64,
     /// How many responses fell in each bucket, and the longest of them: by the number of bits
     /// that follow the leading ones, and then by those.
@@ -28,7 +28,11 @@ fn grown<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
 }
 
 impl Responses {
-    pub fn add(&mut self, is_write: bool, sectors: u64, response: Time) {
+    pub fn add(&mut self, is_write: bool, sectors: u64, response: Time, parts: Breakdown) {
+        self.parts_ns
+            .iter_mut()
+            .zip(parts.split(response))
+            .for_each(|(sum, part)| *sum += part.ns());
         self.counts[usize::from(is_write)] += 1;
         self.sums_ns[usize::from(is_write)] += response.ns();
         self.sectors += sectors;
@@ -44,8 +48,8 @@ impl Responses {
         self.counts[0] + self.counts[1]
     }
 
-    pub(super) fn mean(&self, sum_ns: f64) -> Option<f64> {
-        ratio(sum_ns, self.count() as f64)
+    pub(super) fn mean_parts_ns(&self) -> Option<[f64; 6]> {
+        (self.count() > 0).then(|| self.parts_ns.map(|sum| sum / self.count() as f64))
     }
 
     fn percentile(&self, kinds: &[usize], per_mille: u64) -> Option<Time> {
@@ -74,7 +78,7 @@ impl Responses {
         let help = "The requests' bytes in a simulated second.";
         out.add("io.bytes_per_second", "Bandwidth, bytes", help, Unit::PerSecond, rate(bytes));
         let (mean, help) = (
-            this.and_then(|r| r.mean(r.sums_ns[0] + r.sums_ns[1])),
+            this.and_then(|r| ratio(r.sums_ns[0] + r.sums_ns[1], r.count() as f64)),
             "From a request's arrival until the program has its result.",
         );
         out.add("io.mean_response_ns", "Mean response", help, Unit::Ns, mean);

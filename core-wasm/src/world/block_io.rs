@@ -13,7 +13,7 @@ use crate::machine::Machine;
 use crate::nvme::{Opcode, SECTOR_BYTES};
 use crate::observer::Ledger;
 use crate::protocol::Outcome;
-use crate::storage::{self, Content, Ended, Job, Request};
+use crate::storage::{self, Breakdown, Content, Ended, Job, Request};
 use crate::trace::BlockRecord;
 use std::collections::BTreeMap;
 
@@ -89,11 +89,12 @@ impl World {
         }
     }
 
-    /// Counts a request that went straight to the drive.
-    pub fn count_direct_io(&mut self, record: &BlockRecord, arrival: Time, end: Time) {
+    /// Counts a request that went straight to the drive, which began on it at `start`.
+    pub fn count_direct_io(&mut self, record: &BlockRecord, arrival: Time, start: Time, end: Time) {
         let Machine { storage: Some(storage), drive, .. } = &mut self.machine else { return };
         let (BlockRecord { lba, sectors, write, .. }, response) = (*record, end - arrival);
-        storage.stack.requests.responses.edit(&self.k).add(write, sectors.into(), response);
+        let parts = Breakdown::drive_alone(end - start);
+        storage.stack.requests.responses.edit(&self.k).add(write, sectors.into(), response, parts);
         self.io.history.add(Served::new(&self.k, drive, arrival, response, lba, write));
     }
 

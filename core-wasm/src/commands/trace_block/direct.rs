@@ -21,8 +21,8 @@ pub struct Direct {
     depth: usize,
     /// When each request in the drive ends.
     ends: BinaryHeap<Reverse<Time>>,
-    /// When the request at the head arrived, and how many of its sectors have been served.
-    begun: Option<(Time, u64)>,
+    /// When the request at the head arrived and was let in, and how many of its sectors are served.
+    begun: Option<(Time, Time, u64)>,
 }
 
 impl Direct {
@@ -45,9 +45,9 @@ impl Direct {
         if self.ends.len() >= self.depth {
             return self.ends.peek().map(|end| end.0);
         }
-        let (arrived, served) = self.begun.take().unwrap_or_else(|| {
+        let (arrived, start, served) = self.begun.take().unwrap_or_else(|| {
             arrival.announce(world, PORT);
-            (arrival.time.unwrap_or(now), 0)
+            (arrival.time.unwrap_or(now), now, 0)
         });
         let count = (u64::from(record.sectors) - served).min(MOST_SECTORS);
         let end = transfer(world, arrival, record.lba + served, count);
@@ -55,13 +55,8 @@ impl Direct {
         if let Some(time) = world.machine.drive.take_wake() {
             world.agenda.schedule(time, Action::Drive);
         }
-        if let Some(storage) = &mut world.machine.storage {
-            let spent = storage.fabric.spent.edit(&world.k);
-            spent.drive += end - now;
-            spent.in_flight += end - now;
-        }
         if served + count < record.sectors.into() {
-            self.begun = Some((arrived, served + count));
+            self.begun = Some((arrived, start, served + count));
             return Some(end);
         }
         self.ends.push(Reverse(end));
@@ -80,7 +75,7 @@ impl Direct {
             };
             announce(PORT, caption).block(sector(record.lba)).label(response.to_string()).time(end)
         });
-        world.count_direct_io(&record, arrived, end);
+        world.count_direct_io(&record, arrived, start, end);
         None
     }
 }

@@ -195,7 +195,7 @@ pub fn inspect(scene: &Scene<'_>, place: &Place) -> Option<Inspection> {
         "driver" => with(
             "NVMe driver",
             "Writes commands, rings doorbells and reads completions. It is the same under every protection.",
-            [field("Commands so far", grouped(storage.fabric.spent.at(moment).commands))],
+            [field("Commands so far", grouped(storage.fabric.counts.at(moment).commands))],
         ),
         "host" | HOST_CORE => {
             let time = storage.stack.host.time.at(moment);

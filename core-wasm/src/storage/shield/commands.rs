@@ -116,7 +116,9 @@ impl Shield {
             posted.completion.status = Status::GUARD_CHECK_ERROR;
         }
         let waited = bus.k.now - posted.crossing.arrival;
-        bus.fabric.spent.edit(bus.k).held += waited;
+        if let Some(spent) = bus.fabric.spent_by(posted.queue, posted.completion.id) {
+            spent.held += waited;
+        }
         let to = Direct::deliver(bus, bus.k.now, posted);
         let beneath = bus.beneath();
         bus.k.emit(EventKind::Transfer, || {

@@ -45,6 +45,32 @@ fn the_parts_of_a_response_add_up_to_it() {
 }
 
 #[test]
+fn a_sync_is_no_part_of_any_response() {
+    for protection in super::PROTECTIONS {
+        let parts = |script| {
+            let set = format!("preset=d-shield storage.protection={protection}");
+            let metrics = run(&set, script).metrics.into_iter();
+            metrics.filter(|(key, _)| key.starts_with("io.spent_ns")).collect::<Vec<_>>()
+        };
+        assert_eq!(parts("disk write 5 \"a\"\ndisk sync"), parts("disk write 5 \"a\""));
+    }
+}
+
+#[test]
+fn a_queue_before_the_drive_is_waiting() {
+    let set = format!("{FREE} storage.protection=none nvme.queues=1 nvme.queue_depth=1");
+    let metrics = run(&set, "fio iodepth=4 number_ios=4").metrics;
+    assert_eq!(metrics["io.spent_ns.drive"], 10_500.0);
+    assert_eq!(metrics["io.spent_ns.waiting"], 10_500.0 * (0.0 + 1.0 + 2.0 + 3.0) / 4.0);
+
+    let script = "requests poisson count=100 rate=1000000 writes=0%";
+    let metrics = run("preset=fessd drive.direct=true drive.direct_depth=1", script).metrics;
+    let (waiting, drive) = (metrics["io.spent_ns.waiting"], metrics["io.spent_ns.drive"]);
+    assert!((drive * 100.0 / metrics["time_ns"] - 1.0).abs() < 0.01, "{drive}");
+    assert!((waiting / (49.5 * (drive - 1_000.0)) - 1.0).abs() < 0.1, "{waiting}");
+}
+
+#[test]
 fn each_software_layer_slows_requests_of_every_length() {
     for options in
         ["read bs=4k", "read bs=64k", "read bs=128k", "randread bs=512k", "write bs=128k"]
