@@ -190,6 +190,11 @@ impl Xts {
         self.0.as_ref().map_or(0, |keys| keys.tweaks(unit)[0])
     }
 
+    /// Nothing in `timing`.
+    pub fn key(&self) -> &[u8] {
+        self.0.as_ref().map_or(&[], |keys| keys.key())
+    }
+
     /// The encryption of `plain` or the decryption that gave it, or nothing in `timing`.
     pub fn explain(&self, kind: OperationKind, unit: XtsUnit, plain: Operand) -> Vec<Operation> {
         let Some(keys) = &self.0 else { return Vec::new() };

@@ -114,7 +114,7 @@ impl Promises {
                     || has(Promise::Integrity) && !past.copied && (!past.cut || survives)
             }
             Goal::PadReuse if self.on_disk => own_pads || !self.has_pads && has(Promise::Freshness),
-            Goal::PadReuse => own_pads,
+            Goal::PadReuse => own_pads || !self.has_pads,
             Goal::FalseAlarm => !past.cut || survives || self.is_volatile && !self.on_disk,
             Goal::LostWrite => survives,
         }
@@ -206,6 +206,8 @@ mod tests {
             (disk(&[Freshness], false), Goal::PadReuse, "", true),
             (disk(&[Freshness], true), Goal::PadReuse, "", false),
             (disk(&[], false), Goal::PadReuse, "", false),
+            (machine(&[]), Goal::PadReuse, "", false),
+            (Promises { has_pads: false, ..machine(&[]) }, Goal::PadReuse, "forged", true),
             (machine(&[]), Goal::FalseAlarm, "", true),
             (machine(&[FlushDurability]), Goal::FalseAlarm, "cut", true),
             (machine(&[FlushDurability]), Goal::FalseAlarm, "cut flat", false),

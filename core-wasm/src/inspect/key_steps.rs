@@ -23,6 +23,7 @@ pub enum Role {
     Overflow,
     Guess,
     Mismatch,
+    Speculate,
     Hold,
     Trays,
     CheckOwner,
@@ -59,12 +60,12 @@ impl Role {
     /// It belongs to fetching a block, which a write does only on its way.
     pub fn reads(self) -> bool {
         use Role::*;
-        matches!(self, Fetch | Pad | Decrypt | CheckMac | CheckTree | CheckOwner)
+        matches!(self, Fetch | Pad | Decrypt | CheckMac | CheckTree | CheckOwner | Speculate)
     }
 
     /// It tells where a computation's data comes from or goes, so the close-up stays.
     pub fn keeps_close_up(self) -> bool {
-        matches!(self, Self::Fetch | Self::Write | Self::Trays | Self::Result)
+        matches!(self, Self::Fetch | Self::Write | Self::Trays | Self::Speculate | Self::Result)
     }
 }
 
@@ -98,6 +99,7 @@ pub fn role(event: &Event) -> Option<Role> {
         (E::Update, _, "memory", "controller") => Sweep,
         (E::Fill, _, "shadow", _) => Restore,
         (E::Update, D::Plaintext, "core", _) => Store,
+        (E::Update, D::Plaintext | D::Attack, "" | "controller", "core") => Speculate,
         (_, _, "drain-registers", "queue") => Trays,
         (_, _, "driver", "submission-ring") => Submit,
         (_, _, "driver", "drive-port") => Doorbell,
@@ -134,7 +136,7 @@ fn name(event: &Event, role: Role) -> String {
             _ => "Read the medium",
         },
         Change if event.at.part == "drain-registers" => "Note on chip",
-        Attack | Power | Change => return capitalised(&event.label),
+        Attack | Power | Change | Speculate => return capitalised(&event.label),
         Result => "Result",
         Alarm => "Alarm",
         Overflow => "Overflow",
@@ -231,7 +233,10 @@ pub fn of_line(events: &[Event], layout: &Layout, shows: &[String]) -> Vec<KeySt
         (has(&[Role::Store, Role::Encrypt]), has(&[Role::Result]), has(&[Role::Miss]));
     // A line that picks a key to decrypt, and stores into no cache, copies what it decrypts.
     let copies = has(&[Role::PickKey]) && !has(&[Role::Store]);
+    let speculates = has(&[Role::Speculate]);
     all.retain(|(_, role)| match role {
+        // Its events come first, but it ends after the core has the line.
+        Role::CheckTree if speculates => false,
         Role::Restore => !missed,
         Role::Decrypt if copies => true,
         _ => !(role.reads() && writes && !ends),

@@ -24,8 +24,8 @@ pub struct KeyView {
     pub id: u16,
     /// "hardware key", "no encryption".
     pub mode: &'static str,
-    /// Hex digits that tell one key from another; empty without a key, and in `timing`.
-    pub check: String,
+    /// The key's first bytes in hex; empty without a key, and in `timing`.
+    pub start: String,
     pub encrypts: bool,
 }
 

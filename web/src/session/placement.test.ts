@@ -26,7 +26,7 @@ function screen(script, at, set?) {
   const extent = { starts: overview.lines, parsed, end: progress.steps - 1 };
   return {
     frame,
-    run: { scenario: scenarioOf(script, set), lines: parsed, overview },
+    run: { scenario: scenarioOf(script, set), lines: parsed, overview, progress },
     place: (lines) => placeLines(script, frame, extent, lines).script,
   };
 }
@@ -78,6 +78,19 @@ test("a cut between two lines comes before the next", () => {
   const cut = cutPower(run, frame);
   expect(outcomes(cut.script)).toEqual([]);
   expect(screen(cut.script, { line: 4, offset: 0 }).frame.stage.power.phase).toBe("off");
+});
+
+test("a cut at any step of an attack comes after it, and one at the last line's end comes too", () => {
+  for (const [last, offset] of [
+    [FLIP, 0],
+    [FLIP, "end"],
+    ["read 0x40", "end"],
+  ]) {
+    const { frame, run } = screen(`${SAVED}${last}\n`, { line: 3, offset });
+    const { script } = cutPower(run, frame);
+    expect(script).toContain(`${last}\nafter 0 ns crash`);
+    expect(runScenario(core, scenarioOf(script)).metrics["drain.time_ns"]).toBeDefined();
+  }
 });
 
 test("a second cut moves the first, and leaves one beyond a recovery", () => {

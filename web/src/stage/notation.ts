@@ -18,7 +18,7 @@ const FORMS: [RegExp, (found: string[]) => string][] = [
   [/\bP(\d+)\b/, ([, index]) => `block ${index} of parity`],
   [/\bSH(\d+)\b/, ([, index]) => `line ${index} of the shadow table`],
   [/\bRT(\d+)\b/, () => "the root, kept in memory"],
-  [/\beDC\b/, () => "lines in the vault now"],
+  [/\beDC\b/, () => "vault lines still to recover"],
   [/\bDC\b/, () => "lines ever drained"],
   [/\bVA(\d+)\b/, () => "eight addresses in the vault"],
   [/\bVM(\d+)\b/, () => "eight MACs in the vault"],
@@ -28,6 +28,9 @@ const FORMS: [RegExp, (found: string[]) => string][] = [
   [/\b([RW])(\d+)\b/, ([, verb, index]) => `${verb === "R" ? "read" : "write"} sector ${index}`],
   [/\bK(\d+)\b/, ([, id]) => `KeyID ${id}, which picks a key`],
   [/\bB(\d+)\b/, ([, index]) => `flash block ${index}, erased as a whole`],
+  [/\b(XTS|XEX)\b/, () => "AES, varied by a tweak"],
+  [/^tweak$/, () => "the address, as the cipher takes it"],
+  [/^\d{1,3}( \d{1,3})+$/, () => "a count for each child"],
   [/\bjnl\b/, () => "the journal"],
   [/\b0x[0-9a-f]+\b/, () => "an address, in hex"],
 ];

@@ -11,19 +11,14 @@ use std::collections::BTreeSet;
 
 const MOST_DRAWN: usize = 20;
 
-fn entry(scene: &Scene<'_>, table: &KeyTable, id: u16) -> KeyView {
+fn entry(table: &KeyTable, id: u16) -> KeyView {
     let key = table.key(id);
-    // What the key makes of zeros at an address that memory does not have.
-    let check = key.ok().filter(|_| scene.world.is_real()).map(|key| {
-        let mut block = [0; 16];
-        key.encrypt(u64::MAX, &mut block);
-        hex(&block[..2])
-    });
+    let start = key.ok().and_then(|key| key.key().get(..2));
     let bypassed = key.err() == Some(Exemption::Bypassed);
     KeyView {
         id,
         mode: if bypassed { "bypassed" } else { table.mode(id).label() },
-        check: check.unwrap_or_default(),
+        start: start.map(hex).unwrap_or_default(),
         encrypts: key.is_ok(),
     }
 }
@@ -46,7 +41,7 @@ pub fn view(scene: &Scene<'_>) -> Option<KeysView> {
             true => [0, scene.layout().lines(Region::DATA)],
             false => [table.excluded.start, table.excluded.end],
         },
-        entries: ids.into_iter().map(|id| entry(scene, table, id)).collect(),
+        entries: ids.into_iter().map(|id| entry(table, id)).collect(),
     })
 }
 
@@ -74,10 +69,8 @@ pub(super) fn inspect(scene: &Scene<'_>, index: Option<u64>) -> Option<Inspectio
         ],
     );
     let entries = in_use(scene, table).into_iter().take(64);
-    inspection.fields(
-        "Keys",
-        entries.map(|id| field(format!("KeyID {id}"), entry(scene, table, id).mode)),
-    );
+    inspection
+        .fields("Keys", entries.map(|id| field(format!("KeyID {id}"), entry(table, id).mode)));
     Some(inspection)
 }
 
@@ -89,12 +82,12 @@ fn one_key(scene: &Scene<'_>, table: &KeyTable, id: u16) -> Inspection {
         KeyMode::Platform => "It uses the platform key, which the chip makes at boot.",
     };
     let mut inspection = Inspection::new(format!("KeyID {id}"), summary);
-    let (view, tables) = (entry(scene, table, id), scene.tables());
+    let (view, tables) = (entry(table, id), scene.tables());
     let users: BTreeSet<&str> =
         tables.mappings.iter().filter(|entry| entry.key_id == id).map(|entry| &*entry.vm).collect();
     let fields = [
         field("Mode", view.mode),
-        field("Check value", view.check),
+        field("Begins with", view.start),
         field("On pages of", alternatives(users).replace(" or ", " and ")),
     ];
     inspection.fields("State", fields.into_iter().filter(|field| !field.value.is_empty()));

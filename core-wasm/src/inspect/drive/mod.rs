@@ -9,7 +9,7 @@ pub use places::inspect;
 use super::Scene;
 use crate::attacker::OffChip;
 use crate::drive::{Drive, Encryption, Held, SECTOR_BYTES, Sector, WriteBuffer, parts};
-use crate::kernel::text::{glimpse, size};
+use crate::kernel::text::{glimpse, hex, size};
 use crate::protocol::{DataKind, DriveBufferView, DriveCell, DriveCellState, DriveView};
 use crate::workload::arrivals::is_direct;
 
@@ -55,7 +55,12 @@ fn is_tampered(scene: &Scene<'_>, lba: u64) -> bool {
 
 /// `timing` keeps no bytes to show.
 fn value(scene: &Scene<'_>, bytes: &Sector) -> String {
-    if scene.world.is_real() { glimpse(bytes) } else { String::new() }
+    // A block of metadata may have only one field in use.
+    match bytes.iter().position(|&byte| byte != 0).filter(|&first| first >= 4) {
+        _ if !scene.world.is_real() => String::new(),
+        Some(first) => format!("…{}", hex(&bytes[first..bytes.len().min(first + 4)])),
+        None => glimpse(bytes),
+    }
 }
 
 /// The buffer's sectors: at this step if it is small, and otherwise after this unit.

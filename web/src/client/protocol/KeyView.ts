@@ -10,6 +10,6 @@ id: number,
  */
 mode: string, 
 /**
- * Hex digits that tell one key from another; empty without a key, and in `timing`.
+ * The key's first bytes in hex; empty without a key, and in `timing`.
  */
-check: string, encrypts: boolean, };
+start: string, encrypts: boolean, };

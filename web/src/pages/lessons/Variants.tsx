@@ -28,8 +28,16 @@ type Findings = Finding[] | string;
 /** Its answers and the last value of each metric that it shows; with neither, its outcomes. */
 async function findingsOf(session: Session, run: Run): Promise<Finding[]> {
   const metrics = session.state.catalog?.metrics ?? [];
+  const flat = run.report.metrics["drain.battery.flat"];
+  // A drain that is cut short would otherwise look the cheapest.
+  const qualified = (value: string, metric?: string | null): string =>
+    flat && metric?.startsWith("drain.") ? `${value}, unfinished` : value;
   const findings = (await answersIn(session, run)).map(({ question, right }) => {
-    return { key: `line ${question.line}`, heading: question.text, value: right };
+    return {
+      key: `line ${question.line}`,
+      heading: question.text,
+      value: qualified(right, question.metric),
+    };
   });
   const asked = run.overview.cues.map((cue) => cue.kind === "ask" && cue.metric);
   for (const metric of metrics.filter(({ key }) => !asked.includes(key))) {
@@ -41,9 +49,12 @@ async function findingsOf(session: Session, run: Run): Promise<Finding[]> {
     );
     const value = frame.metrics[key];
     if (value === undefined) continue;
-    findings.push({ key, heading: nameOf(metric, metrics), value: formatValue(value, unit) });
+    findings.push({
+      key,
+      heading: nameOf(metric, metrics),
+      value: qualified(formatValue(value, unit), key),
+    });
   }
-  const flat = run.report.metrics["drain.battery.flat"];
   if (findings.length > 0 && flat !== undefined)
     findings.push({ key: BATTERY, heading: "The battery", value: flat ? DIED : "Lasts" });
   if (findings.length > 0) return findings;

@@ -10,10 +10,10 @@ const ID = "keys";
 const TITLES = ["Key table", "Keys"];
 const ROW = { least: 14, most: 26 };
 
-function keyCell({ id, mode, check, encrypts }: KeyView, box: Rect): Cell {
+function keyCell({ id, mode, start, encrypts }: KeyView, box: Rect): Cell {
   const name = `K${String(id)}`;
   const brief = mode.replace(/ key$/, "");
-  const wordings = [`${name} ${brief} ${check}`, `${name} ${brief}`, `${name} ${check}`];
+  const wordings = [`${name} ${brief} ${start}`, `${name} ${brief}`, `${name} ${start}`];
   const label = firstFit(wordings, box.width - 4, SMALL, "mono").trim() || name;
   return {
     place: { part: ID, index: id },

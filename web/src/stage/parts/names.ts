@@ -11,6 +11,20 @@ const ROOMY = viewportFor({ width: 1600, height: 1000 });
 const VIEWS = [["root"], ["drive"], ["root", "drive"]];
 /** These come onto the stage only in the course of a run. */
 const LATECOMERS = ["picture"];
+/** These come and go with the design, and one script is run on many designs. */
+const OF_SOME_DESIGNS = [
+  "aes",
+  "hash",
+  "root",
+  "counter",
+  "mac",
+  "node",
+  "counter-cache",
+  "mac-cache",
+  "tree-cache",
+  "vault",
+  "drain-registers",
+];
 
 /** The names that `show` can outline on this machine. */
 export function partsOnStage(frame: Frame): string[] {
@@ -23,6 +37,6 @@ export function partsOnStage(frame: Frame): string[] {
 
 /** Those of `names` that `show` will find nowhere in the run that `frame` is from. */
 export function unknownParts(names: readonly string[], frame: Frame): string[] {
-  const known = [...partsOnStage(frame), ...LATECOMERS];
+  const known = [...partsOnStage(frame), ...LATECOMERS, ...OF_SOME_DESIGNS];
   return names.filter((name) => !known.includes(name));
 }

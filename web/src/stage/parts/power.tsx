@@ -105,7 +105,9 @@ function supply(view: PowerView, inside: Rect): Figure {
 
 function vaultRow({ blocks, written, read }: VaultRow, box: Rect): Figure {
   const short = blocks.label.replace(/^Vault (.)/, (_, first: string) => first.toUpperCase());
-  const [head, rest] = cutTop(box, Math.min(LINE, box.height / 2));
+  const [head, below] = cutTop(box, Math.min(LINE, box.height / 2));
+  // Room for the cells' ticks and outline.
+  const [, rest] = cutTop(below, below.height > 60 ? 6 : 0);
   const [name, count] = cutLeft(head, Math.min(64, head.width / 2));
   const [all, back] = [formatNumber(written), formatNumber(read)];
   const tally =

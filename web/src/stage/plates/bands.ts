@@ -55,7 +55,7 @@ const withoutKey = ({ inputs }: Operation): Operand[] =>
   inputs.filter(({ name }) => name !== "key");
 
 const markedAs = ({ closeUp }: Sheet): string =>
-  closeUp.side === "attacker" ? "differ" : "changed by the attack";
+  closeUp.side === "attacker" ? "differ" : "changed in the result";
 
 function rule({ columns }: Sheet): Band {
   const [left, right] = [columns.x, columns.x + columns.pitch * columns.count - 1.5];

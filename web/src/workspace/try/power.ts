@@ -5,7 +5,7 @@ import { appendLines, insertLines, type Placed, timeInside } from "../../session
 import type { Run } from "../../session/state.ts";
 
 type PowerEdit = Pick<Placed, "script" | "at">;
-type Ran = Pick<Run, "scenario" | "lines" | "overview">;
+type Ran = Pick<Run, "scenario" | "lines" | "overview" | "progress">;
 
 export function isUnpowered(frame: Frame | null): boolean {
   const phase = frame?.stage.power?.phase;
@@ -25,11 +25,17 @@ function withoutOtherCuts({ script, first, at }: Placed, parsed: ParsedLine[]): 
   return { script: script.split("\n").filter(stays).join("\n"), at: { ...at, line } };
 }
 
-export function cutPower({ scenario: { script }, lines, overview }: Ran, frame: Frame): PowerEdit {
+export function cutPower(
+  { scenario: { script }, lines, overview, progress }: Ran,
+  frame: Frame,
+): PowerEdit {
   const start = overview.lines.find(({ line }) => line === frame.events.at(-1)?.line);
   if (!start) return withoutOtherCuts(appendLines(script, "crash"), lines);
   // A plain `crash` would make the program's next command an error.
-  const isDone = overview.lines.some(({ step }) => step === frame.step + 1);
+  const next = overview.lines.find(({ step }) => step > frame.step);
+  // Nothing can come inside a line that takes no time, such as an attack.
+  const isDone =
+    (next?.step ?? progress.steps) === frame.step + 1 || (next ?? progress).timeNs === start.timeNs;
   const placed = isDone
     ? insertLines(script, lineAfter(lines, start.line), "after 0 ns crash")
     : timeInside(script, frame, start, "crash");

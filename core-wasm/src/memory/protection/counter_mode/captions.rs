@@ -206,6 +206,15 @@ pub fn corrected(
         .racks([rack])
 }
 
+pub fn released(line: LineAddr) -> Draft {
+    let caption =
+        format!("The core gets line {line} at once. Its MAC and the tree are still being checked.");
+    Draft::new(CORE, DataKind::Plaintext, caption)
+        .from(CONTROLLER)
+        .block(line.place())
+        .label("use it")
+}
+
 pub fn speculated(line: LineAddr, window: Time, passed: bool) -> Draft {
     let verdict = if passed {
         "They pass, this time"

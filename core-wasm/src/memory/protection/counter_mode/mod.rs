@@ -101,6 +101,7 @@ impl CounterMode {
         let mut stored = self.fetch(k, port, at, line, known);
         let ready = stored.arrived.max(stored.pad_made);
         let mut plain = self.decrypt(k, port, line, known, (stored.bytes, ready));
+        k.emit(EventKind::Update, || captions::released(line).time(ready));
         let came = stored.bytes;
         let checked = self
             .check_mac(k, port, at, line, known, &mut stored)
