@@ -14,13 +14,17 @@ pub const FIELDS: &[&str] = &["format", "title", "preset", "seed", "script", "se
 pub fn parse(text: &str) -> Result<ScenarioFile, Problem> {
     let document = Document::parse(text)?;
     let (file, others) = read(document.fields()?)?;
-    let other_kinds = [
-        ("axis", "a study", "Open it on the Studies page, or run `offchip sweep`."),
-        ("task", "an assignment", "Open it in Homework's editor, or give it to `offchip grade`."),
+    let other_kinds: [(&[&str], _, _); 2] = [
+        (&["axis"], "a study", "Open it on the Studies page, or run `offchip sweep`."),
+        (
+            &["question", "challenge"],
+            "an assignment",
+            "Open it in Homework's editor, or give it to `offchip grade`.",
+        ),
     ];
-    for (key, kind, fix) in other_kinds {
-        if let Some(field) = others.iter().find(|field| field.key == key) {
-            return Err(field.problem(format!("This is {kind}, and no scenario."), fix));
+    for (keys, kind, fix) in other_kinds {
+        if let Some(field) = others.iter().find(|field| keys.contains(&field.key.as_str())) {
+            return Err(field.problem(format!("This is {kind}, not a scenario."), fix));
         }
     }
     match others.first() {

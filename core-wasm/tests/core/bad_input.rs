@@ -185,3 +185,16 @@ fn a_missing_keyword_is_named_with_the_command_s_form() {
     assert_eq!(refusal.cause, "`byte` must come here, not `xor`.");
     assert!(refusal.fix.contains("tamper TARGET"), "{}", refusal.fix);
 }
+
+#[test]
+fn every_bundled_study_and_assignment_is_named_as_such_where_a_scenario_is_wanted() {
+    for (folder, kind) in [("studies", "a study"), ("assignments", "an assignment")] {
+        for entry in std::fs::read_dir(format!("../scenarios/{folder}")).unwrap() {
+            let path = entry.unwrap().path();
+            if path.extension().is_some_and(|extension| extension == "toml") {
+                let problem = file::parse(&std::fs::read_to_string(&path).unwrap()).unwrap_err();
+                assert!(problem.cause.contains(kind), "{path:?}: {problem:?}");
+            }
+        }
+    }
+}
