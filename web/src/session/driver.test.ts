@@ -6,6 +6,7 @@ import { loadCore } from "../client/load.ts";
 import { WorkerLost } from "../worker/connection.ts";
 import { Runner } from "../worker/runner.ts";
 import { TraceShelf } from "../worker/shelf.ts";
+import { Hands } from "./hands.ts";
 import { Session } from "./session.ts";
 
 const core = await loadCore(readFileSync("core-wasm/pkg/offchip_core_bg.wasm"));
@@ -143,3 +144,18 @@ test.each(range(25))(
     expect(mixed).toEqual([]);
   },
 );
+
+test("a key pressed just after a click acts on the script that the click makes", async () => {
+  const { session, settled } = open(() => 2);
+  const hands = new Hands(session, (script, options) => session.load(scenarioOf(script), options));
+  session.load(reads(1), { at: "end" });
+  await settled();
+  hands.act("read 0x40");
+  hands.act("read 0x80");
+  session.goTo("end");
+  await vi.waitFor(async () => {
+    const { run, frame } = await settled();
+    expect(run.scenario.script.trim()).toBe("read 0\nread 0x40\nread 0x80");
+    expect(frame.events.at(-1).kind).toBe("end");
+  });
+});

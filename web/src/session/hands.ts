@@ -33,7 +33,8 @@ export class Hands {
       const { run, step, keyed } = session.state;
       if (!run || isOutdated(session.state)) return;
       const frame = await session.connection.call((core) => core.runner.frame(step, null, keyed));
-      if (!session.state.loading && !session.state.typed) change(run, frame);
+      if (session.state.loading || session.state.typed) return;
+      return () => change(run, frame);
     });
   }
 

@@ -1,7 +1,7 @@
 import { inBackground } from "../worker/connection.ts";
 
-/** One that returns a promise holds up those after it until that settles. */
-export type Move = () => void | Promise<void>;
+/** One that returns a promise holds up those after it until that settles, and may give its own rest. */
+export type Move = (() => void | Promise<void>) | (() => Promise<Move | undefined>);
 
 /** Makes the user's moves in the order in which they came, and holds them while they cannot be made. */
 export class Turns {
@@ -21,20 +21,20 @@ export class Turns {
     this.proceed();
   }
 
+  /** Drops the moves that came before. From inside a move, those that wait came after. */
   clear(): void {
-    this.#waiting = [];
-    this.#sequel &&= [];
+    if (this.#sequel) this.#sequel = [];
+    else this.#waiting = [];
   }
 
   /** To be called whenever the answer of `isReady` may have changed. */
   proceed(): void {
     if (this.#busy || !this.#isReady()) return;
     const move = this.#waiting.shift();
-    if (!move) return;
-    const finish = (): void => {
-      this.#busy = false;
-      this.proceed();
-    };
+    if (move) this.#make(move);
+  }
+
+  #make(move: Move): void {
     this.#busy = true;
     let unfinished: ReturnType<Move> = undefined;
     this.#sequel = [];
@@ -43,8 +43,23 @@ export class Turns {
     } finally {
       this.#waiting.unshift(...this.#sequel);
       this.#sequel = null;
-      if (unfinished) inBackground(unfinished.finally(finish));
-      else finish();
+      if (unfinished) inBackground(this.#resume(unfinished));
+      else this.#finish();
     }
+  }
+
+  async #resume(unfinished: Promise<void> | Promise<Move | undefined>): Promise<void> {
+    let rest: Awaited<typeof unfinished> = undefined;
+    try {
+      rest = await unfinished;
+    } finally {
+      if (rest) this.#make(rest);
+      else this.#finish();
+    }
+  }
+
+  #finish(): void {
+    this.#busy = false;
+    this.proceed();
   }
 }
