@@ -110,8 +110,9 @@ pub fn find(
             mended.set.extend(mend.clone());
             let Script { settings: changed, analysis, .. } = Script::compile(&mended);
             let promises = Promises::new(&changed, board.rules.on_disk);
-            let keeps =
-                |other: Goal| promises.forbid(other, past) || !board.promises.forbid(other, past);
+            let had =
+                |goal: Goal| board.promises.forbid(goal, past) && !board.promises.is_moot(goal);
+            let keeps = |other: Goal| promises.forbid(other, past) || !had(other);
             let is_weaker = suspect.part != WHOLE
                 && promises::memory(settings).iter().any(|kept| !analysis.promises.contains(kept));
             if !analysis.problems.is_empty() || is_weaker || !Goal::ALL.into_iter().all(keeps) {

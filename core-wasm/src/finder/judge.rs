@@ -90,6 +90,11 @@ impl Promises {
         self.kept[1].contains(&Promise::Durability)
     }
 
+    /// Whether the machine is safe from a goal only because it lacks what the goal is about.
+    pub fn is_moot(&self, goal: Goal) -> bool {
+        goal == Goal::PadReuse && !self.has_pads && !self.on_disk
+    }
+
     pub fn forbid(&self, goal: Goal, past: Past) -> bool {
         let when = usize::from(past.cut);
         let (has, memory_has) = (
@@ -114,7 +119,7 @@ impl Promises {
                     || has(Promise::Integrity) && !past.copied && (!past.cut || survives)
             }
             Goal::PadReuse if self.on_disk => own_pads || !self.has_pads && has(Promise::Freshness),
-            Goal::PadReuse => own_pads || !self.has_pads,
+            Goal::PadReuse => own_pads || self.is_moot(goal),
             Goal::FalseAlarm => !past.cut || survives || self.is_volatile && !self.on_disk,
             Goal::LostWrite => survives,
         }

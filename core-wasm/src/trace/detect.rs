@@ -118,7 +118,7 @@ impl Sample {
         };
         let best = fits.iter().map(rank).max();
         fits.retain(|fit| Some(rank(fit)) == best);
-        fits.sort_by_key(|(_, fit)| fit.has_other_delimiter());
+        fits.sort_by_cached_key(|(_, fit)| u64::from(fit.has_other_delimiter()));
         let names: Vec<_> = fits.iter().map(|(_, fit)| fit.grammar.names()).collect();
         match fits.into_iter().next() {
             Some((None, fit)) if names.len() == 1 => Ok(fit),
