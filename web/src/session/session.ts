@@ -171,10 +171,8 @@ export class Session extends Driver {
   }
 
   #take(move: Move): void {
-    this.#turns.take(() => {
-      this.#unfinished = null;
-      return move();
-    });
+    this.#turns.take(() => void (this.#unfinished = null));
+    this.#turns.take(move);
   }
 
   #dropTyped(): void {
