@@ -30,7 +30,7 @@ export function stepFrom({ run, step, keyed }: SessionState, direction: Directio
 export class Session extends Driver {
   readonly #turns = new Turns(() => !this.state.loading);
   /** The latest move, if the first pass had not come far enough for it. */
-  #unfinished: Move | null = null;
+  #unfinished: (() => void | Promise<void>) | null = null;
   #clock: ReturnType<typeof setTimeout> | undefined;
   #stopAt = Infinity;
   #typingPause: ReturnType<typeof setTimeout> | undefined;
