@@ -6,6 +6,7 @@ import { loadCore } from "../client/load.ts";
 import { attentionIn } from "../session/attention.ts";
 import { sceneAt } from "../session/scenes.ts";
 import { choosePicture, plateOf } from "./choice.ts";
+import { wholePart } from "./figure.ts";
 import { locate } from "./layout/anchors.ts";
 import { around, bottom, centre, inset, right } from "./layout/geometry.ts";
 import { layMachine, windowOn } from "./layout/machine.ts";
@@ -95,7 +96,7 @@ function* plateFaults(plate, { closeUp }, caption) {
   if (caption) yield* namingFaults(caption, words);
 }
 
-function* machineFaults(layout, pixels, caption) {
+function* machineFaults(layout, pixels, caption, shows) {
   const { diagram, story, size } = layout;
   const seen = windowOn(layout, null);
   const { way, tag, alarm } = layStep(diagram, story, seen);
@@ -108,7 +109,11 @@ function* machineFaults(layout, pixels, caption) {
   }));
   yield* textFaults([...labelTexts(diagram), ...texts], pixels.width / size.width, diagram.bounds);
   const { event } = story;
-  if (!caption) return;
+  if (!caption) {
+    const shown = shows.flatMap((part) => locate(diagram, wholePart(part))?.box ?? []);
+    if (shown.length > 0 && !overlap(seen, shown[0])) yield `${shows} is off screen`;
+    return;
+  }
   const at = locate(diagram, event.at);
   if (!at) return yield `${event.at.part} is nowhere`;
   if (!overlap(seen, at.box) && event.kind !== "result") yield `${event.at.part} is off screen`;
@@ -135,7 +140,7 @@ function* faultsOf(frame, shows, attention, pixels) {
   const plate = plateOf(frame, choosePicture(frame, shows, null), pixels);
   const look = { ...attention, shows, selection: null, zoom: 1 };
   if (plate) yield* plateFaults(plate, frame, caption);
-  else yield* machineFaults(layMachine(MODULES, frame, pixels, look), pixels, caption);
+  else yield* machineFaults(layMachine(MODULES, frame, pixels, look), pixels, caption, shows);
   if (frame.drain.length > 0) yield* plateFaults(layDrain(frame.drain, pixels.width), frame, "");
 }
 

@@ -24,12 +24,13 @@ export function windowAt({ bounds }: Diagram, size: Size, { x, y }: Point): Rect
   );
 }
 
-/** What the step is about, the most important first. Words and results are about the parts that are shown. */
+/** What the step is about, the most important first. Words, commands and results are about the parts shown. */
 export function actionOf(diagram: Diagram, { event }: Story, shows: readonly string[]): Rect[] {
   const isWords =
     !event || event.kind === "end" || (event.kind === "command" && event.label === "");
   const [shown, own] = [shows.map(wholePart), isWords ? [] : [event.at, event.from, event.block]];
-  const places = event?.kind === "result" && !event.check ? [...shown, ...own] : [...own, ...shown];
+  const isComment = event?.kind === "command" || (event?.kind === "result" && !event.check);
+  const places = isComment ? [...shown, ...own] : [...own, ...shown];
   return places.flatMap((place) => (place && locate(diagram, place)?.box) ?? []);
 }
 
