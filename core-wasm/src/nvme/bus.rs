@@ -73,9 +73,8 @@ impl Fabric {
         }
     }
 
-    /// Nothing for a forged command, whose id names no slot.
     pub fn spent_by(&mut self, queue: usize, id: u16) -> Option<&mut Spent> {
-        self.spent.chunks_mut(self.map.depth).nth(queue)?.get_mut(usize::from(id))
+        self.spent.get_mut(self.map.slot(queue, id)?)
     }
 
     /// Each line that a run within one buffer or ring touches: the line with its KeyID, the bytes in it, and

@@ -122,10 +122,10 @@ impl Driver {
         if completion.phase != lap.is_multiple_of(2) {
             return Ok(None);
         }
-        let (id, is_ours) = (usize::from(completion.id), completion.queue_id == number as u16 + 1);
-        let slot = number * map.depth + id;
-        let rung = (is_ours && id < map.depth).then(|| self.rung[slot].take());
-        let rung = rung.flatten().ok_or(Fault::StrayCompletion)?;
+        let is_ours = completion.queue_id == number as u16 + 1;
+        let slot =
+            map.slot(number, completion.id).filter(|_| is_ours).ok_or(Fault::StrayCompletion)?;
+        let rung = self.rung[slot].take().ok_or(Fault::StrayCompletion)?;
         self.in_flight -= 1;
         queue.reaped += 1;
         let head = ((queue.reaped % map.entries()) as u32).to_le_bytes();

@@ -69,6 +69,12 @@ impl HostMap {
         self.queues * self.depth
     }
 
+    /// Nothing for a forged command, whose id names no slot.
+    pub fn slot(&self, queue: usize, id: u16) -> Option<usize> {
+        let id = usize::from(id);
+        (id < self.depth).then(|| queue * self.depth + id)
+    }
+
     /// A full ring keeps one entry empty, or it would look like an empty one.
     pub fn entries(&self) -> u64 {
         self.depth as u64 + 1

@@ -22,13 +22,14 @@ function shapeOf(cell: string): string | null {
   return cell.includes("@") ? "@" : cell.replace(/\p{L}+/gu, "a").replace(/\d+/g, "9");
 }
 
+const isAmong = (cell: string, named: readonly (string | undefined)[]): boolean =>
+  named.some((wanted) => wanted && isHeading(cell, wanted));
+
 /** Whether a cell says that the row is a header. One in other words could be a student's row. */
 export const isPlainHeader = ({ cells }: Row, named: readonly (string | undefined)[]): boolean =>
   cells.some(
     (cell) =>
-      matches(ID_HEADING, cell) ||
-      matches(PLAIN_LINK_HEADING, cell) ||
-      named.some((wanted) => wanted && isHeading(cell, wanted)),
+      matches(ID_HEADING, cell) || matches(PLAIN_LINK_HEADING, cell) || isAmong(cell, named),
   );
 
 /**
@@ -53,9 +54,7 @@ export function findHeader(
     const headsIds = cells.some(
       (cell, at) => at !== linkColumn && !likeData[at] && matches(ID_HEADING, cell),
     );
-    const isNamed = cells.some(
-      (cell, at) => !likeData[at] && named.some((wanted) => wanted && isHeading(cell, wanted)),
-    );
+    const isNamed = cells.some((cell, at) => !likeData[at] && isAmong(cell, named));
     if (!isNamed && likeData.filter(Boolean).length * (headsIds ? 2 : 4) >= filled) return 0;
     const headsLinks = cells.some((cell) => matches(PLAIN_LINK_HEADING, cell));
     const hasWord = /\p{L}/u.test(cells[linkColumn] ?? "");
