@@ -73,9 +73,11 @@ fn read_line(world: &mut World, reached: Reached) -> Next {
         );
     }
     let machine = &world.machine;
-    let is_afresh = !machine.device().persistent
+    let was_lost = grade == Outcome::Stale
+        && bytes == Some(ZERO_LINE)
+        && !machine.device().persistent
         && machine.recovery_figures(Moment::NOW, world.k.now).is_some();
-    if is_afresh && grade == Outcome::Stale && bytes == Some(ZERO_LINE) {
+    if was_lost {
         let why =
             "DRAM starts afresh after a power cut, so what was written before it reads as zeros.";
         caption += &format!(" {why}");

@@ -55,9 +55,11 @@ fn is_tampered(scene: &Scene<'_>, lba: u64) -> bool {
 
 /// `timing` keeps no bytes to show.
 fn value(scene: &Scene<'_>, bytes: &Sector) -> String {
+    if !scene.world.is_real() {
+        return String::new();
+    }
     // A block of metadata may have only one field in use.
     match bytes.iter().position(|&byte| byte != 0).filter(|&first| first >= 4) {
-        _ if !scene.world.is_real() => String::new(),
         Some(first) => format!("…{}", hex(&bytes[first..bytes.len().min(first + 4)])),
         None => glimpse(bytes),
     }
